@@ -1,0 +1,81 @@
+import { spanKey, type Span } from '../text/span.js';
+import type { Text } from '../text/text.js';
+
+export interface Note {
+  readonly path: string;
+  readonly message: string;
+}
+
+export interface Unreadable {
+  readonly at: Span;
+  readonly reason: string;
+}
+
+/** What a run learnt about its input, apart from the model. */
+export class Journal {
+  /** Files that gave the model a node or a setting. */
+  readonly recognised = new Set<string>();
+  /** Files left alone, with the reason. */
+  readonly skipped = new Map<string, string>();
+  /** Values that no output may show. */
+  readonly secrets: Text[] = [];
+  readonly #notices = new Map<string, Note>();
+  readonly #failures = new Map<string, Note>();
+  readonly #unreadable = new Map<string, Unreadable>();
+
+  get notices(): Note[] {
+    return [...this.#notices.values()];
+  }
+
+  /** Faults of preflint itself. */
+  get failures(): Note[] {
+    return [...this.#failures.values()];
+  }
+
+  get unreadableFiles(): Unreadable[] {
+    return [...this.#unreadable.values()];
+  }
+
+  recognise(...places: readonly (Span | undefined)[]): void {
+    for (const place of places) if (place) this.recognised.add(place.file.path);
+  }
+
+  skip(path: string, reason: string): void {
+    this.skipped.set(path, reason);
+  }
+
+  secret(text: Text): void {
+    this.secrets.push(text);
+  }
+
+  /** Something that the user should know and that is no fault of theirs, such as a limit that was reached. */
+  notice(path: string, message: string): void {
+    this.#notices.set(`${path}\0${message}`, { path, message });
+  }
+
+  /** A file that is ours to read, that we cannot parse, and that has no syntax rule. */
+  unreadable(at: Span, reason: string): void {
+    this.#unreadable.set(spanKey(at), { at, reason });
+  }
+
+  /** Runs one part of the work so that, if it throws, the others still run. */
+  spare<T>(path: string, part: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      const message = `${part} failed: ${error instanceof Error ? error.message : String(error)}`;
+      this.#failures.set(`${path}\0${message}`, { path, message });
+      if (process.env.PREFLINT_DEBUG) console.error(error);
+      return undefined;
+    }
+  }
+
+  absorb(other: Journal): void {
+    for (const path of other.recognised) this.recognised.add(path);
+    for (const [path, reason] of other.skipped) this.skip(path, reason);
+    for (const secret of other.secrets) this.secret(secret);
+    for (const [key, note] of other.#notices) this.#notices.set(key, note);
+    for (const [key, note] of other.#failures) this.#failures.set(key, note);
+    for (const [key, entry] of other.#unreadable) this.#unreadable.set(key, entry);
+  }
+}

@@ -1,0 +1,75 @@
+import { baseName, folderOf, foldersUpFrom } from '../text/paths.js';
+import type { SourceFile } from '../text/source-file.js';
+import { compareStrings, getOrCreate, groupBy } from '../values/collections.js';
+import { decode } from './decode.js';
+
+/** Where files come from: the disk, a git ref or memory. */
+export interface Storage {
+  readonly paths: readonly string[];
+  /** Undefined if the file cannot or may not be read; the storage gives the notice. */
+  load(path: string): Buffer | undefined;
+  isExecutable?(path: string): boolean;
+  /** The commit of each submodule, by its path. */
+  readonly submodules?: ReadonlyMap<string, string>;
+}
+
+/** All the files under the root. It reads each at most once, and nothing that is not listed. */
+export class Repository {
+  readonly paths: readonly string[];
+  readonly #storage: Storage;
+  readonly #listed: ReadonlySet<string>;
+  readonly #files = new Map<string, SourceFile | undefined>();
+  #children: Map<string, string[]> | undefined;
+  #byName: Map<string, string[]> | undefined;
+
+  constructor(storage: Storage) {
+    this.#storage = storage;
+    this.#listed = new Set(storage.paths);
+    this.paths = [...this.#listed].sort(compareStrings);
+  }
+
+  static inMemory(files: Readonly<Record<string, string | Uint8Array>>): Repository {
+    return new Repository({ paths: Object.keys(files), load: (path) => Buffer.from(files[path] ?? '') });
+  }
+
+  get submodules(): ReadonlyMap<string, string> {
+    return this.#storage.submodules ?? new Map<string, string>();
+  }
+
+  has(path: string): boolean {
+    return this.#listed.has(path);
+  }
+
+  isFolder(path: string): boolean {
+    return this.#tree().has(path);
+  }
+
+  isExecutable(path: string): boolean {
+    return this.#storage.isExecutable?.(path) ?? false;
+  }
+
+  /** The paths of the files and folders directly in a folder, sorted. */
+  children(folder: string): readonly string[] {
+    return this.#tree().get(folder) ?? [];
+  }
+
+  /** The paths of all files with this base name. */
+  named(name: string): readonly string[] {
+    return (this.#byName ??= groupBy(this.paths, baseName)).get(name) ?? [];
+  }
+
+  read(path: string): SourceFile | undefined {
+    if (!this.has(path)) return undefined;
+    return getOrCreate(this.#files, path, () => {
+      const bytes = this.#storage.load(path);
+      return bytes && decode(path, bytes);
+    });
+  }
+
+  #tree(): Map<string, string[]> {
+    if (this.#children) return this.#children;
+    const folders = new Set([...new Set(this.paths.map(folderOf))].flatMap(foldersUpFrom));
+    folders.delete('');
+    return (this.#children = groupBy([...folders, ...this.paths].sort(compareStrings), folderOf));
+  }
+}

@@ -1,0 +1,38 @@
+import { Text } from '../text/text.js';
+
+const TAG =
+  /\{\{[^]{0,2000}?\}\}|\{%[-+]?\s[^]{0,2000}?%\}|\{#\s[^]{0,2000}?#\}|%\{~?\s*(?:if|else|endif|for|endfor)\b[^}]{0,2000}\}|(?<!\$)\$\{[^}\n]{1,500}\}|<%[^]{0,2000}?%>/g;
+const OPENS_BLOCK = /^(\{%[-+]?\s*(if|for|macro)|\{\{-?\s*(if|range|with|define)|%\{~?\s*(if|for))\b/;
+const CLOSES_BLOCK = /^(\{%[-+]?\s*end(if|for|macro)|\{\{-?\s*end|%\{~?\s*end(if|for))\b/;
+const YIELDS_NOTHING = /^(\{#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
+
+/**
+ * Turns the tags of a template that no carrier rendered into holes: Jinja, Go, Terraform, ERB and envsubst.
+ * A whole conditional or loop is one hole, so its arms are never added together.
+ */
+export function maskTemplates(text: Text): Text {
+  if (!/\{[{%#]|[%$]\{|<%/.test(text.value)) return text;
+  const parts: Text[] = [];
+  let copied = 0;
+  let depth = 0;
+  const mask = (end: number): void => {
+    const tag = text.slice(copied, end);
+    const written = tag.display.replace(/\n[^]*/, ' ...');
+    if (!YIELDS_NOTHING.test(written)) {
+      const symbol = `template:${tag.value.replace(/\s+/g, '')}`;
+      parts.push(Text.hole({ written, symbol, reason: 'filled in by a template' }, tag.at));
+    }
+    copied = end;
+  };
+  for (const { index, 0: tag } of text.value.matchAll(TAG)) {
+    if (depth === 0) {
+      parts.push(text.slice(copied, index));
+      copied = index;
+    }
+    if (OPENS_BLOCK.test(tag)) depth++;
+    else if (CLOSES_BLOCK.test(tag)) depth = Math.max(depth - 1, 0);
+    if (depth === 0) mask(index + tag.length);
+  }
+  if (depth > 0) mask(text.length);
+  return copied === 0 ? text : Text.concat([...parts, text.slice(copied)]);
+}

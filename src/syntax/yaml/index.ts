@@ -1,0 +1,49 @@
+import { parseAllDocuments, type Document } from 'yaml';
+import type { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import type { Data } from '../../values/data.js';
+import { defineSyntax, type Parsed, type ReportProblem } from '../define-syntax.js';
+import { maskTemplates } from '../template-mask.js';
+import { commentOutHoleLines } from './hole-lines.js';
+import { indentUnclosedValue } from './reindent.js';
+import { toData } from './to-data.js';
+
+const MAX_REINDENTS = 20;
+
+// Scalars stay strings, since each consumer types them its own way; the library's duplicate check is quadratic.
+const OPTIONS = { schema: 'failsafe', uniqueKeys: false, strict: false, prettyErrors: false } as const;
+
+function parseDocuments(original: Text, report: ReportProblem): Data[] {
+  let text = original;
+  let documents: Document.Parsed[] = parseAllDocuments(text.value, OPTIONS);
+  let attempts = 0;
+  for (; attempts < MAX_REINDENTS && documents.some(({ errors }) => errors.length > 0); attempts++) {
+    const indented = indentUnclosedValue(text, documents);
+    if (!indented) break;
+    text = indented;
+    documents = parseAllDocuments(text.value, OPTIONS);
+  }
+  return documents.flatMap((document) => {
+    const [error] = document.errors;
+    if (!error) return [toData(document, text, report)];
+    const certain = !text.hasHoles && attempts < MAX_REINDENTS && error.code !== 'RESOURCE_EXHAUSTION';
+    const message = error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    report(message, text.slice(...error.pos).at, certain);
+    return [];
+  });
+}
+
+/** The documents of a YAML or JSON text, as written. A document that does not parse is left out and gives one problem. */
+export const parseYaml = defineSyntax<readonly Data[]>({
+  name: 'YAML',
+  prepare: [commentOutHoleLines],
+  parse: parseDocuments,
+  empty: () => [],
+});
+
+const masked = new WeakMap<Text, Text>();
+
+/** As `parseYaml`, for a file that may be somebody's template under an ordinary name: its tags become holes. */
+export function parseYamlTemplate(text: Text): Parsed<readonly Data[]> {
+  return parseYaml(getOrCreate(masked, text, () => maskTemplates(text)));
+}

@@ -1,0 +1,34 @@
+import { posix } from 'node:path';
+
+/** Paths in the repository are relative, with forward slashes; the root folder is the empty string. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function joinPath(...parts: string[]): string {
+  const joined = posix.join(...parts).replace(/(?<=.)\/$/, '');
+  return joined === '.' ? '' : joined;
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The folder itself, then each one above it up to the root. */
+export function foldersUpFrom(folder: string): string[] {
+  const folders = [folder];
+  for (let current = folder; current !== '';) folders.push((current = folderOf(current)));
+  return folders;
+}
+
+export function segmentsOf(path: string): string[] {
+  return path === '' ? [] : path.split('/');
+}
+
+export function commonFolder(a: string, b: string): string {
+  return foldersUpFrom(a).find((folder) => isInside(b, folder)) ?? '';
+}

@@ -1,0 +1,274 @@
+import { lastAtOrBefore, type SourceFile } from './source-file.js';
+import { joinSpans, sameSpan, type Span } from './span.js';
+
+/** Stands in a text's value for a part that cannot be known. Parsers take it as a letter. */
+export const HOLE = '\uE000';
+
+export interface Hole {
+  /** As the user wrote it, such as `$IP`. */
+  readonly written: string;
+  /** Holes with one symbol have one value. Without a symbol, a hole equals nothing. */
+  readonly symbol?: string | undefined;
+  /** Why the value is unknown, such as "set at run time". */
+  readonly reason: string;
+  /** It is sure to stay one shell word or one scalar, so it cannot add flags or keys. */
+  readonly single?: boolean | undefined;
+}
+
+interface Piece {
+  readonly offset: number;
+  readonly length: number;
+  /** Where the characters are written. If it is not `exact`, they stand for the span as a whole. */
+  readonly span: Span;
+  readonly exact: boolean;
+  /** The references that brought them here, outermost last. */
+  readonly via: readonly Span[];
+  readonly hole?: Hole;
+}
+
+export interface TextMatch {
+  readonly index: number;
+  readonly whole: Text;
+  /** Capture groups from 1, as in a RegExp match. */
+  readonly groups: readonly (Text | undefined)[];
+}
+
+const DIRECT: readonly Span[] = [];
+
+/** A string that can turn any of its offsets back into a span of a real file, however it was cut, joined or expanded. */
+export class Text {
+  readonly #pieces: readonly Piece[];
+
+  private constructor(
+    readonly value: string,
+    pieces: readonly Piece[],
+  ) {
+    this.#pieces = pieces;
+  }
+
+  static ofFile(file: SourceFile): Text {
+    return Text.#single(file.content, { file, start: 0, end: file.content.length }, true);
+  }
+
+  /** Characters that are not written as such: a decoded escape, a default, a flag that a wrapper adds. */
+  static derived(value: string, at: Span): Text {
+    return Text.#single(value, at, false);
+  }
+
+  static hole(hole: Hole, at: Span): Text {
+    return new Text(HOLE, [{ offset: 0, length: 1, span: at, exact: false, via: DIRECT, hole }]);
+  }
+
+  /** Plain strings count as derived from the text beside them. `at` places a result that has no text at all. */
+  static concat(parts: readonly (Text | string)[], at?: Span): Text {
+    const first = parts.find((part) => part instanceof Text);
+    if (first && parts.length === 1) return first;
+    if (!first) {
+      if (!at) throw new Error('Text.concat needs a text or a span');
+      return Text.derived(parts.filter((part) => typeof part === 'string').join(''), at);
+    }
+    const pieces: Piece[] = [];
+    let value = '';
+    let neighbour = first.slice(0, 0);
+    for (const part of parts) {
+      const text = typeof part === 'string' ? neighbour.slice(neighbour.length).rewritten(part) : part;
+      neighbour = text;
+      if (text.length === 0) continue;
+      for (const piece of text.#pieces) pieces.push({ ...piece, offset: piece.offset + value.length });
+      value += text.value;
+    }
+    return pieces.length > 0 ? new Text(value, pieces) : first;
+  }
+
+  static join(parts: readonly Text[], separator: string, at?: Span): Text {
+    return Text.concat(
+      parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part])),
+      at,
+    );
+  }
+
+  static #single(value: string, span: Span, exact: boolean, via = DIRECT): Text {
+    return new Text(value, [{ offset: 0, length: value.length, span, exact, via }]);
+  }
+
+  get length(): number {
+    return this.value.length;
+  }
+
+  /** Where to point: at a variable's definition if all the text comes from it, else at the place that puts it together. */
+  get at(): Span {
+    const [first, last] = this.#ends();
+    const shared = this.#sharedReferences();
+    const outermost = (piece: Piece): Span => piece.via[piece.via.length - 1 - shared] ?? piece.span;
+    return joinSpans(outermost(first), outermost(last));
+  }
+
+  /** The references through which the whole text came from `at`, outermost last. */
+  get uses(): readonly Span[] {
+    const { via } = this.#ends()[0];
+    return via.slice(via.length - this.#sharedReferences());
+  }
+
+  /** The span whose characters are exactly this text, if there is one. Only such text can be fixed in place. */
+  get verbatim(): Span | undefined {
+    const { at } = this;
+    return at.file.content.slice(at.start, at.end) === this.value ? at : undefined;
+  }
+
+  get hasHoles(): boolean {
+    return this.value.includes(HOLE);
+  }
+
+  get holes(): Hole[] {
+    return this.#pieces.flatMap((piece) => piece.hole ?? []);
+  }
+
+  /** Equal for two texts that are sure to have one value. Undefined if a hole has no symbol. */
+  get identity(): string | undefined {
+    if (!this.hasHoles) return this.value;
+    if (this.holes.some((hole) => hole.symbol === undefined)) return undefined;
+    return this.#spell((hole) => `${HOLE}${hole.symbol ?? ''}${HOLE}`);
+  }
+
+  /** For messages: holes appear as the user wrote them. */
+  get display(): string {
+    return this.hasHoles ? this.#spell((hole) => hole.written) : this.value;
+  }
+
+  slice(start: number, end = this.length): Text {
+    const from = Math.min(Math.max(start, 0), this.length);
+    const to = Math.min(Math.max(end, from), this.length);
+    if (from === 0 && to === this.length) return this;
+    const pieces: Piece[] = [];
+    let index = lastAtOrBefore(this.#pieces.length, (at) => this.#pieces[at]?.offset ?? 0, from);
+    for (let piece = this.#pieces[index]; piece; piece = this.#pieces[++index]) {
+      if (pieces.length > 0 && piece.offset >= to) break;
+      pieces.push(cut(piece, from, to));
+    }
+    return new Text(this.value.slice(from, to), pieces);
+  }
+
+  /** Other characters that stand at this text's place. */
+  rewritten(value: string): Text {
+    return Text.#single(value, this.at, false, this.uses);
+  }
+
+  /** This text as the expansion of the reference at `reference`. */
+  usedAt(reference: Span): Text {
+    return new Text(
+      this.value,
+      this.#pieces.map((piece) => ({ ...piece, via: [...piece.via, reference] })),
+    );
+  }
+
+  /** The same text with each hole changed, as when quoting makes it `single`. */
+  mapHoles(change: (hole: Hole) => Hole): Text {
+    if (!this.hasHoles) return this;
+    return new Text(
+      this.value,
+      this.#pieces.map((piece) => (piece.hole ? { ...piece, hole: change(piece.hole) } : piece)),
+    );
+  }
+
+  trim(): Text {
+    return this.slice(this.length - this.value.trimStart().length, this.value.trimEnd().length);
+  }
+
+  split(separator: string | RegExp): Text[] {
+    const pattern =
+      typeof separator === 'string' ? new RegExp(escapeRegExp(separator), 'g') : withFlags(separator, 'g');
+    const parts: Text[] = [];
+    let start = 0;
+    for (const match of this.value.matchAll(pattern)) {
+      parts.push(this.slice(start, match.index));
+      start = match.index + match[0].length;
+    }
+    return [...parts, this.slice(start)];
+  }
+
+  /** The two sides of the first `separator`. */
+  splitOnce(separator: string): [Text, Text | undefined] {
+    const index = this.value.indexOf(separator);
+    return index === -1 ? [this, undefined] : [this.slice(0, index), this.slice(index + separator.length)];
+  }
+
+  lines(): Text[] {
+    return this.split('\n');
+  }
+
+  /** The runs of characters between white space. */
+  words(): Text[] {
+    return [...this.value.matchAll(/\S+/g)].map(({ index, 0: word }) => this.slice(index, index + word.length));
+  }
+
+  match(pattern: RegExp): TextMatch | undefined {
+    const match = withFlags(pattern, 'd').exec(this.value);
+    return match ? this.#mapped(match) : undefined;
+  }
+
+  matchAll(pattern: RegExp): TextMatch[] {
+    return [...this.value.matchAll(withFlags(pattern, 'dg'))].map((match) => this.#mapped(match));
+  }
+
+  replaceAll(pattern: RegExp, replace: (match: TextMatch) => Text | string): Text {
+    const parts: Text[] = [];
+    let start = 0;
+    for (const match of this.matchAll(pattern)) {
+      const replacement = replace(match);
+      parts.push(this.slice(start, match.index));
+      parts.push(typeof replacement === 'string' ? match.whole.rewritten(replacement) : replacement);
+      start = match.index + match.whole.length;
+    }
+    return parts.length === 0 ? this : Text.concat([...parts, this.slice(start)]);
+  }
+
+  #mapped(match: RegExpExecArray): TextMatch {
+    const ranges: ([number, number] | undefined)[] = match.indices ?? [];
+    const groups = ranges.map((range) => range && this.slice(...range));
+    return { index: match.index, whole: groups[0] ?? this, groups };
+  }
+
+  #ends(): [Piece, Piece] {
+    const first = this.#pieces[0];
+    const last = this.#pieces.at(-1);
+    if (!first || !last) throw new Error('a text always has a piece');
+    return [first, last];
+  }
+
+  #sharedReferences(): number {
+    const { via } = this.#ends()[0];
+    const allShare = (depth: number): boolean => {
+      const reference = via.at(-1 - depth);
+      return this.#pieces.every((piece) => {
+        const own = piece.via.at(-1 - depth);
+        return reference && own && sameSpan(own, reference);
+      });
+    };
+    let depth = 0;
+    while (allShare(depth)) depth++;
+    return depth;
+  }
+
+  #spell(spellHole: (hole: Hole) => string): string {
+    return this.#pieces
+      .map(({ offset, length, hole }) => (hole ? spellHole(hole) : this.value.slice(offset, offset + length)))
+      .join('');
+  }
+}
+
+function cut(piece: Piece, from: number, to: number): Piece {
+  const start = Math.max(from - piece.offset, 0);
+  const end = Math.min(to - piece.offset, piece.length);
+  const { file, start: base } = piece.span;
+  const span = piece.exact ? { file, start: base + start, end: base + end } : piece.span;
+  const part = { offset: piece.offset + start - from, length: end - start, span, exact: piece.exact, via: piece.via };
+  return piece.hole && end > start ? { ...part, hole: piece.hole } : part;
+}
+
+function withFlags(pattern: RegExp, flags: string): RegExp {
+  return new RegExp(pattern.source, [...new Set(pattern.flags + flags)].join(''));
+}
+
+export function escapeRegExp(literal: string): string {
+  return literal.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}

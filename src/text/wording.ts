@@ -1,0 +1,51 @@
+/** "a", "a and b", "a, b and c". */
+export function listed(items: readonly string[], conjunction: 'and' | 'or' = 'and'): string {
+  const last = items.at(-1) ?? '';
+  return items.length < 2 ? last : `${items.slice(0, -1).join(', ')} ${conjunction} ${last}`;
+}
+
+/** "1 node", "2 nodes". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
+
+/** The candidate that `name` is most likely a slip for. Case, and `_` for `-`, cost nothing. */
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  const fold = (word: string): string => word.toLowerCase().replaceAll('_', '-');
+  const folded = fold(name);
+  let best: string | undefined;
+  let limit = name.length < 4 ? 0 : name.length < 9 ? 1 : 2;
+  for (const candidate of candidates) {
+    if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
+    const distance = editDistance(folded, fold(candidate));
+    if (distance > limit) continue;
+    best = candidate;
+    limit = distance - 1;
+  }
+  return best;
+}
+
+/** A suffix for a message: "; did you mean `x`?", or nothing. */
+export function didYouMean(suggestion: string | undefined): string {
+  return suggestion === undefined ? '' : `; did you mean \`${suggestion}\`?`;
+}
+
+/** Edits between two words, where swapping two neighbours is one edit. */
+export function editDistance(a: string, b: string): number {
+  let twoBack: number[] = [];
+  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      row[j] = Math.min(
+        (previous[j] ?? 0) + 1,
+        (row[j - 1] ?? 0) + 1,
+        (previous[j - 1] ?? 0) + (a[i - 1] === b[j - 1] ? 0 : 1),
+        swapped ? (twoBack[j - 2] ?? 0) + 1 : Infinity,
+      );
+    }
+    [twoBack, previous] = [previous, row];
+  }
+  return previous[b.length] ?? 0;
+}

@@ -1,0 +1,35 @@
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) getOrCreate(groups, keyOf(item), (): T[] => []).push(item);
+  return groups;
+}
+
+interface Store<Key, T> {
+  has(key: Key): boolean;
+  get(key: Key): T | undefined;
+  set(key: Key, value: T): unknown;
+}
+
+/** Works on a Map and on a WeakMap. */
+export function getOrCreate<Key, T>(store: Store<Key, T>, key: Key, create: () => T): T {
+  if (store.has(key)) return store.get(key) as T;
+  const created = create();
+  store.set(key, created);
+  return created;
+}
+
+/** Keeps the first item of each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** The item of a list that has exactly one distinct item. */
+export function only<T>(items: Iterable<T>): T | undefined {
+  const distinct = [...new Set(items)];
+  return distinct.length === 1 ? distinct[0] : undefined;
+}
+
+/** Code point order, the same on every machine. */
+export function compareStrings(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,35 @@
+/** One arm of a condition that the files do not decide. */
+export interface Guard {
+  /** Names the condition. Tests of one thing should share it, so that their arms line up. */
+  readonly condition: string;
+  readonly arm: number;
+  /** The condition picks a host or a role, so its arms are different nodes and not alternatives. */
+  readonly selectsHost: boolean;
+}
+
+function conflicts(a: readonly Guard[], b: readonly Guard[]): Guard[] {
+  return a.filter((ours) => b.some((theirs) => theirs.condition === ours.condition && theirs.arm !== ours.arm));
+}
+
+/** The two never happen in one run on one machine, so they are never added together. */
+export function areExclusive(a: readonly Guard[], b: readonly Guard[]): boolean {
+  return conflicts(a, b).length > 0;
+}
+
+/** The two never exist in one cluster, so they are never compared. */
+export function areAlternatives(a: readonly Guard[], b: readonly Guard[]): boolean {
+  return conflicts(a, b).some((guard) => !guard.selectsHost);
+}
+
+/** Whenever `context` holds, so does `guards`. */
+export function isImplied(guards: readonly Guard[], context: readonly Guard[]): boolean {
+  return guards.every((ours) => context.some(({ condition, arm }) => condition === ours.condition && arm === ours.arm));
+}
+
+const HOST_WORDS =
+  /(^|[^a-z])(host(name)?|role|node[-_]?(type|name|index|id)|is[-_]?(first|primary|leader)|first[-_]?(server|master|node)|masters?|servers?|agents?|workers?|control[-_]?plane|group_names|groups)($|[^a-z])/i;
+
+/** Judges from its words whether a condition picks a host or a role. */
+export function looksLikeHostChoice(condition: string): boolean {
+  return HOST_WORDS.test(condition);
+}
