@@ -1,0 +1,1 @@
+export { default as unreadable } from './unreadable.js';

@@ -1,0 +1,35 @@
+import type { Rule } from '../src/engine/rule.js';
+import * as controlPlane from './control-plane/index.js';
+import * as coredns from './coredns/index.js';
+import * as inventory from './inventory/index.js';
+import * as k3s from './k3s/index.js';
+import * as kubeadm from './kubeadm/index.js';
+import * as kubelet from './kubelet/index.js';
+import * as kubespray from './kubespray/index.js';
+import * as network from './network/index.js';
+import * as packages from './packages/index.js';
+import * as resolv from './resolv/index.js';
+import * as runtime from './runtime/index.js';
+import * as shell from './shell/index.js';
+import * as upgrade from './upgrade/index.js';
+import * as file from './file/index.js';
+
+// `file` is last: it reports what the other areas' readers could not parse.
+const AREAS: readonly Readonly<Record<string, Rule>>[] = [
+  controlPlane,
+  coredns,
+  inventory,
+  k3s,
+  kubeadm,
+  kubelet,
+  kubespray,
+  network,
+  packages,
+  resolv,
+  runtime,
+  shell,
+  upgrade,
+  file,
+];
+
+export const RULES: readonly Rule[] = AREAS.flatMap((area) => Object.values(area));

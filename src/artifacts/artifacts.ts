@@ -1,0 +1,32 @@
+import type { ChartRelease } from './chart.js';
+import type { Command } from './command.js';
+import type { FileArtifact } from './file.js';
+import type { Inventory } from './inventory.js';
+import type { Manifest } from './manifest.js';
+import type { Machine } from './placement.js';
+
+/** All that the carriers found. Within a flow, each list is in the order of running. */
+export interface Artifacts {
+  /** Each file as it ends up: one that is written twice, or edited, is here once. */
+  readonly files: FileArtifact[];
+  readonly commands: Command[];
+  readonly manifests: Manifest[];
+  readonly charts: ChartRelease[];
+  readonly machines: Machine[];
+  readonly inventories: Inventory[];
+}
+
+export function noArtifacts(): Artifacts {
+  return { files: [], commands: [], manifests: [], charts: [], machines: [], inventories: [] };
+}
+
+export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
+  return {
+    files: parts.flatMap((part) => part.files),
+    commands: parts.flatMap((part) => part.commands),
+    manifests: parts.flatMap((part) => part.manifests),
+    charts: parts.flatMap((part) => part.charts),
+    machines: parts.flatMap((part) => part.machines),
+    inventories: parts.flatMap((part) => part.inventories),
+  };
+}

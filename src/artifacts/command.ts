@@ -1,0 +1,78 @@
+import { baseName } from '../text/paths.js';
+import type { Span } from '../text/span.js';
+import type { Text } from '../text/text.js';
+import type { FileArtifact } from './file.js';
+import type { Placement } from './placement.js';
+
+export interface Variable {
+  readonly name: Text;
+  readonly value: Text;
+}
+
+/** An assignment that its author may have meant for a command, and that does not reach it. */
+export interface LostVariable extends Variable {
+  readonly why: 'not-exported' | 'other-command-in-pipeline' | 'dropped-by-sudo';
+  /** It is expanded somewhere, so it has a use even though it is lost. */
+  readonly isExpanded: boolean;
+}
+
+export interface Environment {
+  readonly variables: ReadonlyMap<string, Variable>;
+  /**
+   * What else may be set. `nothing`: a unit, a container, cloud-init, sudo. `inherited`: whatever the caller of a
+   * script exports. `unseen`: the files load variables from a place that is not in the repository.
+   */
+  readonly rest: 'nothing' | 'inherited' | 'unseen';
+  readonly lost: readonly LostVariable[];
+}
+
+export const EMPTY_ENVIRONMENT: Environment = { variables: new Map(), rest: 'nothing', lost: [] };
+
+/** A script that is fetched from a URL and given to a shell, at once or from a saved copy. */
+export interface RemoteScript {
+  readonly url: Text;
+  /** The shell takes this word for itself, so the script never runs: `sh - server`, `sh -s --flag`. */
+  readonly refused?: { readonly word: Text; readonly as: 'file' | 'option' } | undefined;
+}
+
+export interface Mount {
+  /** The path inside the container. */
+  readonly target: Text;
+  /** The path on the host, if it is a bind mount. */
+  readonly hostPath?: Text | undefined;
+}
+
+export interface ContainerContext {
+  readonly image: Text;
+  readonly mounts: readonly Mount[];
+  /** The image's own entry point runs, so `argv[0]` is only the last part of the image's name. */
+  readonly usesEntrypoint: boolean;
+}
+
+/**
+ * A program with its arguments, after expansion and after wrappers such as `sudo`, `env` and `ssh` are peeled off.
+ * Modules and steps that do a command's work appear as that command: `apt-get install`, `git clone`, `curl -o`.
+ */
+export interface Command {
+  readonly at: Span;
+  readonly placement: Placement;
+  /** A word with a hole that is not `single` may be any number of words. */
+  readonly argv: readonly Text[];
+  readonly env: Environment;
+  /** What is piped or redirected into it. */
+  readonly stdin?: FileArtifact | undefined;
+  /** If set, `argv[0]` is the URL and the rest is what the script receives. */
+  readonly remote?: RemoteScript | undefined;
+  readonly container?: ContainerContext | undefined;
+  /** The name of the systemd unit that keeps it running. */
+  readonly unit?: string | undefined;
+}
+
+export function programOf(command: Command): string {
+  return baseName(command.argv[0]?.value ?? '');
+}
+
+/** Whether an unknown word may hold further flags, so that no flag is proved absent. */
+export function mayHideFlags(word: Text): boolean {
+  return word.hasHoles && word.holes.some((hole) => hole.single !== true);
+}

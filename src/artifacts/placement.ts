@@ -1,0 +1,46 @@
+import type { SourceFile } from '../text/source-file.js';
+import type { Span } from '../text/span.js';
+import type { Guard } from '../values/guard.js';
+import type { Value } from '../values/value.js';
+
+/** One thing that a user would run or apply: a script, a playbook, a make target, a code block. Its steps have an order. */
+export interface Flow {
+  readonly entry: SourceFile;
+  /** An excerpt in prose, a sample or a backup. It is judged alone and joins no cluster. */
+  readonly isolated: boolean;
+}
+
+export interface MachineAddress {
+  readonly address: Value<string>;
+  /** `access` is only how it is reached from outside (SSH), which may be through NAT. */
+  readonly kind: 'interface' | 'access';
+}
+
+/** A machine that the files name: an inventory's host, a Vagrant machine, a Terraform resource, an `ssh` target. */
+export interface Machine {
+  /** Equal for two mentions of one machine. */
+  readonly id: string;
+  readonly name: Value<string>;
+  readonly at: Span;
+  readonly addresses: readonly MachineAddress[];
+  readonly groups: readonly string[];
+  /** The path of the inventory, Vagrantfile or compose file that lists it with its peers. */
+  readonly fleet?: string | undefined;
+  /** Its default route goes through an address that every peer has too, as with VirtualBox's 10.0.2.15. */
+  readonly sharedNatAddress?: string | undefined;
+  /** It stands for an unknown number of machines, as a resource with `count` or a loop over a variable does. */
+  readonly repeated?: boolean | undefined;
+}
+
+/** When and where an artifact takes effect. */
+export interface Placement {
+  readonly flow: Flow;
+  readonly guards: readonly Guard[];
+  readonly machine?: Machine | undefined;
+  /** The working folder: absolute on the machine, or else a folder of the repository. Undefined if unknown. */
+  readonly cwd?: string | undefined;
+}
+
+export function guardedBy(placement: Placement, ...guards: readonly Guard[]): Placement {
+  return guards.length === 0 ? placement : { ...placement, guards: [...placement.guards, ...guards] };
+}

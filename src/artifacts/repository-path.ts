@@ -1,0 +1,23 @@
+import type { Repository } from '../source/repository.js';
+import { folderOf, foldersUpFrom, joinPath } from '../text/paths.js';
+import { HOLE } from '../text/text.js';
+import type { Placement } from './placement.js';
+
+/** `./a` in `/root` is `/root/a`. A relative path stays relative to the repository where the working folder is in it. */
+export function resolveAgainst(path: string, { cwd }: Placement): string {
+  return /^[/~]/.test(path) || path.startsWith(HOLE) ? joinPath(path) : joinPath(cwd ?? '', path);
+}
+
+/**
+ * The file or folder of the repository that a command means by a path. People run scripts from the script's folder
+ * or from one above it, and `$DIR/x` or `/vagrant/x` usually is such a folder too.
+ */
+export function findInRepository(repository: Repository, path: string, placement: Placement): string | undefined {
+  const relative = path.replace(new RegExp(`^(${HOLE}|/vagrant)/`), '');
+  if (/^[/~]/.test(relative) || relative.includes(HOLE)) return undefined;
+  const { cwd, flow } = placement;
+  const folders = [...(cwd === undefined ? [] : [cwd]), ...foldersUpFrom(folderOf(flow.entry.path))];
+  return folders
+    .map((folder) => joinPath(folder, relative))
+    .find((candidate) => repository.has(candidate) || repository.isFolder(candidate));
+}

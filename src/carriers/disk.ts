@@ -1,0 +1,38 @@
+import type { FileArtifact } from '../artifacts/file.js';
+import type { Flow, Placement } from '../artifacts/placement.js';
+import { getOrCreate } from '../values/collections.js';
+import { areExclusive, isImplied } from '../values/guard.js';
+
+/** The files that flows have written so far, by machine and destination. */
+export class Disk {
+  readonly #flows = new Map<Flow, Map<string, FileArtifact[]>>();
+  readonly #replaced = new Set<FileArtifact>();
+
+  write(file: FileArtifact, destination: string): void {
+    const versions = this.#versions(destination, file.placement);
+    // A write that only sometimes happens leaves the earlier content as an alternative.
+    for (const earlier of versions) {
+      if (isImplied(file.placement.guards, earlier.placement.guards)) this.#replaced.add(earlier);
+    }
+    versions.push(file);
+  }
+
+  read(destination: string, placement: Placement): FileArtifact | undefined {
+    return this.#versions(destination, placement).findLast(
+      (file) => !this.isReplaced(file) && !areExclusive(file.placement.guards, placement.guards),
+    );
+  }
+
+  discard(file: FileArtifact): void {
+    this.#replaced.add(file);
+  }
+
+  isReplaced(file: FileArtifact): boolean {
+    return this.#replaced.has(file);
+  }
+
+  #versions(destination: string, { flow, machine }: Placement): FileArtifact[] {
+    const files = getOrCreate(this.#flows, flow, () => new Map<string, FileArtifact[]>());
+    return getOrCreate(files, `${machine?.id ?? ''}\0${destination}`, (): FileArtifact[] => []);
+  }
+}

@@ -1,0 +1,5 @@
+import type { Carrier } from './carrier.js';
+import { manifestCarrier } from './kubernetes/manifest.js';
+
+/** A file is offered to these in order, so templates come before the formats that they render to. */
+export const CARRIERS: readonly Carrier[] = [manifestCarrier];

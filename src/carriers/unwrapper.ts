@@ -1,0 +1,132 @@
+import { noArtifacts, type Artifacts } from '../artifacts/artifacts.js';
+import type { Command } from '../artifacts/command.js';
+import type { FileArtifact } from '../artifacts/file.js';
+import type { Manifest } from '../artifacts/manifest.js';
+import type { Placement } from '../artifacts/placement.js';
+import { findInRepository, resolveAgainst } from '../artifacts/repository-path.js';
+import { Journal } from '../source/journal.js';
+import type { Repository } from '../source/repository.js';
+import type { Span } from '../text/span.js';
+import { Text } from '../text/text.js';
+import { getOrCreate } from '../values/collections.js';
+import type { Carrier, Script } from './carrier.js';
+import { Disk } from './disk.js';
+
+/** Carriers within carriers, scripts that call scripts, includes. */
+export const MAX_NESTING = 40;
+
+/** What the unwrappers of one run have in common. */
+export class Workspace {
+  readonly #shared = new Map<unknown, unknown>();
+  readonly #texts = new Map<string, Text | undefined>();
+
+  constructor(
+    readonly repository: Repository,
+    /** The files that discovery chose. Others are read only when one of these names them. */
+    readonly entries: readonly string[],
+    readonly carriers: readonly Carrier[],
+    readonly journal: Journal,
+  ) {}
+
+  /** Always the same object for one path, so that it is parsed once. */
+  textOf(path: string): Text | undefined {
+    return getOrCreate(this.#texts, path, () => {
+      const file = this.repository.read(path);
+      return file && Text.ofFile(file);
+    });
+  }
+
+  /** Computes something about the whole repository once, such as its inventories. */
+  shared<T>(compute: (workspace: Workspace) => T): T {
+    return getOrCreate(this.#shared, compute, () => compute(this)) as T;
+  }
+}
+
+/** Takes one entry file apart, handing whatever comes out of one carrier to all the others. */
+export class Unwrapper {
+  readonly found: Artifacts = noArtifacts();
+  /** Kept apart, since all this work is dropped if the entry turns out to be part of another. */
+  readonly journal = new Journal();
+  /** Files of the repository that this entry runs, copies or renders. They are not also read on their own. */
+  readonly used = new Set<string>();
+  readonly #disk = new Disk();
+  readonly #pending: { file: FileArtifact; depth: number }[] = [];
+  #depth = 0;
+
+  constructor(readonly workspace: Workspace) {}
+
+  /** The file that a command would find at a path: one written earlier in its flow, or one of the repository's. */
+  open(path: string, placement: Placement): FileArtifact | undefined {
+    const written = this.#disk.read(resolveAgainst(path, placement), placement);
+    if (written) return written;
+    const found = findInRepository(this.workspace.repository, path, placement);
+    return found === undefined ? undefined : this.include(found, placement);
+  }
+
+  /** A file of the repository, by its exact path, as a part of this entry. */
+  include(path: string, placement: Placement): FileArtifact | undefined {
+    const text = this.workspace.textOf(path);
+    if (!text) return undefined;
+    if (!placement.flow.isolated) this.used.add(path);
+    return { text, placement, path };
+  }
+
+  /** Files are unwrapped when the entry has run to its end, so that only their last content counts. */
+  write(file: FileArtifact): void {
+    const destination = file.destination === undefined ? undefined : resolveAgainst(file.destination, file.placement);
+    const placed = { ...file, destination };
+    if (destination !== undefined) this.#disk.write(placed, destination);
+    this.#pending.push({ file: placed, depth: this.#depth });
+  }
+
+  /** Forgets a file that `open` gave and that was run, moved or deleted: it is not read again at the end. */
+  discard(file: FileArtifact): void {
+    this.#disk.discard(file);
+  }
+
+  run(command: Command): void {
+    this.nested(command.at, () => {
+      const isWrapping = this.workspace.carriers.some((carrier) => carrier.command?.(command, this));
+      if (!isWrapping) this.found.commands.push(command);
+    });
+  }
+
+  execute(script: Script): void {
+    this.nested(script.text.at, () => {
+      for (const carrier of this.workspace.carriers) carrier.script?.(script, this);
+    });
+  }
+
+  apply(manifest: Manifest): void {
+    this.found.manifests.push(manifest);
+    this.nested(manifest.data.at, () => {
+      for (const carrier of this.workspace.carriers) carrier.manifest?.(manifest, this);
+    });
+  }
+
+  /** Does work one level deeper, unless that is past the limit. */
+  nested(at: Span, work: () => void): void {
+    if (this.#depth >= MAX_NESTING) {
+      this.journal.notice(at.file.path, `nested more than ${MAX_NESTING} levels deep; the rest was not followed`);
+      return;
+    }
+    this.#depth++;
+    try {
+      work();
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  /** Unwraps the files written so far, and those that come out of them. */
+  finish(): void {
+    for (const { file, depth } of this.#pending) {
+      if (this.#disk.isReplaced(file)) continue;
+      this.#depth = depth;
+      this.nested(file.text.at, () => {
+        const isWrapping = this.workspace.carriers.some((carrier) => carrier.file?.(file, this));
+        if (!isWrapping) this.found.files.push(file);
+      });
+    }
+  }
+}

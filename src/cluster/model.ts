@@ -1,0 +1,41 @@
+import type { Artifacts } from '../artifacts/artifacts.js';
+import type { Journal } from '../source/journal.js';
+import type { Repository } from '../source/repository.js';
+import { getOrCreate } from '../values/collections.js';
+import type { Known } from '../values/value.js';
+import type { VersionRange } from '../values/version.js';
+
+export const PRODUCTS = ['kubernetes', 'k3s', 'kubespray', 'coredns'] as const;
+export type Product = (typeof PRODUCTS)[number];
+
+/** What the user told us, by flag or config, about the cluster that a file belongs to. */
+export interface Hints {
+  /** The version in use, which outranks the files. */
+  assumed(product: Product, path: string): Known<VersionRange> | undefined;
+  /** The version that is deployed now. */
+  deployed(product: Product, path: string): Known<VersionRange> | undefined;
+  clusterName(path: string): string | undefined;
+}
+
+export const NO_HINTS: Hints = { assumed: () => undefined, deployed: () => undefined, clusterName: () => undefined };
+
+/** Derives something from the artifacts or from other readers. A rule's subjects come from a reader that gives a list. */
+export type Reader<T> = (model: Model) => T;
+
+/** Everything that is understood of one tree. Each reader runs once, when it is first asked for. */
+export class Model {
+  readonly #results = new Map<Reader<unknown>, unknown>();
+
+  constructor(
+    readonly repository: Repository,
+    readonly artifacts: Artifacts,
+    readonly journal: Journal,
+    readonly hints: Hints = NO_HINTS,
+    /** The same repository at an older git ref. */
+    readonly base?: { readonly ref: string; readonly model: Model },
+  ) {}
+
+  of<T>(reader: Reader<T>): T {
+    return getOrCreate(this.#results, reader, () => reader(this)) as T;
+  }
+}

@@ -1,0 +1,32 @@
+import { RULES } from '../../rules/index.js';
+import { unwrap, type Entry } from '../carriers/unwrap.js';
+import { Model, type Hints } from '../cluster/model.js';
+import { Journal } from '../source/journal.js';
+import type { Repository } from '../source/repository.js';
+import type { Finding } from './finding.js';
+import { runRules } from './run-rules.js';
+
+export interface ModelOptions {
+  /** Where to start reading. By default, every file. */
+  readonly entries?: readonly Entry[] | undefined;
+  readonly journal?: Journal | undefined;
+  readonly hints?: Hints | undefined;
+  readonly base?: Model['base'];
+}
+
+export interface Analysis {
+  readonly model: Model;
+  readonly findings: readonly Finding[];
+}
+
+export function buildModel(repository: Repository, options: ModelOptions = {}): Model {
+  const journal = options.journal ?? new Journal();
+  const entries = options.entries ?? repository.paths.map((path) => ({ path, isolated: false }));
+  return new Model(repository, unwrap(repository, entries, journal), journal, options.hints, options.base);
+}
+
+/** From files to findings, before config, comments and the baseline have their say. */
+export function analyse(repository: Repository, options: ModelOptions = {}): Analysis {
+  const model = buildModel(repository, options);
+  return { model, findings: runRules(model, RULES) };
+}

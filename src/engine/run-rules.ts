@@ -1,0 +1,62 @@
+import type { Model } from '../cluster/model.js';
+import { spanKey } from '../text/span.js';
+import type { Value } from '../values/value.js';
+import { compareFindings, SEVERITY, toFinding, type Finding } from './finding.js';
+import type { Rule, RuleContext } from './rule.js';
+
+/** Ends the check of one subject. Made once, since a stack trace for each unknown value would be slow. */
+const UNDECIDED = new Error('undecided');
+
+/** A rule or a reader that throws is noted in the journal, and spares the others. */
+export function runRules(model: Model, rules: readonly Rule[]): Finding[] {
+  return rules.flatMap((rule) => runRule(model, rule)).sort(compareFindings);
+}
+
+function runRule(model: Model, rule: Rule): Finding[] {
+  const findings = new Map<string, Finding>();
+  let guess: string | undefined;
+
+  const optional = <T>(value: Value<T>): T | undefined => {
+    if (value.state === 'unknown') throw UNDECIDED;
+    guess ??= value.guess;
+    return value.state === 'known' ? value.value : undefined;
+  };
+
+  const context: RuleContext = {
+    optional,
+    need(value) {
+      if (value.state !== 'known') throw UNDECIDED;
+      guess ??= value.guess;
+      return value.value;
+    },
+    restsOn(reason) {
+      guess ??= reason;
+    },
+    each(items, check) {
+      const outer = guess;
+      for (const item of items) {
+        try {
+          check(item);
+        } catch (error) {
+          if (error !== UNDECIDED) throw error;
+        } finally {
+          guess = outer;
+        }
+      }
+    },
+    report(report) {
+      const finding = toFinding(rule, report, guess);
+      if (!finding) return;
+      const key = `${spanKey(finding.at)} ${report.aspect ?? ''}`;
+      const earlier = findings.get(key);
+      if (!earlier || SEVERITY[finding.level] > SEVERITY[earlier.level]) findings.set(key, finding);
+    },
+  };
+
+  model.journal.spare('', `rule ${rule.id}`, () => {
+    context.each(model.of(rule.on), (subject) => {
+      rule.check(subject, context);
+    });
+  });
+  return [...findings.values()];
+}
