@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { viteSchemas } from './scripts/schema-plugin.mjs';
 
 // Modules hold no state between runs, so test files can share them and load the rules once.
 const shared = { isolate: false, testTimeout: 120_000, hookTimeout: 300_000 };
@@ -6,8 +7,11 @@ const shared = { isolate: false, testTimeout: 120_000, hookTimeout: 300_000 };
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/oracle/**'] } },
-      { test: { ...shared, name: 'oracle', include: ['test/oracle/**/*.test.ts'] } },
+      {
+        plugins: [viteSchemas],
+        test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/oracle/**'] },
+      },
+      { plugins: [viteSchemas], test: { ...shared, name: 'oracle', include: ['test/oracle/**/*.test.ts'] } },
     ],
   },
 });

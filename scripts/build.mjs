@@ -1,4 +1,5 @@
 import { build } from 'esbuild';
+import { esbuildSchemas } from './schema-plugin.mjs';
 
 await build({
   entryPoints: { cli: 'src/cli/main.ts' },
@@ -8,5 +9,6 @@ await build({
   platform: 'node',
   format: 'cjs',
   target: 'node20',
+  plugins: [esbuildSchemas],
   logLevel: 'warning',
 });
