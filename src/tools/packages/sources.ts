@@ -1,0 +1,49 @@
+import { programOf } from '../../artifacts/command.js';
+import { pathsOf } from '../../artifacts/file.js';
+import type { Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import type { Text } from '../../text/text.js';
+import { convert, unknown, valueOf, type Value } from '../../values/value.js';
+import { parseVersion, type VersionRange } from '../../values/version.js';
+
+/** An apt or rpm source of Kubernetes packages. */
+export interface PackageSource extends Placed {
+  /** `legacy` is the one repository for all versions, frozen in September 2023; `per-minor` replaced it. */
+  readonly layout: 'legacy' | 'per-minor' | 'unknown';
+  readonly url: Text;
+  readonly minor: Value<VersionRange>;
+}
+
+const SOURCE_FILE = /\/sources\.list(\.d\/|$)|\/(yum\.)?repos\.d\/|\.(list|sources|repo)$/;
+const ADDS_SOURCE = /^(add-apt-repository|apt-add-repository|yum-config-manager|dnf|zypper)$/;
+const NO_SOURCE_LINE = /^\s*(#|gpgkey\b|Signed-By:)/i;
+
+export function packageSources({ artifacts }: Model): readonly PackageSource[] {
+  const written = artifacts.files.flatMap((file) => {
+    const path = pathsOf(file).find((name) => SOURCE_FILE.test(name));
+    if (path === undefined || /^\s*(enabled\s*=\s*(0|false|no)|Enabled:\s*no)\s*$/m.test(file.text.value)) return [];
+    const found = sourcesIn(file.text, file.placement);
+    const isUntold = found.length === 0 && file.text.hasHoles && /kube|k8s/.test(path);
+    const untold = { layout: 'unknown', url: file.text, minor: unknown('not in the repository') } as const;
+    return isUntold ? [{ ...untold, at: file.text.at, placement: file.placement }] : found;
+  });
+  const added = artifacts.commands
+    .filter((command) => ADDS_SOURCE.test(programOf(command)))
+    .filter(({ argv }) => !argv.some(({ value }) => /^(-r|--remove|--disable|removerepo|rr)$/.test(value)))
+    .flatMap(({ argv, placement }) => argv.flatMap((word) => sourcesIn(word, placement)));
+  return [...written, ...added];
+}
+
+function sourcesIn(text: Text, placement: Placed['placement']): PackageSource[] {
+  const hasLegacySuite = /^Suites:.*kubernetes-xenial/m.test(text.value);
+  return text.lines().flatMap((line): PackageSource[] => {
+    const url = NO_SOURCE_LINE.test(line.value) ? undefined : line.match(/https?:\/\/\S+/)?.whole;
+    if (!url || url.value.endsWith('.key')) return [];
+    const place = { at: url.at, placement, url };
+    const minor = url.match(/\/(?:core|kubernetes)(?::\/|\/core\/|:\/core:\/)?stable:?\/([^/]+)\//)?.groups[1];
+    if (minor) return [{ ...place, layout: 'per-minor', minor: convert(valueOf(minor), parseVersion) }];
+    const isLegacy =
+      /\bkubernetes-(xenial|el7-)/.test(line.value) || (hasLegacySuite && line.value.startsWith('URIs:'));
+    return isLegacy ? [{ ...place, layout: 'legacy', minor: unknown('the source holds every minor') }] : [];
+  });
+}
