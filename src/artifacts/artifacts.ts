@@ -26,7 +26,7 @@ export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
     commands: parts.flatMap((part) => part.commands),
     manifests: parts.flatMap((part) => part.manifests),
     charts: parts.flatMap((part) => part.charts),
-    machines: parts.flatMap((part) => part.machines),
-    inventories: parts.flatMap((part) => part.inventories),
+    machines: [...new Set(parts.flatMap((part) => part.machines))],
+    inventories: [...new Set(parts.flatMap((part) => part.inventories))],
   };
 }

@@ -1,5 +1,6 @@
 import type { Carrier } from './carrier.js';
+import { inventoryCarrier } from './inventory/index.js';
 import { manifestCarrier } from './kubernetes/manifest.js';
 
 /** A file is offered to these in order, so templates come before the formats that they render to. */
-export const CARRIERS: readonly Carrier[] = [manifestCarrier];
+export const CARRIERS: readonly Carrier[] = [inventoryCarrier, manifestCarrier];

@@ -15,7 +15,8 @@ export interface Entry {
 /** Takes every entry apart. A file that another entry runs or copies counts only there, with what it is given. */
 export function unwrap(repository: Repository, entries: readonly Entry[], journal: Journal): Artifacts {
   const paths = entries.map(({ path }) => path);
-  const workspace = new Workspace(repository, paths, CARRIERS, journal);
+  const samples = new Set(entries.filter(({ isolated }) => isolated).map(({ path }) => path));
+  const workspace = new Workspace(repository, paths, CARRIERS, journal, samples);
   const results = new Map<string, Unwrapper>();
   for (const { path, isolated } of entries) {
     const text = workspace.textOf(path);

@@ -26,6 +26,8 @@ export class Workspace {
     readonly entries: readonly string[],
     readonly carriers: readonly Carrier[],
     readonly journal: Journal,
+    /** The entries that are samples or backups. */
+    readonly isolated: ReadonlySet<string> = new Set(),
   ) {}
 
   /** Always the same object for one path, so that it is parsed once. */

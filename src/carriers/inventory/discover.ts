@@ -1,0 +1,161 @@
+import type { Inventory } from '../../artifacts/inventory.js';
+import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
+import { firstLineOf } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
+import type { Workspace } from '../unwrapper.js';
+import { configuredSources, type ConfiguredSource } from './ansible-config.js';
+import { GroupTree } from './group-tree.js';
+import { readHostsFile, type HostsFile } from './hosts-file.js';
+import { AnsibleInventory } from './inventory.js';
+import { isDynamicSource, isHostsFile, isPlaybook, mayBeHostsFile } from './recognise.js';
+import { VarsFolder } from './vars-files.js';
+
+const VARS_ROOT = /^(?:(.*?)\/)??(?:group|host)_vars\//;
+
+export interface Discovery {
+  readonly inventories: readonly Inventory[];
+  /** Every hosts and variables file, with the inventories that are found through it. */
+  readonly files: ReadonlyMap<string, readonly Inventory[]>;
+}
+
+function pathOf({ text }: HostsFile): string {
+  return text.at.file.path;
+}
+
+class Finder {
+  readonly #varsRoots: ReadonlySet<string>;
+  readonly #playbookRoots: readonly string[];
+  readonly #configured: readonly ConfiguredSource[][];
+  readonly #varsFolders = new Map<string, VarsFolder>();
+  readonly #usedRoots = new Set<string>();
+
+  constructor(readonly workspace: Workspace) {
+    const matches = workspace.entries.map((path) => VARS_ROOT.exec(path));
+    this.#varsRoots = new Set(matches.flatMap((match) => (match ? [match[1] ?? ''] : [])));
+    this.#playbookRoots = [...this.#varsRoots].filter((root) => this.#contentsIn(root).some(isPlaybook));
+    this.#configured = configuredSources(workspace);
+  }
+
+  discover(): Discovery {
+    const hostsFiles = this.#hostsFiles();
+    const withHosts = this.#sourcesOf(hostsFiles).flatMap((files) => this.#inventoryOf(files) ?? []);
+    const unusedRoots = [...this.#varsRoots].filter((root) => !this.#usedRoots.has(root));
+    const inventories = [...withHosts, ...unusedRoots.flatMap((root) => this.#inventoryWithoutHosts(root) ?? [])];
+
+    const varsFiles = [...this.#varsFolders.values()].flatMap((folder) => folder.files);
+    const paths = [...hostsFiles.map(pathOf), ...varsFiles.map(({ at }) => at.file.path)];
+    const files = new Map(paths.map((path): [string, Inventory[]] => [path, []]));
+    for (const inventory of inventories) {
+      const anchors = inventory.sources.length > 0 ? inventory.sources : inventory.varsFiles;
+      for (const { at } of anchors) files.get(at.file.path)?.push(inventory);
+    }
+    return { inventories, files };
+  }
+
+  #contentsIn(folder: string): string[] {
+    const { repository } = this.workspace;
+    const paths = repository.children(folder).filter((path) => /\.(ya?ml|py|sh)$/.test(path));
+    return paths.map((path) => repository.read(path)?.content ?? '');
+  }
+
+  #hostsFiles(): HostsFile[] {
+    const { workspace } = this;
+    const named = new Set(this.#configured.flat().map(({ path }) => path));
+    return workspace.entries.flatMap((path) => {
+      const text = named.has(path) || mayBeHostsFile(path) ? workspace.textOf(path) : undefined;
+      const isExpected = named.has(path) || named.has(folderOf(path)) || this.#varsRoots.has(folderOf(path));
+      if (!text || !isHostsFile(path, text.value, isExpected)) return [];
+      return workspace.journal.spare(path, 'reading the inventory', () => readHostsFile(text, workspace.journal)) ?? [];
+    });
+  }
+
+  /** The sets of files that are read together. Without evidence, each file is an alternative to its neighbours. */
+  #sourcesOf(files: readonly HostsFile[]): HostsFile[][] {
+    const left = new Set(files);
+    const together = this.#configured.map((sources) => {
+      const named = sources.flatMap(({ path }) =>
+        files.filter((file) => pathOf(file) === path || (folderOf(pathOf(file)) === path && isReadFromFolder(file))),
+      );
+      return named.length > 1 && !repeatEachOther(named) ? named.filter((file) => left.delete(file)) : [];
+    });
+    const alone = [...groupBy(left, (file) => folderOf(pathOf(file))).values()].flatMap((neighbours) => {
+      if (neighbours.length > 1 && completeEachOther(neighbours)) return [neighbours];
+      // A sample with every host commented out is often kept beside the real file.
+      const inUse = neighbours.filter(
+        (file) => file.faults.length > 0 || file.statements.some(({ kind }) => kind === 'host'),
+      );
+      return (inUse.length > 0 ? inUse : neighbours.slice(0, 1)).map((file) => [file]);
+    });
+    return [...together, ...alone];
+  }
+
+  #inventoryOf(files: readonly HostsFile[]): Inventory | undefined {
+    const [first] = files;
+    if (!first) return undefined;
+    const [path, folder] = [pathOf(first), folderOf(pathOf(first))];
+    const roots = [...files.map((file) => folderOf(pathOf(file))), ...this.#playbookRootsFor(folder)];
+    const configured = this.#configured
+      .flat()
+      .find((source) => source.path === path || source.path === folder)?.written;
+    const hasUnseenSource = this.#contentsIn(folder).some(isDynamicSource);
+    return this.#build(first.text, { path, folder, files, configured, hasUnseenSource }, roots);
+  }
+
+  #inventoryWithoutHosts(folder: string): Inventory | undefined {
+    const [first] = this.#varsFolder(folder).files;
+    const text = first && this.workspace.textOf(first.at.file.path);
+    return text && this.#build(text, { path: joinPath(folder, 'group_vars'), folder, files: [] }, [folder]);
+  }
+
+  /** The variables beside playbooks hold for the inventories of that project. */
+  #playbookRootsFor(folder: string): string[] {
+    const projectOf = (root: string): string => (/^play(book)?s$/.test(baseName(root)) ? folderOf(root) : root);
+    const above = this.#playbookRoots.filter((root) => isInside(folder, projectOf(root)));
+    return above.sort((a, b) => projectOf(a).length - projectOf(b).length).slice(-1);
+  }
+
+  #varsFolder(root: string): VarsFolder {
+    return getOrCreate(this.#varsFolders, root, () => new VarsFolder(this.workspace, root));
+  }
+
+  #build(
+    { at: { file } }: Text,
+    parts: Omit<ConstructorParameters<typeof AnsibleInventory>[0], 'at' | 'placement' | 'folders'>,
+    roots: readonly string[],
+  ): Inventory {
+    for (const root of roots) this.#usedRoots.add(root);
+    const placement = { flow: { entry: file, isolated: this.workspace.isolated.has(file.path) }, guards: [] };
+    const folders = [...new Set(roots)].map((root) => this.#varsFolder(root));
+    return new AnsibleInventory({ ...parts, at: firstLineOf(file), placement, folders });
+  }
+}
+
+function isReadFromFolder(file: HostsFile): boolean {
+  return !/(\.(bak|md|txt|rst|orig|cfg|retry)|~)$/.test(pathOf(file));
+}
+
+/** Files in a default folder that each fill the same groups are picked one at a time with `-i`. */
+function repeatEachOther(files: readonly HostsFile[]): boolean {
+  const filled = files.map(({ statements }) => {
+    const groups = statements.flatMap((statement) => (statement.kind === 'host' ? [statement.group] : []));
+    return [...new Set(groups)].sort().join(' ');
+  });
+  return new Set(filled).size < filled.length;
+}
+
+/** One of the files uses a group that only another declares, and they fill no group twice. */
+function completeEachOther(files: readonly HostsFile[]): boolean {
+  const lacksGroup = (some: readonly HostsFile[]): boolean =>
+    new GroupTree(some).faults.some(({ kind }) => kind === 'undefined-group');
+  const filled = files
+    .flatMap(({ statements }) => [
+      ...new Set(statements.flatMap((statement) => (statement.kind === 'host' ? [statement.group] : []))),
+    ])
+    .filter((group) => group !== 'all' && group !== 'ungrouped');
+  return new Set(filled).size === filled.length && files.some((file) => lacksGroup([file])) && !lacksGroup(files);
+}
+
+export function discover(workspace: Workspace): Discovery {
+  return new Finder(workspace).discover();
+}

@@ -1,0 +1,67 @@
+import type { InventoryFault } from '../../artifacts/inventory.js';
+import type { Journal } from '../../source/journal.js';
+import type { Parsed, Problem } from '../../syntax/define-syntax.js';
+import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
+import { parseIniInventory } from '../../syntax/inventory/ini.js';
+import type { Statement } from '../../syntax/inventory/statement.js';
+import { parseYamlInventory } from '../../syntax/inventory/yaml.js';
+import { baseName } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
+import { duplicateKeys } from './duplicate-keys.js';
+
+export interface HostsFile {
+  readonly text: Text;
+  readonly statements: readonly Statement[];
+  readonly faults: readonly InventoryFault[];
+  /** Ansible would read exactly these statements. */
+  readonly isComplete: boolean;
+}
+
+export const YAML_NAME = /^[^.]+$|\.(ya?ml|json)$/;
+
+const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\$[{(]|\{\{|\$\w+[ \t]*$)/m;
+const TEMPLATE_OR_BLANK = /\{\{|\{%|\$[{(A-Za-z]|%\{|<[^<>]{1,80}>|^\s*(\.{3}|…)/;
+
+/** Whether the first line that says anything is YAML rather than INI. */
+export function looksLikeYaml(content: string): boolean {
+  const [line = ''] = /^[ \t]*[^\s#;].*/m.exec(content) ?? [];
+  return /^\s*(---|\{\s*("|$)|["']?[\w.-]+["']?:(\s|$))/.test(line);
+}
+
+/** Ansible tries YAML, if the name allows it, and then INI. */
+export function readHostsFile(text: Text, journal: Journal): HostsFile {
+  const name = baseName(text.at.file.path);
+  if (!looksLikeYaml(text.value)) return fromParsed(text, parseIniInventory(text), [], journal);
+  const yaml = parseYamlInventory(text);
+  if (YAML_NAME.test(name)) return fromParsed(text, yaml, duplicateKeys(parseAnsibleYaml(text).tree), journal);
+  const message = `this is YAML, but Ansible reads \`${name}\` as INI; only \`.yml\`, \`.yaml\`, \`.json\` or no extension is YAML`;
+  const problems = parseIniInventory(text).problems.slice(0, 1);
+  return fromParsed(text, { tree: yaml.tree, problems: problems.map((first) => ({ ...first, message })) }, [], journal);
+}
+
+function fromParsed(
+  text: Text,
+  { tree: statements, problems }: Parsed<readonly Statement[]>,
+  duplicates: readonly InventoryFault[],
+  journal: Journal,
+): HostsFile {
+  const lineOf = ({ at }: Problem): string => at.file.lineText(at.file.position(at.start).line);
+  const isTemplate =
+    problems.some((problem) => TEMPLATE_OR_BLANK.test(lineOf(problem))) ||
+    (problems.length > 0 && TEMPLATE_LINE.test(text.value)) ||
+    statements.some((statement) => 'name' in statement && TEMPLATE_OR_BLANK.test(statement.name.value));
+  if (isTemplate) {
+    const isLiteral = (statement: Statement): boolean =>
+      !('name' in statement) || !TEMPLATE_OR_BLANK.test(statement.name.value);
+    return { text, statements: statements.filter(isLiteral), faults: [], isComplete: false };
+  }
+  const faults = [...syntaxFaults(problems, journal), ...duplicates];
+  return { text, statements, faults, isComplete: problems.length === 0 };
+}
+
+/** A problem that may be a limit of ours is only a notice. */
+export function syntaxFaults(problems: readonly Problem[], journal: Journal): InventoryFault[] {
+  for (const { at, message, certain } of problems)
+    if (!certain) journal.notice(at.file.path, `not checked: ${message}`);
+  return problems.filter(({ certain }) => certain).map(({ at, message }) => ({ kind: 'syntax', at, message }));
+}

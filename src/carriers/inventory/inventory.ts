@@ -1,0 +1,159 @@
+import type {
+  Definition,
+  Inventory,
+  InventoryFault,
+  InventoryGroup,
+  InventoryHost,
+  VariableLayer,
+  Variables,
+  VarsFile,
+} from '../../artifacts/inventory.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { layerOf } from '../../artifacts/variable-layer.js';
+import type { Span } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import { GroupTree, type GroupNode, type HostNode } from './group-tree.js';
+import { createHost } from './host.js';
+import type { HostsFile } from './hosts-file.js';
+import { magicVariable } from './magic.js';
+import { LayeredVariables } from './variables.js';
+import type { VarsFolder } from './vars-files.js';
+
+export interface InventoryParts extends Pick<Inventory, 'path' | 'folder' | 'at' | 'placement' | 'configured'> {
+  readonly files: readonly HostsFile[];
+  /** Weakest first: beside the sources, then beside the playbooks. */
+  readonly folders: readonly VarsFolder[];
+  /** A script or a plugin is read with the files. */
+  readonly hasUnseenSource?: boolean | undefined;
+}
+
+/** Hosts files and variable folders, put together with Ansible's precedence. */
+export class AnsibleInventory implements Inventory {
+  readonly path: string;
+  readonly folder: string;
+  readonly at: Span;
+  readonly placement: Placement;
+  readonly configured: Text | undefined;
+  readonly hostsAreKnown: boolean;
+  readonly hosts: readonly InventoryHost[];
+  readonly groups: ReadonlyMap<string, InventoryGroup>;
+  readonly faults: readonly InventoryFault[];
+  readonly #parts: InventoryParts;
+  readonly #tree: GroupTree;
+  readonly #depth = { current: 0 };
+  readonly #lineages = new Map<string, string[]>();
+  readonly #groupLayers = new Map<readonly string[], VariableLayer[]>();
+
+  constructor(parts: InventoryParts) {
+    this.#parts = parts;
+    this.#tree = new GroupTree(parts.files);
+    this.path = parts.path;
+    this.folder = parts.folder;
+    this.at = parts.at;
+    this.placement = parts.placement;
+    this.configured = parts.configured;
+    this.faults = [...parts.files.flatMap((file) => file.faults), ...this.#tree.faults];
+    const isRefused = this.faults.some(({ kind }) => kind === 'syntax' || kind === 'undefined-group');
+    const isComplete = !parts.hasUnseenSource && parts.files.every((file) => file.isComplete);
+    this.hostsAreKnown = isComplete && !isRefused && this.#tree.hosts.size > 0;
+
+    const hosts = new Map([...this.#tree.hosts].map(([name, node]) => [name, this.#host(node)]));
+    this.hosts = [...hosts.values()];
+    this.groups = new Map([...this.#tree.groups].map(([name, node]) => [name, this.#group(node, hosts)]));
+  }
+
+  get sources(): Text[] {
+    return this.#parts.files.map(({ text }) => text);
+  }
+
+  get varsFiles(): VarsFile[] {
+    return this.#parts.folders.flatMap(({ files }) => files);
+  }
+
+  get inlineDefinitions(): Definition[] {
+    const owners = [
+      ...[...this.#tree.groups].map(([name, { variables }]) => ({ kind: 'group' as const, name, variables })),
+      ...[...this.#tree.hosts].map(([name, { variables }]) => ({ kind: 'host' as const, name, variables })),
+    ];
+    return owners.flatMap(({ variables, ...scope }) =>
+      variables.map(({ key, value }) => ({ name: key, value, scope })),
+    );
+  }
+
+  variablesFor(
+    host: InventoryHost | undefined,
+    groups: readonly string[],
+    extra: readonly VariableLayer[] = [],
+  ): Variables {
+    const lineage = this.#lineage([...(host?.groups ?? []), ...groups]);
+    return new LayeredVariables(
+      {
+        id: host?.machine.id ?? `${this.path}:${groups.join()}`,
+        layers: () => [...this.#layersOf(lineage), ...(host?.layers ?? []), ...extra],
+        magic: (name) => magicVariable(name, this, host),
+      },
+      this.#depth,
+    );
+  }
+
+  joinedWith(others: readonly Inventory[]): Inventory {
+    const parts = [this, ...others].flatMap((other) => (other instanceof AnsibleInventory ? [other.#parts] : []));
+    return new AnsibleInventory({
+      ...this.#parts,
+      files: [...new Set(parts.flatMap(({ files }) => files))],
+      folders: [...new Set(parts.flatMap(({ folders }) => folders))],
+      hasUnseenSource: parts.some(({ hasUnseenSource }) => hasUnseenSource),
+    });
+  }
+
+  /** One array for all hosts that are in the same groups. */
+  #lineage(groups: readonly string[]): string[] {
+    return getOrCreate(this.#lineages, groups.join(' '), () => this.#tree.lineage(groups));
+  }
+
+  #layersOf(lineage: readonly string[]): VariableLayer[] {
+    const inline = (name: string): VariableLayer =>
+      layerOf(this.#tree.groups.get(name)?.variables ?? [], { kind: 'group', name });
+    return getOrCreate(this.#groupLayers, lineage, () => [
+      ...['all', ...lineage].map(inline),
+      ...this.#fileLayers('group', ['all']),
+      ...this.#fileLayers('group', lineage),
+    ]);
+  }
+
+  #fileLayers(kind: 'group' | 'host', names: readonly string[]): VariableLayer[] {
+    const files = this.#parts.folders.flatMap((folder) => names.flatMap((name) => folder.filesOf(kind, name)));
+    return files.map((file) => file.content());
+  }
+
+  #host({ name, groups, variables }: HostNode): InventoryHost {
+    const lineage = this.#lineage([...groups]);
+    return createHost({
+      inventory: this,
+      name,
+      groups: lineage,
+      groupLayers: () => this.#layersOf(lineage),
+      ownLayers: () => [
+        layerOf(variables, { kind: 'host', name: name.value }),
+        ...this.#fileLayers('host', [name.value]),
+      ],
+      depth: this.#depth,
+    });
+  }
+
+  #group(node: GroupNode, hosts: ReadonlyMap<string, InventoryHost>): InventoryGroup {
+    let members: InventoryHost[] | undefined;
+    const findHosts = (): InventoryHost[] => this.#tree.hostsOf(node).flatMap((name) => hosts.get(name) ?? []);
+    return {
+      name: node.name,
+      at: node.declaration?.at,
+      children: [...node.children.keys()].map(({ name }) => name),
+      members: node.members,
+      mentions: node.mentions,
+      get hosts(): InventoryHost[] {
+        return (members ??= findHosts());
+      },
+    };
+  }
+}

@@ -1,0 +1,75 @@
+import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
+import type { Span } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { compareStrings, getOrCreate } from '../../values/collections.js';
+import { scalar, type Data, type Entry, type Mapping } from '../../values/data.js';
+import { isKnown, known, unknown, type Value } from '../../values/value.js';
+
+const shared = new WeakMap<Inventory, Record<'groups' | 'hostvars', Mapping>>();
+
+/** The variables that Ansible derives from the inventory. Undefined for any other name. */
+export function magicVariable(
+  name: string,
+  inventory: Inventory,
+  host: InventoryHost | undefined,
+): Value<Data> | undefined {
+  if (name === 'groups' || name === 'hostvars') {
+    if (!inventory.hostsAreKnown) return unknown('the hosts are not in the repository');
+    const views = getOrCreate(shared, inventory, () => ({
+      groups: groupsOf(inventory),
+      hostvars: hostvarsOf(inventory),
+    }));
+    return known(views[name]);
+  }
+  if (!/^(inventory_hostname(_short)?|group_names)$/.test(name)) return undefined;
+  if (!host) return unknown('it differs from host to host');
+  if (name === 'group_names') return known(listOf(host.groups.toSorted(compareStrings), host.at));
+  const isShort = name.endsWith('_short') && !/^[\d.]+$/.test(host.name);
+  return known(word(isShort ? host.name.replace(/\..*/, '') : host.name, host.at), { at: host.at });
+}
+
+function word(value: string, at: Span): Data {
+  return scalar(Text.derived(value, at));
+}
+
+function listOf(names: readonly string[], at: Span): Data {
+  return { type: 'list', at, items: names.map((name) => word(name, at)) };
+}
+
+/** Templates read few of the entries, so each value is worked out on first use. */
+function lazyEntry(key: Text, compute: () => Data): Entry {
+  let value: Data | undefined;
+  return {
+    key,
+    get value(): Data {
+      return (value ??= compute());
+    },
+  };
+}
+
+/** It is open, since plays add groups. */
+function groupsOf({ groups, at }: Inventory): Mapping {
+  const entries = [...groups.values()].map((group) =>
+    lazyEntry(Text.derived(group.name, group.at ?? at), () => {
+      return { type: 'list', at: group.at ?? at, items: group.hosts.map((host) => word(host.name, host.at)) };
+    }),
+  );
+  return { type: 'mapping', at, entries, open: true };
+}
+
+function hostvarsOf(inventory: Inventory): Mapping {
+  const entries = inventory.hosts.map((host) => lazyEntry(Text.derived(host.name, host.at), () => variablesOf(host)));
+  return { type: 'mapping', at: inventory.at, entries, open: true };
+}
+
+/** It is open, since facts are in it too. */
+function variablesOf(host: InventoryHost): Mapping {
+  const own = [...host.definitions()].map(({ name }) =>
+    lazyEntry(name, () => {
+      const value = host.resolve(name.value);
+      return isKnown(value) ? value.value : scalar(Text.hole({ written: name.value, reason: 'not known' }, name.at));
+    }),
+  );
+  const name = { key: Text.derived('inventory_hostname', host.at), value: word(host.name, host.at) };
+  return { type: 'mapping', at: host.at, entries: [...own, name], open: true };
+}

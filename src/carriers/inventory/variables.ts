@@ -1,0 +1,77 @@
+import type { Definition, VariableLayer, Variables } from '../../artifacts/inventory.js';
+import { definitionIn } from '../../artifacts/variable-layer.js';
+import { maskTemplates } from '../../syntax/template-mask.js';
+import type { Data } from '../../values/data.js';
+import { isKnown, known, unknown, type Value } from '../../values/value.js';
+
+/** How many variables may refer to one another in a row. */
+const MAX_REFERENCE_DEPTH = 50;
+
+export interface VariableSource {
+  /** Names the host, so that its facts equal only its own. */
+  readonly id: string;
+  /** Weakest first. */
+  layers(): readonly VariableLayer[];
+  /** What Ansible itself defines. */
+  magic(name: string): Value<Data> | undefined;
+}
+
+/** References may lead from host to host through `hostvars`, so their depth is counted for a whole inventory. */
+export interface ReferenceDepth {
+  current: number;
+}
+
+function hasTemplate(data: Data): boolean {
+  if (data.type === 'scalar') return data.tag !== '!unsafe' && /\{[{%]/.test(data.text.value);
+  return data.type === 'list' ? data.items.some(hasTemplate) : data.entries.some(({ value }) => hasTemplate(value));
+}
+
+export class LayeredVariables implements Variables {
+  readonly #source: VariableSource;
+  readonly #depth: ReferenceDepth;
+  #layers: readonly VariableLayer[] | undefined;
+  #rendered: Map<string, Value<Data>> | undefined;
+
+  constructor(source: VariableSource, depth: ReferenceDepth) {
+    this.#source = source;
+    this.#depth = depth;
+  }
+
+  definition(name: string): Value<Definition> {
+    return definitionIn((this.#layers ??= this.#source.layers()), name);
+  }
+
+  definitions(): Iterable<Definition> {
+    return new Map((this.#layers ??= this.#source.layers()).flatMap(({ definitions }) => [...definitions])).values();
+  }
+
+  resolve(name: string): Value<Data> {
+    const definition = this.definition(name);
+    if (!isKnown(definition)) return definition;
+    const { value } = definition.value;
+    if (!hasTemplate(value)) return known(value, { at: value.at });
+    const rendered = (this.#rendered ??= new Map<string, Value<Data>>());
+    return rendered.get(name) ?? this.#render(name, value, rendered);
+  }
+
+  #render(name: string, value: Data, rendered: Map<string, Value<Data>>): Value<Data> {
+    if (this.#depth.current >= MAX_REFERENCE_DEPTH)
+      return unknown('variables refer to each other too deeply', { at: value.at });
+    rendered.set(name, unknown('it refers to itself', { at: value.at }));
+    this.#depth.current++;
+    try {
+      const data = maskData(value);
+      const result = known(data, { at: data.at });
+      rendered.set(name, result);
+      return result;
+    } finally {
+      this.#depth.current--;
+    }
+  }
+}
+
+function maskData(data: Data): Data {
+  if (data.type === 'scalar') return { type: 'scalar', at: data.at, text: maskTemplates(data.text), plain: data.plain };
+  if (data.type === 'list') return { ...data, items: data.items.map(maskData) };
+  return { ...data, entries: data.entries.map((entry) => ({ ...entry, value: maskData(entry.value) })) };
+}
