@@ -1,0 +1,27 @@
+import type { Span } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
+import type { Data } from '../../values/data.js';
+import type { Value } from '../../values/value.js';
+
+export interface JinjaScope {
+  /** Goes into the symbols of unknown names, so that a fact of one host equals itself and no other host's. */
+  readonly id: string;
+  /**
+   * A variable, already rendered. Absent: undefined. Absent with a `guess`: merely not found, so `default` applies
+   * but `is defined` stays open. Facts such as `ansible_default_ipv4` count as unknown even where this says absent.
+   */
+  lookup(name: string): Value<Data>;
+  /** The scope behind `hostvars[name]`. */
+  host?(name: string): JinjaScope | undefined;
+  /** The file behind `lookup('file')`, `lookup('template')` and `{% include %}`. */
+  readFile?(path: string, folder: 'files' | 'templates'): Text | undefined;
+  /** Told when a limit is reached. */
+  notice?(at: Span, message: string): void;
+}
+
+const FACT = /^ansible_(?!(host|user|port|connection|(ssh|become)_\w+|python_interpreter)$)/;
+
+/** Ansible gathers it from the machine, so no file has to set it. */
+export function isFact(name: string): boolean {
+  return FACT.test(name);
+}
