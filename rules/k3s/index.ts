@@ -1,1 +1,1 @@
-export {};
+export { default as bindAdvertiseMismatch } from './bind-advertise-mismatch.js';

@@ -2,8 +2,9 @@ import { Attacher, type Attachment } from '../cluster/attach.js';
 import type { Cluster, Placed } from '../cluster/cluster.js';
 import type { Component } from '../cluster/component.js';
 import type { Model, Reader } from '../cluster/model.js';
+import { k3s } from './k3s/view.js';
 
-const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [];
+const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s];
 
 export function clusters(model: Model): readonly Cluster[] {
   return INSTALLERS.flatMap((reader) => model.journal.spare('', reader.name, () => model.of(reader)) ?? []);

@@ -1,0 +1,103 @@
+import { didYouMean, listed, nearest } from '../../text/wording.js';
+import { isLinkLocal, isLoopback, isMulticast, parseCidr, parseIp } from '../../values/ip.js';
+import type { Flag } from './flags.js';
+
+/** Says what is wrong with a value, as the end of a sentence that starts with the value. */
+type Check = (value: string) => string | undefined;
+
+const TRUE = /^(1|t|T|true|TRUE|True)$/;
+const FALSE = /^(0|f|F|false|FALSE|False)$/;
+const DNS_LABEL = /^[a-z\d]([a-z\d-]*[a-z\d])?$/;
+const LABEL_PART = /^[A-Za-z\d]([\w.-]{0,61}[A-Za-z\d])?$/;
+const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+const LABEL_ALPHABET = 'at most 63 letters, digits, `-`, `_` and `.`';
+const MAX_PORT = 65535;
+
+/** Go's `strconv.ParseBool`. */
+export function parseBool(value: string): boolean | undefined {
+  return TRUE.test(value) ? true : FALSE.test(value) ? false : undefined;
+}
+
+function isSubdomain(name: string): boolean {
+  return name.length <= 253 && name.split('.').every((label) => DNS_LABEL.test(label));
+}
+
+function checkIp(value: string): string | undefined {
+  if (parseIp(value)) return undefined;
+  if (parseCidr(value)) return 'is a range, where one IP address is due';
+  return /\s/.test(value) ? 'has a space in it; addresses are separated by a bare comma' : 'is not an IP address';
+}
+
+function checkAdvertised(value: string): string | undefined {
+  const ip = parseIp(value);
+  const isUnusable = ip && (isLoopback(ip) || isLinkLocal(ip) || isMulticast(ip));
+  return isUnusable ? 'is loopback, link-local or multicast, which no Service endpoint may be' : checkIp(value);
+}
+
+function checkPortRange(value: string): string | undefined {
+  const [, first, operator, second = first] = /^(\d+)(?:([-+])(\d+))?$/.exec(value.trim()) ?? [];
+  const [low, high] = [Number(first), Number(second) + (operator === '+' ? Number(first) : 0)];
+  return low <= high && high <= MAX_PORT ? undefined : 'is not a port range such as 30000-32767';
+}
+
+function checkLabel(label: string): string | undefined {
+  const [key = '', ...rest] = label.split('=').map((part) => part.trim());
+  const [name = '', prefix, ...more] = key.split('/').reverse();
+  if (more.length > 0 || !LABEL_PART.test(name) || (prefix !== undefined && !isSubdomain(prefix))) {
+    return `has an invalid key: after an optional \`domain/\`, it takes ${LABEL_ALPHABET}`;
+  }
+  const value = rest.join('=');
+  return value === '' || LABEL_PART.test(value) ? undefined : `has an invalid value: it takes ${LABEL_ALPHABET}`;
+}
+
+function checkTaint(taint: string): string | undefined {
+  const [label = '', effect, ...more] = taint.split(':');
+  if (effect === undefined || more.length > 0) return 'is not of the form `key[=value]:Effect`';
+  if (TAINT_EFFECTS.includes(effect)) return checkLabel(label);
+  return `has an effect other than ${listed(TAINT_EFFECTS, 'or')}${didYouMean(nearest(effect, TAINT_EFFECTS))}`;
+}
+
+function checkVpnAuth(value: string): string | undefined {
+  const keys = (value.split(/,?extraArgs=/)[0] ?? '').split(',').map((pair) => pair.split('=')[0] ?? '');
+  if (keys.some((key) => !['name', 'joinKey', 'controlServerURL'].includes(key))) {
+    return 'has a parameter other than name, joinKey, controlServerURL and extraArgs';
+  }
+  return keys.includes('name') && keys.includes('joinKey') ? undefined : 'needs both `name=` and `joinKey=`';
+}
+
+function unless(pattern: RegExp, fault: string): Check {
+  return (value) => (pattern.test(value) ? undefined : fault);
+}
+
+const CHECKS: Record<NonNullable<Flag['format']> | Flag['type'], Check> = {
+  string: () => undefined,
+  list: () => undefined,
+  bool: (value) => (parseBool(value) === undefined ? 'is neither true nor false' : undefined),
+  int: unless(/^[-+]?(\d[\d_]*|0[xob][\da-f_]+)$/i, 'is not a whole number'),
+  duration: unless(/^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/, 'is not a duration such as 90s, 5m or 1h'),
+  ip: checkIp,
+  cidr: (value) => (parseCidr(value) ? undefined : 'is not a range such as 10.42.0.0/16'),
+  'port-range': checkPortRange,
+  octal: unless(/^[0-7]+$/, 'is not an octal mode such as 0644'),
+  'https-url': unless(/^https:\/\//i, 'does not start with https://'),
+  'node-name': (value) => (isSubdomain(value.toLowerCase()) ? undefined : 'may hold only letters, digits, `-` and `.`'),
+  label: checkLabel,
+  taint: checkTaint,
+  'vpn-auth': checkVpnAuth,
+};
+
+function checkChoice({ name, choices = [], removedChoices = [] }: Flag, value: string): string | undefined {
+  // Before 1.27 a flannel backend could carry `=options`, and the lookup type is lower-cased.
+  const choice = name === 'flannel-backend' ? value.replace(/=.*/, '') : value;
+  if (choices.includes(name === 'etcd-s3-bucket-lookup-type' ? choice.toLowerCase() : choice)) return undefined;
+  if (removedChoices.some((removed) => removed.value === choice)) return undefined;
+  return `is none of ${listed(choices, 'or')}${didYouMean(nearest(choice, choices))}`;
+}
+
+/** Why k3s, or the component that it hands the value to, refuses one value or list item of a flag. */
+export function faultIn(flag: Flag, value: string): string | undefined {
+  if (flag.choices) return checkChoice(flag, value);
+  if (flag.name === 'advertise-address') return checkAdvertised(value);
+  if (flag.name.endsWith('-port') && Number(value) > MAX_PORT) return `is above ${MAX_PORT}`;
+  return CHECKS[flag.format ?? flag.type](value);
+}

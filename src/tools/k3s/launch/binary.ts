@@ -1,0 +1,24 @@
+import { programOf, type Command } from '../../../artifacts/command.js';
+import { parseImage } from '../../../artifacts/image.js';
+import { asRole, type Launch } from './launch.js';
+
+const BINARY = /^k3s(-(arm64|armhf|s390x))?$/;
+const GLOBAL_FLAG_WITH_VALUE = /^--?(d|data-dir)$/;
+
+/** `k3s server` or `k3s agent` in a script, a unit or a container. */
+export function binaryLaunch(command: Command): Launch | undefined {
+  const { at, placement, argv, env, container, unit } = command;
+  if (command.remote || !BINARY.test(programOf(command))) return undefined;
+  let index = 1;
+  for (let word = argv[index]; word?.value.startsWith('-'); word = argv[index]) {
+    index += GLOBAL_FLAG_WITH_VALUE.test(word.value) ? 2 : 1;
+  }
+  const role = asRole(argv[index]);
+  const words = argv.slice(index + 1);
+  if (!role || words.some(({ value }) => /^--?(h|help)$/.test(value))) return undefined;
+  const image = container && parseImage(container.image);
+  const isOfficial = image?.repository.value.endsWith('rancher/k3s');
+  const pin = isOfficial && image?.tag ? ({ text: image.tag, kind: 'image' } as const) : undefined;
+  const by = unit !== undefined || container ? 'service' : 'command';
+  return { at, placement, by, role, roleFrom: argv[index], words, env, pin };
+}

@@ -1,0 +1,136 @@
+import { impliedDestination, type FileArtifact } from '../../artifacts/file.js';
+import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
+import { locate } from '../../cluster/locate.js';
+import type { Model } from '../../cluster/model.js';
+import { spanKey } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
+import { groupBy, only } from '../../values/collections.js';
+import { areExclusive } from '../../values/guard.js';
+import { ANY_VERSION } from '../../values/version.js';
+import { parseArguments } from './arguments.js';
+import { configFamilies, configSetsOf, DEFAULT_CONFIG, type ConfigSet } from './config/config-sets.js';
+import { variableValue, type Launch } from './launch/launch.js';
+import { launches } from './launch/launches.js';
+
+/** A launch with the config that it reads. Either may be all that the repository has of a node. */
+export interface Pairing {
+  readonly launch?: Launch | undefined;
+  readonly config?: ConfigSet | undefined;
+  /** Only their places in the repository say that the two belong together. */
+  readonly isByPosition?: boolean;
+  /** Why the launch reads a config that we do not see. */
+  readonly unseen?: string | undefined;
+  /** Why it may. */
+  readonly guess?: string | undefined;
+}
+
+function namedConfig({ env, words }: Launch): Text | undefined {
+  const option = parseArguments(words, ANY_VERSION).options.find(({ flag }) => flag?.name === 'config');
+  return variableValue(env, 'K3S_CONFIG_FILE') ?? option?.values[0];
+}
+
+/** Whether the files put this file on the machine where the launch runs. */
+function isOnSameDisk({ placement, tree }: FileArtifact, launch: Launch): boolean {
+  const [ours, theirs] = [launch.placement.machine, placement.machine];
+  if (ours && theirs) return ours.id === theirs.id;
+  if (tree !== undefined) return tree === impliedDestination(launch.at.file.path).tree;
+  return placement.flow === launch.placement.flow;
+}
+
+/** The families of configs by each machine, flow and tree that holds one of their files. */
+function familiesByDisk(model: Model): Map<unknown, { family: FileArtifact[] }[]> {
+  const entries = model.of(configFamilies).flatMap((family) => {
+    const [first] = family;
+    if (first?.destination === undefined) return [];
+    const { placement, tree } = first;
+    return [placement.machine?.id, placement.flow, tree].map((key) => ({ key, family }));
+  });
+  return groupBy(entries, ({ key }) => key);
+}
+
+function provenConfigs(model: Model, launch: Launch, path: Text | undefined): ConfigSet[] {
+  const { machine, flow, guards } = launch.placement;
+  let families: (readonly FileArtifact[])[];
+  if (path && path.value !== DEFAULT_CONFIG) {
+    const located = locate(model, path.value, launch);
+    families = located && located.guess === undefined ? [located.files] : [];
+  } else {
+    const keys = [machine?.id, flow, impliedDestination(launch.at.file.path).tree].filter((key) => key !== undefined);
+    const candidates = keys.flatMap((key) => model.of(familiesByDisk).get(key) ?? []).map(({ family }) => family);
+    families = [...new Set(candidates)].filter((family) => family.some((file) => isOnSameDisk(file, launch)));
+  }
+  const sets = families.flatMap((family) => configSetsOf(model, family));
+  return sets.filter(({ placement }) => !areExclusive(guards, placement.guards));
+}
+
+export function hasServerKey(config: ConfigSet | undefined): boolean {
+  return config?.files.some(({ options }) => options.some(({ flag }) => flag?.only === 'server')) ?? false;
+}
+
+function isBlank(config: ConfigSet): boolean {
+  return config.files.every(({ options, openBecause, problem }) => options.length === 0 && openBecause && !problem);
+}
+
+/** It says nothing of one node in particular, so it may serve several. */
+function isPlain({ words, env }: Launch): boolean {
+  return words.length === 0 && !env.variables.has('K3S_URL') && !env.variables.has('K3S_NODE_NAME');
+}
+
+/** The launches without a config that lie closest to a config and could read it. */
+function launchesNear(config: ConfigSet, index: FolderIndex<Launch>): Launch[] {
+  if (config.placement.flow.isolated) return [];
+  const home = homeOf(config);
+  return [...index.nearest(home).items].filter(
+    (launch) =>
+      relateFolders(home, homeOf(launch)) !== 'apart' &&
+      !(launch.role === 'agent' && hasServerKey(config)) &&
+      !(launch.placement.machine && config.placement.machine),
+  );
+}
+
+/** Pairs the launches that have no config with the configs that no launch reads, where only one reading is possible. */
+function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSet[]): Pairing[] {
+  const index = new FolderIndex<Launch>();
+  for (const { launch } of unpaired) if (launch && !launch.placement.flow.isolated) index.add(homeOf(launch), launch);
+  const choices = configs.map((config) => ({ config, near: launchesNear(config, index) }));
+  const suitors = groupBy(
+    choices.flatMap(({ config, near }) => near.map((launch) => ({ launch, config }))),
+    ({ launch }) => launch,
+  );
+  const fits = (launch: Launch): boolean =>
+    isPlain(launch) || only((suitors.get(launch) ?? []).map(({ config }) => config.at.file)) !== undefined;
+
+  const paired = choices.flatMap(({ config, near }): Pairing[] => {
+    const isCertain = only(near.map(({ at }) => spanKey(at))) !== undefined && near.every(fits);
+    if (!isCertain) return [{ config }];
+    return near.map((launch) => ({ launch, config, isByPosition: true }));
+  });
+  const taken = new Set(paired.map(({ launch }) => launch));
+  const left = unpaired.filter(({ launch }) => !taken.has(launch));
+  const mayReadOne = 'it may be meant to read one of the configs near it';
+  return [
+    ...paired,
+    ...left.map((one) => (one.launch && suitors.has(one.launch) ? { ...one, guess: mayReadOne } : one)),
+  ];
+}
+
+export function pairings(model: Model): Pairing[] {
+  const paired: Pairing[] = [];
+  const unpaired: Pairing[] = [];
+  const claimed = new Set<FileArtifact>();
+  for (const launch of model.of(launches)) {
+    if (launch.configs) {
+      paired.push({ launch });
+      continue;
+    }
+    const path = namedConfig(launch);
+    const configs = provenConfigs(model, launch, path);
+    for (const file of configs.flatMap(({ sources }) => sources)) claimed.add(file);
+    if (!configs.every(isBlank)) paired.push(...configs.map((config) => ({ launch, config })));
+    else
+      unpaired.push({ launch, unseen: path || configs.length > 0 ? 'its config is not in the repository' : undefined });
+  }
+  const unclaimed = model.of(configFamilies).flatMap((family) => configSetsOf(model, family));
+  const lone = unclaimed.filter((config) => !config.sources.every((file) => claimed.has(file)) && !isBlank(config));
+  return [...paired, ...pairByPosition(unpaired, lone)];
+}

@@ -1,0 +1,36 @@
+import type { Text } from '../../text/text.js';
+import { convert, known, unknown, valueOf, type Value } from '../../values/value.js';
+import { parseVersion, versions, type VersionRange } from '../../values/version.js';
+import { LAST_RELEASE, STABLE_RELEASE } from './flags.js';
+
+/** A version or channel that something is going to download. */
+export interface Pin {
+  readonly text: Text;
+  /** `release` is a tag of k3s-io/k3s, `mirror` the same on a mirror, `image` an image tag, `plan` a Plan's version. */
+  readonly kind: 'release' | 'mirror' | 'image' | 'plan' | 'channel';
+}
+
+export const NO_VERSION = unknown('no k3s version is named');
+
+const NAMED_CHANNEL = /^(stable|latest|testing)$/;
+const MINOR_CHANNEL = /^v1\.\d+(-testing)?$/;
+const SEPARATORS = { release: /^(\+|%2B)$/i, mirror: /^([-+]|%2B)$/i, image: /^-$/, plan: /^[-+]$/ };
+
+export function currentRelease(source: string): Value<VersionRange> {
+  return known(versions(STABLE_RELEASE, LAST_RELEASE), { source });
+}
+
+/** Whether the pin has the form of something that can be downloaded. Releases before 1.17 were named otherwise. */
+export function isWellFormed({ text: { value }, kind }: Pin): boolean {
+  if (kind === 'channel') return NAMED_CHANNEL.test(value) || MINOR_CHANNEL.test(value);
+  if (/^v(0\.\d+|1\.0)\.\d+/.test(value) || (kind === 'image' && !/^v?\d/.test(value))) return true;
+  const [, separator = ''] = /^v1\.\d+\.\d+(?:-(?:rc|alpha)\.?\d+)?(.{1,3}?)k3s\d+(?:-\w+)?$/.exec(value) ?? [];
+  return SEPARATORS[kind].test(separator);
+}
+
+export function versionOf(pin: Pin): Value<VersionRange> {
+  const value = valueOf(pin.text);
+  if (NAMED_CHANNEL.test(pin.text.value) && pin.kind === 'channel')
+    return currentRelease(`the ${pin.text.value} channel`);
+  return convert(value, (written) => (isWellFormed(pin) ? parseVersion(written) : undefined));
+}
