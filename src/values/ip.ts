@@ -108,3 +108,12 @@ export const isUnspecified = within('0.0.0.0/32', '::/128');
 export const isLinkLocal = within('169.254.0.0/16', 'fe80::/10');
 export const isMulticast = within('224.0.0.0/4', 'ff00::/8');
 export const isPrivate = within('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7');
+
+/** An address, a CIDR, or `first-last`. */
+export function parseAddressSpan(text: string): { readonly first: Ip; readonly last: Ip } | undefined {
+  const range = parseCidr(text);
+  if (range)
+    return { first: nthAddress(range, 0), last: { ...nthAddress(range, 0), bits: range.network + sizeOf(range) - 1n } };
+  const [first, last = first] = text.split('-').map((end) => parseIp(end.trim()));
+  return first && last && { first, last };
+}
