@@ -24,6 +24,8 @@ export interface Environment {
    */
   readonly rest: 'nothing' | 'inherited' | 'unseen';
   readonly lost: readonly LostVariable[];
+  /** The names that the script expands somewhere, for a wrapper that drops variables. */
+  readonly expanded?: ReadonlySet<string> | undefined;
 }
 
 export const EMPTY_ENVIRONMENT: Environment = { variables: new Map(), rest: 'nothing', lost: [] };

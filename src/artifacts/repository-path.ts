@@ -1,11 +1,18 @@
 import type { Repository } from '../source/repository.js';
-import { folderOf, foldersUpFrom, joinPath } from '../text/paths.js';
+import { folderOf, foldersUpFrom, isInside, joinPath } from '../text/paths.js';
 import { HOLE } from '../text/text.js';
 import type { Placement } from './placement.js';
 
+/** Stands for the folder that the repository is checked out in, in the paths that `$0` and `pwd` give. */
+export const CHECKOUT = '/checkout';
+
+function inCheckout(path: string): string | undefined {
+  return isInside(path, CHECKOUT) ? joinPath(`.${path.slice(CHECKOUT.length)}`) : undefined;
+}
+
 /** `./a` in `/root` is `/root/a`. A relative path stays relative to the repository where the working folder is in it. */
 export function resolveAgainst(path: string, { cwd }: Placement): string {
-  return /^[/~]/.test(path) || path.startsWith(HOLE) ? joinPath(path) : joinPath(cwd ?? '', path);
+  return inCheckout(path) ?? (/^[/~]/.test(path) || path.startsWith(HOLE) ? joinPath(path) : joinPath(cwd ?? '', path));
 }
 
 /**
@@ -13,6 +20,8 @@ export function resolveAgainst(path: string, { cwd }: Placement): string {
  * or from one above it, and `$DIR/x` or `/vagrant/x` usually is such a folder too.
  */
 export function findInRepository(repository: Repository, path: string, placement: Placement): string | undefined {
+  const exact = inCheckout(path);
+  if (exact !== undefined) return repository.has(exact) || repository.isFolder(exact) ? exact : undefined;
   const relative = path.replace(new RegExp(`^(${HOLE}|/vagrant)/`), '');
   if (/^[/~]/.test(relative) || relative.includes(HOLE)) return undefined;
   const { cwd, flow } = placement;

@@ -12,6 +12,7 @@ export interface Script {
   readonly env: Environment;
   /** `$1` and on. Undefined if the caller is not in the repository. */
   readonly args?: readonly Text[] | undefined;
+  readonly stdin?: FileArtifact | undefined;
 }
 
 /** A format that holds files, commands or machines. It implements the hooks that it needs. */

@@ -18,7 +18,12 @@ export class Disk {
   }
 
   read(destination: string, placement: Placement): FileArtifact | undefined {
-    return this.#versions(destination, placement).findLast(
+    return this.readAll(destination, placement).at(-1);
+  }
+
+  /** More than one where conditions leave alternatives. */
+  readAll(destination: string, placement: Placement): FileArtifact[] {
+    return this.#versions(destination, placement).filter(
       (file) => !this.isReplaced(file) && !areExclusive(file.placement.guards, placement.guards),
     );
   }

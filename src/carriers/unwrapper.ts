@@ -65,6 +65,11 @@ export class Unwrapper {
     return found === undefined ? undefined : this.include(found, placement);
   }
 
+  /** Each content that its flow may have written to a path so far, oldest first. */
+  written(path: string, placement: Placement): FileArtifact[] {
+    return this.#disk.readAll(resolveAgainst(path, placement), placement);
+  }
+
   /** A file of the repository, by its exact path, as a part of this entry. */
   include(path: string, placement: Placement): FileArtifact | undefined {
     const text = this.workspace.textOf(path);

@@ -1,0 +1,93 @@
+import type { Command } from '../../artifacts/command.js';
+import { inQuotes } from '../../syntax/shell/holes.js';
+import { Text } from '../../text/text.js';
+import { inherited } from '../shell/shell.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { edit, expandGlob, save, versionsOf } from './files.js';
+import { parseOptions } from './options.js';
+import { inputsOf } from './printers.js';
+import type { Program, Programs } from './program.js';
+import { applySed } from './sed.js';
+import { isAllUnknown, print, unknownLines } from './streams.js';
+
+/** Undefined where the result cannot be told. */
+type Change = (text: Text) => Text | undefined;
+
+function unknownAfter({ argv, at }: Command): Text {
+  return unknownLines(`$(${argv[0]?.display ?? ''} ...)`, 'edited in a way that cannot be followed', at);
+}
+
+function editInPlace(command: Command, paths: readonly Text[], unwrapper: Unwrapper, change?: Change): void {
+  const { placement } = command;
+  for (const path of paths.flatMap((pattern) => expandGlob(unwrapper, pattern, placement))) {
+    if (versionsOf(unwrapper, path, placement).length > 0) {
+      edit(unwrapper, path, placement, [command], (text) => change?.(text) ?? unknownAfter(command));
+    } else if (path.value.includes('/')) {
+      save(unwrapper, path, { text: unknownAfter(command), placement, history: [command] }, placement);
+    }
+  }
+}
+
+function filter(command: Command, paths: readonly Text[], unwrapper: Unwrapper, change: Change): void {
+  for (const input of inputsOf(command, paths, unwrapper)) {
+    const text = isAllUnknown(input) ? input.text : (change(input.text) ?? unknownAfter(command));
+    print(unwrapper, { ...input, text, history: [...(input.history ?? []), command] });
+  }
+}
+
+const sed: Program = (command, args, unwrapper) => {
+  // The suffix of `-i` is never a word of its own, except for the empty one that BSD wants.
+  const words = args.filter(({ length }) => length > 0).map((word) => word.match(/^(-[Ersn]*i)(?!E$|r$)./)?.groups[1] ?? word);
+  const { operands, has, values } = parseOptions(words, /^(-[ef]|--(expression|file))$/);
+  const given = values('-e', '--expression');
+  const [scripts, paths] = given.length > 0 || has('-f', '--file') ? [given, operands] : [operands.slice(0, 1), operands.slice(1)];
+  const isPlain = !has('-n', '--quiet', '-z', '-f', '--file');
+  const change: Change = (text) => (isPlain ? applySed(Text.join(scripts, '\n', command.at), has('-E', '-r', '--regexp-extended'), text) : undefined);
+  if (has('-i', '--in-place')) editInPlace(command, paths, unwrapper, change);
+  else filter(command, paths, unwrapper, change);
+  return false;
+};
+
+const envsubst: Program = (command, args, unwrapper) => {
+  const [format] = parseOptions(args).operands;
+  const listed = format && !format.hasHoles ? format.value.split(/\W+/) : undefined;
+  filter(command, [], unwrapper, (text) =>
+    text.replaceAll(/\$(?:\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))/, ({ whole, groups: [, braced, bare] }) => {
+      const name = (braced ?? bare)?.value ?? '';
+      if (listed && !listed.includes(name)) return whole;
+      return command.env.variables.get(name)?.value.usedAt(whole.at) ?? inQuotes(inherited(name, whole));
+    }),
+  );
+  return false;
+};
+
+/** An editor that we cannot follow. Whichever of its arguments is a known file is unknown from here on. */
+const opaque =
+  (inPlace: RegExp): Program =>
+  (command, args, unwrapper) => {
+    if (!args.some(({ value }) => inPlace.test(value))) return false;
+    const isPath = (word: Text): boolean => versionsOf(unwrapper, word, command.placement).length > 0 || /^\/[\w./-]+\w$/.test(word.value);
+    editInPlace(command, args.filter(isPath), unwrapper);
+    return false;
+  };
+
+const byHand = opaque(/^/);
+
+export const EDITORS: Programs = {
+  sed,
+  gsed: sed,
+  envsubst,
+  yq: opaque(/^(-[a-zA-Z]*i|--in-?place)/),
+  perl: opaque(/^-\w*i/),
+  awk: opaque(/^inplace$/),
+  gawk: opaque(/^inplace$/),
+  dasel: opaque(/^(put|delete)$/),
+  crudini: opaque(/^--(set|del|merge)$/),
+  patch: byHand,
+  sponge: byHand,
+  ed: byHand,
+  ex: byHand,
+  vi: byHand,
+  vim: byHand,
+  nano: byHand,
+};

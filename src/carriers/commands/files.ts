@@ -1,0 +1,111 @@
+import type { Command } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
+import { guardedBy, type Placement } from '../../artifacts/placement.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
+import { baseName, folderOf } from '../../text/paths.js';
+import { HOLE, Text } from '../../text/text.js';
+import { isImplied } from '../../values/guard.js';
+import { MAX_TEXT_LENGTH } from '../shell/progress.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { pipeAt, unknownLines } from './streams.js';
+
+/** How many alternative contents of one file are kept. Past that, conditional edits only leave holes. */
+const MAX_VERSIONS = 8;
+
+/** The file at a path, if it is known. A file of the repository that is only looked at is still read on its own. */
+export function peek(unwrapper: Unwrapper, path: Text, placement: Placement): FileArtifact | undefined {
+  return pipeAt(unwrapper, path.value) ?? versionsOf(unwrapper, path, placement).at(-1);
+}
+
+/** Each content that the file at a path may have. */
+export function versionsOf(unwrapper: Unwrapper, path: Text, placement: Placement): FileArtifact[] {
+  if (!isFile(path)) return [];
+  const written = unwrapper.written(path.value, placement);
+  if (written.length > 0 || placement.flow.isolated) return written;
+  const found = findInRepository(unwrapper.workspace.repository, path.value, placement);
+  const text = found === undefined ? undefined : unwrapper.workspace.textOf(found);
+  return text ? [{ text, placement: { ...placement, guards: [] }, path: found }] : [];
+}
+
+/** The content at a path: a hole, unless it is known and the same whichever way earlier conditions went. */
+export function read(unwrapper: Unwrapper, path: Text, placement: Placement): FileArtifact {
+  const file = peek(unwrapper, path, placement);
+  if (file && (isImplied(file.placement.guards, placement.guards) || versionsOf(unwrapper, path, placement).length === 1)) return file;
+  return { text: unknownLines(path.display, file ? 'depends on a condition' : 'not in the repository', path.at), placement };
+}
+
+/** Makes a file of the repository a part of this entry, so that it is not also read on its own. */
+export function use(unwrapper: Unwrapper, { path, placement }: FileArtifact): void {
+  if (path !== undefined) unwrapper.include(path, placement);
+}
+
+function isFile({ value }: Text): boolean {
+  return value !== '' && value !== HOLE && !value.startsWith('/dev/');
+}
+
+export function save(unwrapper: Unwrapper, path: Text, content: FileArtifact, placement: Placement): void {
+  if (path.length === 0 || path.value.startsWith('/dev/')) return;
+  const isTooLong = content.text.length > MAX_TEXT_LENGTH && content.path === undefined;
+  if (isTooLong) unwrapper.journal.notice(path.at.file.path, `a written file is longer than ${MAX_TEXT_LENGTH} characters; it counts as unknown`);
+  const text = isTooLong ? unknownLines(path.display, 'too long', path.at) : content.text;
+  use(unwrapper, content);
+  unwrapper.write({ ...content, text, placement, destination: destinationOf(path), tree: undefined });
+}
+
+function destinationOf(path: Text): string | undefined {
+  return isFile(path) ? path.value : undefined;
+}
+
+export function append(unwrapper: Unwrapper, path: Text, added: FileArtifact, placement: Placement): void {
+  if (versionsOf(unwrapper, path, placement).length === 0) save(unwrapper, path, read(unwrapper, path, placement), placement);
+  edit(unwrapper, path, placement, added.history ?? [], (text) => Text.concat([text, added.text]));
+}
+
+/**
+ * Changes a file in place. Where the edit may or may not happen, the file is there twice: edited under the edit's
+ * guards, and with a hole for the lines in question.
+ */
+export function edit(unwrapper: Unwrapper, path: Text, placement: Placement, editors: readonly Command[], change: (text: Text) => Text): void {
+  const versions = versionsOf(unwrapper, path, placement);
+  const results = versions.flatMap((file) => {
+    const { guards } = file.placement;
+    const history = [...(file.history ?? []), ...editors];
+    const edited = { ...file, text: change(file.text), history: history.length > 0 ? history : undefined };
+    if (isImplied(placement.guards, guards) || edited.text.value === file.text.value) return [edited];
+    const blurred = { ...edited, text: blur(file.text, edited.text, path) };
+    if (!isImplied(guards, placement.guards) || versions.length >= MAX_VERSIONS) return [blurred];
+    const added = placement.guards.filter((guard) => !isImplied([guard], guards));
+    return [blurred, { ...edited, placement: guardedBy(file.placement, ...added) }];
+  });
+  for (const file of versions) unwrapper.discard(file);
+  // A write replaces those under narrower guards, so the widest goes first.
+  results.sort((a, b) => a.placement.guards.length - b.placement.guards.length);
+  for (const file of results) save(unwrapper, path, file, { ...file.placement, cwd: placement.cwd });
+}
+
+/** What two contents have in common. */
+function blur(before: Text, after: Text, path: Text): Text {
+  const hole = unknownLines(path.display, 'depends on a condition', path.at);
+  if (after.value.startsWith(before.value)) return before.value.endsWith(hole.value) ? before : Text.concat([before, hole]);
+  const [ours, theirs] = [before.lines(), after.value.split('\n')];
+  if (ours.length !== theirs.length) return hole;
+  return Text.join(ours.map((line, index) => blurLine(line, theirs[index] ?? '', hole.slice(0, 1))), '\n');
+}
+
+function blurLine(line: Text, other: string, hole: Text): Text {
+  if (line.value === other) return line;
+  const key = /^\s*(?:[\w.-]+(?:: |=)|- )?/.exec(line.value)?.[0] ?? '';
+  return other.startsWith(key) ? Text.concat([line.slice(0, key.length), hole]) : hole;
+}
+
+/** The files of the repository that a wildcard in the last part of a path matches, or else the path itself. */
+export function expandGlob(unwrapper: Unwrapper, path: Text, placement: Placement): Text[] {
+  const pattern = baseName(path.value);
+  if (!hasWildcard(pattern) || pattern.includes(HOLE) || placement.flow.isolated) return [path];
+  const { repository } = unwrapper.workspace;
+  const folder = findInRepository(repository, path.value.includes('/') ? folderOf(path.value) || '/' : '.', placement);
+  const names = (folder === undefined ? [] : repository.children(folder)).map(baseName);
+  const matches = names.filter((name) => !name.startsWith('.') && matchesPattern(pattern, name));
+  return matches.length === 0 ? [path] : matches.map((name) => Text.concat([path.slice(0, path.length - pattern.length), name]));
+}

@@ -1,0 +1,25 @@
+import { programOf } from '../../artifacts/command.js';
+import type { Carrier } from '../carrier.js';
+import { COPIERS } from './copies.js';
+import { DOWNLOADERS } from './downloads.js';
+import { EDITORS } from './editors.js';
+import { APPLIERS } from './kubectl.js';
+import { PRINTERS } from './printers.js';
+import type { Program } from './program.js';
+import { REMOTE_RUNNERS } from './remote.js';
+import { runByPath, SHELLS } from './shells.js';
+import { WRAPPERS } from './wrappers.js';
+
+const PROGRAMS: ReadonlyMap<string, Program> = new Map(
+  [WRAPPERS, SHELLS, REMOTE_RUNNERS, PRINTERS, COPIERS, DOWNLOADERS, EDITORS, APPLIERS].flatMap((programs) => Object.entries(programs)),
+);
+
+/** Follows the everyday programs that run other commands or that write, copy and edit files. */
+export const commandCarrier: Carrier = {
+  name: 'command',
+  command(command, unwrapper) {
+    if (command.remote) return false;
+    const program = PROGRAMS.get(programOf(command));
+    return program ? program(command, command.argv.slice(1), unwrapper) : runByPath(command, command.argv, unwrapper);
+  },
+};

@@ -1,0 +1,110 @@
+import type { Command } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
+import { CHECKOUT } from '../../artifacts/repository-path.js';
+import { baseName, joinPath } from '../../text/paths.js';
+import { Text } from '../../text/text.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { append, expandGlob, read, save } from './files.js';
+import { parseOptions } from './options.js';
+import type { Program, Programs } from './program.js';
+import { print, unknownOutput } from './streams.js';
+
+const MAX_SEQUENCE = 256;
+const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', '\\': '\\', '"': '"' };
+
+function decodeEscapes(text: Text): Text {
+  return text.replaceAll(/\\([nt\\"])/, ({ groups }) => ESCAPES[groups[1]?.value ?? ''] ?? '');
+}
+
+/** A program that only prints. Where `compute` gives nothing, the output is unknown. */
+const printing =
+  (compute: (args: readonly Text[], command: Command) => readonly (Text | string)[] | undefined): Program =>
+  (command, args, unwrapper) => {
+    const parts = compute(args, command);
+    print(unwrapper, parts ? { text: Text.concat(parts, command.at), placement: command.placement } : unknownOutput(command));
+    return true;
+  };
+
+const echo = printing((args, { at }) => {
+  const count = args.findIndex(({ value }) => !/^-[neE]+$/.test(value));
+  const options = args.slice(0, count === -1 ? undefined : count);
+  const line = Text.join(args.slice(options.length), ' ', at);
+  const has = (letter: string): boolean => options.some(({ value }) => value.includes(letter));
+  // Without `-e`, dash decodes escapes and bash does not. Whoever wrote `\n` has a shell that does.
+  return [has('e') || line.value.includes('\\n') ? decodeEscapes(line) : line, has('n') ? '' : '\n'];
+});
+
+const printf = printing((args) => {
+  const [format, ...values] = args[0]?.value === '--' ? args.slice(1) : args;
+  if (!format || /%[^sdb%]/.test(format.value.replaceAll('%%', '')) || format.value === '-v') return undefined;
+  const rounds: Text[] = [];
+  let used = 0;
+  do {
+    rounds.push(
+      decodeEscapes(format).replaceAll(/%[sdb%]/, ({ whole }) => {
+        const value = whole.value === '%%' ? '%' : (values[used++] ?? '');
+        return whole.value === '%b' && typeof value !== 'string' ? decodeEscapes(value) : value;
+      }),
+    );
+  } while (used > 0 && used < values.length);
+  return rounds;
+});
+
+const onPath = (compute: (path: Text, others: readonly Text[]) => Text | undefined): Program =>
+  printing((args) => {
+    const [path, ...others] = parseOptions(args).operands;
+    const result = path && compute(path, others);
+    return result && [result, '\n'];
+  });
+
+const dirname = onPath((path) => {
+  if (baseName(path.value).includes('\uE000')) return undefined;
+  const slash = path.value.replace(/\/$/, '').lastIndexOf('/');
+  return slash > 0 ? path.slice(0, slash) : path.rewritten(slash === 0 ? '/' : '.');
+});
+
+const basename = onPath((path, [suffix]) => {
+  const name = path.slice(path.value.lastIndexOf('/') + 1);
+  if (name.hasHoles || name.length === 0) return undefined;
+  return suffix && name.value.endsWith(suffix.value) ? name.slice(0, name.length - suffix.length) : name;
+});
+
+const realpath = onPath((path) => (path.hasHoles ? path : path.rewritten(joinPath(path.value) || '.')));
+
+const seq = printing((args) => {
+  if (args.length === 0 || args.length > 2 || !args.every(({ value }) => /^\d{1,9}$/.test(value))) return undefined;
+  const [first = 1, last = 1] = [1, ...args.map(({ value }) => Number(value))].slice(-2);
+  return last - first < MAX_SEQUENCE ? Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`) : undefined;
+});
+
+/** What a filter reads: the files that it is given, or else its standard input. */
+export function inputsOf(command: Command, paths: readonly Text[], unwrapper: Unwrapper): FileArtifact[] {
+  const stdin = (): FileArtifact => command.stdin ?? unknownOutput(command);
+  if (paths.length === 0) return [stdin()];
+  return paths
+    .flatMap((path) => expandGlob(unwrapper, path, command.placement))
+    .map((path) => (path.value === '-' || path.value === '/dev/stdin' ? stdin() : read(unwrapper, path, command.placement)));
+}
+
+const cat: Program = (command, args, unwrapper) => {
+  for (const input of inputsOf(command, parseOptions(args).operands, unwrapper)) print(unwrapper, input);
+  return true;
+};
+
+const tee: Program = (command, args, unwrapper) => {
+  const { operands, has } = parseOptions(args);
+  const content = command.stdin ?? unknownOutput(command);
+  for (const path of operands) (has('-a', '--append') ? append : save)(unwrapper, path, content, command.placement);
+  print(unwrapper, content);
+  return true;
+};
+
+const git: Program = (command, args, unwrapper) => {
+  if (args.map(({ value }) => value).join(' ') !== 'rev-parse --show-toplevel') return false;
+  return printing(() => [`${CHECKOUT}\n`])(command, args, unwrapper);
+};
+
+/** Temporary files need names that tell them apart, and nothing more. */
+const mktemp = printing((_, { at }) => [`/tmp/tmp.${at.start}\n`]);
+
+export const PRINTERS: Programs = { echo, printf, cat, tee, dirname, basename, realpath, readlink: realpath, seq, git, mktemp };

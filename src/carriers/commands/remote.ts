@@ -1,0 +1,70 @@
+import { EMPTY_ENVIRONMENT, type Command } from '../../artifacts/command.js';
+import type { Machine, Placement } from '../../artifacts/placement.js';
+import { spanKey } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { valueOf } from '../../values/value.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { parseOptions } from './options.js';
+import type { Program, Programs } from './program.js';
+import { runShellText } from './shells.js';
+
+const ADDRESS = /^(\d+\.){3}\d+$|:.*:/;
+
+/** The placement on the machine that `[user@]host` names. The same host is one machine throughout a flow. */
+export function onHost(unwrapper: Unwrapper, placement: Placement, target: Text, port?: Text): Placement {
+  const host = target.slice(target.value.lastIndexOf('@') + 1);
+  // An unknown host need not be the same one in another script.
+  const name = host.hasHoles ? `${placement.flow.entry.path}:${host.identity ?? spanKey(host.at)}` : host.value;
+  const id = `ssh:${name}${port && port.value !== '22' ? `:${port.display}` : ''}`;
+  let machine = unwrapper.found.machines.find((known) => known.id === id);
+  if (!machine) unwrapper.found.machines.push((machine = machineAt(id, host)));
+  return { ...placement, machine, cwd: '~' };
+}
+
+function machineAt(id: string, host: Text): Machine {
+  const name = valueOf(host);
+  const addresses = ADDRESS.test(host.value) || host.hasHoles ? [{ address: name, kind: 'access' } as const] : [];
+  return { id, name, at: host.at, addresses, groups: [], repeated: host.holes.some(({ reason }) => /loop|^read/.test(reason)) };
+}
+
+/** No variable travels to another machine. */
+function moved(command: Command, placement: Placement): Command {
+  return { ...command, placement, env: EMPTY_ENVIRONMENT, unit: undefined };
+}
+
+/** The words are joined and given to the remote shell. Without any, that shell reads the standard input. */
+function runLine(command: Command, words: readonly Text[], unwrapper: Unwrapper): void {
+  if (words.length > 0) runShellText(command, Text.join(words, ' '), [], unwrapper);
+  else unwrapper.run({ ...command, argv: [Text.derived('sh', command.at)] });
+}
+
+const SSH_VALUES = /^-[BbcDEeFIiJLlmOoPpQRSWw]$/;
+
+const ssh: Program = (command, args, unwrapper) => {
+  const isOptions = ({ value, display }: Text): boolean => value.length === 1 && /^\$.*(opt|arg|flag|param)/i.test(display);
+  const before = parseOptions(args.filter((word, index) => !isOptions(word) || index === args.length - 1), SSH_VALUES, 'leading');
+  const [host, ...rest] = before.operands;
+  if (!host) return false;
+  const after = parseOptions(rest, SSH_VALUES, 'leading');
+  const placement = onHost(unwrapper, command.placement, host, after.value('-p') ?? before.value('-p'));
+  runLine(moved(command, placement), after.operands, unwrapper);
+  return true;
+};
+
+const multipass: Program = (command, args, unwrapper) => {
+  const [action, name, ...argv] = args.filter((word, index) => word.value !== '--' || index > 2);
+  if (action?.value !== 'exec' || !name || argv.length === 0) return false;
+  unwrapper.run({ ...moved(command, onHost(unwrapper, command.placement, name)), argv });
+  return true;
+};
+
+const vagrant: Program = (command, args, unwrapper) => {
+  const { operands, value } = parseOptions(args, /^(-c|--command)$/);
+  const [action, name = Text.derived('default', command.at), ...words] = operands;
+  if (action?.value !== 'ssh') return false;
+  const line = value('-c', '--command');
+  runLine(moved(command, onHost(unwrapper, command.placement, name)), line ? [line] : words, unwrapper);
+  return true;
+};
+
+export const REMOTE_RUNNERS: Programs = { ssh, multipass, vagrant };

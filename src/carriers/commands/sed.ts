@@ -1,0 +1,49 @@
+import { parseSed, type SedCommand } from '../../syntax/sed.js';
+import { HOLE, Text, type TextMatch } from '../../text/text.js';
+
+/** Longer lines are not searched, since a pattern with several wildcards takes more than linear time. */
+const MAX_LINE_LENGTH = 400;
+
+/** The text after a sed script. Undefined if the script does more than substitute, delete and add lines. */
+export function applySed(script: Text, isExtended: boolean, text: Text): Text | undefined {
+  const commands = parseSed(script, isExtended);
+  if (!commands) return undefined;
+  const endsLine = text.value.endsWith('\n');
+  const original = (endsLine ? text.slice(0, text.length - 1) : text).lines();
+  if (original.some(({ length }) => length > MAX_LINE_LENGTH)) return undefined;
+  const lines = original.flatMap((line) => runOnLine(commands, line));
+  if (lines.length === original.length && lines.every((line, index) => line === original[index])) return text;
+  return Text.concat([Text.join(lines, '\n', text.at), endsLine && lines.length > 0 ? '\n' : '']);
+}
+
+function runOnLine(commands: readonly SedCommand[], original: Text): Text[] {
+  if (original.value === HOLE) return [original];
+  const [before, after]: [Text[], Text[]] = [[], []];
+  let line = original;
+  for (const command of commands) {
+    if (line.length > MAX_LINE_LENGTH || (command.address && !command.address.test(line.value))) continue;
+    if (command.action === 's') line = substitute(command, line);
+    else if (command.action === 'd') return [...before, ...after];
+    else if (command.action === 'c') return [...before, command.text, ...after];
+    else (command.action === 'a' ? after : before).push(command.text);
+  }
+  return [...before, line, ...after];
+}
+
+function substitute({ pattern, replacement, isGlobal }: SedCommand & { action: 's' }, line: Text): Text {
+  let previousEnd = -1;
+  return line.replaceAll(pattern, (match) => {
+    // Unlike JavaScript, sed takes no empty match right after another.
+    const isSkipped = previousEnd !== -1 && (!isGlobal || (match.whole.length === 0 && match.index === previousEnd));
+    previousEnd = match.index + match.whole.length;
+    return isSkipped ? match.whole : fill(replacement, match);
+  });
+}
+
+function fill(replacement: Text, { whole, groups }: TextMatch): Text {
+  return replacement.replaceAll(/\\([^])|&/, ({ groups: [, escaped] }) => {
+    if (!escaped) return whole;
+    if (/\d/.test(escaped.value)) return groups[Number(escaped.value)] ?? '';
+    return { n: '\n', t: '\t' }[escaped.value] ?? escaped;
+  });
+}

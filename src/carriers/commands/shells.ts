@@ -1,0 +1,95 @@
+import type { Command, RemoteScript } from '../../artifacts/command.js';
+import { namesOf, type FileArtifact } from '../../artifacts/file.js';
+import type { Text } from '../../text/text.js';
+import { originOfCopy } from '../shell/installers.js';
+import { isShellScript, scriptText } from '../shell/script-files.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { peek, use } from './files.js';
+import type { Program, Programs } from './program.js';
+import { downloadIn, isAllUnknown } from './streams.js';
+
+interface Invocation {
+  /** The letters of its options. */
+  readonly flags: string;
+  readonly operands: readonly Text[];
+  readonly illegal?: Text;
+}
+
+const BASH_OPTION = /^--(login|norc|noprofile|posix|verbose|noediting|restricted)$/;
+
+/** Options end at `-`, at `--` and at the first operand. */
+function parseInvocation(args: readonly Text[]): Invocation {
+  let flags = '';
+  const queue = args.values();
+  for (const word of queue) {
+    const { value } = word;
+    if (value === '-' || value === '--') return { flags, operands: [...queue] };
+    if (!/^[-+]/.test(value)) return { flags, operands: [word, ...queue] };
+    if (BASH_OPTION.test(value)) continue;
+    if (value.startsWith('--')) return { flags, operands: [word, ...queue], illegal: word };
+    flags += value.slice(1);
+    if (/o$/i.test(value)) queue.next();
+  }
+  return { flags, operands: [] };
+}
+
+function runRemote(command: Command, remote: RemoteScript, args: readonly Text[], unwrapper: Unwrapper): void {
+  unwrapper.run({ ...command, argv: [remote.url, ...args], remote, stdin: undefined });
+}
+
+/** Runs the text that `sh -c` and its kin are given. */
+export function runShellText(command: Command, text: Text, args: readonly Text[], unwrapper: Unwrapper): void {
+  const url = downloadIn(unwrapper, text);
+  const { placement, env, stdin } = command;
+  if (url) runRemote(command, { url }, args, unwrapper);
+  else unwrapper.execute({ text, placement, env, args, stdin });
+}
+
+/** Says whether the file's content was known, so that it could be run. */
+function runFile(command: Command, file: FileArtifact, args: readonly Text[], unwrapper: Unwrapper): boolean {
+  const origin = originOfCopy(file.text.value);
+  const url = file.url ?? (origin === undefined ? undefined : command.argv[0]?.rewritten(origin));
+  if (url) runRemote(command, { url }, args, unwrapper);
+  else if (isAllUnknown(file)) return false;
+  else {
+    use(unwrapper, file);
+    runShellText(command, scriptText(file), args, unwrapper);
+  }
+  unwrapper.discard(file);
+  return true;
+}
+
+const shell: Program = (command, args, unwrapper) => {
+  const { flags, operands, illegal } = parseInvocation(args);
+  const [first, ...others] = operands;
+  const { stdin, placement } = command;
+  if (flags.includes('n')) return true;
+  if (flags.includes('c')) {
+    if (first) runShellText(command, first, others.slice(1), unwrapper);
+    return true;
+  }
+  const namesStdin = first?.value === '/dev/stdin';
+  if (!illegal && (!first || namesStdin || flags.includes('s'))) {
+    return stdin !== undefined && runFile({ ...command, stdin: undefined }, stdin, namesStdin ? others : operands, unwrapper);
+  }
+  const file = first && peek(unwrapper, first, placement);
+  if (file) return runFile(command, file, others, unwrapper);
+  if (!first) return false;
+  if (stdin?.url) {
+    // An unknown word may well be empty.
+    const refused = first.length === 1 && first.hasHoles ? undefined : ({ word: first, as: illegal ? 'option' : 'file' } as const);
+    runRemote(command, { url: stdin.url, refused }, operands, unwrapper);
+  } else if (!illegal) unwrapper.run({ ...command, argv: operands });
+  return true;
+};
+
+/** A command whose name is the path of a script, in the repository or saved earlier. */
+export function runByPath(command: Command, [path, ...args]: readonly Text[], unwrapper: Unwrapper): boolean {
+  const file = path?.value.includes('/') ? peek(unwrapper, path, command.placement) : undefined;
+  if (!file) return false;
+  // A download may also be a program, such as k3s itself.
+  const isScript = file.url ? /\.sh$|install/.test(namesOf(file).join()) || /\.sh(\?|$)|^(https?:\/\/)?get\./.test(file.url.value) : isShellScript(file.text, namesOf(file));
+  return isScript && runFile(command, file, args, unwrapper);
+}
+
+export const SHELLS: Programs = { sh: shell, bash: shell, dash: shell, ash: shell, ksh: shell, zsh: shell };

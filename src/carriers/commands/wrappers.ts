@@ -1,0 +1,85 @@
+import { EMPTY_ENVIRONMENT, type Command, type Environment, type LostVariable } from '../../artifacts/command.js';
+import { Text } from '../../text/text.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { parseOptions } from './options.js';
+import type { Program, Programs } from './program.js';
+import { runShellText } from './shells.js';
+
+/** Runs `K=V ... program args`. */
+function runWithAssignments(command: Command, words: readonly Text[], env: Environment, unwrapper: Unwrapper): boolean {
+  const variables = new Map(env.variables);
+  let { rest } = env;
+  for (const [index, word] of words.entries()) {
+    const [name, value] = word.splitOnce('=');
+    if (value && /^\w+$/.test(name.value)) variables.set(name.value, { name, value });
+    // `env $(cat .env) program`
+    else if (name.length === 1 && name.hasHoles && /^[a-z]/.test(words[index + 1]?.value ?? '') && /^\$\(|ENV|VARS/i.test(name.display)) rest = 'unseen';
+    else {
+      const lost = env.lost.filter((variable) => !variables.has(variable.name.value));
+      unwrapper.run({ ...command, argv: words.slice(index), env: { ...env, variables, rest, lost } });
+      return true;
+    }
+  }
+  return false;
+}
+
+/** By default sudo starts its command with a fresh environment. */
+function afterReset(env: Environment, kept: readonly string[]): Environment {
+  const dropped = [...env.variables].filter(([name]) => !kept.includes(name));
+  return {
+    variables: new Map([...env.variables].filter(([name]) => kept.includes(name))),
+    rest: kept.length > 0 ? env.rest : 'nothing',
+    lost: [...env.lost, ...dropped.map(([name, variable]): LostVariable => ({ ...variable, why: 'dropped-by-sudo', isExpanded: env.expanded?.has(name) ?? false }))],
+  };
+}
+
+const sudo: Program = (command, args, unwrapper) => {
+  const { operands, has, values } = parseOptions(args, /^(-[CDgpRrTtUu]|--(user|group|chdir|prompt))$/, 'leading');
+  const kept = values('--preserve-env').flatMap((list) => list.value.split(','));
+  const keepsAll = has('-E') || (has('--preserve-env') && kept.length === 0);
+  const env = keepsAll ? command.env : afterReset(command.env, kept);
+  const opensShell = operands.length === 0 && has('-s', '-i', '--shell', '--login');
+  return runWithAssignments(command, opensShell ? [Text.derived('sh', command.at)] : operands, env, unwrapper);
+};
+
+const env: Program = (command, args, unwrapper) => {
+  const { operands, has, values } = parseOptions(args, /^(-[uC]|--unset|--chdir)$/, 'leading');
+  const removed = values('-u', '--unset').map(({ value }) => value);
+  const variables = new Map([...command.env.variables].filter(([name]) => !removed.includes(name)));
+  return runWithAssignments(command, operands, has('-i', '--ignore-environment') ? EMPTY_ENVIRONMENT : { ...command.env, variables }, unwrapper);
+};
+
+const su: Program = (command, args, unwrapper) => {
+  const { operands, has, value } = parseOptions(args, /^(-[cgsu]|--(command|shell|group|user))$/);
+  const text = value('-c', '--command') ?? command.stdin?.text;
+  const isLogin = has('-l', '--login') || operands[0]?.value === '-';
+  const stdin = has('-c', '--command') ? command.stdin : undefined;
+  if (text) runShellText({ ...command, stdin, env: isLogin ? EMPTY_ENVIRONMENT : command.env }, text, [], unwrapper);
+  return text !== undefined;
+};
+
+/** A program that runs the rest of its arguments, after its options and `skipped` operands. */
+const prefix =
+  (takesValue?: RegExp, skipped = 0): Program =>
+  (command, args, unwrapper) => {
+    const argv = parseOptions(args, takesValue, 'leading').operands.slice(skipped);
+    if (argv.length > 0) unwrapper.run({ ...command, argv });
+    return true;
+  };
+
+export const WRAPPERS: Programs = {
+  sudo,
+  doas: sudo,
+  env,
+  su,
+  runuser: su,
+  nohup: prefix(),
+  setsid: prefix(),
+  exec: prefix(/^-a$/),
+  time: prefix(/^-[fo]$/),
+  nice: prefix(/^-n$/),
+  stdbuf: prefix(/^-[ioe]$/),
+  sshpass: prefix(/^-[pfdP]$/),
+  timeout: prefix(/^(-[ks]|--signal|--kill-after)$/, 1),
+  command: (command, args, unwrapper) => /^-[vV]/.test(args[0]?.value ?? '') || prefix()(command, args, unwrapper),
+};

@@ -1,0 +1,123 @@
+import { HOLE, Text } from '../../text/text.js';
+import { expandGlob, peek, use } from '../commands/files.js';
+import { parseOptions } from '../commands/options.js';
+import { print } from '../commands/streams.js';
+import { parseInteger } from './arithmetic.js';
+import { rejoining } from './branch.js';
+import { changeFolder, setFolder, workingFolder } from './folders.js';
+import { mayBeMany } from './parameters.js';
+import { runText } from './run-text.js';
+import type { Departure, Shell } from './shell.js';
+import { actionAt, newDoubt, type Status } from './status.js';
+
+/** A builtin that gives no status succeeds. */
+type Builtin = (shell: Shell, args: readonly Text[], written: Text) => Status | undefined;
+
+/** Files that are often sourced and set nothing of ours. */
+const HARMLESS_SOURCE = /(os|lsb)-release$|\/activate$|completion/;
+
+const succeeding =
+  (work: (shell: Shell, args: readonly Text[], written: Text) => void): Builtin =>
+  (...parameters) => {
+    work(...parameters);
+    return true;
+  };
+
+const leave =
+  (by: Departure['by']): Builtin =>
+  (shell, [code], written) => {
+    const isLoop = by === 'break' || by === 'continue';
+    const fails = !isLoop && (parseInteger(code?.value ?? '') ?? 0) !== 0;
+    // A failing `return` is often just the answer "no", so its changes still count.
+    shell.state.left = { by, fails: fails && by === 'exit' };
+    return isLoop || (code && !code.hasHoles ? !fails : newDoubt(shell, written));
+  };
+
+const source: Builtin = (shell, [path, ...args], written) => {
+  const { unwrapper, placement } = shell;
+  for (const match of path ? expandGlob(unwrapper, path, placement) : []) {
+    const file = peek(unwrapper, match, placement);
+    if (!file) {
+      if (!HARMLESS_SOURCE.test(match.value)) shell.loadUnseen();
+      continue;
+    }
+    use(unwrapper, file);
+    if (file.destination?.endsWith('.sh')) unwrapper.discard(file);
+    const outer = shell.state.args;
+    if (args.length > 0) shell.state.args = args;
+    rejoining(shell, written, ['return'], () => {
+      shell.progress.enter(file.text, match.display, written.at, () => {
+        load(shell, file.text);
+      });
+    });
+    if (args.length > 0) shell.state.args = outer;
+  }
+  return actionAt(shell, written);
+};
+
+/** Runs text in this shell. An unknown line of it may set any variable. */
+function load(shell: Shell, text: Text): void {
+  runText(shell, text);
+  if (text.value.split('\n').some((line) => line.trim() === HOLE)) shell.loadUnseen();
+}
+
+const set = succeeding((shell, args) => {
+  const firstOperand = args.findIndex(({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+]\w*o$/.test(args[index - 1]?.value ?? '')));
+  const options = args.slice(0, firstOperand === -1 ? undefined : firstOperand).map(({ value }) => value);
+  for (const [index, option] of options.entries()) {
+    if (/^[-+]\w*a/.test(option) || options[index + 1] === 'allexport') shell.state.exportsAll = option.startsWith('-');
+  }
+  if (firstOperand !== -1) shell.state.args = args.slice(firstOperand + Number(args[firstOperand]?.value === '--'));
+});
+
+const shift = succeeding((shell, [count], written) => {
+  const { args } = shell.state;
+  const dropped = count ? parseInteger(count.value) : 1;
+  shell.state.args = dropped === undefined || args?.slice(0, dropped).some(mayBeMany) ? undefined : args?.slice(dropped);
+  shell.state.argsSymbol = shell.progress.uniqueName(written.at);
+});
+
+const read: Builtin = (shell, args, written) => {
+  const { operands, value } = parseOptions(args, /^-[adinNptu]$/);
+  for (const name of [...operands, value('-a') ?? written.rewritten('REPLY')]) shell.forget(name, 'read at run time');
+  return newDoubt(shell, written);
+};
+
+const pushd = succeeding((shell, args) => {
+  shell.folderStack.push(shell.placement.cwd);
+  changeFolder(shell, args[0]);
+});
+
+/** The commands that act on the shell itself. */
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
+  ...[':', 'true', 'trap', 'shopt', 'alias', 'wait', 'umask'].map((name) => [name, () => true] as const),
+  ['false', () => false],
+  ...(['exit', 'return', 'break', 'continue'] as const).map((by) => [by, leave(by)] as const),
+  ['source', source],
+  ['.', source],
+  ['set', set],
+  ['shift', shift],
+  ['read', read],
+  ['mapfile', read],
+  ['readarray', read],
+  ['pushd', pushd],
+  ['popd', succeeding((shell) => { setFolder(shell, shell.folderStack.pop()); })],
+  ['cd', succeeding((shell, args) => { changeFolder(shell, parseOptions(args).operands[0]); })],
+  ['pwd', succeeding((shell, _, written) => {
+    print(shell.unwrapper, { text: Text.concat([workingFolder(shell, written), '\n']), placement: shell.placement });
+  })],
+  ['unset', succeeding((shell, args) => {
+    for (const name of parseOptions(args).operands) shell.state.variables.set(name.value, { name, items: [], exported: false });
+  })],
+  ['let', succeeding((shell, args) => {
+    for (const name of args.flatMap((arg) => arg.match(/\w+/)?.whole ?? [])) shell.forget(name, 'computed at run time');
+  })],
+  ['getopts', (shell, [, name], written) => {
+    for (const target of [name ?? [], written.rewritten('OPTARG')].flat()) shell.forget(target, 'given by the caller');
+    return newDoubt(shell, written);
+  }],
+  ['eval', (shell, args, written) => {
+    shell.unwrapper.nested(written.at, () => { load(shell, Text.join(args, ' ', written.at)); });
+    return actionAt(shell, written);
+  }],
+]);

@@ -1,0 +1,105 @@
+import { findInRepository } from '../../artifacts/repository-path.js';
+import type { Syntax } from '../../syntax/shell/index.js';
+import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
+import { HOLE, type Text } from '../../text/text.js';
+import { looksLikeHostChoice } from '../../values/guard.js';
+import { calculate, parseInteger } from './arithmetic.js';
+import type { Binding } from './bindings.js';
+import { expandPattern, expandValue } from './expand.js';
+import type { Shell } from './shell.js';
+import { both, doubtAbout, either, equalityGuard, negate, newDoubt, type Status } from './status.js';
+
+const COMPARISONS: Readonly<Record<string, string>> = { '-eq': '==', '-ne': '!=', '-lt': '<', '-le': '<=', '-gt': '>', '-ge': '>=' };
+
+/** Does expansions, and tells which overridable defaults they relied on, if any. */
+export function assuming<T>(shell: Shell, work: () => T): { value: T; defaults: Binding[] | undefined } {
+  shell.assumptions = [];
+  const value = work();
+  const { assumptions } = shell;
+  return { value, defaults: assumptions.length === 0 ? undefined : assumptions.filter((used) => used !== 'inline') };
+}
+
+/** A test that only a default decides may go the other way too, and there the default does not hold. */
+export function decide(shell: Shell, written: Text, test: () => Status): Status {
+  const { value, defaults } = assuming(shell, test);
+  if (!defaults || typeof value !== 'boolean') return value;
+  const { yes, no } = doubtAbout(`${written.at.file.path}: ${written.display}`, /=/.test(written.value) && looksLikeHostChoice(written.value));
+  return value ? { yes, no: { ...no, overrides: defaults } } : { yes: { ...yes, overrides: defaults }, no };
+}
+
+/** The arguments of `test` or `[`. */
+export function testWords(shell: Shell, written: Text, words: readonly Text[]): Status {
+  const [first, second, third] = words;
+  if (!first) return false;
+  if (!second) return isFilled(shell, first);
+  if (first.value === '!') return negate(testWords(shell, written, words.slice(1)));
+  if (!third) return testUnary(shell, written, first.value, second);
+  return words.length === 3 ? testBinary(shell, written, first, second.value, third) : newDoubt(shell, written);
+}
+
+/** The inside of `[[ ]]`. */
+export function testExpression(shell: Shell, node: Syntax.TestExpression): Status {
+  const written = shell.textOf(node);
+  switch (node.type) {
+    case 'TestGroup':
+      return testExpression(shell, node.expression);
+    case 'TestNot':
+      return node.negations.reduce(negate, testExpression(shell, node.operand));
+    case 'TestLogical':
+      return node.operands
+        .map((operand) => testExpression(shell, operand))
+        .reduce((a, b) => (node.operator === '&&' ? both : either)(shell, written, a, b));
+    case 'TestUnary':
+      return decide(shell, written, () => testUnary(shell, written, node.operator, expandValue(shell, node.operand)));
+    case 'TestBinary':
+      return decide(shell, written, () => testPattern(shell, node));
+  }
+}
+
+function testPattern(shell: Shell, node: Syntax.TestBinaryExpression): Status {
+  const [written, left] = [shell.textOf(node), expandValue(shell, node.left)];
+  if (!/^[=!]?=$/.test(node.operator) || !hasWildcard(node.right.text)) {
+    return testBinary(shell, written, left, node.operator, expandValue(shell, node.right));
+  }
+  const pattern = expandPattern(shell, node.right);
+  const status = pattern === undefined || left.hasHoles ? doubtOn(shell, written, [left, 'matches', node.right.text]) : matchesPattern(pattern, left.value);
+  return node.operator === '!=' ? negate(status) : status;
+}
+
+/** Tests of the same values share a condition. */
+function doubtOn(shell: Shell, written: Text, parts: readonly (Text | string)[], selectsHost = looksLikeHostChoice(written.value)): Exclude<Status, boolean> {
+  const names = parts.map((part) => (typeof part === 'string' ? part : part.identity));
+  return names.includes(undefined) ? newDoubt(shell, written, selectsHost) : doubtAbout(names.join(' '), selectsHost);
+}
+
+function isFilled(shell: Shell, value: Text): Status {
+  if (value.value.replaceAll(HOLE, '') !== '') return true;
+  return value.length > 0 && doubtOn(shell, value, [value, 'is set'], false);
+}
+
+function testUnary(shell: Shell, written: Text, operator: string, operand: Text): Status {
+  if (operator === '-n') return isFilled(shell, operand);
+  if (operator === '-z') return negate(isFilled(shell, operand));
+  const { repository } = shell.unwrapper.workspace;
+  const found = /^-[efrs]$/.test(operator) ? findInRepository(repository, operand.value, shell.placement) : undefined;
+  return (found !== undefined && repository.has(found)) || newDoubt(shell, written);
+}
+
+function testBinary(shell: Shell, written: Text, left: Text, operator: string, right: Text): Status {
+  if (operator === '=' || operator === '==') return areEqual(shell, written, left, right);
+  if (operator === '!=') return negate(areEqual(shell, written, left, right));
+  const result = calculate(COMPARISONS[operator] ?? '', parseInteger(left.value), parseInteger(right.value));
+  if (result !== undefined) return result === 1;
+  return operator === '-ne' ? negate(doubtOn(shell, written, [left, '-eq', right])) : doubtOn(shell, written, [left, operator, right]);
+}
+
+function areEqual(shell: Shell, written: Text, left: Text, right: Text): Status {
+  if (left.identity !== undefined && left.identity === right.identity) return true;
+  if (!left.hasHoles && !right.hasHoles) return false;
+  const [subject, other] = left.hasHoles ? [left, right] : [right, left];
+  if (other.length === 0) return negate(isFilled(shell, subject));
+  const { yes, no } = doubtOn(shell, written, [subject, '=', other]);
+  if (other.hasHoles || subject.identity === undefined) return { yes, no };
+  const equality = equalityGuard(subject.identity, other.value, looksLikeHostChoice(written.value));
+  return { yes: { guards: [...yes.guards, equality] }, no };
+}

@@ -1,0 +1,52 @@
+import { guardedBy } from '../../artifacts/placement.js';
+import type { Text } from '../../text/text.js';
+import { looksLikeHostChoice } from '../../values/guard.js';
+import { capture } from '../commands/streams.js';
+import type { Binding } from './bindings.js';
+import { rejoining } from './branch.js';
+import type { Shell, ShellFunction } from './shell.js';
+import { runNode } from './statements.js';
+import { actionAt, newDoubt, type Status } from './status.js';
+
+export function callFunction(shell: Shell, callee: ShellFunction, args: readonly Text[] | undefined, written: Text): Status {
+  const caller = { args: shell.state.args, argsSymbol: shell.state.argsSymbol };
+  const hidden = new Map<string, Binding | undefined>();
+  let status: Status = actionAt(shell, written);
+  callee.isCalled = true;
+  Object.assign(shell.state, { args, argsSymbol: shell.progress.uniqueName(written.at) });
+  shell.frames.push(hidden);
+  const returnsEarly = rejoining(shell, written, ['return'], () => {
+    shell.progress.enter(callee, `the function ${callee.name}`, written.at, () => {
+      status = shell.withSource(callee.source, () => runNode(shell, callee.body));
+    });
+  });
+  shell.frames.pop();
+  for (const [name, binding] of hidden) shell.restore(name, binding);
+  Object.assign(shell.state, caller);
+  if (!returnsEarly) return status;
+  return /^(is|has)[_A-Z]/.test(callee.name) ? newDoubt(shell, written, looksLikeHostChoice(callee.name)) : actionAt(shell, written);
+}
+
+/**
+ * Reads each function that was never called once, for whoever calls it by hand. Those of a sourced library are for
+ * its other users, unless this script calls functions by a name that we cannot tell.
+ */
+export function readUncalledFunctions(shell: Shell): void {
+  const own = [...shell.functions.values()].filter(({ source, isCalled }) => !isCalled && (source === shell.script.text || shell.callsUnknown));
+  const bodies = own.map(({ source, body }) => new Set(source.value.slice(body.pos, body.end).split(/[^\w:.-]+/)));
+  const hasCaller = ({ name }: ShellFunction): boolean => bodies.some((words) => words.has(name));
+  const condition = `the function called in ${shell.progress.uniqueName(shell.script.text.at)}`;
+  for (const [arm, callee] of [...own.filter((other) => !hasCaller(other)), ...own.filter(hasCaller)].entries()) {
+    if (callee.isCalled) continue;
+    shell.inSubshell(() => {
+      shell.state.left = undefined;
+      shell.state.placement = guardedBy(shell.script.placement, { condition, arm, selectsHost: looksLikeHostChoice(callee.name) });
+      // Its caller would have filled in the blanks first.
+      for (const { name, items } of shell.state.variables.values()) {
+        if (items.every((item) => item.length === 0)) shell.forget(name, 'set by the caller');
+      }
+      const written = callee.source.slice(callee.body.pos, callee.body.end);
+      capture(shell.unwrapper, () => callFunction(shell, callee, undefined, written));
+    });
+  }
+}

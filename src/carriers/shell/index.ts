@@ -1,0 +1,36 @@
+import { EMPTY_ENVIRONMENT } from '../../artifacts/command.js';
+import { namesOf, type FileArtifact } from '../../artifacts/file.js';
+import type { Carrier } from '../carrier.js';
+import { readUncalledFunctions } from './functions.js';
+import { originOfCopy } from './installers.js';
+import { runText } from './run-text.js';
+import { isShellScript, scriptText } from './script-files.js';
+import { Shell } from './shell.js';
+
+const isClaimed = (file: FileArtifact): boolean => isShellScript(file.text, namesOf(file));
+
+/** Reads shell scripts by running them in the abstract: what cannot be known is a hole, and both arms of a doubt run. */
+export const shellCarrier: Carrier = {
+  name: 'shell',
+  file(file, unwrapper) {
+    if (!isClaimed(file)) return false;
+    const origin = originOfCopy(file.text.value);
+    if (origin !== undefined) unwrapper.journal.skip(file.text.at.file.path, `a copy of the installer at ${origin}`);
+    else unwrapper.execute({ text: scriptText(file), placement: file.placement, env: { ...EMPTY_ENVIRONMENT, rest: 'inherited' } });
+    return true;
+  },
+  script(script, unwrapper) {
+    const shell = new Shell(script, unwrapper);
+    const { at } = script.text;
+    try {
+      shell.progress.enter(script.text, at.file.path, at, () => {
+        runText(shell, script.text);
+        readUncalledFunctions(shell);
+      });
+    } catch (error) {
+      // The parser reads nested substitutions only when they are reached.
+      if (!(error instanceof RangeError)) throw error;
+      shell.progress.notice(at, 'a script is nested too deeply to read');
+    }
+  },
+};

@@ -1,0 +1,102 @@
+import type { Syntax } from '../../syntax/shell/index.js';
+import { hasWildcard } from '../../syntax/shell/pattern.js';
+import type { Text } from '../../text/text.js';
+import { expandGlob } from '../commands/files.js';
+import { evaluateArithmetic } from './arithmetic.js';
+import { branchOn, rejoining } from './branch.js';
+import { expandWords } from './expand.js';
+import { mayBeMany } from './parameters.js';
+import type { Shell } from './shell.js';
+import { runStatements } from './statements.js';
+import { negate, type Status } from './status.js';
+
+const MAX_ROUNDS = 64;
+
+/** Runs the body once, and says whether the loop is sure to go on. A retry loop is thus read only once. */
+function runRound(shell: Shell, body: Syntax.CompoundList): boolean {
+  const written = shell.textOf(body);
+  let goesOn = true;
+  const mayHaveEnded = rejoining(shell, written, ['break'], () => {
+    const earlier = shell.departures.length;
+    rejoining(shell, written, ['continue'], () => runStatements(shell, body.commands));
+    goesOn = !shell.state.left && shell.departures.length === earlier;
+  });
+  return goesOn && !mayHaveEnded;
+}
+
+export function runFor(shell: Shell, node: Syntax.For | Syntax.Select): void {
+  const name = shell.textOf(node.name);
+  const words = node.wordlist ? expandWords(shell, node.wordlist) : shell.state.args;
+  const items = node.type === 'For' ? words?.flatMap((word) => expandGlob(shell.unwrapper, word, shell.placement)) : undefined;
+  if (!items || items.some((item) => mayBeMany(item) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))) {
+    runOnceForAll(shell, node.body, () => {
+      shell.assign(name, { items: [shell.unknown(name.rewritten(`$${name.value}`), 'changes in a loop')] });
+    });
+    return;
+  }
+  const isCounted = !shell.textOf(node.body).value.split(/\W+/).includes(name.value) && items.every(({ value }) => /^\d+$/.test(value));
+  for (const [round, item] of items.entries()) {
+    if (round === MAX_ROUNDS) {
+      shell.progress.notice(name.at, `a loop has more than ${MAX_ROUNDS} rounds; the rest was not followed`);
+      return;
+    }
+    shell.assign(name, { items: [item] });
+    if (!runRound(shell, node.body) || isCounted) return;
+  }
+}
+
+export function runArithmeticFor(shell: Shell, node: Syntax.ArithmeticFor): void {
+  evaluateArithmetic(shell, node.initialize);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const holds = evaluateArithmetic(shell, node.test);
+    if (holds === 0) return;
+    if (holds === undefined) break;
+    if (!runRound(shell, node.body)) return;
+    evaluateArithmetic(shell, node.update);
+  }
+  runOnceForAll(shell, node.body, () => {
+    for (const counter of shell.textOf(node.update ?? node).matchAll(/^\W*(\w+)/)) {
+      if (counter.groups[1]) shell.forget(counter.groups[1], 'changes in a loop');
+    }
+  });
+}
+
+export function runWhile(shell: Shell, node: Syntax.While): void {
+  const test = (): Status => {
+    const status = runStatements(shell, node.clause.commands);
+    return node.kind === 'while' ? status : negate(status);
+  };
+  let status = test();
+  // Only a loop that eats known arguments is sure to end by a test that we can follow.
+  if (shell.state.args && /\bshift\b/.test(shell.textOf(node.body).value)) {
+    for (let round = 0; status === true && round < MAX_ROUNDS; round++) {
+      if (!runRound(shell, node.body)) return;
+      status = test();
+    }
+  }
+  if (status === false) return;
+  const isEndless = status === true || /^read\b|\bread\s/.test(shell.textOf(node.clause).value);
+  forgettingChanges(shell, shell.textOf(node), () => {
+    branchOn(shell, shell.textOf(node.clause), isEndless || status, () => runRound(shell, node.body));
+  });
+}
+
+function runOnceForAll(shell: Shell, body: Syntax.CompoundList, prepare: () => void): void {
+  prepare();
+  forgettingChanges(shell, shell.textOf(body), () => runRound(shell, body));
+}
+
+/** One round stands for any number, so what it changes is unknown after it. A default outlives a loop over options. */
+function forgettingChanges(shell: Shell, loop: Text, round: () => unknown): void {
+  const before = new Map(shell.state.variables);
+  const readsOptions = !shell.state.args?.length && /\b(getopts|shift)\b/.test(loop.value);
+  round();
+  for (const [key, binding] of shell.state.variables) {
+    const earlier = before.get(key);
+    if (binding === earlier) continue;
+    const isDefault = readsOptions && earlier?.items.length === 1 && earlier.items.every((item) => item.length > 0);
+    if (isDefault && !binding.items.some((item) => item.holes.some(({ single }) => single === false))) {
+      shell.state.variables.set(key, { ...earlier, assumed: true });
+    } else shell.forget(binding.name, 'changes in a loop');
+  }
+}

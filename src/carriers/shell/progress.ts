@@ -1,0 +1,52 @@
+import { describeSpan, type Span } from '../../text/span.js';
+import { getOrCreate } from '../../values/collections.js';
+import type { Unwrapper } from '../unwrapper.js';
+
+/** Statements for one entry file, with all that it calls. */
+export const MAX_STEPS = 50_000;
+/** Characters of one variable, word or written file. Doubling a variable in a loop would otherwise fill the memory. */
+export const MAX_TEXT_LENGTH = 1_000_000;
+
+/** Keeps the shells of one entry file within their limits. */
+export class Progress {
+  readonly #running = new Set<unknown>();
+  #steps = 0;
+  #names = 0;
+
+  constructor(private readonly unwrapper: Unwrapper) {}
+
+  /** Counts a step, and says whether it may be taken. */
+  step(at: () => Span): boolean {
+    if (++this.#steps === MAX_STEPS) this.notice(at(), `more than ${MAX_STEPS} shell commands; the rest was not followed`);
+    return this.#steps < MAX_STEPS;
+  }
+
+  /** Runs a script or a function, unless it is running already. */
+  enter(callee: unknown, name: string, at: Span, work: () => void): void {
+    if (this.#running.has(callee)) {
+      this.notice(at, `${name} calls itself; the inner call was not followed`);
+      return;
+    }
+    this.#running.add(callee);
+    try {
+      this.unwrapper.nested(at, work);
+    } finally {
+      this.#running.delete(callee);
+    }
+  }
+
+  /** A name for a symbol or a condition that no other has. */
+  uniqueName(at: Span): string {
+    return `${describeSpan(at)}#${this.#names++}`;
+  }
+
+  notice(at: Span, message: string): void {
+    this.unwrapper.journal.notice(at.file.path, message);
+  }
+}
+
+const progress = new WeakMap<Unwrapper, Progress>();
+
+export function progressOf(unwrapper: Unwrapper): Progress {
+  return getOrCreate(progress, unwrapper, () => new Progress(unwrapper));
+}

@@ -1,0 +1,27 @@
+import type { FileArtifact } from '../../artifacts/file.js';
+import { maskTemplates } from '../../syntax/template-mask.js';
+import type { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+
+const SHEBANG = /^#![^\n]{0,100}?[/ ](ba|da|a|k|z)?sh\b/;
+/** Terraform's escape and directives. Its `${name}` reads as an unset variable, which is right as it is. */
+const TERRAFORM = /\$\$\{|%\{~?\s*(if|for)\b/;
+/** Jinja or Go tags, but not the `{{.Field}}` of a `--format` or `go-template` argument. */
+const JINJA = /\{\{-? ?[A-Za-z_][^{}\n]{0,200}\}\}|\{%-? (if|for|set) |\{\{-? \.Values\b/;
+
+export function isShellScript(text: Text, names: readonly string[]): boolean {
+  return text.value.startsWith('#!') ? SHEBANG.test(text.value) : names.some((name) => /\.(ba)?sh$/.test(name));
+}
+
+const masked = new WeakMap<Text, Text>();
+
+/** The text of a script file, with the tags of a template that nothing rendered as holes. */
+export function scriptText({ text }: FileArtifact): Text {
+  return getOrCreate(masked, text, () => {
+    if (TERRAFORM.test(text.value)) return maskTemplates(text).replaceAll(/\$(\$\{)/, ({ groups }) => groups[1] ?? '');
+    if (!JINJA.test(text.value)) return text;
+    // Here `${name}` and `${#name}` are the shell's own, so they are hidden from the mask.
+    const hidden = text.replaceAll(/\$\{(?!\{)/, () => '$\0');
+    return maskTemplates(hidden).replaceAll(/\$\0/, () => '${');
+  });
+}

@@ -1,0 +1,185 @@
+import type { Environment, LostVariable, Variable } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
+import type { Placement } from '../../artifacts/placement.js';
+import type { Syntax } from '../../syntax/shell/index.js';
+import { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import type { Script } from '../carrier.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { narrow, type Binding } from './bindings.js';
+import { progressOf, type Progress } from './progress.js';
+
+export interface Range {
+  readonly pos: number;
+  readonly end: number;
+}
+
+export interface Departure {
+  readonly by: 'exit' | 'return' | 'break' | 'continue';
+  readonly fails: boolean;
+}
+
+/** What a branch or a subshell works on a copy of. */
+export interface State {
+  readonly variables: Map<string, Binding>;
+  placement: Placement;
+  /** `$1` and on. Undefined if they are unknown. */
+  args: readonly Text[] | undefined;
+  /** Tells unknown arguments apart: it changes with each `shift`. */
+  argsSymbol: string;
+  rest: Environment['rest'];
+  exportsAll: boolean;
+  /** Defaults that a condition on the way here has shown not to hold. */
+  overridden: readonly Binding[];
+  left?: Departure | undefined;
+}
+
+export interface ShellFunction {
+  readonly name: string;
+  readonly body: Syntax.Function['body'];
+  readonly source: Text;
+  isCalled: boolean;
+}
+
+export function copyState(state: State): State {
+  return { ...state, variables: new Map(state.variables) };
+}
+
+/** One shell process, run in the abstract. */
+export class Shell {
+  state: State;
+  /** The text that the positions of the running statements point into. */
+  source: Text;
+  stdin: FileArtifact | undefined;
+  readonly progress: Progress;
+  readonly functions = new Map<string, ShellFunction>();
+  /** For each running function, what its local variables hide. */
+  readonly frames: Map<string, Binding | undefined>[] = [];
+  /** The states in which arms of conditions left a loop or a function early. */
+  departures: State[] = [];
+  /** The defaults that expansions have relied on since this was last emptied. */
+  assumptions: (Binding | 'inline')[] = [];
+  readonly folderStack: (string | undefined)[] = [];
+  /** A command's name was unknown, so any function may have been called. */
+  callsUnknown = false;
+  forks = 0;
+  readonly #expandedNames = new Set<string>();
+
+  constructor(
+    readonly script: Script,
+    readonly unwrapper: Unwrapper,
+  ) {
+    const { text, env, placement, args, stdin } = script;
+    const variables = new Map<string, Binding>();
+    for (const [key, { name, value }] of env.variables) variables.set(key, { name, items: [value], exported: true });
+    const argsSymbol = `arguments of ${text.at.file.path}`;
+    this.state = { variables, placement, args, argsSymbol, rest: env.rest, exportsAll: false, overridden: [] };
+    this.source = text;
+    this.stdin = stdin;
+    this.progress = progressOf(unwrapper);
+  }
+
+  get placement(): Placement {
+    return this.state.placement;
+  }
+
+  textOf({ pos, end }: Range): Text {
+    return this.source.slice(pos, end);
+  }
+
+  withSource<T>(source: Text, work: () => T): T {
+    const outer = this.source;
+    this.source = source;
+    try {
+      return work();
+    } finally {
+      this.source = outer;
+    }
+  }
+
+  /** Does work whose changes to variables and to the working folder do not last. */
+  inSubshell<T>(work: () => T): T {
+    const { state, departures } = this;
+    [this.state, this.departures] = [copyState(state), []];
+    try {
+      return work();
+    } finally {
+      [this.state, this.departures] = [state, departures];
+    }
+  }
+
+  lookUp(name: string): Binding | undefined {
+    const binding = narrow(this.state.variables.get(name), this.placement.guards);
+    if (!binding || !this.state.overridden.includes(binding)) return binding;
+    return { ...binding, items: [inherited(name, binding.name)], assumed: false };
+  }
+
+  assign(name: Text, value: Pick<Binding, 'items' | 'keys' | 'assumed'>): void {
+    const exported = this.state.exportsAll || this.lookUp(name.value)?.exported === true;
+    this.state.variables.set(name.value, { ...value, name, exported });
+  }
+
+  restore(name: string, binding: Binding | undefined): void {
+    if (binding) this.state.variables.set(name, binding);
+    else this.state.variables.delete(name);
+  }
+
+  /** A value that equals itself and nothing else. */
+  unknown(written: Text, reason: string, single?: boolean): Text {
+    const symbol = this.progress.uniqueName(written.at);
+    return Text.hole({ written: written.display.replace(/\n[^]*/, ' ...'), symbol, reason, single }, written.at);
+  }
+
+  forget(name: Text, reason: string): void {
+    this.assign(name, { items: [this.unknown(name.rewritten(`$${name.value}`), reason)] });
+  }
+
+  /** Variables were loaded from a place that is not in the repository, and may override those set so far. */
+  loadUnseen(): void {
+    this.state.rest = 'unseen';
+    for (const [key, binding] of this.state.variables) {
+      if (binding.items.every((item) => item.length === 0)) this.forget(binding.name, 'may be set by a file that is not here');
+      else this.state.variables.set(key, { ...binding, assumed: true });
+    }
+  }
+
+  noteExpandedNames(text: Text): void {
+    for (const [, name = ''] of text.value.matchAll(/\$\{?[#!]?(\w+)/g)) this.#expandedNames.add(name);
+  }
+
+  lose(variable: Variable, why: LostVariable['why']): LostVariable {
+    return { ...variable, why, isExpanded: this.#expandedNames.has(variable.name.value) };
+  }
+
+  /** What a command would be started with. `strays` are meant for it, but stand before its neighbours in a pipeline. */
+  environment(prefixes: readonly Variable[] = [], strays: readonly Variable[] = []): Environment {
+    const variables = new Map<string, Variable>();
+    const lost = new Map<string, LostVariable>();
+    for (const earlier of this.script.env.lost) {
+      const name = earlier.name.value;
+      lost.set(name, { ...earlier, isExpanded: earlier.isExpanded || this.#expandedNames.has(name) });
+    }
+    for (const key of this.state.variables.keys()) {
+      const binding = this.lookUp(key);
+      const variable = binding && getOrCreate(asVariables, binding, () => asVariable(binding));
+      if (variable && binding.exported) variables.set(key, variable);
+      // An unseen file may have exported the name, which lasts through later assignments.
+      else if (variable && this.state.rest !== 'unseen') lost.set(key, this.lose(variable, 'not-exported'));
+    }
+    for (const stray of strays) lost.set(stray.name.value, this.lose(stray, 'other-command-in-pipeline'));
+    for (const prefix of prefixes) variables.set(prefix.name.value, prefix);
+    return { variables, rest: this.state.rest, expanded: this.#expandedNames, lost: [...lost.values()].filter(({ name }) => !variables.has(name.value)) };
+  }
+}
+
+const asVariables = new WeakMap<Binding, Variable | undefined>();
+
+function asVariable({ name, items: [value, ...more] }: Binding): Variable | undefined {
+  return value && more.length === 0 ? { name, value } : undefined;
+}
+
+/** The value of a variable that the files do not set. It is the same in every file. */
+export function inherited(name: string, written: Text): Text {
+  const hole = { written: `$${name}`, symbol: `env:${name}`, reason: 'not set in the repository' };
+  return Text.hole(hole, written.at);
+}

@@ -1,0 +1,91 @@
+import type { Variable } from '../../artifacts/command.js';
+import type { Syntax } from '../../syntax/shell/index.js';
+import type { Text } from '../../text/text.js';
+import { looksLikeHostChoice } from '../../values/guard.js';
+import { capture, print, unknownOutput } from '../commands/streams.js';
+import { DECLARATIONS, prefixOf, runAssignment, runDeclaration } from './assignments.js';
+import { BUILTINS } from './builtins.js';
+import { decide, testWords } from './conditions.js';
+import { expandWords } from './expand.js';
+import { callFunction } from './functions.js';
+import { withRedirects } from './redirects.js';
+import type { Shell } from './shell.js';
+import { actionAt, newDoubt, type Status } from './status.js';
+
+const ASKS_A_QUESTION = /^(sudo )?([ef]?grep|which|type|hash|command -v|pgrep|id|ping|nc|diff|cmp|test|systemctl (-\S+ )*is-\w+)( |$)/;
+
+/** `strays` collects the prefixes of the commands of one pipeline, which reach none of the later ones. */
+export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Variable[]): Status {
+  const written = shell.textOf(node);
+  const assignments = node.prefix.filter((word) => word.type === 'Assignment');
+  const program = node.name?.text ?? '';
+  if (DECLARATIONS.has(program)) {
+    runDeclaration(shell, program, node.args);
+    return true;
+  }
+  const words = [node.name ?? [], node.args].flat().map((word) => (word.type === 'Word' ? word : asWord(word)));
+  if (program === '[' || program === 'test') {
+    return decide(shell, written, () => testWords(shell, written, expandWords(shell, words.slice(1, program === '[' ? -1 : undefined))));
+  }
+  const argv = expandWords(shell, words);
+  if (argv.length === 0) {
+    for (const assignment of assignments) runAssignment(shell, assignment);
+    withRedirects(shell, node.redirects, () => {
+      // `$(<file)`
+      if (assignments.length === 0 && shell.stdin && node.redirects[0]?.operator === '<') print(shell.unwrapper, shell.stdin);
+    });
+    return /\$\(|`/.test(written.value) ? actionAt(shell, written) : true;
+  }
+  const prefixes = withPrefixes(shell, assignments);
+  const status = withRedirects(shell, node.redirects, () => dispatch(shell, written, argv, prefixes, strays));
+  strays.push(...prefixes);
+  return status;
+}
+
+/** After `sudo` or `env`, `K=V` is a word like any other. */
+function asWord({ pos, end, text, value }: Syntax.Assignment): Syntax.Word {
+  const name = { type: 'Literal', pos, end: value.pos, text, value: text } as const;
+  const parts = value.type === 'Word' && value.parts ? [name, ...value.parts] : undefined;
+  return { type: 'Word', pos, end, text, value: text, parts };
+}
+
+/** Each prefix sees those before it; the command's own words see none. */
+function withPrefixes(shell: Shell, assignments: readonly Syntax.Assignment[]): Variable[] {
+  if (assignments.length === 0) return [];
+  return shell.inSubshell(() =>
+    assignments.map((assignment) => {
+      const prefix = prefixOf(shell, assignment);
+      shell.assign(prefix.name, { items: [prefix.value] });
+      return prefix;
+    }),
+  );
+}
+
+function dispatch(shell: Shell, written: Text, argv: readonly Text[], prefixes: readonly Variable[], strays: readonly Variable[]): Status {
+  const [program, ...args] = argv;
+  const callee = shell.functions.get(program?.value ?? '');
+  const builtin = BUILTINS.get(program?.value ?? '');
+  if (callee) return exporting(shell, prefixes, () => callFunction(shell, callee, args, written));
+  if (builtin) return exporting(shell, prefixes, () => builtin(shell, args, written)) ?? true;
+  if (program?.hasHoles) shell.callsUnknown = true;
+
+  const { unwrapper, placement, stdin } = shell;
+  const command = { at: written.at, placement, argv, env: shell.environment(prefixes, strays), stdin };
+  const earlier = unwrapper.found.commands.length;
+  const output = capture(unwrapper, () => {
+    unwrapper.run(command);
+  });
+  if (output.length === 0) output.push(unknownOutput(command, unwrapper.found.commands.slice(earlier)));
+  for (const part of output) print(unwrapper, part);
+  const line = argv.map(({ value }) => value).join(' ');
+  const isQuestion = ASKS_A_QUESTION.test(line) || (argv.length === 1 && program?.hasHoles === true);
+  return isQuestion ? newDoubt(shell, written, line.includes('grep') && looksLikeHostChoice(stdin?.text.display ?? '')) : actionAt(shell, written);
+}
+
+function exporting<T>(shell: Shell, prefixes: readonly Variable[], work: () => T): T {
+  const hidden = prefixes.map(({ name }) => [name.value, shell.state.variables.get(name.value)] as const);
+  for (const { name, value } of prefixes) shell.state.variables.set(name.value, { name, items: [value], exported: true });
+  const result = work();
+  for (const [name, binding] of hidden) shell.restore(name, binding);
+  return result;
+}

@@ -1,0 +1,102 @@
+import type { Syntax } from '../../syntax/shell/index.js';
+import { evaluateArithmetic } from './arithmetic.js';
+import { branchOn } from './branch.js';
+import { runCase } from './case.js';
+import { decide, testExpression } from './conditions.js';
+import { runArithmeticFor, runFor, runWhile } from './loops.js';
+import { runPipeline } from './pipeline.js';
+import { withRedirects } from './redirects.js';
+import type { Shell } from './shell.js';
+import { actionAt, both, either, negate, newDoubt, type Status } from './status.js';
+
+export function runStatements(shell: Shell, statements: readonly Syntax.Statement[]): Status {
+  let status: Status = true;
+  for (const { command, background } of statements) {
+    if (shell.state.left || !shell.progress.step(() => shell.textOf(command).at)) break;
+    status = background ? shell.inSubshell(() => runNode(shell, command)) : runNode(shell, command);
+  }
+  return status;
+}
+
+export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList): Status {
+  switch (node.type) {
+    case 'Command':
+      return runPipeline(shell, node, [node]);
+    case 'Pipeline':
+      return node.prefixes.filter(({ type }) => type === 'Negation').reduce(negate, runPipeline(shell, node, node.commands));
+    case 'AndOr':
+      return runAndOr(shell, node);
+    case 'CompoundList':
+      return runStatements(shell, node.commands);
+    case 'BraceGroup':
+      return runNode(shell, node.body);
+    case 'Subshell':
+      return shell.inSubshell(() => runNode(shell, node.body));
+    case 'Redirected':
+      return withRedirects(shell, node.redirects, () => runNode(shell, node.command));
+    case 'TestCommand':
+      return testExpression(shell, node.expression);
+    case 'ArithmeticCommand':
+      return decide(shell, shell.textOf(node), () => {
+        const value = evaluateArithmetic(shell, node.expression);
+        return value === undefined ? newDoubt(shell, shell.textOf(node)) : value !== 0;
+      });
+    case 'Function':
+      shell.functions.set(node.name.value, { name: node.name.value, body: node.body, source: shell.source, isCalled: false });
+      return true;
+    default:
+      runControl(shell, node);
+      return actionAt(shell, shell.textOf(node));
+  }
+}
+
+function runControl(shell: Shell, node: Syntax.If | Syntax.Case | Syntax.For | Syntax.Select | Syntax.ArithmeticFor | Syntax.While | Syntax.Coproc): void {
+  if (node.type === 'If') runIf(shell, [node, ...node.elif], node.else);
+  else if (node.type === 'Case') runCase(shell, node);
+  else if (node.type === 'While') runWhile(shell, node);
+  else if (node.type === 'ArithmeticFor') runArithmeticFor(shell, node);
+  else if (node.type === 'Coproc') shell.inSubshell(() => runNode(shell, node.body));
+  else runFor(shell, node);
+}
+
+function runIf(shell: Shell, [first, ...others]: readonly (Syntax.If | Syntax.Elif)[], otherwise: Syntax.CompoundList | undefined): void {
+  if (!first) {
+    if (otherwise) runNode(shell, otherwise);
+    return;
+  }
+  const status = runNode(shell, first.clause);
+  if (shell.state.left) return;
+  branchOn(shell, shell.textOf(first.clause), status, () => runNode(shell, first.then), () => {
+    runIf(shell, others, otherwise);
+  });
+}
+
+function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {
+  let status: Status = true;
+  for (const [index, command] of commands.entries()) {
+    if (shell.state.left) break;
+    const isOr = operators[index - 1] === '||';
+    const written = shell.textOf(command);
+    if (!isOr && typeof status === 'object' && status.isAction) {
+      status = runAfterAction(shell, command);
+      continue;
+    }
+    let next: Status = !isOr;
+    branchOn(shell, written, isOr ? negate(status) : status, () => (next = runNode(shell, command)));
+    // What follows `action || fallback` counts on one of the two having worked.
+    const isRescue: boolean = isOr && typeof status === 'object' && status.isAction === true;
+    status = isRescue ? actionAt(shell, written) : (isOr ? either : both)(shell, written, status, next);
+  }
+  return status;
+}
+
+/** An action is taken to succeed, but not so surely that `action && exit` would hide the rest of the script. */
+function runAfterAction(shell: Shell, command: Syntax.PipelineNode): Status {
+  const status = runNode(shell, command);
+  const { left } = shell.state;
+  if (left && left.by !== 'break') {
+    shell.departures.push({ ...shell.state, variables: new Map(shell.state.variables) });
+    shell.state.left = undefined;
+  }
+  return status === true ? actionAt(shell, shell.textOf(command)) : status;
+}

@@ -1,0 +1,28 @@
+import { parse, type ParsedScript, type Statement } from 'unbash';
+import type { Text } from '../../text/text.js';
+import { defineSyntax } from '../define-syntax.js';
+
+export type * as Syntax from 'unbash';
+
+/** The positions of the statements are offsets into the text that was parsed. */
+export const parseShell = defineSyntax<readonly Statement[]>({
+  name: 'shell script',
+  empty: () => [],
+  parse(text, report) {
+    const script: ParsedScript = parse(maskPlaceholders(text.value));
+    for (const { message, pos } of script.errors ?? []) report(message, characterAt(text, pos).at, !text.hasHoles);
+    return script.commands;
+  },
+});
+
+function characterAt(text: Text, offset: number): Text {
+  const start = Math.min(offset, text.value.trimEnd().length - 1);
+  return text.slice(start, start + 1);
+}
+
+const PLACEHOLDER = /(?<!<)<[A-Za-z](?:[\w.:/@|,-]| (?![|<>]|\d>)){0,80}>/g;
+
+/** Keeps `<server ip>` from being two redirects. Only the parser sees the filler: words are cut from the real text. */
+function maskPlaceholders(source: string): string {
+  return source.replace(PLACEHOLDER, (placeholder) => '_'.repeat(placeholder.length));
+}
