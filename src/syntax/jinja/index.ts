@@ -8,6 +8,8 @@ import { parseInlineTemplate } from './parse-template.js';
 import { fragmentsOf, frameFor, keepFinalNewline, renderFragments, run, textOf, type Output } from './render.js';
 import type { JinjaScope } from './scope.js';
 
+export { judgeCondition } from './condition.js';
+export { print as printData, printJson } from './print.js';
 export type { JinjaScope } from './scope.js';
 
 const templated = new WeakMap<Data, boolean>();

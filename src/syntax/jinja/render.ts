@@ -9,7 +9,7 @@ import { constant, dataOf, itemsOf, mappingOf, stringOf, typedOf, type Operand }
 import { parseTemplateFile } from './parse-template.js';
 import { print } from './print.js';
 import type { JinjaScope } from './scope.js';
-import type { Expression, ForNode, IfNode, Node, Place } from './tree.js';
+import { positiveFormOf, type Expression, type ForNode, type IfNode, type Node, type Place } from './tree.js';
 import { unknownAt } from './unknown.js';
 
 /** Templates that include templates, and variables that are made of variables. */
@@ -145,7 +145,8 @@ function renderIf({ at, test, yes, no }: IfNode, frame: Frame): Output[] {
 function choiceOf(at: Span, test: Expression, arms: readonly (readonly Fragment[])[]): Choice[] {
   const isBlank = (fragment: Fragment): boolean => fragment instanceof Text && fragment.length === 0;
   if (arms.every((arm) => arm.every(isBlank))) return [];
-  return [{ at, condition: test.written.replace(/\s+/g, ' '), arms }];
+  const { condition, isNegated } = positiveFormOf(test);
+  return [{ at, condition, arms: isNegated ? arms.toReversed() : arms }];
 }
 
 function renderFor(node: ForNode, frame: Frame): Output[] {

@@ -92,3 +92,26 @@ export function childrenOf(expression: Expression): Expression[] {
 export function namesIn(expression: Expression): string[] {
   return expression.kind === 'name' ? [expression.name] : childrenOf(expression).flatMap(namesIn);
 }
+
+export interface PositiveForm {
+  /** Equal for a condition and its opposite. */
+  readonly condition: string;
+  readonly isNegated: boolean;
+  readonly core: Expression;
+}
+
+export function positiveFormOf(core: Expression): PositiveForm {
+  if (core.kind === 'filter' && core.name === 'bool') return positiveFormOf(core.of);
+  if (core.kind === 'not') {
+    const inner = positiveFormOf(core.of);
+    return { ...inner, isNegated: !inner.isNegated };
+  }
+  const form = (written: string, isNegated = false): PositiveForm => {
+    return { condition: written.replace(/\s+/g, ' ').replaceAll('"', "'"), isNegated, core };
+  };
+  if (core.kind === 'test') {
+    return form(core.written.replace(/\bis\s+(not\s+)?(un(?=defined))?/, 'is '), core.name === 'undefined');
+  }
+  if (core.kind !== 'binary' || !/^([=!]=|in)$/.test(core.operator)) return form(core.written);
+  return form(`${core.left.written} ${core.operator.replace('!', '=')} ${core.right.written}`, core.operator === '!=');
+}

@@ -110,6 +110,7 @@ export const TEXT_FILTERS: Filters = {
   b64encode: respell((value) => Buffer.from(value).toString('base64')),
   b64decode: respell((value) => Buffer.from(value, 'base64').toString()),
   urlencode: respell((value) => encodeURIComponent(Buffer.from(value).toString()).replaceAll('%2F', '/')),
+  regex_escape: respell(escapeRegExp),
   trim: strip(true, true),
   replace,
   split,

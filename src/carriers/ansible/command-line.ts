@@ -1,0 +1,48 @@
+import type { Command } from '../../artifacts/command.js';
+import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
+import { HOLE, type Text } from '../../text/text.js';
+import { parseOptions } from '../commands/options.js';
+import { inventoriesOf } from '../inventory/index.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { layerFrom, Progress } from './context.js';
+import { isPlayList, runPlaybook } from './playbook.js';
+import { isOwn, loadVariables, loadYaml } from './search.js';
+import { splitArguments } from './task.js';
+
+const TAKES_VALUE =
+  /^(-[ieltufcTM]|--(inventory(-file)?|extra-vars|limit|(skip-)?tags|user|forks|connection|timeout|private-key|key-file|become-(user|method)|vault-(id|password-file)|start-at-task|ssh-\w+-args))$/;
+const RUNS_ONLY_A_PART = ['--syntax-check', '--list-tasks', '--list-hosts', '--list-tags', '--check', '-C', '-t', '--tags', '-l', '--limit'];
+
+/** Follows `ansible-playbook` into the repository's own playbooks, with the inventory and variables that it gives. */
+export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): void {
+  const { workspace } = unwrapper;
+  const { placement, argv } = command;
+  const options = parseOptions(argv.slice(1), TAKES_VALUE);
+  const [sources, variables] = [options.values('-i', '--inventory', '--inventory-file'), options.values('-e', '--extra-vars')];
+  // Without either, the playbook is read as well on its own.
+  if (placement.flow.isolated || options.has(...RUNS_ONLY_A_PART) || sources.length + variables.length === 0) return;
+  const find = (path: Text): string | undefined => findInRepository(workspace.repository, path.value, placement);
+  const named = sources.map(find).flatMap((source) => {
+    return inventoriesOf(workspace).filter(({ path, folder }) => source === path || source === folder);
+  });
+  const extra = variables.flatMap((word) => extraVariables(word, (path) => loadVariables(workspace, find(path))));
+  for (const path of options.operands.map(find)) {
+    const plays = path !== undefined && isOwn(workspace, path) ? loadYaml(workspace, path) : undefined;
+    if (!isPlayList(plays) || (named.length === 0 && extra.length === 0)) continue;
+    const progress = new Progress(unwrapper, true);
+    progress.use(plays.at.file.path);
+    runPlaybook(plays, { progress, placement, inventories: joined(named), extra });
+  }
+}
+
+function joined([first, ...others]: readonly Inventory[]): Inventory[] | undefined {
+  return first && [others.length > 0 ? first.joinedWith(others) : first];
+}
+
+function extraVariables(word: Text, load: (path: Text) => VariableLayer | undefined): VariableLayer[] {
+  if (word.value.startsWith('@') || word.value === HOLE) return [load(word.slice(1)) ?? []].flat();
+  if (word.value.startsWith('{')) return parseYaml(word).tree.map(layerFrom);
+  return [layerFrom({ type: 'mapping', at: word.at, entries: splitArguments(word, /^\w+=/).entries })];
+}

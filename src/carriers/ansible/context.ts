@@ -1,0 +1,149 @@
+import type { Inventory, InventoryHost, VariableLayer, Variables } from '../../artifacts/inventory.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { layerOf } from '../../artifacts/variable-layer.js';
+import type { Span } from '../../text/span.js';
+import { getOrCreate } from '../../values/collections.js';
+import { getEntries, type Data } from '../../values/data.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { Facts } from './facts.js';
+
+/** How many times the tasks of one playbook may run, counting each host and each item of a loop. */
+export const MAX_TASK_RUNS = 50_000;
+
+/** A host of a play, or the stand-in for hosts that the repository does not list. */
+export interface Target {
+  readonly id: string;
+  readonly host: InventoryHost | undefined;
+  readonly variables: Variables | undefined;
+  readonly facts: Facts;
+}
+
+/** Within each kind, weakest first. The inventory lies between `defaults` and `vars`, and facts below `params`. */
+export interface Layers {
+  readonly defaults: readonly VariableLayer[];
+  readonly vars: readonly VariableLayer[];
+  readonly params: readonly VariableLayer[];
+}
+
+/** All that a task inherits, for one host. */
+export interface Context {
+  readonly run: Run;
+  readonly target: Target;
+  readonly placement: Placement;
+  readonly layers: Layers;
+  /** Values that are already rendered: the items of loops, and the play's own variables. */
+  readonly locals: ReadonlyMap<string, Data>;
+  /** Variables that count as unknown, whatever the files say. */
+  readonly hidden: ReadonlySet<string>;
+  /** Whoever runs this is not in the repository, and may set any variable. */
+  readonly isOpen: boolean;
+  /** The `environment` of the play, blocks and task, outermost first. */
+  readonly environments: readonly Data[];
+  readonly delegate?: Data | undefined;
+  readonly playbookFolder: string;
+  readonly roleFolder?: string | undefined;
+  /** The task files and roles that lead here, innermost last. */
+  readonly trail: readonly string[];
+}
+
+/** Tasks that the files switch off. Somebody switches them on, so they are read afterwards, on their own. */
+export interface Dormant {
+  readonly context: Context;
+  /** Tasks with one reason belong together. */
+  readonly reason: string;
+}
+
+/** What the runs of one entry file share. */
+export class Progress {
+  readonly ran = new Set<Data>();
+  readonly dormant = new Map<Data, Dormant>();
+  /** Items of `roles` and `dependencies`, which look like tasks and may lie dormant too. */
+  readonly roleReferences = new Set<Data>();
+  #taskRuns = 0;
+
+  constructor(
+    readonly unwrapper: Unwrapper,
+    /** Whether the files that it reads are thereby taken care of. A sample does not stand in for them. */
+    readonly claimsFiles: boolean,
+  ) {}
+
+  /** Counts one run of a task. False past the limit. */
+  spend(at: Span): boolean {
+    if (++this.#taskRuns === MAX_TASK_RUNS) this.notice(at, `tasks run more than ${MAX_TASK_RUNS} times; the rest was not followed`);
+    return this.#taskRuns < MAX_TASK_RUNS;
+  }
+
+  notice(at: Span, message: string): void {
+    this.unwrapper.journal.notice(at.file.path, message);
+  }
+
+  use(path: string): void {
+    if (this.claimsFiles) this.unwrapper.used.add(path);
+  }
+}
+
+/** One run of a playbook against one inventory. */
+export class Run {
+  readonly notified = new Set<string>();
+  readonly handlers: { tasks: readonly Data[]; contexts: readonly Context[] }[] = [];
+  /** `add_host` or `group_by` has run, so groups may hold hosts that the inventory does not show. */
+  hasDynamicGroups = false;
+  readonly #targets = new Map<InventoryHost | string, Target>();
+
+  constructor(
+    readonly progress: Progress,
+    readonly inventory: Inventory | undefined,
+    /** From `--extra-vars`. */
+    readonly extra: readonly VariableLayer[] = [],
+  ) {}
+
+  get unwrapper(): Unwrapper {
+    return this.progress.unwrapper;
+  }
+
+  targetOf(host: InventoryHost): Target {
+    return getOrCreate(this.#targets, host, () => ({ id: host.machine.id, host, variables: host, facts: new Facts() }));
+  }
+
+  /** Stands for whichever hosts are in these groups. */
+  standIn(groups: readonly string[]): Target {
+    const id = `${this.inventory?.path ?? ''}:${groups.join()}`;
+    const variables = this.inventory?.variablesFor(undefined, groups);
+    return getOrCreate(this.#targets, id, () => ({ id, host: undefined, variables, facts: new Facts() }));
+  }
+}
+
+export const NO_LAYERS: Layers = { defaults: [], vars: [], params: [] };
+
+export function startContext(run: Run, target: Target, placement: Placement, playbookFolder: string): Context {
+  return {
+    run,
+    target,
+    placement: target.host ? { ...placement, machine: target.host.machine } : placement,
+    layers: NO_LAYERS,
+    locals: new Map(),
+    hidden: new Set(),
+    isOpen: !run.inventory,
+    environments: [],
+    playbookFolder,
+    trail: [],
+  };
+}
+
+const layers = new WeakMap<Data, VariableLayer>();
+
+/** The variables of a mapping, or of a list of mappings. */
+export function layerFrom(data: Data): VariableLayer {
+  return getOrCreate(layers, data, () => {
+    const entries = (data.type === 'list' ? data.items : [data]).flatMap((item) => getEntries(item));
+    return layerOf(entries, { kind: 'run', name: data.at.file.path });
+  });
+}
+
+export function withLayers(context: Context, kind: keyof Layers, added: readonly VariableLayer[]): Context {
+  return added.length === 0 ? context : { ...context, layers: { ...context.layers, [kind]: [...context.layers[kind], ...added] } };
+}
+
+export function withLocals(context: Context, locals: readonly (readonly [string, Data])[]): Context {
+  return { ...context, locals: new Map([...context.locals, ...locals]) };
+}

@@ -1,0 +1,75 @@
+import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
+import { foldersUpFrom, isInside } from '../../text/paths.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
+import { inventoriesOf } from '../inventory/index.js';
+import type { Workspace } from '../unwrapper.js';
+import { fits } from './search.js';
+
+/** Of hosts that are in the same groups, a play is followed on this many. */
+export const MAX_ALIKE_HOSTS = 32;
+export const MAX_HOSTS = 256;
+
+const INVENTORY_FOLDER = /(^|\/)(inventory|inventories|hosts|env|envs|environments|config)(\/.*)?$/;
+
+const byName = new WeakMap<Inventory, Map<string, InventoryHost>>();
+
+export function hostNamed(inventory: Inventory | undefined, name: string): InventoryHost | undefined {
+  return inventory && getOrCreate(byName, inventory, () => new Map(inventory.hosts.map((host) => [host.name, host]))).get(name);
+}
+
+export function termsOf(pattern: string): string[] {
+  return pattern.match(/(?:\[[^\]]{0,20}\]|[^\s,:])+/g) ?? [];
+}
+
+/** The hosts that a play's `hosts` selects: unions first, then `&` and `!`, as in Ansible. */
+export function matchHosts(inventory: Inventory, pattern: string): InventoryHost[] {
+  const terms = termsOf(pattern);
+  const plain = terms.filter((term) => !/^[&!]/.test(term));
+  let hosts = [...new Set((plain.length > 0 ? plain : ['all']).flatMap((term) => matchTerm(inventory, term)))];
+  for (const term of terms.filter((each) => /^[&!]/.test(each))) {
+    const named = new Set(matchTerm(inventory, term.slice(1)));
+    hosts = hosts.filter((host) => named.has(host) === term.startsWith('&'));
+  }
+  return hosts;
+}
+
+function matchTerm(inventory: Inventory, term: string): readonly InventoryHost[] {
+  const [, name = term, first, range, last] = /^(.+)\[(-?\d*)(:(\d*))?\]$/.exec(term) ?? [];
+  const hosts = hostsCalled(inventory, name);
+  if (first === undefined) return hosts;
+  const end = range === undefined ? Number(first) + 1 : last ? Number(last) + 1 : 0;
+  return hosts.slice(Number(first), end || undefined);
+}
+
+function hostsCalled(inventory: Inventory, name: string): readonly InventoryHost[] {
+  if (name === 'all') return inventory.hosts;
+  const host = hostNamed(inventory, name);
+  if (!name.includes('*')) return inventory.groups.get(name)?.hosts ?? (host ? [host] : []);
+  const parts = name.split('*');
+  const groups = [...inventory.groups.values()].filter((group) => fits(group.name, parts));
+  return [...groups.flatMap(({ hosts }) => hosts), ...inventory.hosts.filter((each) => fits(each.name, parts))];
+}
+
+/** The first hosts of each kind, in their order. */
+export function sampleOf(hosts: readonly InventoryHost[]): InventoryHost[] {
+  const kinds = [...groupBy(hosts, ({ groups }) => groups.join()).values()];
+  const kept = new Set(kinds.flatMap((alike) => alike.slice(0, MAX_ALIKE_HOSTS)));
+  return hosts.filter((host) => kept.has(host)).slice(0, MAX_HOSTS);
+}
+
+/** The inventories that a file in a folder is likely run with: the default of `ansible.cfg`, else the nearest. */
+export function inventoriesNear(workspace: Workspace, folder: string, suits: (inventory: Inventory) => boolean): Inventory[] {
+  const ofProject = inventoriesOf(workspace).filter((inventory) => {
+    const config = inventory.configured?.at.file.path.replace(/\/?ansible\.cfg$/, '');
+    const isAbove = isInside(folder, config ?? inventory.folder.replace(INVENTORY_FOLDER, ''));
+    const isBelow = isInside(inventory.folder.replace(INVENTORY_FOLDER, ''), folder) && !/(^|\/)(tests?|molecule)(\/|$)/.test(inventory.folder.slice(folder.length));
+    return (isAbove || isBelow) && suits(inventory);
+  });
+  const levels = foldersUpFrom(folder).map((level) => ofProject.filter((inventory) => isInside(inventory.folder, level)));
+  const preferences: ((inventory: Inventory) => boolean)[] = [
+    ({ configured }) => configured !== undefined,
+    ({ placement }) => !placement.flow.isolated,
+  ];
+  const nearest = levels.find(({ length }) => length > 0) ?? [];
+  return preferences.map((isPreferred) => nearest.filter(isPreferred)).find(({ length }) => length > 0) ?? nearest;
+}

@@ -1,0 +1,67 @@
+import { Text } from '../../text/text.js';
+import { get, getText, getTexts, isHole, scalar, type Data, type Entry } from '../../values/data.js';
+import { withLocals, type Context } from './context.js';
+import { render } from './scope.js';
+import { findFile, findMatches, repositoryFolder } from './search.js';
+import { listAt } from './task.js';
+
+export const MAX_LOOP_ITEMS = 200;
+
+/** One context for each item of a task's loop. Items that cannot be told are one unknown item. */
+export function passesOf(task: Data, context: Context): Context[] {
+  const loop = task.type === 'mapping' ? task.entries.find(({ key }) => /^(loop$|with_)/.test(key.value)) : undefined;
+  if (!loop) return [context];
+  const name = getText(task, 'loop_control', 'loop_var')?.value ?? 'item';
+  const indexName = getText(task, 'loop_control', 'index_var');
+  const unknownItem = scalar(Text.hole({ written: `{{ ${name} }}`, reason: 'an item of a list that is not known' }, loop.value.at));
+  const items = itemsOf(loop.key.value, render(loop.value, context), context, unknownItem) ?? [unknownItem];
+  if (items.length > MAX_LOOP_ITEMS) {
+    context.run.progress.notice(loop.key.at, `a loop has more than ${MAX_LOOP_ITEMS} items; the rest was not followed`);
+  }
+  return items.slice(0, MAX_LOOP_ITEMS).map((item, index) => {
+    const position = item === unknownItem ? item : scalar(loop.key.rewritten(String(index)), true);
+    return withLocals(context, [[name, item], ...(indexName ? [[indexName.value, position] as const] : [])]);
+  });
+}
+
+function itemsOf(keyword: string, source: Data, context: Context, unknownItem: Data): readonly Data[] | undefined {
+  const listed = (data: Data): readonly Data[] => (data.type === 'list' ? [...data.items, ...(data.open ? [unknownItem] : [])] : [data]);
+  const pathOf = (path: string): Data => scalar(repositoryFolder('item', path, source.at));
+  if (isHole(source)) return undefined;
+  switch (keyword) {
+    case 'loop':
+    case 'with_list':
+      return listed(source);
+    case 'with_items':
+    case 'with_flattened':
+      return listed(source).flatMap(listed);
+    case 'with_dict':
+      return source.type === 'mapping' && !source.open ? source.entries.map(pairOf) : undefined;
+    case 'with_fileglob':
+      return getTexts(source).flatMap(({ value }) => findMatches(value, 'files', context).map(pathOf));
+    case 'with_first_found':
+      return firstFound(source, context)?.slice(0, 1);
+    default:
+      return undefined;
+  }
+}
+
+function pairOf({ key, value }: Entry): Data {
+  const entries = [
+    { key: key.rewritten('key'), value: scalar(key) },
+    { key: key.rewritten('value'), value },
+  ];
+  return { type: 'mapping', at: key.at, entries };
+}
+
+/** A name with a hole may be found, and so stands for the choice. */
+function firstFound(source: Data, context: Context): Data[] | undefined {
+  const terms = source.type === 'list' ? source.items : [source];
+  const names = terms.flatMap((term) => (get(term, 'files') ? listAt(term, 'files') : [term]));
+  const mayExist = (name: Data): boolean => {
+    const text = getText(name);
+    return !text || text.hasHoles || (['vars', 'tasks', 'templates', 'files'] as const).some((kind) => findFile(text.value, kind, context));
+  };
+  const found = names.filter(mayExist);
+  return found.length > 0 ? found : undefined;
+}

@@ -1,0 +1,103 @@
+import { guardedBy, type Placement } from '../../../artifacts/placement.js';
+import { resolveAgainst } from '../../../artifacts/repository-path.js';
+import { printData, renderString } from '../../../syntax/jinja/index.js';
+import { splitWords } from '../../../syntax/shell/words.js';
+import { variantsOf, withoutChoices } from '../../../syntax/template-variants.js';
+import { Text } from '../../../text/text.js';
+import { only } from '../../../values/collections.js';
+import { getItems, getText, getTexts } from '../../../values/data.js';
+import { scriptText } from '../../shell/script-files.js';
+import { scopeOf } from '../scope.js';
+import { findFile } from '../search.js';
+import type { Module, Modules, Step } from './step.js';
+
+function placementOf(step: Step): Placement {
+  const folder = step.text('chdir');
+  return folder ? { ...step.placement, cwd: resolveAgainst(folder.value, step.placement) } : step.placement;
+}
+
+/** The command line. One undecided condition gives two; with more, each is a hole, so that no command is there twice. */
+function linesOf(step: Step): { text: Text; placement: Placement }[] {
+  const written = step.task.freeForm ?? getText(step.task.args, 'cmd');
+  if (!written) return [];
+  const fragments = renderString(written, scopeOf(step.context));
+  const variants = variantsOf(fragments, written.at);
+  const isOneChoice = only(variants.map(({ guards }) => guards[0]?.condition ?? '')) !== undefined;
+  const lines = isOneChoice ? variants : [{ text: withoutChoices(fragments, written.at), guards: [] }];
+  return lines.map(({ text, guards }) => ({ text, placement: guardedBy(placementOf(step), ...guards) }));
+}
+
+const shell: Module = (step) => {
+  for (const line of linesOf(step)) step.unwrapper.execute({ ...line, env: step.environment, args: [] });
+};
+
+const command: Module = (step) => {
+  const input = step.text('stdin');
+  const run = (argv: readonly Text[], placement: Placement): void => {
+    const stdin = input && { text: input, placement };
+    if (argv.length > 0) step.unwrapper.run({ ...step.command(...argv), at: Text.join(argv, ' ').at, placement, stdin });
+  };
+  run(getItems(step.data('argv')).map(printData), placementOf(step));
+  for (const { text, placement } of linesOf(step)) run(splitWords(text).map(withVariablesUnknown), placement);
+};
+
+/** There is no shell, but Ansible itself expands `$NAME` in each word. */
+function withVariablesUnknown(word: Text, index: number, words: readonly Text[]): Text {
+  if (/^-\w*c$/.test(words[index - 1]?.value ?? '')) return word;
+  return word.replaceAll(/\$(\w+|\{\w+\})/, ({ whole }) =>
+    Text.hole({ written: whole.value, reason: 'set on the machine', single: true }, whole.at),
+  );
+}
+
+const script: Module = (step) => {
+  for (const { text, placement } of linesOf(step)) {
+    const [name, ...args] = splitWords(text);
+    const path = name && findFile(name.value, 'files', step.context);
+    const content = path === undefined ? undefined : step.unwrapper.workspace.textOf(path);
+    if (path === undefined || !content || /^#!(?!.*sh\b)/.test(content.value)) continue;
+    step.context.run.progress.use(path);
+    step.unwrapper.execute({ text: scriptText({ text: content, placement, path }), placement, env: step.environment, args });
+  }
+};
+
+const SERVICE_VERBS = new Map([
+  ['started', 'start'],
+  ['restarted', 'restart'],
+  ['stopped', 'stop'],
+  ['reloaded', 'reload'],
+]);
+
+const service: Module = (step) => {
+  const name = step.text('name', 'service', 'unit');
+  const [enabled, verb] = [step.flag('enabled'), SERVICE_VERBS.get(step.text('state')?.value ?? '')];
+  if (!name) return;
+  if (step.flag('masked')) step.run('systemctl', 'mask', name);
+  if (enabled !== undefined) step.run('systemctl', enabled ? 'enable' : 'disable', name);
+  if (verb !== undefined) step.run('systemctl', verb, name);
+};
+
+const git: Module = (step) => {
+  const [repository, version] = [step.text('repo', 'name'), step.text('version')];
+  const branch = version && version.value !== 'HEAD' ? ['-b', version] : [];
+  if (repository) step.run('git', 'clone', ...branch, repository, ...getTexts(step.data('dest')));
+};
+
+const getUrl: Module = (step) => {
+  const [url, destination] = [step.text('url'), step.text('dest')];
+  if (!url || !destination) return;
+  const name = url.slice(url.value.lastIndexOf('/') + 1);
+  const isFolder = /(\/|\/(bin|tmp|manifests))$/.test(destination.value);
+  step.run('curl', '-o', isFolder ? Text.concat([destination, '/', name]) : destination, url);
+};
+
+export const COMMAND_MODULES: Modules = {
+  shell,
+  raw: shell,
+  command,
+  script,
+  service,
+  systemd: service,
+  systemd_service: service,
+  git,
+  get_url: getUrl,
+};

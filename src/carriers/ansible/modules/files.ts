@@ -1,0 +1,90 @@
+import type { FileArtifact } from '../../../artifacts/file.js';
+import { guardedBy } from '../../../artifacts/placement.js';
+import { printJson, renderString, renderTemplate } from '../../../syntax/jinja/index.js';
+import { variantsOf, type Fragment } from '../../../syntax/template-variants.js';
+import { baseName, joinPath } from '../../../text/paths.js';
+import type { Text } from '../../../text/text.js';
+import { get } from '../../../values/data.js';
+import { unknownLines } from '../../commands/streams.js';
+import type { Unwrapper } from '../../unwrapper.js';
+import { scopeOf } from '../scope.js';
+import { findFile, findFolder } from '../search.js';
+import type { Module, Modules, Step } from './step.js';
+
+/** Of a folder that is copied whole. */
+const MAX_COPIED_FILES = 200;
+
+const FOLDER = /\/$|\/(tmp|root|etc|bin|opt|k3s|kubernetes|manifests|system|[\w.-]+\.d)$|^~$/;
+
+export function writeVariants(unwrapper: Unwrapper, fragments: readonly Fragment[], file: FileArtifact): void {
+  for (const { text, guards } of variantsOf(fragments, file.text.at)) {
+    unwrapper.write({ ...file, text, placement: guardedBy(file.placement, ...guards) });
+  }
+}
+
+function destinationOf(destination: Text, source: Text): string {
+  const isFolder = FOLDER.test(destination.value) && baseName(destination.value) !== baseName(source.value);
+  return isFolder ? joinPath(destination.value, baseName(source.value)) : destination.value;
+}
+
+/** A file of the control machine. Its content is a hole if it is encrypted or not in the repository. */
+export function sourceFile(step: Step, name: Text, kind: 'files' | 'templates'): FileArtifact {
+  const { context, placement, unwrapper } = step;
+  const text = scopeOf(context).readFile?.(name.value, kind);
+  if (text) return { text, placement, path: findFile(name.value, kind, context) };
+  const fetched = unwrapper.written(name.value, { ...placement, machine: undefined, cwd: context.playbookFolder }).at(-1);
+  return { text: unknownLines(name.display, 'not in the repository', name.at), ...fetched, placement };
+}
+
+const template: Module = (step) => {
+  const [source, destination] = [step.text('src'), step.text('dest')];
+  if (!source || !destination) return;
+  const file = { ...sourceFile(step, source, 'templates'), destination: destinationOf(destination, source) };
+  if (step.data('variable_start_string', 'block_start_string')) {
+    step.unwrapper.write({ ...file, text: unknownLines(source.display, 'a template with its own delimiters', source.at) });
+  } else writeVariants(step.unwrapper, renderTemplate(file.text, scopeOf(step.context)), file);
+};
+
+function writeContent(step: Step, destination: Text): void {
+  const { unwrapper, placement, context, task } = step;
+  const [written, content] = [get(task.args, 'content'), step.data('content')];
+  if (!written || !content) return;
+  const file = { text: destination, placement, destination: destination.value };
+  if (content.type !== 'scalar') unwrapper.write({ ...file, text: printJson(content) });
+  else if (written.type !== 'scalar' || written.tag === '!unsafe') unwrapper.write({ ...file, text: content.text });
+  else writeVariants(unwrapper, renderString(written.text, scopeOf(context)), file);
+}
+
+/** With a slash at its end, a folder's content is copied; without, the folder itself. */
+function copyFolder(step: Step, folder: string, source: Text, destination: Text): void {
+  const { unwrapper, placement, context } = step;
+  const paths = unwrapper.workspace.repository.paths.filter((path) => path.startsWith(`${folder}/`));
+  if (paths.length > MAX_COPIED_FILES) {
+    context.run.progress.notice(source.at, `a copied folder has more than ${MAX_COPIED_FILES} files; the copy was not followed`);
+    return;
+  }
+  const target = joinPath(destination.value, source.value.endsWith('/') ? '' : baseName(folder));
+  for (const path of paths.filter((each) => !/(^|\/)(group_vars|host_vars|roles|inventory)\//.test(each.slice(folder.length)))) {
+    const text = unwrapper.workspace.textOf(path);
+    context.run.progress.use(path);
+    if (text) unwrapper.write({ text, placement, path, destination: joinPath(target, path.slice(folder.length)) });
+  }
+}
+
+const copy: Module = (step) => {
+  const [source, destination] = [step.text('src'), step.text('dest')];
+  if (!destination) return;
+  const folder = source && findFolder(source.value, 'files', step.context);
+  if (!source) writeContent(step, destination);
+  else if (step.flag('remote_src')) step.run('cp', source, destination);
+  else if (folder !== undefined) copyFolder(step, folder, source, destination);
+  else step.unwrapper.write({ ...sourceFile(step, source, 'files'), destination: destinationOf(destination, source) });
+};
+
+const file: Module = (step) => {
+  const [path, source] = [step.text('path', 'dest', 'name'), step.text('src')];
+  if (path && step.removes) step.run('rm', '-rf', path);
+  else if (path && source) step.run('ln', '-sf', source, path);
+};
+
+export const FILE_MODULES: Modules = { template, copy, file };

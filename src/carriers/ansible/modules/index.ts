@@ -1,0 +1,24 @@
+import type { Context } from '../context.js';
+import type { Task } from '../task.js';
+import { COMMAND_MODULES } from './commands.js';
+import { EDIT_MODULES } from './edits.js';
+import { FILE_MODULES } from './files.js';
+import { KUBERNETES_MODULES } from './kubernetes.js';
+import { PACKAGE_MODULES } from './packages.js';
+import { Step } from './step.js';
+import { VARIABLE_MODULES } from './variables.js';
+
+export { register } from './variables.js';
+
+const MODULES = new Map(
+  Object.entries({ ...COMMAND_MODULES, ...FILE_MODULES, ...EDIT_MODULES, ...PACKAGE_MODULES, ...KUBERNETES_MODULES, ...VARIABLE_MODULES }),
+);
+
+/** Other modules change nothing that we model, so not even their conditions are evaluated. */
+export function isFollowed({ module }: Task): boolean {
+  return MODULES.has(module);
+}
+
+export function runModule(task: Task, context: Context, audience: readonly Context[]): void {
+  MODULES.get(task.module)?.(new Step(task, context, audience));
+}

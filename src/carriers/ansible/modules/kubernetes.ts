@@ -1,0 +1,69 @@
+import { manifestsIn } from '../../../artifacts/manifest.js';
+import { combine } from '../../../syntax/jinja/filters/collection.js';
+import { renderTemplate } from '../../../syntax/jinja/index.js';
+import { parseYaml } from '../../../syntax/yaml/index.js';
+import { baseName } from '../../../text/paths.js';
+import { Text } from '../../../text/text.js';
+import { get, getText, getTexts, scalar, type Data, type Mapping } from '../../../values/data.js';
+import { peek, use } from '../../commands/files.js';
+import { scopeOf } from '../scope.js';
+import { sourceFile, writeVariants } from './files.js';
+import type { Module, Modules, Step } from './step.js';
+
+function membersOf(data: Data | undefined): readonly Data[] {
+  return data?.type === 'list' ? data.items : data ? [data] : [];
+}
+
+/** The module's own `kind`, `name` and so on fill in what a definition leaves out. */
+function completed(step: Step, definition: Data): Data {
+  const { at } = definition;
+  const fields = (pairs: Readonly<Record<string, Data | undefined>>): Mapping => {
+    const entries = Object.entries(pairs).flatMap(([key, value]) => (value ? [{ key: Text.derived(key, at), value }] : []));
+    return { type: 'mapping', at, entries };
+  };
+  const apiVersion = step.data('api_version') ?? scalar(Text.derived('v1', at));
+  const metadata = fields({ name: step.data('name'), namespace: step.data('namespace') });
+  return { ...combine(fields({ apiVersion, kind: step.data('kind'), metadata }), definition, true), at };
+}
+
+const k8s: Module = (step) => {
+  const { unwrapper, placement, context } = step;
+  if (step.removes) return;
+  for (const definition of membersOf(step.data('definition', 'resource_definition', 'inline'))) {
+    if (definition.type === 'scalar') unwrapper.write({ text: definition.text, placement });
+    else for (const manifest of manifestsIn(completed(step, definition), placement)) unwrapper.apply(manifest);
+  }
+  const source = step.text('src');
+  const isElsewhere = source && (/^https?:/.test(source.value) || peek(unwrapper, source, placement));
+  if (source && isElsewhere) step.run('kubectl', 'apply', '-f', source);
+  else if (source) unwrapper.write(sourceFile(step, source, 'files'));
+  for (const template of membersOf(step.data('template'))) {
+    const name = getText(get(template, 'path') ?? template);
+    const file = name && sourceFile(step, name, 'templates');
+    if (file) writeVariants(unwrapper, renderTemplate(file.text, scopeOf(context)), file);
+  }
+};
+
+/** Values that cannot be read may set any key. */
+function valuesIn(text: Text): Data {
+  return parseYaml(text).tree[0] ?? scalar(text);
+}
+
+const helm: Module = (step) => {
+  const { unwrapper, placement, at } = step;
+  const chart = step.text('chart_ref');
+  if (!chart || /^absent$/.test(step.text('state', 'release_state')?.value ?? '')) return;
+  const files = getTexts(step.data('values_files')).map((name) => {
+    const file = peek(unwrapper, name, placement) ?? sourceFile(step, name, 'files');
+    use(unwrapper, file);
+    return valuesIn(file.text);
+  });
+  const inline = membersOf(step.data('values', 'release_values')).map((data) => (data.type === 'scalar' ? valuesIn(data.text) : data));
+  const start: Mapping = { type: 'mapping', at, entries: [] };
+  const merged = [...files, ...inline].reduce((base: Mapping, update) => combine(base, update, true), start);
+  // `set_values` wins over all others, and is not read.
+  const values = step.data('set_values') ? { ...start, open: true } : merged;
+  unwrapper.found.charts.push({ at, placement, chart: baseName(chart.value), version: step.text('chart_version'), values });
+};
+
+export const KUBERNETES_MODULES: Modules = { k8s, helm };

@@ -1,0 +1,82 @@
+import type { Command, Environment } from '../../../artifacts/command.js';
+import type { Placement } from '../../../artifacts/placement.js';
+import { printData } from '../../../syntax/jinja/index.js';
+import { joinSpans, type Span } from '../../../text/span.js';
+import type { Text } from '../../../text/text.js';
+import { get, getEntries, getText, isNull, type Data } from '../../../values/data.js';
+import { commandOf } from '../../steps.js';
+import type { Unwrapper } from '../../unwrapper.js';
+import { flagOf } from '../conditions.js';
+import type { Context } from '../context.js';
+import { hostNamed } from '../hosts.js';
+import { render } from '../scope.js';
+import type { Task } from '../task.js';
+
+export type Module = (step: Step) => void;
+
+export type Modules = Readonly<Record<string, Module>>;
+
+/** One run of a module on one host. Its arguments are rendered as they are asked for. */
+export class Step {
+  readonly placement: Placement;
+  readonly at: Span;
+
+  constructor(
+    readonly task: Task,
+    readonly context: Context,
+    /** The hosts that get the facts which it sets: more than its own under `run_once`. */
+    readonly audience: readonly Context[],
+  ) {
+    this.placement = delegated(context);
+    this.at = joinSpans(task.name.at, task.args.at);
+  }
+
+  get unwrapper(): Unwrapper {
+    return this.context.run.unwrapper;
+  }
+
+  get environment(): Environment {
+    const parts = this.context.environments.map((data) => render(data, this.context)).flatMap((data) => (data.type === 'list' ? data.items : [data]));
+    const entries = parts.flatMap((part) => getEntries(part));
+    const variables = new Map(entries.map(({ key, value }) => [key.value, { name: key, value: printData(value) }]));
+    const isComplete = parts.every((part) => isNull(part) || (part.type === 'mapping' && !part.open));
+    const isExcerpt = this.context.isOpen && this.placement.flow.isolated;
+    return { variables, rest: isComplete && !isExcerpt ? 'nothing' : 'unseen', lost: [] };
+  }
+
+  /** The first of an argument's names that is given. */
+  data(...names: string[]): Data | undefined {
+    const written = names.map((name) => get(this.task.args, name)).find((value) => value !== undefined);
+    const value = written && render(written, this.context);
+    return value && !isNull(value) ? value : undefined;
+  }
+
+  text(...names: string[]): Text | undefined {
+    return getText(this.data(...names));
+  }
+
+  flag(name: string): boolean | undefined {
+    return flagOf(this.data(name));
+  }
+
+  get removes(): boolean {
+    return /^(absent|removed)$/.test(this.text('state')?.value ?? '');
+  }
+
+  command(...words: (Text | string)[]): Command {
+    return commandOf(words, this.at, this.placement, this.environment);
+  }
+
+  /** Records the command that does the module's work. */
+  run(...words: (Text | string)[]): void {
+    this.unwrapper.run(this.command(...words));
+  }
+}
+
+function delegated(context: Context): Placement {
+  const { delegate, placement, run, playbookFolder } = context;
+  const name = delegate && getText(render(delegate, context));
+  if (!name) return placement;
+  const isLocal = /^(localhost|127\.0\.0\.1)$/.test(name.value);
+  return { ...placement, machine: hostNamed(run.inventory, name.value)?.machine, cwd: isLocal ? playbookFolder : undefined };
+}

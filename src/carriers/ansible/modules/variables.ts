@@ -1,0 +1,61 @@
+import { describeSpan } from '../../../text/span.js';
+import { Text } from '../../../text/text.js';
+import { get, getEntries, getText, scalar, type Data } from '../../../values/data.js';
+import type { Context } from '../context.js';
+import { hostNamed } from '../hosts.js';
+import { render } from '../scope.js';
+import { findFolder, findMatches, loadVariables } from '../search.js';
+import type { Task } from '../task.js';
+import { flagOf } from '../conditions.js';
+import type { Module, Modules, Step } from './step.js';
+
+function assign(step: Step, name: string, value: Data, isRendered: boolean): void {
+  const { context, task, audience, placement } = step;
+  const { run } = context;
+  const isDelegated = flagOf(get(task.data, 'delegate_facts'));
+  const delegate = isDelegated && placement.machine?.name.state === 'known' ? hostNamed(run.inventory, placement.machine.name.value) : undefined;
+  const targets = delegate ? [run.targetOf(delegate)] : audience.map(({ target }) => target);
+  for (const { facts } of targets) facts.set(name, { value, isRendered, guards: placement.guards });
+}
+
+const setFact: Module = (step) => {
+  for (const { key, value } of getEntries(render(step.task.args, step.context))) {
+    // `set_fact` turns these words into booleans.
+    const isBoolean = value.type === 'scalar' && /^(true|false|yes|no)$/i.test(value.text.value);
+    assign(step, key.value, isBoolean ? { ...value, plain: true } : value, true);
+  }
+};
+
+const includeVars: Module = (step) => {
+  const { context, task, unwrapper } = step;
+  const { workspace } = unwrapper;
+  const name = task.freeForm ? getText(render(scalar(task.freeForm), context)) : step.text('file');
+  const folder = name ? undefined : findFolder(step.text('dir')?.value ?? '/', 'vars', context);
+  const paths = name ? findMatches(name.value, 'vars', context) : folder === undefined ? [] : workspace.repository.children(folder);
+  const definitions = paths.flatMap((path) => [...(loadVariables(workspace, path)?.definitions.values() ?? [])]);
+  const holder = step.text('name');
+  if (holder) {
+    const entries = definitions.map(({ name: key, value }) => ({ key, value }));
+    assign(step, holder.value, { type: 'mapping', at: step.at, entries: name?.hasHoles ? [] : entries, open: true }, false);
+    return;
+  }
+  for (const { name: key, value } of definitions) {
+    const isOneOfSeveral = name !== undefined && paths.length > 1;
+    const hole = { written: `{{ ${key.value} }}`, symbol: `${context.target.id}:${key.value}`, reason: 'set by a file that is chosen at run time' };
+    assign(step, key.value, isOneOfSeveral ? scalar(Text.hole(hole, value.at)) : value, false);
+  }
+};
+
+const addsGroups: Module = ({ context }) => {
+  context.run.hasDynamicGroups = true;
+};
+
+/** A registered result is unknown, but equal to itself. It is there even if the task is skipped. */
+export function register({ data }: Task, { target }: Context): void {
+  const name = getText(data, 'register');
+  if (!name) return;
+  const hole = { written: `{{ ${name.value} }}`, symbol: `${target.id}:${describeSpan(name.at)}`, reason: 'the result of a task' };
+  target.facts.set(name.value, { value: scalar(Text.hole(hole, name.at)), isRendered: true, guards: [] });
+}
+
+export const VARIABLE_MODULES: Modules = { set_fact: setFact, include_vars: includeVars, add_host: addsGroups, group_by: addsGroups };

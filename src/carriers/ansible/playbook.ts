@@ -1,0 +1,160 @@
+import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { folderOf } from '../../text/paths.js';
+import { HOLE, Text } from '../../text/text.js';
+import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
+import { commandOf } from '../steps.js';
+import { setAside, underCondition } from './conditions.js';
+import { Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
+import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';
+import { rolesBehind, withRoleVariables } from './roles.js';
+import { inherit, runDormant, runHandlers, runRoles, runTasks } from './runner.js';
+import { render } from './scope.js';
+import { findFile, findMatches, isOwn, loadVariables, loadYaml } from './search.js';
+import { listAt } from './task.js';
+
+export const MAX_INVENTORIES = 12;
+
+const LOCAL = /^(localhost|127\.0\.0\.1)$/;
+
+export interface Invocation {
+  readonly progress: Progress;
+  readonly placement: Placement;
+  /** From `-i`. Without it, the playbook runs once with each inventory that belongs to it. */
+  readonly inventories?: readonly Inventory[] | undefined;
+  readonly extra?: readonly VariableLayer[] | undefined;
+}
+
+function importedBy(play: Data): Data | undefined {
+  return get(play, 'import_playbook') ?? get(play, 'ansible.builtin.import_playbook') ?? (get(play, 'hosts') ? undefined : get(play, 'include'));
+}
+
+export function isPlayList(data: Data | undefined): data is Data {
+  const isPlay = (item: Data): boolean =>
+    ['tasks', 'roles', 'pre_tasks', 'post_tasks'].some((key) => get(item, key)) && get(item, 'hosts') !== undefined;
+  return getItems(data).some((item) => isPlay(item) || (get(item, 'import_playbook') ?? get(item, 'ansible.builtin.import_playbook')));
+}
+
+export function runPlaybook(plays: Data, { progress, placement, inventories, extra }: Invocation): void {
+  const folder = folderOf(plays.at.file.path);
+  const nearby = (): Inventory[] =>
+    placement.flow.isolated ? [] : inventoriesNear(progress.unwrapper.workspace, folder, (inventory) => suits(inventory, plays));
+  const chosen = inventories ?? nearby();
+  if (chosen.length > MAX_INVENTORIES) progress.notice(plays.at, `the playbook was followed with only ${MAX_INVENTORIES} of its inventories`);
+  for (const inventory of chosen.length > 0 ? chosen.slice(0, MAX_INVENTORIES) : [undefined]) {
+    const isolated = placement.flow.isolated || inventory?.placement.flow.isolated === true;
+    // Each inventory is another cluster, so their steps must not seem to follow one another.
+    const flow = chosen.length > 1 || isolated !== placement.flow.isolated ? { ...placement.flow, isolated } : placement.flow;
+    const run = new Run(progress, inventory, extra);
+    runPlays(plays, startContext(run, run.standIn([]), { flow, guards: placement.guards }, folder), []);
+  }
+  runDormant(progress);
+}
+
+/** An inventory of another project has none of the groups that the plays name. */
+function suits(inventory: Inventory, plays: Data): boolean {
+  const patterns = getItems(plays).flatMap((play) => getTexts(play, 'hosts').map(({ value }) => value));
+  const named = patterns.filter((pattern) => !LOCAL.test(pattern) && !pattern.includes('{'));
+  if (named.length === 0 || !inventory.hostsAreKnown) return true;
+  return named.some((pattern) => matchHosts(inventory, pattern).length > 0);
+}
+
+/** `imports` are the `import_playbook` entries that lead here, whose conditions hold for every task. */
+function runPlays(plays: Data, outer: Context, imports: readonly Data[]): void {
+  for (const play of getItems(plays)) {
+    const imported = importedBy(play);
+    if (imported) importPlaybook(play, imported, outer, imports);
+    else if (get(play, 'hosts')) runPlay(play, outer, imports);
+  }
+}
+
+function importPlaybook(entry: Data, written: Data, outer: Context, imports: readonly Data[]): void {
+  const context = inherit(entry, outer, 'params');
+  const { unwrapper, progress, inventory } = context.run;
+  const name = getText(render(written, context))?.trim();
+  if (!name || imports.includes(entry) || !progress.spend(entry.at)) return;
+  const inCollection = /^\w+\.\w+\.(\w+)$/.exec(name.value)?.[1];
+  const path = findFile(inCollection === undefined ? name.value : `${inCollection}.yml`, 'tasks', { ...context, trail: [] });
+  const isFollowed = path !== undefined && isOwn(unwrapper.workspace, path) && !/kubespray\.\w+$/.test(name.value);
+  const plays = isFollowed ? loadYaml(unwrapper.workspace, path) : undefined;
+  if (plays) {
+    progress.use(plays.at.file.path);
+    unwrapper.nested(entry.at, () => {
+      runPlays(plays, { ...context, playbookFolder: folderOf(plays.at.file.path) }, [...imports, entry]);
+    });
+    return;
+  }
+  const source = inventory?.sources[0] ? ['-i', inventory.path] : [];
+  const placement = underCondition(entry, context)?.placement;
+  if (placement) unwrapper.run(commandOf(['ansible-playbook', ...source, name], name.at, { ...placement, cwd: '' }));
+}
+
+/** Empty where the inventory proves that the play has no host. */
+function targetsOf(pattern: string, play: Data, { run }: Context): Target[] {
+  const { inventory, progress } = run;
+  const hosts = inventory && !pattern.includes(HOLE) ? matchHosts(inventory, pattern) : [];
+  const sample = sampleOf(hosts);
+  if (sample.length < hosts.length) progress.notice(play.at, `a play was followed on ${sample.length} of its ${hosts.length} hosts`);
+  if (sample.length > 0) return sample.map((host) => run.targetOf(host));
+  const mayHaveHosts = !inventory?.hostsAreKnown || run.hasDynamicGroups || LOCAL.test(pattern) || /^~/.test(pattern) || pattern.includes(HOLE);
+  return mayHaveHosts ? [standInFor(pattern, run)] : [];
+}
+
+function standInFor(pattern: string, run: Run): Target {
+  // Of a union of groups, no one group's variables hold for all.
+  const [group = pattern, ...more] = termsOf(pattern).filter((term) => !term.startsWith('!'));
+  return run.standIn([more.length > 0 ? pattern : group.replace(/\[.*/, '')]);
+}
+
+function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
+  const { run } = outer;
+  const hosts = get(play, 'hosts');
+  const pattern = getTexts(hosts && render(hosts, inherit(play, outer))).map(({ value }) => value).join();
+  const targets = targetsOf(pattern, play, outer);
+  const contextOf = (target: Target): Context => {
+    const placement = { ...outer.placement, machine: target.host?.machine, cwd: LOCAL.test(pattern) ? outer.playbookFolder : undefined };
+    return playContext(play, withLocals({ ...outer, target, placement }, playHosts(targets, play)));
+  };
+  const contexts = targets.flatMap((target) => {
+    return imports.reduce((context: Context | undefined, entry) => context && underCondition(entry, context), contextOf(target)) ?? [];
+  });
+  const roles = getItems(play, 'roles');
+  if (contexts.length === 0) {
+    const context = contextOf(standInFor(pattern, run));
+    for (const role of roles) run.progress.roleReferences.add(role);
+    for (const task of [...getItems(play, 'pre_tasks'), ...roles, ...getItems(play, 'tasks'), ...getItems(play, 'post_tasks')]) {
+      setAside(task, context, pattern);
+    }
+    return;
+  }
+  run.handlers.push({ tasks: getItems(play, 'handlers'), contexts });
+  runTasks(getItems(play, 'pre_tasks'), contexts);
+  runRoles(roles, contexts);
+  runTasks([...getItems(play, 'tasks'), ...getItems(play, 'post_tasks')], contexts);
+  runHandlers(run);
+}
+
+function playHosts(targets: readonly Target[], { at }: Data): [string, Data][] {
+  const items = targets.flatMap(({ host }) => (host ? [scalar(Text.derived(host.name, host.at))] : []));
+  const names = items.length === 0 ? [] : ['play_hosts', 'ansible_play_hosts', 'ansible_play_hosts_all'];
+  return names.map((name) => [name, { type: 'list', at, items }]);
+}
+
+/** The play's variables, its `vars_files`, and those of all its roles, which every task of the play sees. */
+function playContext(play: Data, outer: Context): Context {
+  const prompted = listAt(play, 'vars_prompt').flatMap((prompt) => getText(prompt, 'name')?.value ?? []);
+  const start = { ...inherit(play, outer), hidden: new Set([...outer.hidden, ...prompted]) };
+  const withFiles = listAt(play, 'vars_files').reduce(withVarsFile, start);
+  return rolesBehind(getItems(play, 'roles'), withFiles).reduce(withRoleVariables, withFiles);
+}
+
+function withVarsFile(context: Context, names: Data): Context {
+  const { workspace } = context.run.unwrapper;
+  const candidates = getTexts(render(names, context)).map(({ value }) => findMatches(value, 'vars', context));
+  const paths = candidates.find(({ length }) => length > 0) ?? [];
+  const layers = paths.flatMap((path) => loadVariables(workspace, path) ?? []);
+  // A vault file or one that is not committed may set what nothing else does.
+  if (layers.length === 0) return { ...context, isOpen: true };
+  if (layers.length === 1) return withLayers(context, 'vars', layers);
+  return { ...context, hidden: new Set([...context.hidden, ...layers.flatMap(({ definitions }) => [...definitions.keys()])]) };
+}

@@ -1,0 +1,179 @@
+import { guardedBy, type Flow } from '../../artifacts/placement.js';
+import { describeSpan } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
+import { get, getEntries, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
+import { flagOf, setAside, underCondition } from './conditions.js';
+import { layerFrom, withLayers, type Context, type Layers, type Progress, type Run, type Target } from './context.js';
+import { passesOf } from './loops.js';
+import { isFollowed, register, runModule } from './modules/index.js';
+import { dependenciesOf, insideRole, roleNamedBy, rolesBehind, roleTaskFile, roleVariables, withRoleVariables } from './roles.js';
+import { render } from './scope.js';
+import { findMatches, isOwn, loadYaml } from './search.js';
+import { taskOf, type Task } from './task.js';
+
+const INCLUDES_TASKS = /^(include|(include|import)_tasks)$/;
+const INCLUDES_ROLE = /^(include|import)_role$/;
+const ROLE_KEYWORD = /^(role|name|when|tags|vars|become\w*|environment|delegate_to|run_once)$/;
+
+/** Runs each task on every host before the next, as Ansible does, so that hosts see each other's facts. */
+export function runTasks(tasks: readonly Data[], contexts: readonly Context[]): void {
+  if (contexts.length > 0) for (const task of tasks) runTask(task, contexts);
+}
+
+/** Adds the keywords that a play, role, block or task hands down. */
+export function inherit(data: Data, context: Context, kind: keyof Layers = 'vars'): Context {
+  const [vars, environment] = [get(data, 'vars'), get(data, 'environment')];
+  const local = get(data, 'local_action');
+  return {
+    ...withLayers(context, kind, vars ? [layerFrom(vars)] : []),
+    environments: environment ? [...context.environments, environment] : context.environments,
+    delegate: local ? scalar(Text.derived('localhost', local.at)) : (get(data, 'delegate_to') ?? context.delegate),
+  };
+}
+
+/** The contexts in which a task runs: one for each host and item that its conditions allow. */
+function enter(data: Data, contexts: readonly Context[], kind: keyof Layers): Context[] {
+  const hosts = flagOf(get(data, 'run_once')) ? contexts.slice(0, 1) : contexts;
+  return hosts.flatMap((outer) => {
+    const { progress } = outer.run;
+    if (!progress.spend(data.at)) return [];
+    const inherited = inherit(data, outer, kind);
+    const passes = passesOf(data, inherited).filter((_, index) => index === 0 || progress.spend(data.at));
+    const entered = passes.flatMap((pass) => underCondition(data, pass, inherited) ?? []);
+    if (entered.length > 0) progress.ran.add(data);
+    return entered;
+  });
+}
+
+function runTask(data: Data, contexts: readonly Context[]): void {
+  for (const name of getTexts(data, 'notify')) contexts[0]?.run.notified.add(name.value);
+  if (get(data, 'block')) {
+    runBlock(data, enter(data, contexts, 'vars'));
+    return;
+  }
+  const task = taskOf(data);
+  if (!task) return;
+  if (INCLUDES_TASKS.test(task.module)) includeTasks(task, enter(data, contexts, 'params'));
+  else if (INCLUDES_ROLE.test(task.module)) includeRole(task, enter(data, contexts, 'params'));
+  else if (isFollowed(task)) {
+    const isShared = flagOf(get(data, 'run_once')) === true;
+    for (const context of enter(data, contexts, 'vars')) runModule(task, context, isShared ? contexts : [context]);
+  }
+  for (const context of contexts) register(task, context);
+}
+
+function runBlock(block: Data, contexts: readonly Context[]): void {
+  runTasks(getItems(block, 'block'), contexts);
+  const guard = { condition: `the block at ${describeSpan(block.at)} fails`, arm: 0, selectsHost: false };
+  const failed = contexts.map((context) => ({ ...context, placement: guardedBy(context.placement, guard) }));
+  runTasks(getItems(block, 'rescue'), failed);
+  runTasks(getItems(block, 'always'), contexts);
+}
+
+/** A name that depends on a fact may mean several files, which are then alternatives. */
+function includeTasks({ args, freeForm }: Task, contexts: readonly Context[]): void {
+  const written = freeForm ? scalar(freeForm) : get(args, 'file');
+  const included = contexts.flatMap((outer) => {
+    const context = freeForm ? withLayers(outer, 'params', [layerFrom(args)]) : outer;
+    const name = written && getText(render(written, context));
+    const paths = name && /\.ya?ml$/.test(name.value) ? findMatches(name.value, 'tasks', context) : [];
+    return paths.map((path, arm) => {
+      if (!name || paths.length === 1) return { path, context };
+      const guard = { condition: name.display, arm, selectsHost: false };
+      return { path, context: { ...context, placement: guardedBy(context.placement, guard) } };
+    });
+  });
+  for (const [path, group] of groupBy(included, ({ path }) => path)) runTaskFile(path, group.map(({ context }) => context));
+}
+
+export function runTaskFile(path: string, contexts: readonly Context[]): void {
+  const [first] = contexts;
+  if (!first) return;
+  const { unwrapper, progress } = first.run;
+  const data = isOwn(unwrapper.workspace, path) ? loadYaml(unwrapper.workspace, path) : undefined;
+  if (!data) return;
+  if (first.trail.includes(path)) {
+    progress.notice(data.at, 'the file includes itself; that was followed once');
+    return;
+  }
+  progress.use(path);
+  unwrapper.nested(data.at, () => {
+    runTasks(getItems(data), contexts.map((context) => ({ ...context, trail: [...context.trail, path] })));
+  });
+}
+
+function includeRole({ args }: Task, contexts: readonly Context[]): void {
+  for (const [role, group] of groupBy(contexts, (context) => roleNamedBy(args, context))) {
+    const [first] = group;
+    if (role === undefined || !first) continue;
+    const option = (name: string): string | undefined => getText(render(args, first), name)?.value;
+    const [tasks, vars, defaults] = [option('tasks_from'), option('vars_from'), option('defaults_from')];
+    const { workspace } = first.run.unwrapper;
+    runRole(role, group, tasks, (context) => {
+      const withVars = withLayers(context, 'vars', vars === undefined ? [] : roleVariables(workspace, role, 'vars', vars));
+      return withLayers(withVars, 'defaults', defaults === undefined ? [] : roleVariables(workspace, role, 'defaults', defaults));
+    });
+  }
+}
+
+/** Runs the items of a play's `roles` or of a role's `dependencies`. */
+export function runRoles(references: readonly Data[], contexts: readonly Context[]): void {
+  for (const reference of references) {
+    contexts[0]?.run.progress.roleReferences.add(reference);
+    const entries = getEntries(reference).filter(({ key }) => !ROLE_KEYWORD.test(key.value));
+    const params = layerFrom({ type: 'mapping', at: reference.at, entries });
+    const given = contexts.map((context) => withLayers(context, 'params', [params]));
+    for (const [role, group] of groupBy(given, (context) => roleNamedBy(reference, context))) {
+      if (role === undefined) continue;
+      // The condition of a role is judged with the role's own variables.
+      const entered = enter(reference, group.map((context) => withRoleVariables(context, role)), 'params');
+      runRole(role, entered);
+    }
+  }
+}
+
+export function runRole(role: string, outer: readonly Context[], tasksFrom?: string, adjust = (context: Context): Context => context): void {
+  const [first] = outer;
+  if (!first) return;
+  const { run } = first;
+  const { workspace } = run.unwrapper;
+  const dependencies = first.trail.includes(`${role || '.'}/`) ? [] : dependenciesOf(workspace, role);
+  const needed = rolesBehind(dependencies, { ...first, roleFolder: role });
+  const contexts = outer.map((context) => adjust(insideRole(needed.reduce(withRoleVariables, context), role)));
+  runRoles(dependencies, contexts);
+  const [tasks, handlers] = [roleTaskFile(workspace, role, 'tasks', tasksFrom), roleTaskFile(workspace, role, 'handlers')];
+  if (tasks !== undefined) runTaskFile(tasks, contexts);
+  if (handlers === undefined) return;
+  run.progress.use(handlers);
+  run.handlers.push({ tasks: getItems(loadYaml(workspace, handlers)), contexts });
+}
+
+/** Runs the handlers that a task of the play names, each once for a host. */
+export function runHandlers(run: Run): void {
+  const served = new Map<Data, Set<string>>();
+  for (const { tasks, contexts } of run.handlers.splice(0)) {
+    for (const handler of tasks) {
+      const done = getOrCreate(served, handler, () => new Set<string>());
+      const due = contexts.filter(({ target }) => !done.has(target.id) && done.add(target.id));
+      const names = [...getTexts(handler, 'name'), ...getTexts(handler, 'listen')];
+      if (names.some(({ value }) => run.notified.has(value))) runTasks([handler], due);
+      else if (due[0]) setAside(handler, due[0], 'notified');
+    }
+  }
+  run.notified.clear();
+}
+
+/** Reads the tasks that ran on no host. They are no part of the cluster, so each group of them is judged alone. */
+export function runDormant({ dormant, ran, roleReferences }: Progress): void {
+  const groups = new Map<string, { flow: Flow; target: Target }>();
+  for (const [task, { context, reason }] of dormant) {
+    if (ran.has(task)) continue;
+    const { flow, target } = getOrCreate(groups, reason, () => ({
+      flow: { entry: context.placement.flow.entry, isolated: true },
+      target: { ...context.target, facts: context.target.facts.copy() },
+    }));
+    const awake = { ...context, target, isOpen: true, placement: { flow, guards: [] } };
+    (roleReferences.has(task) ? runRoles : runTasks)([task], [awake]);
+  }
+}

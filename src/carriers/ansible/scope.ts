@@ -1,0 +1,135 @@
+import type { Definition } from '../../artifacts/inventory.js';
+import { definitionIn } from '../../artifacts/variable-layer.js';
+import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
+import type { Span } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import { getText, isNull, scalar, type Data } from '../../values/data.js';
+import { firstSet, guessed, isKnown, known, unknown, ABSENT, type Value } from '../../values/value.js';
+import { magicVariable } from '../inventory/index.js';
+import { NO_LAYERS, type Context } from './context.js';
+import { eitherOf } from './facts.js';
+import { hostNamed } from './hosts.js';
+import { findFile, repositoryFolder } from './search.js';
+
+const FROM_INVENTORY = /^(groups|group_names|inventory_hostname(_short)?|inventory_(dir|file)|play_hosts|role_path)$/;
+
+const scopes = new WeakMap<Context, Scope>();
+
+/** The variables that a task sees. Facts change from task to task, so each task has a context and a scope of its own. */
+export function scopeOf(context: Context): JinjaScope {
+  return getOrCreate(scopes, context, () => new Scope(context));
+}
+
+export function render(data: Data, context: Context): Data {
+  return renderData(data, scopeOf(context));
+}
+
+class Scope implements JinjaScope {
+  readonly #values = new Map<string, Value<Data>>();
+
+  constructor(
+    private readonly context: Context,
+    /** One table for all, so that hosts which refer to each other are seen to do so. */
+    private readonly hosts = new Map<string, JinjaScope | undefined>(),
+  ) {}
+
+  get id(): string {
+    return this.context.target.id;
+  }
+
+  lookup(name: string): Value<Data> {
+    return getOrCreate(this.#values, name, () => {
+      this.#values.set(name, unknown('it refers to itself'));
+      return this.#find(name);
+    });
+  }
+
+  /** Through `hostvars`, a host has only what the inventory and earlier tasks gave it. */
+  host(name: string): JinjaScope | undefined {
+    const { run } = this.context;
+    return getOrCreate(this.hosts, name, () => {
+      const host = hostNamed(run.inventory, name);
+      const target = host ? run.targetOf(host) : name === 'localhost' ? run.standIn([name]) : undefined;
+      return target && new Scope({ ...this.context, target, layers: NO_LAYERS, locals: new Map() }, this.hosts);
+    });
+  }
+
+  readFile(path: string, folder: 'files' | 'templates'): Text | undefined {
+    const { run } = this.context;
+    const found = findFile(path, folder, this.context);
+    if (found === undefined) return undefined;
+    run.progress.use(found);
+    const text = run.unwrapper.workspace.textOf(found);
+    return text?.value.startsWith('$ANSIBLE_VAULT;') ? undefined : text;
+  }
+
+  notice(at: Span, message: string): void {
+    this.context.run.progress.notice(at, message);
+  }
+
+  #find(name: string): Value<Data> {
+    const { run, target, layers, locals, hidden, placement } = this.context;
+    if (hidden.has(name)) return unknown('it has another value when this task runs');
+    const fixed = locals.get(name) ?? this.#special(name);
+    if (fixed) return known(fixed);
+    const magic = run.inventory && magicVariable(name, run.inventory, target.host);
+    if (magic ?? FROM_INVENTORY.test(name)) return magic ?? unknown('the inventory is not in the repository');
+    const strong = definitionIn([...layers.params, ...run.extra], name);
+    if (strong.state !== 'absent') return this.#rendered(strong);
+
+    const { assignments, isSure } = target.facts.candidates(name, placement.guards);
+    const values = assignments.map(({ value, isRendered }) => (isRendered ? value : renderData(value, this)));
+    const written = isSure ? ABSENT : this.#written(name);
+    const first = isSure ? values.shift() : isKnown(written) ? written.value : undefined;
+    const merged = values.reduce((earlier: Data | undefined, value) => eitherOf(name, earlier, value), first);
+    return merged ? known(merged) : written;
+  }
+
+  #special(name: string): Data | undefined {
+    const { run, playbookFolder, roleFolder, placement } = this.context;
+    const at = { file: placement.flow.entry, start: 0, end: 0 };
+    if (name === 'ansible_check_mode') return scalar(Text.derived('false', at), true);
+    const folder = { playbook_dir: playbookFolder, role_path: roleFolder, inventory_dir: run.inventory?.folder }[name];
+    return typeof folder === 'string' ? scalar(repositoryFolder(name, folder, at)) : undefined;
+  }
+
+  #written(name: string): Value<Data> {
+    const { target, layers, isOpen } = this.context;
+    const definition = firstSet(
+      definitionIn(layers.vars, name),
+      target.variables?.definition(name) ?? ABSENT,
+      this.#default(name),
+    );
+    if (definition.state !== 'absent') return this.#rendered(definition);
+    if (name === 'ansible_host') return this.lookup('inventory_hostname');
+    return guessed(ABSENT, isOpen || !target.host ? 'the caller may set it' : undefined);
+  }
+
+  #default(name: string): Value<Definition> {
+    const definition = definitionIn(this.context.layers.defaults, name);
+    const isLeftToCaller = this.context.isOpen && isKnown(definition) && isEmpty(definition.value.value);
+    return isLeftToCaller ? unknown('the role leaves it to its caller', definition) : definition;
+  }
+
+  #rendered(definition: Value<Definition>): Value<Data> {
+    return isKnown(definition) ? known(renderData(definition.value.value, this)) : definition;
+  }
+}
+
+function isEmpty(data: Data): boolean {
+  if (data.type === 'scalar') return isNull(data) || data.text.length === 0;
+  return (data.type === 'list' ? data.items : data.entries).length === 0;
+}
+
+/** The words of a condition, and of the templates behind them: the variables that it may depend on. */
+export function namesBehind(condition: string, { layers, target }: Context): Set<string> {
+  const wordsOf = (template: string): string[] => template.match(/(?<![\w.'"])[A-Za-z_]\w*/g) ?? [];
+  const names = new Set(wordsOf(condition));
+  for (const name of names) {
+    const definitions = [definitionIn([...layers.defaults, ...layers.vars], name), target.variables?.definition(name) ?? ABSENT];
+    const written = definitions.filter(isKnown).map(({ value }) => getText(value.value)?.value ?? '');
+    for (const template of written) if (template.includes('{')) for (const word of wordsOf(template)) names.add(word);
+  }
+  return names;
+}

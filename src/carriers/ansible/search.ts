@@ -1,0 +1,127 @@
+import { decode } from 'ini';
+import type { VariableLayer } from '../../artifacts/inventory.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
+import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js';
+import type { Span } from '../../text/span.js';
+import { HOLE, Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import type { Data } from '../../values/data.js';
+import type { Workspace } from '../unwrapper.js';
+import { layerFrom, type Context } from './context.js';
+
+type Kind = 'files' | 'templates' | 'tasks' | 'vars';
+
+const FROM_ROOT = `${HOLE}/`;
+
+/** A folder of the repository as a path on the control machine, where the checkout's own place is unknown. */
+export function repositoryFolder(name: string, folder: string, at: Span): Text {
+  const root = Text.hole({ written: `{{ ${name} }}`, symbol: 'repository', reason: 'where the repository is checked out', single: true }, at);
+  return folder === '' ? root : Text.concat([root, `/${folder}`]);
+}
+
+/** Where Ansible looks for a relative path, in order. */
+function candidatesFor(path: string, kind: Kind, { roleFolder, playbookFolder, trail }: Context): string[] {
+  if (/^[/~]/.test(path)) return [];
+  const includer = trail.findLast((step) => /\.ya?ml$/.test(step));
+  const own = includer === undefined ? [] : [folderOf(includer)];
+  const roles = [...(roleFolder === undefined ? [] : [roleFolder]), ...trail.filter((step) => step.endsWith('/')).reverse()];
+  const bases = kind === 'tasks' ? [...own, ...roles, playbookFolder] : [...roles, ...own, playbookFolder];
+  const relative = bases.flatMap((base) => [joinPath(base, kind, path), joinPath(base, path)]);
+  return path.startsWith(FROM_ROOT) ? [joinPath(path.slice(FROM_ROOT.length)), ...relative] : relative;
+}
+
+export function findFile(path: string, kind: Kind, context: Context): string | undefined {
+  const { repository } = context.run.unwrapper.workspace;
+  return candidatesFor(path, kind, context).find((candidate) => repository.has(candidate));
+}
+
+export function findFolder(path: string, kind: Kind, context: Context): string | undefined {
+  const { repository } = context.run.unwrapper.workspace;
+  return candidatesFor(path, kind, context).find((candidate) => repository.isFolder(candidate));
+}
+
+/** The files that a name with holes or `*` in its last part may mean. */
+export function findMatches(path: string, kind: Kind, context: Context): string[] {
+  const { repository } = context.run.unwrapper.workspace;
+  const parts = baseName(path).split(new RegExp(`[*${HOLE}]`));
+  const matches = candidatesFor(path, kind, context).map((candidate) =>
+    repository.children(folderOf(candidate)).filter((child) => repository.has(child) && fits(baseName(child), parts)),
+  );
+  return matches.find(({ length }) => length > 0) ?? [];
+}
+
+/** Whether a name is these parts with anything between them. */
+export function fits(name: string, parts: readonly string[]): boolean {
+  const [first = '', ...rest] = parts;
+  const last = rest.pop();
+  if (last === undefined) return name === first;
+  let position = first.length;
+  for (const part of rest) {
+    const found = name.indexOf(part, position);
+    if (found === -1) return false;
+    position = found + part.length;
+  }
+  return name.startsWith(first) && name.endsWith(last) && position <= name.length - last.length;
+}
+
+function entrySet({ entries }: Workspace): ReadonlySet<string> {
+  return new Set(entries);
+}
+
+/** False for the files of a vendored project, which are not followed. */
+export function isOwn(workspace: Workspace, path: string): boolean {
+  return workspace.shared(entrySet).has(path);
+}
+
+export function loadYaml(workspace: Workspace, path: string): Data | undefined {
+  const text = workspace.textOf(path);
+  return text && parseYaml(text).tree[0];
+}
+
+/** Undefined if the file is missing, encrypted or no mapping. */
+export function loadVariables(workspace: Workspace, path: string | undefined): VariableLayer | undefined {
+  const data = path === undefined ? undefined : loadYaml(workspace, path);
+  return !data || (data.type === 'scalar' && data.text.length > 0) ? undefined : layerFrom(data);
+}
+
+function rolesPaths(): Map<string, string[]> {
+  return new Map();
+}
+
+/** The `roles_path` of the `ansible.cfg` in a folder. */
+function configuredRoleFolders(workspace: Workspace, folder: string): string[] {
+  return getOrCreate(workspace.shared(rolesPaths), folder, () => {
+    const config = decode(workspace.textOf(joinPath(folder, 'ansible.cfg'))?.value ?? '') as { defaults?: { roles_path?: unknown } };
+    const setting = config.defaults?.roles_path;
+    return typeof setting === 'string' ? setting.split(':').map((path) => joinPath(folder, path.trim())) : [];
+  });
+}
+
+/** The folder of a role. One of a collection, or one that is installed by name, is found if the repository holds it. */
+export function findRole(name: string, { run, playbookFolder, roleFolder }: Context): string | undefined {
+  const { workspace } = run.unwrapper;
+  const above = foldersUpFrom(playbookFolder);
+  const bases = [
+    joinPath(playbookFolder, 'roles'),
+    ...above.flatMap((folder) => configuredRoleFolders(workspace, folder)),
+    ...(roleFolder === undefined ? [] : [folderOf(roleFolder)]),
+    playbookFolder,
+    ...above.map((folder) => joinPath(folder, 'roles')),
+  ];
+  const names = [name, ...(/^\w+\.\w+\.(\w+)$/.exec(name)?.slice(1) ?? [])];
+  const candidates = name.startsWith(FROM_ROOT)
+    ? [joinPath(name.slice(FROM_ROOT.length))]
+    : names.flatMap((each) => bases.map((base) => joinPath(base, each)));
+  return candidates.find((folder) => isRole(workspace, folder));
+}
+
+export function isRole({ repository }: Workspace, folder: string): boolean {
+  return ['tasks', 'defaults', 'meta'].some((part) => repository.isFolder(joinPath(folder, part)));
+}
+
+/** `defaults/main.yml` and its other spellings, or the files of a `defaults/main/` folder. */
+export function roleFiles({ repository }: Workspace, role: string, part: string, name = 'main'): string[] {
+  const base = joinPath(role, part, name);
+  const file = [`${base}.yml`, `${base}.yaml`, `${base}.json`, base].find((path) => repository.has(path));
+  return file === undefined ? repository.children(base).filter((path) => repository.has(path)) : [file];
+}
