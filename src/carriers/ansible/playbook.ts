@@ -3,7 +3,7 @@ import type { Placement } from '../../artifacts/placement.js';
 import { folderOf } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
-import { commandOf } from '../steps.js';
+import { commandOf } from './command-of.js';
 import { setAside, underCondition } from './conditions.js';
 import { Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
 import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';
@@ -26,25 +26,35 @@ export interface Invocation {
 }
 
 function importedBy(play: Data): Data | undefined {
-  return get(play, 'import_playbook') ?? get(play, 'ansible.builtin.import_playbook') ?? (get(play, 'hosts') ? undefined : get(play, 'include'));
+  return (
+    get(play, 'import_playbook') ??
+    get(play, 'ansible.builtin.import_playbook') ??
+    (get(play, 'hosts') ? undefined : get(play, 'include'))
+  );
 }
 
 export function isPlayList(data: Data | undefined): data is Data {
   const isPlay = (item: Data): boolean =>
     ['tasks', 'roles', 'pre_tasks', 'post_tasks'].some((key) => get(item, key)) && get(item, 'hosts') !== undefined;
-  return getItems(data).some((item) => isPlay(item) || (get(item, 'import_playbook') ?? get(item, 'ansible.builtin.import_playbook')));
+  return getItems(data).some(
+    (item) => isPlay(item) || (get(item, 'import_playbook') ?? get(item, 'ansible.builtin.import_playbook')),
+  );
 }
 
 export function runPlaybook(plays: Data, { progress, placement, inventories, extra }: Invocation): void {
   const folder = folderOf(plays.at.file.path);
   const nearby = (): Inventory[] =>
-    placement.flow.isolated ? [] : inventoriesNear(progress.unwrapper.workspace, folder, (inventory) => suits(inventory, plays));
+    placement.flow.isolated
+      ? []
+      : inventoriesNear(progress.unwrapper.workspace, folder, (inventory) => suits(inventory, plays));
   const chosen = inventories ?? nearby();
-  if (chosen.length > MAX_INVENTORIES) progress.notice(plays.at, `the playbook was followed with only ${MAX_INVENTORIES} of its inventories`);
+  if (chosen.length > MAX_INVENTORIES)
+    progress.notice(plays.at, `the playbook was followed with only ${MAX_INVENTORIES} of its inventories`);
   for (const inventory of chosen.length > 0 ? chosen.slice(0, MAX_INVENTORIES) : [undefined]) {
     const isolated = placement.flow.isolated || inventory?.placement.flow.isolated === true;
     // Each inventory is another cluster, so their steps must not seem to follow one another.
-    const flow = chosen.length > 1 || isolated !== placement.flow.isolated ? { ...placement.flow, isolated } : placement.flow;
+    const flow =
+      chosen.length > 1 || isolated !== placement.flow.isolated ? { ...placement.flow, isolated } : placement.flow;
     const run = new Run(progress, inventory, extra);
     runPlays(plays, startContext(run, run.standIn([]), { flow, guards: placement.guards }, folder), []);
   }
@@ -74,7 +84,10 @@ function importPlaybook(entry: Data, written: Data, outer: Context, imports: rea
   const name = getText(render(written, context))?.trim();
   if (!name || imports.includes(entry) || !progress.spend(entry.at)) return;
   const inCollection = /^\w+\.\w+\.(\w+)$/.exec(name.value)?.[1];
-  const path = findFile(inCollection === undefined ? name.value : `${inCollection}.yml`, 'tasks', { ...context, trail: [] });
+  const path = findFile(inCollection === undefined ? name.value : `${inCollection}.yml`, 'tasks', {
+    ...context,
+    trail: [],
+  });
   const isFollowed = path !== undefined && isOwn(unwrapper.workspace, path) && !/kubespray\.\w+$/.test(name.value);
   const plays = isFollowed ? loadYaml(unwrapper.workspace, path) : undefined;
   if (plays) {
@@ -94,9 +107,15 @@ function targetsOf(pattern: string, play: Data, { run }: Context): Target[] {
   const { inventory, progress } = run;
   const hosts = inventory && !pattern.includes(HOLE) ? matchHosts(inventory, pattern) : [];
   const sample = sampleOf(hosts);
-  if (sample.length < hosts.length) progress.notice(play.at, `a play was followed on ${sample.length} of its ${hosts.length} hosts`);
+  if (sample.length < hosts.length)
+    progress.notice(play.at, `a play was followed on ${sample.length} of its ${hosts.length} hosts`);
   if (sample.length > 0) return sample.map((host) => run.targetOf(host));
-  const mayHaveHosts = !inventory?.hostsAreKnown || run.hasDynamicGroups || LOCAL.test(pattern) || /^~/.test(pattern) || pattern.includes(HOLE);
+  const mayHaveHosts =
+    !inventory?.hostsAreKnown ||
+    run.hasDynamicGroups ||
+    LOCAL.test(pattern) ||
+    /^~/.test(pattern) ||
+    pattern.includes(HOLE);
   return mayHaveHosts ? [standInFor(pattern, run)] : [];
 }
 
@@ -109,20 +128,36 @@ function standInFor(pattern: string, run: Run): Target {
 function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
   const { run } = outer;
   const hosts = get(play, 'hosts');
-  const pattern = getTexts(hosts && render(hosts, inherit(play, outer))).map(({ value }) => value).join();
+  const pattern = getTexts(hosts && render(hosts, inherit(play, outer)))
+    .map(({ value }) => value)
+    .join();
   const targets = targetsOf(pattern, play, outer);
   const contextOf = (target: Target): Context => {
-    const placement = { ...outer.placement, machine: target.host?.machine, cwd: LOCAL.test(pattern) ? outer.playbookFolder : undefined };
+    const placement = {
+      ...outer.placement,
+      machine: target.host?.machine,
+      cwd: LOCAL.test(pattern) ? outer.playbookFolder : undefined,
+    };
     return playContext(play, withLocals({ ...outer, target, placement }, playHosts(targets, play)));
   };
   const contexts = targets.flatMap((target) => {
-    return imports.reduce((context: Context | undefined, entry) => context && underCondition(entry, context), contextOf(target)) ?? [];
+    return (
+      imports.reduce(
+        (context: Context | undefined, entry) => context && underCondition(entry, context),
+        contextOf(target),
+      ) ?? []
+    );
   });
   const roles = getItems(play, 'roles');
   if (contexts.length === 0) {
     const context = contextOf(standInFor(pattern, run));
     for (const role of roles) run.progress.roleReferences.add(role);
-    for (const task of [...getItems(play, 'pre_tasks'), ...roles, ...getItems(play, 'tasks'), ...getItems(play, 'post_tasks')]) {
+    for (const task of [
+      ...getItems(play, 'pre_tasks'),
+      ...roles,
+      ...getItems(play, 'tasks'),
+      ...getItems(play, 'post_tasks'),
+    ]) {
       setAside(task, context, pattern);
     }
     return;
@@ -156,5 +191,8 @@ function withVarsFile(context: Context, names: Data): Context {
   // A vault file or one that is not committed may set what nothing else does.
   if (layers.length === 0) return { ...context, isOpen: true };
   if (layers.length === 1) return withLayers(context, 'vars', layers);
-  return { ...context, hidden: new Set([...context.hidden, ...layers.flatMap(({ definitions }) => [...definitions.keys()])]) };
+  return {
+    ...context,
+    hidden: new Set([...context.hidden, ...layers.flatMap(({ definitions }) => [...definitions.keys()])]),
+  };
 }

@@ -4,7 +4,7 @@ import { printData } from '../../../syntax/jinja/index.js';
 import { joinSpans, type Span } from '../../../text/span.js';
 import type { Text } from '../../../text/text.js';
 import { get, getEntries, getText, isNull, type Data } from '../../../values/data.js';
-import { commandOf } from '../../steps.js';
+import { commandOf } from '../command-of.js';
 import type { Unwrapper } from '../../unwrapper.js';
 import { flagOf } from '../conditions.js';
 import type { Context } from '../context.js';
@@ -36,7 +36,9 @@ export class Step {
   }
 
   get environment(): Environment {
-    const parts = this.context.environments.map((data) => render(data, this.context)).flatMap((data) => (data.type === 'list' ? data.items : [data]));
+    const parts = this.context.environments
+      .map((data) => render(data, this.context))
+      .flatMap((data) => (data.type === 'list' ? data.items : [data]));
     const entries = parts.flatMap((part) => getEntries(part));
     const variables = new Map(entries.map(({ key, value }) => [key.value, { name: key, value: printData(value) }]));
     const isComplete = parts.every((part) => isNull(part) || (part.type === 'mapping' && !part.open));
@@ -78,5 +80,9 @@ function delegated(context: Context): Placement {
   const name = delegate && getText(render(delegate, context));
   if (!name) return placement;
   const isLocal = /^(localhost|127\.0\.0\.1)$/.test(name.value);
-  return { ...placement, machine: hostNamed(run.inventory, name.value)?.machine, cwd: isLocal ? playbookFolder : undefined };
+  return {
+    ...placement,
+    machine: hostNamed(run.inventory, name.value)?.machine,
+    cwd: isLocal ? playbookFolder : undefined,
+  };
 }
