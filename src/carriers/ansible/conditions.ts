@@ -1,6 +1,6 @@
 import { guardedBy } from '../../artifacts/placement.js';
 import { judgeCondition } from '../../syntax/jinja/index.js';
-import { getText, getTexts, type Data } from '../../values/data.js';
+import { getText, getTexts, scalar, type Data } from '../../values/data.js';
 import { isImplied } from '../../values/guard.js';
 import { asBoolean } from '../../values/scalar-type.js';
 import { isKnown, known } from '../../values/value.js';
@@ -10,7 +10,7 @@ import { listAt } from './task.js';
 
 /** A keyword or an argument that is switched on, or off. Modules take `yes` in quotes too. */
 export function flagOf(data: Data | undefined): boolean | undefined {
-  const value = data?.type === 'scalar' ? asBoolean(known({ ...data, plain: true }), 'ansible') : undefined;
+  const value = data?.type === 'scalar' ? asBoolean(known(scalar(data.text, true)), 'ansible') : undefined;
   return value && isKnown(value) ? value.value : undefined;
 }
 
@@ -34,7 +34,13 @@ export function underCondition(task: Data, context: Context, beforeLoop = contex
     const literal = flagOf(condition);
     const guards = text && literal === undefined ? judgeCondition(text, scopeOf(context)) : literal !== false && [];
     if (!guards) {
-      setAside(task, beforeLoop, getTexts(task, 'when').map(({ value }) => value).join(' and '));
+      setAside(
+        task,
+        beforeLoop,
+        getTexts(task, 'when')
+          .map(({ value }) => value)
+          .join(' and '),
+      );
       return undefined;
     }
     placement = guardedBy(placement, ...guards.filter((guard) => !isImplied([guard], placement.guards)));

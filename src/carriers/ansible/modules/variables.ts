@@ -13,7 +13,10 @@ function assign(step: Step, name: string, value: Data, isRendered: boolean): voi
   const { context, task, audience, placement } = step;
   const { run } = context;
   const isDelegated = flagOf(get(task.data, 'delegate_facts'));
-  const delegate = isDelegated && placement.machine?.name.state === 'known' ? hostNamed(run.inventory, placement.machine.name.value) : undefined;
+  const delegate =
+    isDelegated && placement.machine?.name.state === 'known'
+      ? hostNamed(run.inventory, placement.machine.name.value)
+      : undefined;
   const targets = delegate ? [run.targetOf(delegate)] : audience.map(({ target }) => target);
   for (const { facts } of targets) facts.set(name, { value, isRendered, guards: placement.guards });
 }
@@ -22,7 +25,7 @@ const setFact: Module = (step) => {
   for (const { key, value } of getEntries(render(step.task.args, step.context))) {
     // `set_fact` turns these words into booleans.
     const isBoolean = value.type === 'scalar' && /^(true|false|yes|no)$/i.test(value.text.value);
-    assign(step, key.value, isBoolean ? { ...value, plain: true } : value, true);
+    assign(step, key.value, isBoolean ? scalar(value.text, true) : value, true);
   }
 };
 
@@ -31,17 +34,30 @@ const includeVars: Module = (step) => {
   const { workspace } = unwrapper;
   const name = task.freeForm ? getText(render(scalar(task.freeForm), context)) : step.text('file');
   const folder = name ? undefined : findFolder(step.text('dir')?.value ?? '/', 'vars', context);
-  const paths = name ? findMatches(name.value, 'vars', context) : folder === undefined ? [] : workspace.repository.children(folder);
+  const paths = name
+    ? findMatches(name.value, 'vars', context)
+    : folder === undefined
+      ? []
+      : workspace.repository.children(folder);
   const definitions = paths.flatMap((path) => [...(loadVariables(workspace, path)?.definitions.values() ?? [])]);
   const holder = step.text('name');
   if (holder) {
     const entries = definitions.map(({ name: key, value }) => ({ key, value }));
-    assign(step, holder.value, { type: 'mapping', at: step.at, entries: name?.hasHoles ? [] : entries, open: true }, false);
+    assign(
+      step,
+      holder.value,
+      { type: 'mapping', at: step.at, entries: name?.hasHoles ? [] : entries, open: true },
+      false,
+    );
     return;
   }
   for (const { name: key, value } of definitions) {
     const isOneOfSeveral = name !== undefined && paths.length > 1;
-    const hole = { written: `{{ ${key.value} }}`, symbol: `${context.target.id}:${key.value}`, reason: 'set by a file that is chosen at run time' };
+    const hole = {
+      written: `{{ ${key.value} }}`,
+      symbol: `${context.target.id}:${key.value}`,
+      reason: 'set by a file that is chosen at run time',
+    };
     assign(step, key.value, isOneOfSeveral ? scalar(Text.hole(hole, value.at)) : value, false);
   }
 };
@@ -54,8 +70,17 @@ const addsGroups: Module = ({ context }) => {
 export function register({ data }: Task, { target }: Context): void {
   const name = getText(data, 'register');
   if (!name) return;
-  const hole = { written: `{{ ${name.value} }}`, symbol: `${target.id}:${describeSpan(name.at)}`, reason: 'the result of a task' };
+  const hole = {
+    written: `{{ ${name.value} }}`,
+    symbol: `${target.id}:${describeSpan(name.at)}`,
+    reason: 'the result of a task',
+  };
   target.facts.set(name.value, { value: scalar(Text.hole(hole, name.at)), isRendered: true, guards: [] });
 }
 
-export const VARIABLE_MODULES: Modules = { set_fact: setFact, include_vars: includeVars, add_host: addsGroups, group_by: addsGroups };
+export const VARIABLE_MODULES: Modules = {
+  set_fact: setFact,
+  include_vars: includeVars,
+  add_host: addsGroups,
+  group_by: addsGroups,
+};
