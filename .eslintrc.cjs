@@ -9,6 +9,8 @@ const LAYERS = [
   'cluster',
   'tools',
   'engine',
+  'config',
+  'run',
   'report',
   'cli',
 ];
@@ -48,6 +50,10 @@ module.exports = {
       },
     },
     ...oneWayImports,
-    forbid(['rules/**'], ['source', 'syntax', 'carriers', 'report', 'cli'], 'A rule sees only the model.'),
+    forbid(
+      ['rules/**'],
+      ['source', 'syntax', 'carriers', 'config', 'run', 'report', 'cli'],
+      'A rule sees only the model.',
+    ),
   ],
 };

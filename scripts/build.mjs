@@ -10,5 +10,6 @@ await build({
   format: 'cjs',
   target: 'node20',
   plugins: [esbuildSchemas],
+  alias: { 'string-width': './src/report/formats/no-padding.ts' },
   logLevel: 'warning',
 });

@@ -1,28 +1,43 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
-import glob from 'fast-glob';
-import { analyse } from '../engine/analyse.js';
-import { SEVERITY } from '../engine/finding.js';
-import { Repository } from '../source/repository.js';
+import { printable } from '../report/escape.js';
+import { describeError, UsageError } from '../source/usage-error.js';
+import { VERSION } from '../version.js';
+import { parseArguments, type FlagName, type Invocation } from './arguments.js';
+import { HELP } from './help.js';
+import { lintCommand } from './lint.js';
+import { EXIT, print, tell, tolerateClosedPipes, type ExitStatus } from './terminal.js';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { format: { type: 'string' } } });
-const root = resolve(positionals[0] ?? '.');
-const paths = glob.sync('**', { cwd: root, dot: true, followSymbolicLinks: false, ignore: ['**/.git/**'] });
-const { model, findings } = analyse(new Repository({ paths, load: (path) => readFileSync(resolve(root, path)) }));
-
-const results = findings.map(({ at, ruleId, level, message }) => ({
-  filePath: resolve(root, at.file.path),
-  messages: [{ ruleId, level, severity: SEVERITY[level], message, ...at.file.position(at.start) }],
-}));
-if (values.format === 'json') console.log(JSON.stringify(results));
-else {
-  for (const { filePath, messages } of results) {
-    for (const { line, column, level, message, ruleId } of messages) {
-      console.log(`${filePath}:${line}:${column}: ${level}: ${message} [${ruleId}]`);
-    }
-  }
+interface Subcommand {
+  readonly flags: readonly FlagName[];
+  readonly run: (invocation: Invocation) => ExitStatus | Promise<ExitStatus>;
 }
-const { notices, failures } = model.journal;
-for (const { path, message } of [...notices, ...failures]) console.error(`${path}: ${message}`);
-process.exitCode = failures.length > 0 ? 2 : findings.some(({ level }) => level === 'error') ? 1 : 0;
+
+const SUBCOMMANDS = new Map<string, Subcommand>([]);
+
+async function main(args: string[]): Promise<ExitStatus> {
+  const { flags, operands } = parseArguments(args);
+  if (flags.help || flags.version) {
+    print(flags.help ? HELP : `${VERSION}\n`);
+    return EXIT.clean;
+  }
+  const [name = '', ...rest] = operands;
+  const isPath = args.includes('--') && args.indexOf('--') < args.indexOf(name);
+  const subcommand = isPath ? undefined : SUBCOMMANDS.get(name);
+  if (!subcommand) return lintCommand({ flags, operands });
+
+  const allowed: readonly string[] = [...subcommand.flags, 'output-file', 'color', 'no-color'];
+  const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));
+  if (stray !== undefined) throw new UsageError(`\`preflint ${name}\` has no option --${stray}`);
+  return subcommand.run({ flags, operands: rest });
+}
+
+function fail(error: unknown): ExitStatus {
+  tell([printable(`preflint: ${error instanceof UsageError ? '' : 'internal error: '}${describeError(error)}`)]);
+  if (process.env.PREFLINT_DEBUG) console.error(error);
+  return EXIT.failure;
+}
+
+tolerateClosedPipes();
+// Setting the status, and not calling `exit`, lets a large report drain into a slow pipe.
+void main(process.argv.slice(2))
+  .catch(fail)
+  .then((status) => (process.exitCode = status));

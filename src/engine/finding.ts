@@ -61,3 +61,7 @@ export function compareFindings(a: Finding, b: Finding): number {
     compareStrings(a.message, b.message)
   );
 }
+
+export function spansOf({ at, related }: Finding): Span[] {
+  return [at, ...related.map((place) => place.at)];
+}

@@ -9,8 +9,19 @@ export interface Storage {
   /** Undefined if the file cannot or may not be read; the storage gives the notice. */
   load(path: string): Buffer | undefined;
   isExecutable?(path: string): boolean;
+  /** Where a path that goes through a link ends up. */
+  realPath?(path: string): string;
   /** The commit of each submodule, by its path. */
   readonly submodules?: ReadonlyMap<string, string>;
+}
+
+/** The storage as it would be with these files saved, by their real paths. */
+export function withUnsaved(storage: Storage, unsaved: ReadonlyMap<string, Buffer>): Storage {
+  return {
+    ...storage,
+    paths: [...storage.paths, ...unsaved.keys()],
+    load: (path) => unsaved.get(path) ?? unsaved.get(storage.realPath?.(path) ?? path) ?? storage.load(path),
+  };
 }
 
 /** All the files under the root. It reads each at most once, and nothing that is not listed. */
@@ -46,6 +57,10 @@ export class Repository {
 
   isExecutable(path: string): boolean {
     return this.#storage.isExecutable?.(path) ?? false;
+  }
+
+  realPath(path: string): string {
+    return this.#storage.realPath?.(path) ?? path;
   }
 
   /** The paths of the files and folders directly in a folder, sorted. */

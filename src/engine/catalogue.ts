@@ -1,0 +1,48 @@
+import { RULES } from '../../rules/index.js';
+import { didYouMean, nearest } from '../text/wording.js';
+import { compareStrings, only } from '../values/collections.js';
+import type { RuleMeta } from './rule.js';
+
+/** It judges comments by the findings of all other rules, so the engine reports it itself. */
+export const UNUSED_SUPPRESSION: RuleMeta = {
+  id: 'file/unused-suppression',
+  level: 'warning',
+  summary: 'a `preflint-disable` comment silences nothing',
+  details:
+    'A comment that outlives its finding would hide the next real fault at that place. A comment that names no existing rule is reported too. Comments for `upgrade/` rules are left alone, since those findings come and go with `--base` and `--from`.',
+  symptom: 'A later fault at this place would go unreported.',
+  remedy: 'Remove the comment, or correct its rule id or its place.',
+  evidence: [],
+};
+
+/** Every rule that users can name, sorted by id. */
+export const CATALOGUE: readonly RuleMeta[] = [...RULES, UNUSED_SUPPRESSION].sort((a, b) => compareStrings(a.id, b.id));
+
+const BY_ID = new Map(CATALOGUE.map((rule) => [rule.id, rule]));
+
+export function ruleNamed(id: string): RuleMeta | undefined {
+  return BY_ID.get(id);
+}
+
+export function areaOf(id: string): string {
+  return id.slice(0, id.indexOf('/'));
+}
+
+/** The selector for all rules of the same area. */
+export function wildcardOf(id: string): string {
+  return `${areaOf(id)}/*`;
+}
+
+/** What is wrong with a rule id or `area/*`, if anything. */
+export function selectorProblem(selector: string): string | undefined {
+  const ids = [...BY_ID.keys()];
+  const selectors = new Set([...ids, ...ids.map(wildcardOf)]);
+  if (selectors.has(selector)) return undefined;
+  const name = selector.slice(selector.indexOf('/') + 1);
+  const suggestion =
+    nearest(selector, selectors) ??
+    only(ids.filter((id) => id.endsWith(`/${name}`))) ??
+    only([...selectors].filter((other) => other === `${selector}/*`)) ??
+    only(ids.filter((id) => id.startsWith(selector)));
+  return `unknown rule \`${selector}\`${didYouMean(suggestion) || '; `preflint explain` lists the rules'}`;
+}

@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import type { Entry } from '../carriers/unwrap.js';
+import type { Journal } from '../source/journal.js';
+import { isIrrelevant, LookAlikes } from '../source/look-alikes.js';
+import type { Repository } from '../source/repository.js';
+import { folderOf } from '../text/paths.js';
+import type { Selection } from './selection.js';
+
+/** Chooses where reading starts, from names alone. What it leaves out can still be read when another file names it. */
+export function discover(repository: Repository, selection: Selection, journal: Journal): Entry[] {
+  const lookAlikes = new LookAlikes(repository);
+  return repository.paths.flatMap((path) => {
+    const scope = selection.scopeOf(path);
+    if (path !== scope && isIrrelevant(path)) return [];
+    const skipped = selection.isIgnored(path)
+      ? { path, reason: 'ignored in the config' }
+      : lookAlikes.find(path, scope);
+    if (skipped) journal.skip(skipped.path, skipped.reason);
+    else if (path !== scope && isSecondName(path, repository)) journal.skip(path, 'a link to the file beside it');
+    else return [{ path, isolated: lookAlikes.isSample(path, scope) }];
+    return [];
+  });
+}
+
+/** `install.sh -> install-v2.sh` is one node, not two. */
+function isSecondName(path: string, repository: Repository): boolean {
+  const real = repository.realPath(path);
+  if (real === path || !repository.has(real) || folderOf(real) !== folderOf(path)) return false;
+  return posix.extname(path) === '.sh' && posix.extname(real) === '.sh';
+}

@@ -1,0 +1,110 @@
+import type { Entry } from '../carriers/unwrap.js';
+import type { Model } from '../cluster/model.js';
+import { analyse, buildModel } from '../engine/analyse.js';
+import { compareFindings, SEVERITY, spansOf, type Finding } from '../engine/finding.js';
+import { Suppressions } from '../engine/suppressions.js';
+import { Journal } from '../source/journal.js';
+import { Repository, withUnsaved } from '../source/repository.js';
+import { foldersUpFrom } from '../text/paths.js';
+import { clusters } from '../tools/clusters.js';
+import { getOrCreate, groupBy } from '../values/collections.js';
+import { discover } from './discover.js';
+import type { Project } from './project.js';
+import { Selection } from './selection.js';
+
+const EXPECTED_TO_BE_TEXT = /\.(ya?ml|sh|ini|conf|service|j2|tf|toml)$|(^|\/)(Corefile|Vagrantfile|hosts)$/;
+
+export interface Examination {
+  readonly project: Project;
+  readonly model: Model;
+  readonly selection: Selection;
+  /** In the whole root, once the config and comments have had their say. */
+  readonly all: readonly Finding[];
+  /** Those of `all` that touch the paths given. */
+  readonly findings: readonly Finding[];
+  /** What comments and `off` took out, within the paths given. */
+  readonly silenced: readonly Finding[];
+}
+
+const baseModels = new WeakMap<Project, Model['base']>();
+
+/** Checks a project as it is, or as it would be with some files changed. */
+export function examine(project: Project, unsaved: ReadonlyMap<string, Buffer> = new Map()): Examination {
+  const { root, config } = project;
+  const repository = new Repository(withUnsaved(project.storage, unsaved));
+  const selection = new Selection(root.targets, repository, config);
+  const journal = new Journal();
+  const entries = discover(repository, selection, journal);
+  const base = getOrCreate(baseModels, project, () => baseModelOf(project));
+  const { model, findings: found } = analyse(repository, { entries, journal, hints: config, base });
+  // Readers recognise their files as they run, and no rule need have asked for these.
+  model.of(clusters);
+  journal.absorb(project.journal);
+
+  const suppressions = new Suppressions((path) => repository.realPath(path));
+  const kept = found.filter((finding) => !suppressions.silences(finding));
+  const understood = new Set([...journal.recognised, ...found.flatMap(spansOf).map(({ file }) => file.path)]);
+  const unused = [...understood]
+    .flatMap((path) => repository.read(path) ?? [])
+    .flatMap((file) => suppressions.unusedIn(file));
+
+  const isWanted = ({ at }: Finding): boolean => !selection.isIgnored(at.file.path);
+  const isSelected = (finding: Finding): boolean => spansOf(finding).some(({ file }) => selection.includes(file.path));
+  const levelOf = ({ ruleId, at, level }: Finding): Finding['level'] | 'off' =>
+    config.levelOf(ruleId, repository.realPath(at.file.path)) ?? config.levelOf(ruleId, at.file.path) ?? level;
+  const all = [...kept, ...unused].filter(isWanted).flatMap((finding) => {
+    const level = levelOf(finding);
+    return level === 'off' ? [] : [{ ...finding, level }];
+  });
+  const heard = new Set(kept.filter((finding) => levelOf(finding) !== 'off'));
+
+  noteUnread(entries, model);
+  noteEmptyTargets(project, understood, model);
+  return {
+    project,
+    model,
+    selection,
+    all: distinct(all, repository),
+    findings: distinct(all.filter(isSelected), repository),
+    silenced: distinct(
+      found.filter((finding) => !heard.has(finding) && isWanted(finding) && isSelected(finding)),
+      repository,
+    ),
+  };
+}
+
+function baseModelOf({ base, root, config }: Project): Model['base'] {
+  if (!base) return undefined;
+  const repository = new Repository(base.storage);
+  const journal = new Journal();
+  const entries = discover(repository, new Selection(root.targets, repository, config), journal);
+  return { ref: base.ref, model: buildModel(repository, { entries, journal, hints: config }) };
+}
+
+/** A linked file is read under each of its names, but a fault in it is one fault. */
+function distinct(findings: readonly Finding[], repository: Repository): Finding[] {
+  const places = groupBy(findings, ({ ruleId, at }) => `${ruleId} ${at.start} ${repository.realPath(at.file.path)}`);
+  return [...places.values()]
+    .flatMap((group) => {
+      const worst = group.reduce((a, b) => (SEVERITY[b.level] > SEVERITY[a.level] ? b : a));
+      return group.filter(({ at }) => at.file.path === worst.at.file.path);
+    })
+    .sort(compareFindings);
+}
+
+function noteUnread(entries: readonly Entry[], { repository, journal }: Model): void {
+  const noticed = new Map(journal.notices.map(({ path, message }) => [path, message]));
+  for (const { path } of entries) {
+    if (repository.read(path)) continue;
+    journal.skip(path, noticed.get(path) ?? 'a binary file');
+    if (!noticed.has(path) && EXPECTED_TO_BE_TEXT.test(path)) journal.notice(path, 'not read: it is a binary file');
+  }
+}
+
+function noteEmptyTargets({ root }: Project, understood: ReadonlySet<string>, { repository, journal }: Model): void {
+  const paths = [...understood].flatMap((path) => [path, repository.realPath(path)]);
+  const explained = new Set([...paths.flatMap(foldersUpFrom), ...journal.notices.map(({ path }) => path)]);
+  for (const { path, isNamed } of root.targets) {
+    if (isNamed && path !== '' && !explained.has(path)) journal.notice(path, 'holds nothing that preflint recognises');
+  }
+}

@@ -1,0 +1,79 @@
+import * as fs from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { MAX_FILE_BYTES, TOO_LARGE } from './limits.js';
+import { describeError, UsageError } from './usage-error.js';
+
+const SNIFFED_BYTES = 1024;
+
+/** The path from `folder`, with forward slashes. Undefined if it lies outside. */
+export function pathWithin(folder: string, absolute: string): string | undefined {
+  const path = relative(folder, absolute).replaceAll(sep, '/');
+  return path === '..' || path.startsWith('../') || isAbsolute(path) ? undefined : path;
+}
+
+/** Undefined for whatever cannot be reached, as well as for what is not there. */
+export function statOf(absolute: string, stat: fs.StatSyncFn = fs.statSync): fs.Stats | undefined {
+  try {
+    return stat(absolute, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Throws for a pipe or a device, which could block for ever, and for a text past the size limit.
+ * Of a large binary file it gives only the start, which is enough to see that it is no text.
+ */
+export function readRegularFile(absolute: string): Buffer {
+  const stats = fs.statSync(absolute);
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  if (stats.size <= MAX_FILE_BYTES) return fs.readFileSync(absolute);
+  const start = Buffer.alloc(SNIFFED_BYTES);
+  const descriptor = fs.openSync(absolute, 'r');
+  try {
+    fs.readSync(descriptor, start);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  const isUtf16 = /^(fffe|feff)/.test(start.toString('hex', 0, 2));
+  if (isUtf16 || !start.includes(0)) throw new Error(TOO_LARGE);
+  return start;
+}
+
+/** Writes a file that the user asked for, such as a report. */
+export function writeOutputFile(absolute: string, content: string, flag: 'w' | 'a' = 'w'): void {
+  try {
+    fs.mkdirSync(dirname(absolute), { recursive: true });
+    fs.writeFileSync(absolute, content, { flag });
+  } catch (error) {
+    throw new UsageError(`cannot write ${absolute}: ${describeError(error)}`);
+  }
+}
+
+/** Replaces a file's bytes in one step, keeping its mode, its owner and the links to it. */
+export function replaceFile(absolute: string, expected: Buffer, bytes: Buffer): void {
+  const real = fs.realpathSync.native(absolute);
+  if (!readRegularFile(real).equals(expected)) throw new Error('it changed while it was being checked');
+  const { mode, uid, gid, nlink } = fs.statSync(real);
+  // A rename would part the file from its other hard links.
+  if (nlink > 1) {
+    fs.writeFileSync(real, bytes);
+    return;
+  }
+  const draft = join(dirname(real), `.${basename(real).slice(0, 100)}.${process.pid}.preflint`);
+  const descriptor = fs.openSync(draft, 'wx', 0o600);
+  try {
+    try {
+      fs.writeFileSync(descriptor, bytes);
+      const own = fs.fstatSync(descriptor);
+      if (own.uid !== uid || own.gid !== gid) fs.fchownSync(descriptor, uid, gid);
+      fs.fchmodSync(descriptor, mode);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    fs.renameSync(draft, real);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}

@@ -1,0 +1,112 @@
+import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../text/paths.js';
+import type { Repository } from './repository.js';
+
+const IRRELEVANT_EXTENSIONS = new Set(
+  `png jpg jpeg gif svg ico webp bmp drawio excalidraw mp3 mp4 mov webm pdf doc docx xls xlsx ppt pptx ttf otf woff woff2 eot
+   zip gz tgz bz2 xz zst tar 7z rar jar deb rpm iso img qcow2 vmdk box whl exe dll so dylib bin o a class pyc wasm db sqlite
+   go py js mjs cjs jsx ts tsx vue java kt scala c h cpp hpp cs rs swift php lua proto sql css scss less html htm xml map po mo
+   pem crt cer csr der key pub p12 pfx gpg asc sig lock sum mod log csv tsv ipynb patch diff retry swp tfstate`.split(
+    /\s+/,
+  ),
+);
+const IRRELEVANT_NAMES =
+  /^(\.git\w+|\.DS_Store|\.preflintrc\.\w+|LICEN[CS]E(\.\w+)?|package(-lock)?\.json|pnpm-lock\.yaml)$/;
+
+const FOREIGN_FOLDERS: readonly (readonly [RegExp, string])[] = [
+  [/^(node_modules|site-packages|\.?venv|\.tox|vendor|third[_-]party)$/, 'installed packages'],
+  [/^ansible_collections$/, 'installed Ansible collections'],
+  [/^\.(terraform|terragrunt-cache|vagrant)$/, "a tool's cache"],
+  [/^(molecule|test[_-]?data|fixtures|__fixtures__|__snapshots__)$/, 'test data'],
+  [/^ISSUE_TEMPLATE$/, 'issue templates'],
+  [/\.(bak|old|orig|backup)([._-]?\d[\d._-]*)?$|_(old|bak)$/i, 'a backup'],
+];
+
+const BACKUP =
+  /~$|\.(bak|bkp|old|orig|rej|save|backup)([._-]?\d[\w.:@-]*)?$|[._-](old|bak|orig)\.\w+$|( copy( \d+)?|\.backup)\.\w+$/i;
+const CHANGELOG = /^(change(log|s)|history|release[_-]notes)([_-][\w.-]+)?(\.(md|txt|rst))?$/i;
+const SAMPLE =
+  /[._-](example|sample|dist)(\.(ya?ml|json|ini|toml|conf|sh|env|tfvars))?$|^(example|sample)[._-](?!(com|org|net)\b)/i;
+const SAMPLE_FOLDER = /^(examples?|samples?|_?archived?|deprecated)$/i;
+
+const KUBESPRAY_MARK = 'roles/kubernetes/preinstall/';
+// Whatever else lies in a copy of kubespray is the user's.
+const KUBESPRAY_OWN =
+  /^(roles|playbooks|extra_playbooks|contrib|docs|tests|test-infra|library|plugins|scripts|meta|logo|\.github|\.gitlab-ci|inventory\/(sample|local))(?=\/)|^(\w+\.md|[\w.]*Dockerfile|Vagrantfile|Makefile|setup\.cfg|\.gitlab-ci\.yml|(_config|galaxy|cluster|scale|reset|facts|mitogen|ansible_version|legacy_groups|(upgrade.cluster|remove.node|recover.control.plane))\.ya?ml)$/;
+
+/** A file, or the whole folder that holds it, which only looks like something to check. */
+export interface LookAlike {
+  readonly path: string;
+  readonly reason: string;
+}
+
+/** Its name shows that it installs nothing, so it need not be opened. */
+export function isIrrelevant(path: string): boolean {
+  const name = baseName(path);
+  if (IRRELEVANT_NAMES.test(name)) return true;
+  // These are named after hosts, and a domain can end in anything.
+  if (path.includes('host_vars/') || name.startsWith('Corefile')) return false;
+  return name.includes('.') && IRRELEVANT_EXTENSIONS.has(name.slice(name.lastIndexOf('.') + 1).toLowerCase());
+}
+
+/** In each question, `scope` is the part of the path that the user spelt out, and so is not held against it. */
+export class LookAlikes {
+  readonly #repository: Repository;
+  readonly #kubesprays: readonly string[];
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+    const marked = repository.paths.filter((path) => `/${path}`.includes(`/${KUBESPRAY_MARK}`));
+    this.#kubesprays = [...new Set(marked.map((path) => path.slice(0, path.indexOf(KUBESPRAY_MARK))))];
+  }
+
+  find(path: string, scope: string): LookAlike | undefined {
+    if (path === scope) return undefined;
+    const reason = reasonByName(path);
+    return (
+      this.#inForeignFolder(path, scope) ?? this.#inKubespray(path, scope) ?? (reason ? { path, reason } : undefined)
+    );
+  }
+
+  /** Worth checking, but no part of the clusters beside it. */
+  isSample(path: string, scope: string): boolean {
+    if (SAMPLE.test(baseName(path)) || BACKUP.test(baseName(path))) return true;
+    // An inventory is a cluster of its own, and means nothing file by file.
+    const isInventory = (folder: string): boolean => this.#repository.isFolder(joinPath(folder, 'group_vars'));
+    const folders = foldersBelow(scope, path);
+    const first = folders.findIndex((folder) => SAMPLE_FOLDER.test(baseName(folder)));
+    return first !== -1 && !folders.slice(first).some(isInventory);
+  }
+
+  #inForeignFolder(path: string, scope: string): LookAlike | undefined {
+    for (const folder of foldersBelow(scope, path)) {
+      const name = baseName(folder);
+      const isChartTest = name === 'ci' && this.#repository.has(joinPath(folderOf(folder), 'Chart.yaml'));
+      const reason = isChartTest ? "a chart's test values" : FOREIGN_FOLDERS.find(([names]) => names.test(name))?.[1];
+      if (reason !== undefined) return { path: folder, reason };
+    }
+    return undefined;
+  }
+
+  #inKubespray(path: string, scope: string): LookAlike | undefined {
+    for (const prefix of this.#kubesprays) {
+      const own = path.startsWith(prefix) ? KUBESPRAY_OWN.exec(path.slice(prefix.length))?.[0] : undefined;
+      if (own === undefined) continue;
+      const isNamed = isInside(scope, prefix + own) || `${scope}/` === prefix;
+      if (!isNamed) return { path: prefix + own, reason: "kubespray's own files" };
+    }
+    return undefined;
+  }
+}
+
+/** The folders on the way from `scope` down to a file. */
+function foldersBelow(scope: string, path: string): string[] {
+  return foldersUpFrom(folderOf(path))
+    .reverse()
+    .slice(segmentsOf(scope).length + 1);
+}
+
+function reasonByName(path: string): string | undefined {
+  if (BACKUP.test(baseName(path))) return 'a backup';
+  if (CHANGELOG.test(baseName(path))) return 'a change log';
+  return /(^|\/)meta\/(main|argument_specs)\.ya?ml$/.test(path) ? "a role's description" : undefined;
+}
