@@ -29,6 +29,7 @@ export interface Environment {
 }
 
 export const EMPTY_ENVIRONMENT: Environment = { variables: new Map(), rest: 'nothing', lost: [] };
+export const INHERITED_ENVIRONMENT: Environment = { ...EMPTY_ENVIRONMENT, rest: 'inherited' };
 
 /** A script that is fetched from a URL and given to a shell, at once or from a saved copy. */
 export interface RemoteScript {

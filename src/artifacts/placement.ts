@@ -39,6 +39,8 @@ export interface Placement {
   readonly machine?: Machine | undefined;
   /** The working folder: absolute on the machine, or else a folder of the repository. Undefined if unknown. */
   readonly cwd?: string | undefined;
+  /** Folders of the repository that are mounted on the machine or copied to it, each at its `target`. */
+  readonly shares?: readonly { readonly target: string; readonly path: string }[] | undefined;
 }
 
 export function guardedBy(placement: Placement, ...guards: readonly Guard[]): Placement {

@@ -15,12 +15,20 @@ export function resolveAgainst(path: string, { cwd }: Placement): string {
   return inCheckout(path) ?? (/^[/~]/.test(path) || path.startsWith(HOLE) ? joinPath(path) : joinPath(cwd ?? '', path));
 }
 
+function inShare(repository: Repository, path: string, placement: Placement): string | undefined {
+  const resolved = resolveAgainst(path, placement);
+  return placement.shares
+    ?.filter(({ target }) => isInside(resolved, target))
+    .map((share) => joinPath(share.path, `./${resolved.slice(share.target.length)}`))
+    .findLast((candidate) => repository.has(candidate) || repository.isFolder(candidate));
+}
+
 /**
  * The file or folder of the repository that a command means by a path. People run scripts from the script's folder
  * or from one above it, and `$DIR/x` or `/vagrant/x` usually is such a folder too.
  */
 export function findInRepository(repository: Repository, path: string, placement: Placement): string | undefined {
-  const exact = inCheckout(path);
+  const exact = inCheckout(path) ?? inShare(repository, path, placement);
   if (exact !== undefined) return repository.has(exact) || repository.isFolder(exact) ? exact : undefined;
   const relative = path.replace(new RegExp(`^(${HOLE}|/vagrant)/`), '');
   if (/^[/~]/.test(relative) || relative.includes(HOLE)) return undefined;

@@ -10,7 +10,7 @@ const YIELDS_NOTHING = /^(\{#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
  * Turns the tags of a template that no carrier rendered into holes: Jinja, Go, Terraform, ERB and envsubst.
  * A whole conditional or loop is one hole, so its arms are never added together.
  */
-export function maskTemplates(text: Text): Text {
+export function maskTemplates(text: Text, isLiteral?: (tag: string) => boolean): Text {
   if (!/\{[{%#]|[%$]\{|<%/.test(text.value)) return text;
   const parts: Text[] = [];
   let copied = 0;
@@ -25,6 +25,7 @@ export function maskTemplates(text: Text): Text {
     copied = end;
   };
   for (const { index, 0: tag } of text.value.matchAll(TAG)) {
+    if (isLiteral?.(tag)) continue;
     if (depth === 0) {
       parts.push(text.slice(copied, index));
       copied = index;

@@ -13,6 +13,8 @@ export interface Hole {
   readonly reason: string;
   /** It is sure to stay one shell word or one scalar, so it cannot add flags or keys. */
   readonly single?: boolean | undefined;
+  /** The text whose base64 it is. */
+  readonly base64Of?: Text | undefined;
   /** Only quotes make it `single`, so it no longer is when its text is split again. */
   readonly quoted?: boolean | undefined;
 }

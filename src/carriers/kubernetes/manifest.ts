@@ -1,6 +1,7 @@
 import { manifestsIn } from '../../artifacts/manifest.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import type { Carrier } from '../carrier.js';
+import { openIfPartial } from './patches.js';
 
 const API_VERSION = /^(apiVersion|\s*\{?\s*"apiVersion")\s*:/m;
 
@@ -10,7 +11,9 @@ export const manifestCarrier: Carrier = {
   file(file, unwrapper) {
     if (!API_VERSION.test(file.text.value)) return false;
     for (const document of parseYamlTemplate(file.text).tree) {
-      for (const manifest of manifestsIn(document, file.placement, file)) unwrapper.apply(manifest);
+      for (const manifest of manifestsIn(document, file.placement, file)) {
+        unwrapper.apply(openIfPartial(manifest, unwrapper.workspace));
+      }
     }
     return false;
   },

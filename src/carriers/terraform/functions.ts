@@ -1,0 +1,199 @@
+import type { Fragment } from '../../syntax/template-variants.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
+import { decodeBase64, encodeBase64 } from '../../text/base64.js';
+import type { Span } from '../../text/span.js';
+import { escapeRegExp, Text } from '../../text/text.js';
+import { compareStrings, uniqueBy } from '../../values/collections.js';
+import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
+import { toJson, toYaml } from './encode.js';
+import { fragmentsOf, identityOf, literal, membersOf, numberOf, primitive, rendered, textOf } from './value.js';
+
+/** Undefined where the arguments do not decide the result. */
+type Builtin = (args: readonly Data[], source: Text) => Data | undefined;
+
+/** Terraform's own limit. */
+const MAX_RANGE = 1024;
+const MAX_INDENT = 100;
+
+const itemsOf = (data: Data | undefined): readonly Data[] | undefined =>
+  data?.type === 'list' && !data.open ? data.items : undefined;
+
+const same: Builtin = ([value]) => value;
+
+const onText =
+  (change: (text: Text, source: Text) => Text | undefined): Builtin =>
+  ([value], source) => {
+    const changed = value?.type === 'scalar' ? change(value.text, source) : undefined;
+    return changed && scalar(changed);
+  };
+
+const onItems =
+  (change: (items: readonly Data[]) => readonly Data[]): Builtin =>
+  ([list]) =>
+    list?.type === 'list' ? { ...list, items: change(list.items) } : undefined;
+
+const onMembers =
+  (side: 'key' | 'value'): Builtin =>
+  ([map], { at }) => {
+    const members = map && membersOf(map);
+    // Terraform gives both in the order of the keys.
+    const sorted = members?.toSorted((a, b) => compareStrings(textOf(a.key).value, textOf(b.key).value));
+    return (
+      sorted &&
+      listOf(
+        sorted.map((member) => member[side]),
+        at,
+      )
+    );
+  };
+
+/** An unknown part may be any number of items; it stays as one, so that `join` leaves a hole there. */
+function concatenated(parts: readonly Data[], at: Span, deep: boolean): Data {
+  const lists = parts.map((part) => (deep && part.type === 'list' ? concatenated(part.items, at, deep) : part));
+  const open = lists.some((part) => (part.type === 'scalar' ? isHole(part) : part.open));
+  return { type: 'list', at, items: lists.flatMap((part) => (part.type === 'list' ? part.items : [part])), open };
+}
+
+const merge: Builtin = (maps, { at }) => {
+  const entries = maps.flatMap((map) => (map.type === 'mapping' ? map.entries : []));
+  const open = maps.some((map) => (map.type === 'mapping' ? map.open : !isNull(map)));
+  return {
+    type: 'mapping',
+    at,
+    open,
+    entries: uniqueBy(entries.toReversed(), ({ key }) => key.identity ?? key).reverse(),
+  };
+};
+
+const join: Builtin = ([separator, list], { at }) => {
+  if (!separator || list?.type !== 'list') return undefined;
+  const parts = list.items.flatMap((item, index): readonly Fragment[] =>
+    index === 0 ? fragmentsOf(item) : [textOf(separator), ...fragmentsOf(item)],
+  );
+  return rendered(parts, at);
+};
+
+const format: Builtin = ([pattern, ...values]) => {
+  if (pattern?.type !== 'scalar' || /%(?!0\d?d|[sdv])/.test(pattern.text.value) || isHole(pattern)) return undefined;
+  const text = pattern.text.replaceAll(/%(0\d?)?[sdv]/, ({ whole, groups: [, width] }) => {
+    const value = values.shift();
+    if (!value) return whole;
+    return width
+      ? (literal(value)?.padStart(Number(width.value), '0') ?? textOf(value))
+      : textOf(value).usedAt(whole.at);
+  });
+  return scalar(text);
+};
+
+const replace: Builtin = ([subject, from, to]) => {
+  const sought = literal(from);
+  if (subject?.type !== 'scalar' || isHole(subject) || !sought || !to || /^\/.*\/$/.test(sought)) return undefined;
+  return scalar(subject.text.replaceAll(new RegExp(escapeRegExp(sought)), () => textOf(to)));
+};
+
+const indent: Builtin = ([width, value]) => {
+  const spaces = numberOf(width);
+  if (spaces === undefined || spaces < 0 || spaces > MAX_INDENT || value?.type !== 'scalar') return undefined;
+  return scalar(Text.join(value.text.lines(), `\n${' '.repeat(spaces)}`));
+};
+
+const lookup: Builtin = ([map, key, fallback]) => {
+  const name = literal(key);
+  if (map?.type !== 'mapping' || name === undefined) return undefined;
+  const isComplete = !map.open && map.entries.every((entry) => !entry.key.hasHoles);
+  return entryOf(map, name)?.value ?? (isComplete ? fallback : undefined);
+};
+
+const length: Builtin = ([value], source) => {
+  const count = literal(value)?.length ?? (value && membersOf(value)?.length);
+  return count === undefined ? undefined : primitive(count, source);
+};
+
+const contains: Builtin = ([list, sought], source) => {
+  const [items, value] = [itemsOf(list)?.map(literal), literal(sought)];
+  return !items || value === undefined || items.includes(undefined)
+    ? undefined
+    : primitive(items.includes(value), source);
+};
+
+const element: Builtin = ([list, index]) => {
+  const items = itemsOf(list);
+  return items?.[(numberOf(index) ?? NaN) % items.length];
+};
+
+const split: Builtin = ([separator, value], { at }) => {
+  const by = literal(separator);
+  if (!by || !value || literal(value) === undefined) return undefined;
+  return listOf(
+    textOf(value)
+      .split(by)
+      .map((part) => scalar(part)),
+    at,
+  );
+};
+
+const range: Builtin = (args, source) => {
+  const count = args.length === 1 ? numberOf(args[0]) : undefined;
+  if (count === undefined || count > MAX_RANGE) return undefined;
+  return listOf(
+    Array.from({ length: count }, (_, index) => primitive(index, source)),
+    source.at,
+  );
+};
+
+const cidrhost: Builtin = ([prefix, number], source) => {
+  const [, address, bits] = /^((?:\d{1,3}\.){3}\d{1,3})\/(\d\d?)$/.exec(literal(prefix) ?? '') ?? [];
+  const host = numberOf(number);
+  const size = 2 ** (32 - Number(bits));
+  if (address === undefined || host === undefined || host < 0 || host >= size) return undefined;
+  const base = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
+  const value = base - (base % size) + host;
+  return scalar(source.rewritten([24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.')));
+};
+
+const decode: Builtin = ([value]) => (value?.type === 'scalar' ? parseYaml(value.text).tree[0] : undefined);
+const isBlank = (value: Data): boolean => isNull(value) || literal(value) === '';
+
+export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
+  Object.entries<Builtin>({
+    abspath: same,
+    base64decode: onText(decodeBase64),
+    base64encode: onText(encodeBase64),
+    base64gzip: onText(encodeBase64),
+    chomp: onText((text) => text.slice(0, text.value.search(/(?<!\n)\n*$/))),
+    cidrhost,
+    coalesce: (values) => values.find((value) => !isBlank(value)),
+    compact: onItems((items) => items.filter((item) => !isBlank(item))),
+    concat: (lists, { at }) => concatenated(lists, at, false),
+    contains,
+    distinct: onItems((items) => uniqueBy(items, (item) => identityOf(item) ?? item)),
+    element,
+    flatten: (lists, { at }) => concatenated(lists, at, true),
+    format,
+    indent,
+    join,
+    jsondecode: decode,
+    jsonencode: ([value]) => value && scalar(toJson(value)),
+    keys: onMembers('key'),
+    length,
+    lookup,
+    lower: onText((text) => text.replaceAll(/[A-Z]+/, ({ whole }) => whole.value.toLowerCase())),
+    merge,
+    nonsensitive: same,
+    range,
+    replace,
+    sensitive: same,
+    split,
+    tolist: same,
+    tomap: same,
+    tonumber: same,
+    toset: same,
+    tostring: same,
+    trimspace: onText((text) => text.trim()),
+    try: same,
+    values: onMembers('value'),
+    yamldecode: decode,
+    yamlencode: ([value]) => value && scalar(toYaml(value)),
+  }),
+);

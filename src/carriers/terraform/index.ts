@@ -1,0 +1,94 @@
+import type { FileArtifact } from '../../artifacts/file.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { parseHcl } from '../../syntax/hcl/index.js';
+import { folderOf, joinPath } from '../../text/paths.js';
+import { groupBy } from '../../values/collections.js';
+import type { Carrier } from '../carrier.js';
+import type { Unwrapper, Workspace } from '../unwrapper.js';
+import { attributeOf, Module, renderTemplate, type Inputs } from './module.js';
+import { Project } from './project.js';
+import { applyModule } from './resources.js';
+import { contentsOf } from './value.js';
+
+/** Each `-var-file` is one more run of the whole module. */
+const MAX_VARIABLE_FILES = 6;
+
+const LOADED_ALWAYS = /(^|\/)terraform\.tfvars$|\.auto\.tfvars$/;
+const NAMES_TEMPLATE = /(?:templatefile\(|template\s*=\s*(?:"\$\{)?file\()\s*"(?:\$\{path\.\w+\}\/)?([^"$]+)"/g;
+
+function terraformFolders({ entries }: Workspace): Map<string, string[]> {
+  return groupBy(
+    entries.filter((path) => path.endsWith('.tf')),
+    folderOf,
+  );
+}
+
+/** Reads a folder of Terraform files as one module, and renders the templates that no module does. */
+export const terraformCarrier: Carrier = {
+  name: 'Terraform',
+  file(file, unwrapper) {
+    const { path, text, placement } = file;
+    const { workspace } = unwrapper;
+    if (path !== placement.flow.entry.path || text !== workspace.textOf(path)) return false;
+    if (path.endsWith('.tf')) {
+      if (workspace.shared(terraformFolders).get(folderOf(path))?.[0] === path) applyRoot(path, placement, unwrapper);
+      return true;
+    }
+    if (!isLoneTemplate(path, text.value, workspace)) return path.endsWith('.tfvars');
+    renderAlone(file, new Project(unwrapper, placement, folderOf(path), path));
+    return true;
+  },
+};
+
+/** Other tools name their templates `.tpl` too. */
+function isLoneTemplate(path: string, content: string, workspace: Workspace): boolean {
+  if (!/\.(tf)?tpl$/.test(path) || !/[$%]\{/.test(content)) return false;
+  if (path.endsWith('.tftpl') || /%\{|\$\$\{/.test(content)) return true;
+  return !content.includes('{{') && workspace.shared(terraformFolders).size > 0;
+}
+
+function renderAlone(file: FileArtifact, project: Project): void {
+  for (const content of contentsOf(renderTemplate(file.text, undefined, project, file.path), file.placement)) {
+    project.unwrapper.write({ ...file, ...content });
+  }
+}
+
+function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): void {
+  const folder = folderOf(path);
+  const variableFiles = unwrapper.workspace.repository.children(folder).filter((name) => name.endsWith('.tfvars'));
+  const always = variableFiles
+    .filter((name) => LOADED_ALWAYS.test(name))
+    .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
+  const chosen = variableFiles.filter((name) => !LOADED_ALWAYS.test(name));
+  if (chosen.length > MAX_VARIABLE_FILES) {
+    unwrapper.journal.notice(path, `only the first ${MAX_VARIABLE_FILES} .tfvars files were tried`);
+  }
+  const runs = chosen.length === 0 ? [[]] : chosen.slice(0, MAX_VARIABLE_FILES).map((name) => [name]);
+  for (const extra of runs) {
+    const own = { ...placement, flow: { ...placement.flow } };
+    const project = new Project(unwrapper, own, folder, extra[0] ?? path);
+    const files = [...always, ...extra].flatMap((name) => unwrapper.include(name, own)?.text ?? []);
+    const bodies = files.map((text) => parseHcl(text).tree);
+    const inputs: Inputs = (name) => {
+      const body = bodies.findLast(({ attributes }) => attributes.has(name));
+      return body && attributeOf(body, name, module.scope);
+    };
+    const module: Module = new Module(project, `terraform:${project.fleet}`, folder, inputs);
+    applyModule(module);
+  }
+  renderLeftovers(new Project(unwrapper, placement, folder, path));
+}
+
+/** A template that is named where we did not follow is still a template, whatever its file is called. */
+function renderLeftovers(project: Project): void {
+  const { unwrapper, placement } = project;
+  for (const user of [...unwrapper.used].filter((path) => path.endsWith('.tf'))) {
+    for (const [, name = ''] of unwrapper.workspace.textOf(user)?.value.matchAll(NAMES_TEMPLATE) ?? []) {
+      const path = joinPath(folderOf(user), name);
+      const file = unwrapper.used.has(path) ? undefined : unwrapper.include(path, placement);
+      if (!file) continue;
+      const flow = { ...placement.flow, entry: file.text.at.file };
+      renderAlone({ ...file, placement: { ...placement, flow } }, project);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { Machine } from '../../artifacts/placement.js';
+import type { Block } from '../../syntax/hcl/tree.js';
+import type { Data } from '../../values/data.js';
+import { mappingOf } from '../../values/data-tree.js';
+import { unknown, valueOf } from '../../values/value.js';
+import type { Scope } from './evaluate.js';
+import { addressOf, attributeOf, type Module } from './module.js';
+import { identityOf, membersOf, numberOf, primitive, textOf, unknownValue } from './value.js';
+
+/** Past this, one instance with an unknown index stands for them all. */
+const MAX_INSTANCES = 12;
+
+const ONLY_PROVISIONS = /^(null_resource|terraform_data)$/;
+const DESCRIBES_MANY = /launch_|template|instance_configuration|scale_set|pool/;
+const IS_A_MACHINE = /_(server|instance(_v2)?|droplet|vm(_qemu)?|virtual_machine|domain)$/;
+
+/** One of the objects that a `resource` or `module` block makes. */
+export interface Instance {
+  readonly block: Block;
+  readonly module: Module;
+  readonly scope: Scope;
+  /** `.0`, `.key`, or nothing. */
+  readonly suffix: string;
+  readonly repeated: boolean;
+}
+
+export function instancesOf(block: Block, module: Module, isInRepeated: boolean): Instance[] {
+  const { header } = block;
+  const address = `${module.id}:${addressOf(block)}`;
+  const create = (name: string, fields: Record<string, Data>, key: Data | undefined, repeated = false): Instance => {
+    const suffix = key ? `.${identityOf(key) ?? ''}` : '';
+    const self = unknownValue(header, address + suffix);
+    const bindings = new Map<string, Data>([
+      [name, mappingOf(fields, header.at)],
+      ['self', self],
+    ]);
+    return { block, module, suffix, repeated: repeated || isInRepeated, scope: { context: module, bindings } };
+  };
+  const anyOf = (name: string): Data =>
+    unknownValue(header.rewritten(name), `${address}:${name}`, 'differs by instance');
+
+  const count = attributeOf(block, 'count', module.scope);
+  if (count) {
+    const known = numberOf(count) ?? 0;
+    // What is switched off by default is still there to be switched on.
+    if (known < 1 || known > MAX_INSTANCES) {
+      const isSwitch = /\?\s*(1\s*:\s*0|0\s*:\s*1)$/.test(block.attributes.get('count')?.value.source.value ?? '');
+      const index = isSwitch ? primitive(0, header) : anyOf('count.index');
+      return [create('count', { index }, index, !isSwitch)];
+    }
+    const indexes = Array.from({ length: known }, (_, index) => primitive(index, header));
+    return indexes.map((index) => create('count', { index }, index));
+  }
+  const collection = attributeOf(block, 'for_each', module.scope);
+  if (!collection) return [create('count', {}, undefined)];
+  const members = membersOf(collection) ?? [];
+  if (members.length === 0 || members.length > MAX_INSTANCES) {
+    const key = anyOf('each.key');
+    return [create('each', { key, value: anyOf('each.value') }, key, true)];
+  }
+  return members.map((member) => {
+    const key = collection.type === 'list' ? member.value : member.key;
+    return create('each', { key, value: member.value }, key);
+  });
+}
+
+/** The machine that an instance is, or that it connects to. */
+export function machineOf(instance: Instance, connection: Block | undefined): Machine {
+  const { block, module, scope, suffix } = instance;
+  const type = block.labels[0] ?? '';
+  const read = (name: string): Data | undefined => attributeOf(block, name, scope);
+  const host = connection && attributeOf(connection, 'host', scope);
+  const hostIdentity = ONLY_PROVISIONS.test(type) && host ? identityOf(host) : undefined;
+  const name = IS_A_MACHINE.test(type) ? (read('hostname') ?? read('name')) : undefined;
+  const privateAddress = read('private_ip') ?? unknownValue(block.header);
+  return {
+    // An attribute of a resource leads to that resource's machine.
+    id: hostIdentity?.replace(/\.\w*(ip|address)\w*$/, '') ?? `${module.id}:${addressOf(block)}${suffix}`,
+    name: name ? valueOf(textOf(name)) : unknown('not named in the files'),
+    at: block.header.at,
+    addresses: [
+      { address: valueOf(textOf(privateAddress)), kind: 'interface' },
+      ...(host ? [{ address: valueOf(textOf(host)), kind: 'access' } as const] : []),
+    ],
+    groups: [],
+    fleet: module.project.fleet,
+    repeated: instance.repeated || DESCRIBES_MANY.test(type),
+  };
+}

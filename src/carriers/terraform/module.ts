@@ -1,0 +1,179 @@
+import { parseHcl, parseHclTemplate } from '../../syntax/hcl/index.js';
+import type { Attribute, Block, Body, Expression } from '../../syntax/hcl/tree.js';
+import { joinPath } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
+import { evaluate, render, type Context, type Scope } from './evaluate.js';
+import type { Project } from './project.js';
+import { identityOf, isRendered, literal, rendered, truthOf, unknownValue } from './value.js';
+
+type Resolved = ReturnType<Context['resolve']>;
+
+/** Gives the value that the caller of a module sets for a variable. */
+export type Inputs = (name: string) => Data | undefined;
+
+/** One use of a folder of Terraform files. Each of its values is worked out when it is first needed. */
+export class Module implements Context {
+  readonly blocks: readonly Block[];
+  readonly scope: Scope = { context: this, bindings: new Map() };
+  readonly #byAddress = new Map<string, Block>();
+  readonly #locals = new Map<string, Attribute>();
+  readonly #values = new Map<string, Data | undefined>();
+  readonly #children = new Map<Block, Module | undefined>();
+
+  constructor(
+    readonly project: Project,
+    readonly id: string,
+    readonly folder: string,
+    readonly inputs: Inputs,
+    readonly parent?: Module,
+  ) {
+    this.blocks = project.filesOf(folder).flatMap((text) => parseHcl(text).tree.blocks);
+    for (const block of this.blocks) {
+      this.#byAddress.set(addressOf(block), block);
+      if (block.type === 'locals') for (const [name, local] of block.attributes) this.#locals.set(name, local);
+    }
+  }
+
+  spend(cost: number): boolean {
+    return this.project.spend(cost);
+  }
+
+  resolve(steps: readonly string[], source: Text): Resolved {
+    const [root = '', name = '', third = ''] = steps;
+    const read = (length: number, compute: () => Data | undefined, reason?: string): Resolved => {
+      const value = this.#once(steps.slice(0, length).join('.'), source, compute);
+      if (value) return { value, length };
+      // Only its kind and name are sure to be plain steps; what follows is looked up in the hole.
+      const head = root === 'data' ? 3 : 2;
+      return { value: unknownValue(source, `${this.id}:${steps.slice(0, head).join('.')}`, reason), length: head };
+    };
+    if (root === 'var') return read(2, () => this.#variable(name), 'a variable without a value');
+    if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
+    if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
+    if (root === 'module') return read(3, () => this.#output(name, third));
+    if (root === 'data') return read(4, () => this.#rendering(steps));
+    return read(3, () => this.#attribute(this.#byAddress.get(`${root}.${name}`), third));
+  }
+
+  callOnFile(name: string, [path, variables]: readonly Data[]): Data | undefined {
+    if (name !== 'file' && name !== 'templatefile') return undefined;
+    const file = this.project.read(literal(path), this.folder);
+    if (!file) return undefined;
+    if (name === 'file') return rendered([file.text], file.text.at, file.path);
+    return renderTemplate(file.text, variables, this.project, file.path);
+  }
+
+  /** The module that a `module` block calls, if it is a folder of the repository. */
+  child(block: Block, scope = this.scope, suffix = ''): Module | undefined {
+    const create = (): Module | undefined => {
+      const source = literal(this.#valueOf(block.attributes.get('source')?.value)) ?? '';
+      const folder = joinPath(this.folder, source);
+      if (!/^\.\.?(\/|$)/.test(source) || this.#isWithin(folder)) return undefined;
+      const inputs: Inputs = (name) => attributeOf(block, name, scope);
+      return new Module(this.project, `${this.id}:${addressOf(block)}${suffix}`, folder, inputs, this);
+    };
+    return suffix === '' ? getOrCreate(this.#children, block, create) : create();
+  }
+
+  #isWithin(folder: string): boolean {
+    return this.folder === folder || (this.parent !== undefined && this.parent.#isWithin(folder));
+  }
+
+  /** Undefined for a hole without a symbol too, which is better named after the address. */
+  #once(address: string, source: Text, compute: () => Data | undefined): Data | undefined {
+    if (!this.#values.has(address)) {
+      // A value that refers to itself finds this.
+      this.#values.set(address, undefined);
+      this.project.unwrapper.nested(source.at, () => {
+        const value = compute();
+        const isNameless = value && isHole(value) && !isRendered(value) && identityOf(value) === undefined;
+        const isEncoded = value?.type === 'scalar' && value.text.holes[0]?.base64Of !== undefined;
+        this.#values.set(address, isNameless && !isEncoded ? undefined : value);
+      });
+    }
+    return this.#values.get(address);
+  }
+
+  #valueOf(expression: Expression | undefined): Data | undefined {
+    return expression && evaluate(expression, this.scope);
+  }
+
+  #variable(name: string): Data | undefined {
+    const block = this.#byAddress.get(`variable.${name}`);
+    const given = this.inputs(name);
+    const value = given ?? (block && attributeOf(block, 'default', this.scope));
+    if (block && value?.type === 'scalar' && truthOf(attributeOf(block, 'sensitive', this.scope))) {
+      this.project.unwrapper.journal.secret(value.text);
+    }
+    // An empty default at the top is the usual way to ask the user for a value.
+    return !given && !this.parent && literal(value) === '' ? undefined : value;
+  }
+
+  /** Paths start from the root module, where Terraform runs. */
+  #pathOf(name: string): string {
+    return name === 'module' ? this.project.relativePath(this.folder) : '.';
+  }
+
+  #output(moduleName: string, name: string): Data | undefined {
+    const block = this.#byAddress.get(`module.${moduleName}`);
+    const child = block && !isMultiple(block) ? this.child(block) : undefined;
+    if (!child) return undefined;
+    return child.#valueOf(child.#byAddress.get(`output.${name}`)?.attributes.get('value')?.value);
+  }
+
+  #attribute(block: Block | undefined, name: string): Data | undefined {
+    return block && !isMultiple(block) ? attributeOf(block, name, this.scope) : undefined;
+  }
+
+  /** The data sources that only put text together. Of `cloudinit_config`, the list of its parts. */
+  #rendering([, type = '', name = '', attribute]: readonly string[]): Data | undefined {
+    const block = this.#byAddress.get(`data.${type}.${name}`);
+    if (!block || attribute !== 'rendered') return undefined;
+    if (type.endsWith('cloudinit_config')) {
+      return listOf(
+        block.blocks.flatMap((part) => attributeOf(part, 'content', this.scope) ?? []),
+        block.header.at,
+      );
+    }
+    const template = type === 'template_file' ? attributeOf(block, 'template', this.scope) : undefined;
+    if (!template || !isRendered(template)) return undefined;
+    return renderTemplate(template.text, attributeOf(block, 'vars', this.scope), this.project, template.path);
+  }
+}
+
+export function addressOf({ type, labels }: Block): string {
+  return (type === 'resource' ? labels : [type, ...labels]).join('.');
+}
+
+function isMultiple({ attributes }: Block): boolean {
+  return attributes.has('count') || attributes.has('for_each');
+}
+
+export function attributeOf(body: Body, name: string, scope: Scope): Data | undefined {
+  const attribute = body.attributes.get(name);
+  return attribute && evaluate(attribute.value, scope);
+}
+
+/** A template sees only the variables that it is given. Any other name is a hole. */
+export function renderTemplate(
+  text: Text,
+  variables: Data | undefined,
+  project: Project,
+  path: string | undefined,
+): Data {
+  const id = `template:${text.at.file.path}:${project.countRendering()}`;
+  const context: Context = {
+    id,
+    resolve: ([name = ''], source) => ({
+      value: unknownValue(source, `${id}:${name}`, 'filled in by Terraform'),
+      length: 1,
+    }),
+    callOnFile: () => undefined,
+    spend: (cost) => project.spend(cost),
+  };
+  const bindings = new Map(getEntries(variables).map(({ key, value }) => [key.value, value]));
+  return rendered(render(parseHclTemplate(text).tree, { context, bindings }), text.at, path);
+}

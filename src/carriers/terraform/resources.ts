@@ -1,0 +1,194 @@
+import { EMPTY_ENVIRONMENT, INHERITED_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import { manifestsIn } from '../../artifacts/manifest.js';
+import type { Placement } from '../../artifacts/placement.js';
+import type { Block, Body } from '../../syntax/hcl/tree.js';
+import { decodeBase64 } from '../../text/base64.js';
+import { joinPath } from '../../text/paths.js';
+import { Text } from '../../text/text.js';
+import { get, getItems, isHole, scalar, type Data } from '../../values/data.js';
+import { mappingOf } from '../../values/data-tree.js';
+import { isUserData, runUserData } from '../cloud-init/index.js';
+import { copyInto } from '../copy.js';
+import { installChart, valuesIn, valuesSetBy } from '../helm/release.js';
+import { variablesIn, withVariables } from '../steps.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { instancesOf, machineOf, type Instance } from './instances.js';
+import { attributeOf, type Module } from './module.js';
+import { contentsOf, fragmentsOf, literal, membersOrSelf, rendered, textOf } from './value.js';
+
+const USER_DATA = /user[_-]?data|custom_data|startup[_-]script|cloud[_-]?init/;
+const HOLDS_TEXT = /<<|templatefile\(|\.rendered\b/;
+
+/** Does what applying a module would do to machines and files. */
+export function applyModule(module: Module, isRepeated = false): void {
+  for (const block of module.blocks) {
+    if (block.type !== 'resource' && block.type !== 'module') continue;
+    for (const instance of instancesOf(block, module, isRepeated)) {
+      if (!module.spend(module.blocks.length / 100 + 1)) return;
+      const child = block.type === 'module' ? module.child(block, instance.scope, instance.suffix) : undefined;
+      if (child) applyModule(child, instance.repeated);
+      else new Resource(instance).apply();
+    }
+  }
+}
+
+class Resource {
+  readonly #instance: Instance;
+  readonly #unwrapper: Unwrapper;
+  /** Where Terraform itself runs. */
+  readonly #local: Placement;
+
+  constructor(instance: Instance) {
+    const { placement, folder, unwrapper } = instance.module.project;
+    this.#instance = instance;
+    this.#unwrapper = unwrapper;
+    this.#local = { ...placement, cwd: folder };
+  }
+
+  apply(): void {
+    const { block } = this.#instance;
+    const [type] = block.labels;
+    if (type === 'local_file' || type === 'local_sensitive_file') this.#writeLocalFile();
+    else if (type === 'kubectl_manifest') this.#write(this.#read('yaml_body'), this.#local);
+    else if (type === 'helm_release') this.#installChart();
+    else if (type === 'kubernetes_manifest') this.#applyManifest(this.#read('manifest'));
+    else if (type?.startsWith('kubernetes_config_map')) this.#applyConfigMap(type.endsWith('_data'));
+    else for (const userData of this.#userDataIn(block)) this.#boot(userData);
+    for (const inner of block.blocks) if (inner.type === 'provisioner') this.#provision(inner);
+  }
+
+  #read(name: string, body: Body = this.#instance.block): Data | undefined {
+    return attributeOf(body, name, this.#instance.scope);
+  }
+
+  #onMachine(provisioner?: Block): Placement {
+    const { block, module } = this.#instance;
+    const connection = [...(provisioner?.blocks ?? []), ...block.blocks].find(({ type }) => type === 'connection');
+    const described = machineOf(this.#instance, connection);
+    const { machines } = this.#unwrapper.found;
+    const machine = machines.find(({ id }) => id === described.id) ?? described;
+    if (machine === described) machines.push(machine);
+    return { ...module.project.placement, machine };
+  }
+
+  /** Providers have many names and places for user data, so it is told by its first line. */
+  #userDataIn(body: Body): Data[] {
+    const candidates = [...body.attributes].flatMap(([name, { value }]) => {
+      const source = value.source.value;
+      const mayBe = !name.startsWith('triggers') && (USER_DATA.test(name + source) || HOLDS_TEXT.test(source));
+      return (mayBe ? this.#read(name, body) : undefined) ?? [];
+    });
+    const inner = body.blocks.filter(({ type }) => type !== 'provisioner').flatMap((block) => this.#userDataIn(block));
+    return [...candidates.flatMap(userDataParts), ...inner];
+  }
+
+  #boot(userData: Data): void {
+    for (const file of contentsOf(userData, this.#onMachine())) runUserData(file, this.#unwrapper);
+  }
+
+  #write(content: Data | undefined, placement: Placement, target?: Data): void {
+    const destination = target && textOf(target).value;
+    if (content) for (const file of contentsOf(content, placement)) this.#unwrapper.write({ ...file, destination });
+  }
+
+  #execute(lines: readonly Data[], placement: Placement, env: Environment): void {
+    const [first] = lines;
+    if (!first) return;
+    const fragments = lines.flatMap((line) => [...fragmentsOf(line), textOf(line).slice(Infinity).rewritten('\n')]);
+    for (const script of contentsOf(rendered(fragments, first.at), placement)) {
+      this.#unwrapper.execute({ text: script.text, placement: script.placement, env, args: [] });
+    }
+  }
+
+  #writeLocalFile(): void {
+    this.#write(this.#read('content') ?? this.#read('sensitive_content'), this.#local, this.#read('filename'));
+  }
+
+  #provision(provisioner: Block): void {
+    const read = (name: string): Data | undefined => this.#read(name, provisioner);
+    const { module } = this.#instance;
+    if (provisioner.attributes.get('when')?.value.source.value.includes('destroy')) return;
+    const [kind] = provisioner.labels;
+    if (kind === 'local-exec') {
+      const cwd = joinPath(module.project.folder, literal(read('working_dir')) ?? '');
+      const env = withVariables(INHERITED_ENVIRONMENT, variablesIn(read('environment')));
+      this.#execute(membersOrSelf(read('command')), { ...this.#local, cwd }, env);
+    } else if (kind === 'remote-exec') {
+      const paths = membersOrSelf(read('script') ?? read('scripts'));
+      const scripts = paths.flatMap((path) => module.callOnFile('file', [path]) ?? []).map((script) => [script]);
+      for (const lines of [membersOrSelf(read('inline')), ...scripts]) {
+        this.#execute(lines, this.#onMachine(provisioner), EMPTY_ENVIRONMENT);
+      }
+    } else if (kind === 'file') {
+      this.#upload(read('content'), literal(read('source')), read('destination'), this.#onMachine(provisioner));
+    }
+  }
+
+  #upload(
+    content: Data | undefined,
+    source: string | undefined,
+    destination: Data | undefined,
+    placement: Placement,
+  ): void {
+    if (!destination) return;
+    // An empty file is uploaded to wipe one that has done its work, and that work is what we check.
+    if (literal(content) !== '') this.#write(content, placement, destination);
+    if (source === undefined) return;
+    const { project, folder } = this.#instance.module;
+    const target = textOf(destination).value;
+    const generated = this.#unwrapper.open(source, this.#local);
+    const path = project.find(source, folder);
+    if (generated?.destination !== undefined) {
+      this.#unwrapper.discard(generated);
+      this.#unwrapper.write({ ...generated, placement, destination: target });
+    } else if (path !== undefined)
+      copyInto({ path, target, keepsName: !source.endsWith('/') }, placement, this.#unwrapper);
+  }
+
+  #applyManifest(object: Data | undefined): void {
+    if (object) for (const manifest of manifestsIn(object, this.#local)) this.#unwrapper.apply(manifest);
+  }
+
+  #applyConfigMap(isPartial: boolean): void {
+    const { header, blocks } = this.#instance.block;
+    const block = blocks.find(({ type }) => type === 'metadata');
+    const data = this.#read('data');
+    if (!block || data?.type !== 'mapping') return;
+    const metadata = mappingOf(
+      { name: this.#read('name', block), namespace: this.#read('namespace', block) },
+      header.at,
+    );
+    const fields = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: isPartial ? { ...data, open: true } : data };
+    this.#applyManifest(mappingOf(fields, header.at));
+  }
+
+  #installChart(): void {
+    const { header, blocks } = this.#instance.block;
+    const [chart, version, listed] = ['chart', 'version', 'set'].map((name) => this.#read(name));
+    if (!chart) return;
+    const inBlocks = blocks
+      .filter(({ type }) => type === 'set')
+      .map((block) => mappingOf({ name: this.#read('name', block), value: this.#read('value', block) }, header.at));
+    const settings = [...inBlocks, ...getItems(listed)].flatMap((setting) => {
+      const [name, value] = [get(setting, 'name'), get(setting, 'value')];
+      return name && value ? valuesSetBy(Text.concat([textOf(name), '=', textOf(value)])) : [];
+    });
+    const hasMore = blocks.some(({ type }) => /^(dynamic|set_)/.test(type)) || (listed && isHole(listed));
+    const layers = [
+      ...membersOrSelf(this.#read('values')).map((text) => valuesIn(textOf(text))),
+      ...settings,
+      ...(hasMore ? [undefined] : []),
+    ];
+    const release = { at: header.at, chart: textOf(chart), version: version && textOf(version), layers };
+    installChart(release, this.#local, this.#unwrapper);
+  }
+}
+
+function userDataParts(value: Data): Data[] {
+  if (value.type === 'list') return value.items.flatMap(userDataParts);
+  if (value.type === 'mapping') return value.entries.flatMap((entry) => userDataParts(entry.value));
+  const isChoice = isHole(value) && fragmentsOf(value).some((part) => !(part instanceof Text));
+  if (isChoice || isUserData(value.text)) return [value];
+  const decoded = decodeBase64(value.text);
+  return decoded && isUserData(decoded) ? [scalar(decoded)] : [];
+}

@@ -1,0 +1,80 @@
+import type { FileArtifact } from '../../artifacts/file.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { withoutChoices, type Fragment } from '../../syntax/template-variants.js';
+import type { Span } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { isHole, scalar, type Data, type Scalar } from '../../values/data.js';
+import { renderingsOf } from '../renderings.js';
+
+/** A string that remembers more than its text. */
+export interface Rendered extends Scalar {
+  /** Its text with the conditionals that are still open. */
+  readonly fragments: readonly Fragment[];
+  /** The file of the repository that it is the content or rendering of. */
+  readonly path?: string | undefined;
+}
+
+export function rendered(fragments: readonly Fragment[], at: Span, path?: string): Rendered {
+  return { ...scalar(withoutChoices(fragments, at)), fragments, path };
+}
+
+export function isRendered(data: Data): data is Rendered {
+  return 'fragments' in data;
+}
+
+export function unknownValue(source: Text, symbol?: string, reason = 'known only when Terraform runs'): Scalar {
+  const written = source.display.replace(/\n[^]*/, ' ...');
+  return scalar(Text.hole({ written, symbol, reason }, source.at));
+}
+
+export function textOf(data: Data): Text {
+  return data.type === 'scalar' ? data.text : Text.hole({ written: '(a collection)', reason: 'not a string' }, data.at);
+}
+
+export function fragmentsOf(data: Data): readonly Fragment[] {
+  return isRendered(data) ? data.fragments : [textOf(data)];
+}
+
+/** The value of a string, number or boolean without holes. */
+export function literal(data: Data | undefined): string | undefined {
+  return data?.type === 'scalar' && !data.text.hasHoles ? data.text.value : undefined;
+}
+
+export function numberOf(data: Data | undefined): number | undefined {
+  const written = literal(data) ?? '';
+  return /^-?\d+(\.\d+)?$/.test(written) ? Number(written) : undefined;
+}
+
+export function truthOf(data: Data | undefined): boolean | undefined {
+  const written = literal(data);
+  return written === 'true' || written === 'false' ? written === 'true' : undefined;
+}
+
+export function primitive(value: number | boolean, source: Text): Scalar {
+  return scalar(source.rewritten(String(value)), true);
+}
+
+/** Equal for two values that are sure to be equal. */
+export function identityOf(data: Data): string | undefined {
+  if (data.type === 'scalar') return isHole(data) ? data.text.holes[0]?.symbol : data.text.identity;
+  const members = data.type === 'list' ? data.items : data.entries.flatMap(({ key, value }) => [scalar(key), value]);
+  const identities = members.map((member) => (member.type === 'scalar' ? identityOf(member) : undefined));
+  return data.open || identities.includes(undefined) ? undefined : `[${identities.join(',')}]`;
+}
+
+/** The keys and values that a loop goes through, if all of them are known to be there. */
+export function membersOf(data: Data): { key: Data; value: Data }[] | undefined {
+  if (data.type === 'scalar' || data.open) return undefined;
+  if (data.type === 'mapping') return data.entries.map(({ key, value }) => ({ key: scalar(key), value }));
+  return data.items.map((value, index) => ({ key: scalar(Text.derived(String(index), value.at), true), value }));
+}
+
+/** The files that a string may be. */
+export function contentsOf(value: Data, placement: Placement): FileArtifact[] {
+  const path = isRendered(value) ? value.path : undefined;
+  return renderingsOf(fragmentsOf(value), value.at, placement).map((rendering) => ({ ...rendering, path }));
+}
+
+export function membersOrSelf(value: Data | undefined): readonly Data[] {
+  return value?.type === 'list' ? value.items : value ? [value] : [];
+}

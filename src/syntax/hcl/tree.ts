@@ -1,0 +1,50 @@
+import type { Text } from '../../text/text.js';
+
+export type Expression = { readonly source: Text } & (
+  | { readonly kind: 'literal' }
+  | { readonly kind: 'template'; readonly parts: readonly TemplatePart[] }
+  | { readonly kind: 'name' }
+  | { readonly kind: 'index'; readonly target: Expression; readonly key: Expression }
+  | { readonly kind: 'call'; readonly name: string; readonly args: readonly Expression[] }
+  | { readonly kind: 'tuple'; readonly items: readonly Expression[] }
+  | { readonly kind: 'object'; readonly items: readonly { key: Expression; value: Expression }[] }
+  | { readonly kind: 'operation'; readonly operator: string; readonly operands: readonly Expression[] }
+  | { readonly kind: 'conditional'; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
+  | ({ readonly kind: 'for' } & Loop & Comprehension)
+  /** A splat, or something that is no expression. */
+  | { readonly kind: 'other' }
+);
+
+export interface Loop {
+  /** The value's name, after the key's if there are two. */
+  readonly names: readonly string[];
+  readonly collection: Expression;
+}
+
+export interface Comprehension {
+  readonly key: Expression | undefined;
+  readonly value: Expression;
+  readonly filter: Expression | undefined;
+}
+
+export type TemplatePart =
+  | { readonly kind: 'text'; readonly text: Text }
+  | { readonly kind: 'interpolation'; readonly source: Text; readonly expression: Expression }
+  | { readonly kind: 'if'; readonly test: Expression; readonly arms: readonly (readonly TemplatePart[])[] }
+  | ({ readonly kind: 'for'; readonly body: readonly TemplatePart[] } & Loop);
+
+export interface Attribute {
+  readonly name: Text;
+  readonly value: Expression;
+}
+
+export interface Body {
+  readonly attributes: ReadonlyMap<string, Attribute>;
+  readonly blocks: readonly Block[];
+}
+
+export interface Block extends Body {
+  readonly type: string;
+  readonly labels: readonly string[];
+  readonly header: Text;
+}

@@ -1,0 +1,33 @@
+import type { Text } from '../text/text.js';
+
+/** A position in a text, for parsers that descend. Every pattern given to it must be sticky. */
+export class Scanner {
+  offset = 0;
+
+  constructor(readonly text: Text) {}
+
+  get isDone(): boolean {
+    return this.offset >= this.text.length;
+  }
+
+  peek(pattern: RegExp): RegExpExecArray | undefined {
+    pattern.lastIndex = this.offset;
+    return pattern.exec(this.text.value) ?? undefined;
+  }
+
+  /** Moves past a match, and gives its characters. */
+  take(pattern: RegExp): string | undefined {
+    const matched = this.peek(pattern)?.[0];
+    this.offset += matched?.length ?? 0;
+    return matched;
+  }
+
+  takeText(pattern: RegExp): Text | undefined {
+    const start = this.offset;
+    return this.take(pattern) === undefined ? undefined : this.since(start);
+  }
+
+  since(start: number): Text {
+    return this.text.slice(start, this.offset);
+  }
+}

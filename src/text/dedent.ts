@@ -1,0 +1,15 @@
+import { Text } from './text.js';
+
+/** Takes the indentation that all lines share off each of them. */
+export function dedent(text: Text): Text {
+  const indent = text.value
+    .split('\n')
+    .reduce((least, line) => (line.trim() === '' ? least : Math.min(least, line.search(/\S/))), Infinity);
+  return indent === 0 || indent === Infinity ? text : outdent(text, indent);
+}
+
+/** Takes up to `width` blanks off the start of each line. */
+export function outdent(text: Text, width: number): Text {
+  const lines = text.lines().map((line) => line.slice(Math.min(width, line.value.search(/[^ \t]|$/))));
+  return Text.join(lines, '\n');
+}
