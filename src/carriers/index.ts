@@ -7,6 +7,7 @@ import { containerCarrier } from './kubernetes/containers.js';
 import { kustomizeCarrier } from './kubernetes/kustomize.js';
 import { manifestCarrier } from './kubernetes/manifest.js';
 import { markdownCarrier } from './markdown/index.js';
+import { nixCarrier } from './nix/index.js';
 import { shellCarrier } from './shell/index.js';
 import { terraformCarrier } from './terraform/index.js';
 
@@ -21,5 +22,6 @@ export const CARRIERS: readonly Carrier[] = [
   commandCarrier,
   kustomizeCarrier,
   manifestCarrier,
+  nixCarrier,
   containerCarrier,
 ];

@@ -1,7 +1,8 @@
+import { canCoexist } from '../../cluster/cluster.js';
 import { link, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
-import { compareHosts } from '../../values/compare.js';
+import { compareHosts, hostIdentity } from '../../values/compare.js';
 import { areAlternatives, areExclusive } from '../../values/guard.js';
 import { isWritten } from '../../values/value.js';
 import { joinHost, namesOf } from './addresses.js';
@@ -60,8 +61,8 @@ function toNode(runs: readonly Run[]): K3sNode[] {
   if (!run) return [];
   const isAgent = run.role === 'agent';
   const datastore = run.settings.options('datastore-endpoint')[0]?.values[0]?.identity;
-  const isOnlyNamedJoiner = run.role === undefined && run.launch !== undefined;
-  const initialises = !isAgent && !isOnlyNamedJoiner && !isWritten(run.settings.written('server'));
+  const mayBeAgent = isAgent || (run.role === undefined && run.launch !== undefined);
+  const initialises = !mayBeAgent && !isWritten(run.settings.written('server'));
   const store =
     run.launch?.group ?? (datastore === '' || /localhost|127\.0\.0\.1/.test(datastore ?? '') ? undefined : datastore);
   const answersTo = isAgent ? [] : namesOf(run);
@@ -69,9 +70,20 @@ function toNode(runs: readonly Run[]): K3sNode[] {
 }
 
 export function k3sClusters(model: Model): K3sCluster[] {
-  const found = byMachine(model.of(k3sRuns)).flatMap(toNode);
+  // A reset by hand is a repair of a node, and not one more.
+  const lasting = model
+    .of(k3sRuns)
+    .filter(({ launch, settings }) => !(launch?.by === 'command' && settings.isOn('cluster-reset')));
+  const found = byMachine(lasting).flatMap(toNode);
   return link(found, model.hints, 'k3s').map(({ name, members, guesses }) => {
-    const nodes = members.map((node) => ({ ...node, guess: node.guess ?? guesses.get(node) }));
+    const joined = new Set(members.flatMap(({ joinsHost }) => hostIdentity(joinsHost) ?? []));
+    const isJoined = ({ answersTo }: K3sNode): boolean =>
+      answersTo.some((host) => joined.has(hostIdentity(host) ?? ''));
+    const nodes = members.map((node): K3sNode => ({
+      ...node,
+      role: node.role ?? (node.initialises && isJoined(node) ? 'server' : undefined),
+      guess: node.guess ?? guesses.get(node),
+    }));
     const servers = groupBy(
       nodes.filter(({ role }) => role === 'server'),
       ({ initialises }) => initialises,
@@ -80,12 +92,35 @@ export function k3sClusters(model: Model): K3sCluster[] {
   });
 }
 
+/** Each node that has a server to be compared with. */
+export function k3sPeers(model: Model): { node: K3sNode; reference: K3sNode; cluster: K3sCluster }[] {
+  return model.of(k3sClusters).flatMap((cluster) =>
+    cluster.nodes.flatMap((node) => {
+      const reference = referenceFor(node, cluster);
+      return reference ? [{ node, reference, cluster }] : [];
+    }),
+  );
+}
+
+const serversByName = new WeakMap<K3sCluster, Map<string | undefined, { server: K3sNode }[]>>();
+
+/** The server that a node's join URL names, as opposed to a balancer or a name that the files do not explain. */
+export function joinTarget(node: K3sNode, cluster: K3sCluster): K3sNode | undefined {
+  const index = getOrCreate(serversByName, cluster, () => {
+    const names = cluster.servers.flatMap((server) => server.answersTo.map((name) => ({ server, name })));
+    return groupBy(names, ({ name }) => hostIdentity(name));
+  });
+  const host = hostIdentity(node.joinsHost);
+  const named = host === undefined ? [] : (index.get(host) ?? []);
+  return named.find(({ server }) => server !== node && canCoexist(server, node))?.server;
+}
+
 export function k3sNodes(model: Model): K3sNode[] {
   return model.of(k3sClusters).flatMap((cluster) => cluster.nodes);
 }
 
 /** The server that a node is compared with: the first that can exist beside it. The first itself has none. */
-export function referenceFor(node: K3sNode, { servers }: K3sCluster): K3sNode | undefined {
+function referenceFor(node: K3sNode, { servers }: K3sCluster): K3sNode | undefined {
   const first = servers.find((server) => !areAlternatives(server.placement.guards, node.placement.guards));
   const isSameMachine =
     node.placement.machine !== undefined && node.placement.machine.id === first?.placement.machine?.id;

@@ -5,6 +5,7 @@ import type { Model } from '../../cluster/model.js';
 import { spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { groupBy, only } from '../../values/collections.js';
+import { isNull } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
 import { ANY_VERSION } from '../../values/version.js';
 import { parseArguments } from './arguments.js';
@@ -67,8 +68,12 @@ export function hasServerKey(config: ConfigSet | undefined): boolean {
   return config?.files.some(({ options }) => options.some(({ flag }) => flag?.only === 'server')) ?? false;
 }
 
+/** Nothing is known of it but that it is there, as of a download or a template that we cannot follow. */
 function isBlank(config: ConfigSet): boolean {
-  return config.files.every(({ options, openBecause, problem }) => options.length === 0 && openBecause && !problem);
+  return config.files.every(({ data, options, openBecause, problem }) => {
+    const isMisshapen = data?.type === 'list' || (data?.type === 'scalar' && !data.text.hasHoles && !isNull(data));
+    return options.length === 0 && openBecause !== undefined && !problem && !isMisshapen;
+  });
 }
 
 /** It says nothing of one node in particular, so it may serve several. */

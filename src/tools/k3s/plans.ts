@@ -59,7 +59,12 @@ function readPlan(model: Model, { data, placement, name, namespace }: Manifest):
   const [step, waitsFor] = getTexts(data, 'spec', 'prepare', 'args');
   model.journal.recognise(at);
   return {
-    ...{ at, placement, name, namespace, pin, mayBePatched },
+    at,
+    placement,
+    name,
+    namespace,
+    pin,
+    mayBePatched,
     version: pin ? versionOf(pin) : NO_VERSION,
     target: firstSet(setting('version'), setting('channel')),
     concurrency: setting('concurrency'),

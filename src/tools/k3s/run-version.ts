@@ -1,7 +1,7 @@
 import type { Placed } from '../../cluster/cluster.js';
 import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
-import { groupBy } from '../../values/collections.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
 import { agreed, guessed, type Value } from '../../values/value.js';
 import { formatVersion, type VersionRange } from '../../values/version.js';
 import { launches } from './launch/launches.js';
@@ -9,9 +9,11 @@ import type { Pairing } from './pairing.js';
 import { k3sPlans } from './plans.js';
 import { NO_VERSION, versionOf, type Pin } from './version.js';
 
-interface PlacedPin extends Placed {
+export interface PlacedPin extends Placed {
   readonly pin: Pin;
 }
+
+const versionByPin = new WeakMap<Pin, Value<VersionRange>>();
 
 const RELEASE_URL = /github\.com\/(?:k3s-io|rancher)\/k3s\/releases\/download\/([^/]+)\//;
 
@@ -40,7 +42,7 @@ function pinsByFolder(model: Model): FolderIndex<PlacedPin> {
 }
 
 function agreedVersion(pins: readonly PlacedPin[]): Value<VersionRange> {
-  const found = pins.map(({ pin }) => versionOf(pin));
+  const found = pins.map(({ pin }) => getOrCreate(versionByPin, pin, () => versionOf(pin)));
   return found.length === 0 ? NO_VERSION : agreed(found, formatVersion);
 }
 

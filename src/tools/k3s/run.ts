@@ -7,7 +7,7 @@ import { parseArguments, type Arguments } from './arguments.js';
 import { mergeConfigs, type ConfigFile, type Replacement } from './config/config-file.js';
 import { findFlag, FLAGS, suggestFlag, type Role } from './flags.js';
 import { missedVariables } from './launch/installer.js';
-import type { Launch } from './launch/launch.js';
+import { asRole, type Launch } from './launch/launch.js';
 import { hasServerKey, pairings, type Pairing } from './pairing.js';
 import { versionOfPairing } from './run-version.js';
 import { doubting, Settings, type Option } from './settings.js';
@@ -106,9 +106,14 @@ function isSecret({ flag, name }: Option): boolean {
 
 function record(journal: Journal, { launch, configs, options, arguments: parsed }: Run): void {
   journal.recognise(launch?.at, launch?.pin?.text.at, ...configs.map(({ at }) => at));
+  const asArguments = parsed.strays.filter(({ word, after }) => /TOKEN=/.test(word.value) || after?.flag?.secret);
+  for (const { word } of asArguments)
+    if (word.length > 3 && !asRole(word)) journal.secret(word.splitOnce('=')[1] ?? word);
   for (const option of [...options, ...parsed.dropped, ...configs.flatMap((file) => file.options)]) {
     journal.recognise(option.name.at, option.values[0]?.at);
-    if (isSecret(option)) for (const value of option.values) journal.secret(value);
+    // A flag that is quoted together with its value has that value in its name.
+    const [, ...glued] = option.name.words();
+    if (isSecret(option)) for (const value of [...option.values, ...glued]) journal.secret(value);
   }
   for (const { name, value } of launch ? [...launch.env.variables.values(), ...launch.env.lost] : []) {
     if (/K3S.*(TOKEN|SECRET|DATASTORE_ENDPOINT|VPN_AUTH)$/.test(name.value)) journal.secret(value);
@@ -122,6 +127,11 @@ export function k3sRuns(model: Model): Run[] {
   const runs = model.of(pairings).map((pairing) => toRun(model, pairing));
   for (const run of runs) record(model.journal, run);
   return runs;
+}
+
+/** In prose, a word without a digit where a number, an address or a name is due stands for the reader's own value. */
+export function isExampleWord({ placement }: Placed, value: string): boolean {
+  return placement.flow.isolated && !/\d/.test(value);
 }
 
 /** Each config file that some run reads. */

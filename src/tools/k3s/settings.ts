@@ -31,7 +31,7 @@ export function itemsOf({ flag, values }: Option): Text[] {
   return items.map((item) => (flag?.name === 'disable' ? item.trim() : item)).filter((item) => item.length > 0);
 }
 
-/** Capitals are ordinary in labels, taints and component flags, so there they are no sign of a placeholder. */
+/** Capitals are ordinary in the values of component flags, so there they are no sign of a placeholder. */
 export function readItem(flag: Flag, item: Text): Value<string> {
   const mayBeInCapitals = flag.name.endsWith('-arg') && !/[<{$]/.test(item.value);
   return mayBeInCapitals ? literalOf(item) : valueOf(item);

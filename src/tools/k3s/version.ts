@@ -24,7 +24,7 @@ export function currentRelease(source: string): Value<VersionRange> {
 export function isWellFormed({ text: { value }, kind }: Pin): boolean {
   if (kind === 'channel') return NAMED_CHANNEL.test(value) || MINOR_CHANNEL.test(value);
   if (/^v(0\.\d+|1\.0)\.\d+/.test(value) || (kind === 'image' && !/^v?\d/.test(value))) return true;
-  const [, separator = ''] = /^v1\.\d+\.\d+(?:-(?:rc|alpha)\.?\d+)?(.{1,3}?)k3s\d+(?:-\w+)?$/.exec(value) ?? [];
+  const [, separator = ''] = /^v1\.\d+\.\d+(?:-(?:rc|alpha)\.?\d+)?(.{1,3}?)k3s\.?\d+(?:-\w+)?$/.exec(value) ?? [];
   return SEPARATORS[kind].test(separator);
 }
 

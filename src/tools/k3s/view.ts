@@ -27,7 +27,11 @@ function toClusterNode(node: K3sNode): ClusterNode {
   const access = placement.machine?.addresses.map(({ address }) => address) ?? [];
   const fallback = ownAddresses(node).length > 0 ? ownAddresses(node) : access;
   return {
-    ...{ at, placement, role, version, guess },
+    at,
+    placement,
+    role,
+    version,
+    guess,
     name: firstSet(settings.written('node-name'), placement.machine?.name ?? unknown('its host name')),
     bindAddress: hasApi ? settings.string('bind-address') : ABSENT,
     advertiseAddress: hasApi ? firstSet(advertised(node).address, DETECTED) : ABSENT,
@@ -68,7 +72,11 @@ function toCluster(cluster: K3sCluster, parts: readonly Placed[], planSteps: rea
     pinned.length > 0 ? agreed(pinned, formatVersion) : (servers[0]?.version ?? planSteps[0]?.installer ?? NO_VERSION);
   return [
     {
-      ...{ at: founder.at, placement: founder.placement, name, installer: 'k3s', parts: [founder, ...parts] },
+      at: founder.at,
+      placement: founder.placement,
+      name,
+      installer: 'k3s',
+      parts: [founder, ...parts],
       nodes: nodes.map(toClusterNode),
       versions: { kubernetes: version, installer: version, coredns: ABSENT },
       network: networkOf(servers, nodes),
@@ -79,10 +87,31 @@ function toCluster(cluster: K3sCluster, parts: readonly Placed[], planSteps: rea
   ];
 }
 
+interface Owner {
+  readonly cluster: K3sCluster;
+  readonly parts: readonly Placed[];
+}
+
+function ownersOf(model: Model): Owner[] {
+  return model.of(k3sClusters).map((cluster) => ({ cluster, parts: partsOf(cluster) }));
+}
+
+/** Finds the k3s cluster that a manifest is for. */
+export function k3sAttacher(model: Model): Attacher<Owner> {
+  return new Attacher(model.of(ownersOf), model.hints);
+}
+
+/** Each node with a Plan that upgrades its cluster. */
+export function plannedUpgrades(model: Model): { node: K3sNode; plan: Plan }[] {
+  return model.of(k3sPlans).flatMap((plan) => {
+    const owner = model.of(k3sAttacher).clusterOf(plan);
+    return owner && owner.guess === undefined ? owner.cluster.cluster.nodes.map((node) => ({ node, plan })) : [];
+  });
+}
+
 /** The k3s clusters as all installers' rules see them. Plans with no installer near them are a cluster of their own. */
 export function k3s(model: Model): Cluster[] {
-  const owners = model.of(k3sClusters).map((cluster) => ({ cluster, parts: partsOf(cluster) }));
-  const attacher = new Attacher(owners, model.hints);
+  const [owners, attacher] = [model.of(ownersOf), model.of(k3sAttacher)];
   const plans = model.of(k3sPlans).map((plan) => ({ plan, owner: attacher.clusterOf(plan) }));
   const byOwner = groupBy(plans, ({ owner }) => owner?.cluster);
   const stepsOf = (found: typeof plans = []): Step[] => found.map(({ plan, owner }) => planStep(plan, owner?.guess));

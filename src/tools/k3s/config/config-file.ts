@@ -32,9 +32,10 @@ export function readConfigText(text: Text, placement: Placement): ConfigFile {
   const [data] = tree;
   // k3s reads only the first document.
   const problem = problems.find(({ at }) => !data || at.start <= data.at.end);
-  if (data && !problem) return readConfigData(data, placement);
+  if (data && !problem && !(isNull(data) && text.hasHoles)) return readConfigData(data, placement);
   const at = text.slice(0, text.value.search(/\n|$/)).at;
-  return { at, placement, data: undefined, problem, options: [], openBecause: problem && 'its config does not parse' };
+  const openBecause = (problem ?? text.hasHoles) ? 'its config cannot be read' : undefined;
+  return { at, placement, data: undefined, problem, options: [], openBecause };
 }
 
 export function readConfigData(data: Data, placement: Placement): ConfigFile {

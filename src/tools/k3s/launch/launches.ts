@@ -1,15 +1,35 @@
 import type { Command } from '../../../artifacts/command.js';
 import type { Model } from '../../../cluster/model.js';
+import { layoutLaunches } from './ansible-layouts.js';
+import { fileMapLaunches, inventoryMapLaunches } from './ansible-maps.js';
 import { binaryLaunch } from './binary.js';
 import { installerLaunch, isInstaller } from './installer.js';
+import { isK3dConfig, k3dCommandLaunches, k3dConfigLaunches } from './k3d.js';
+import { k3supLaunch } from './k3sup.js';
 import type { Launch } from './launch.js';
 
 export function installerCommands({ artifacts }: Model): Command[] {
   return artifacts.commands.filter(isInstaller);
 }
 
+function ansibleLaunches({ artifacts: { inventories, files } }: Model): Launch[] {
+  const fromInventories = inventories.flatMap((inventory) => {
+    const ofLayout = layoutLaunches(inventory);
+    return ofLayout.length > 0 ? ofLayout : inventoryMapLaunches(inventory);
+  });
+  const read = new Set(fromInventories.flatMap(({ configs = [] }) => configs.map(({ at }) => at.file)));
+  return [...fromInventories, ...files.flatMap(fileMapLaunches).filter(({ at }) => !read.has(at.file))];
+}
+
+/** Every way in which the repository starts k3s. */
 export function launches(model: Model): Launch[] {
-  return model.artifacts.commands.flatMap((command) =>
-    isInstaller(command) ? installerLaunch(command) : (binaryLaunch(command) ?? []),
-  );
+  const { artifacts, journal } = model;
+  const fromCommands = artifacts.commands.flatMap((command) => {
+    if (isInstaller(command)) return installerLaunch(command);
+    return binaryLaunch(command) ?? k3supLaunch(command) ?? k3dCommandLaunches(command, journal);
+  });
+  const fromK3dConfigs = artifacts.manifests
+    .filter(isK3dConfig)
+    .flatMap((config) => k3dConfigLaunches(config, journal));
+  return [...fromCommands, ...fromK3dConfigs, ...ansibleLaunches(model)];
 }

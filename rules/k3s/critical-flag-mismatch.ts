@@ -1,0 +1,49 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { describeSpan } from '../../src/text/span.js';
+import { k3sPeers } from '../../src/tools/k3s/clusters.js';
+import { CRITICAL_SETTINGS } from '../../src/tools/k3s/critical.js';
+import { isKnown, isWritten } from '../../src/values/value.js';
+import { rangeOf, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'k3s/critical-flag-mismatch',
+  level: 'error',
+  summary: 'servers of one cluster differ in a setting that must be the same on all',
+  details:
+    'A server that joins embedded etcd compares its network ranges, flannel settings, secrets encryption and a few other flags with its peer, defaults included, and exits on any difference. With an external datastore, or before 1.21, nothing is compared and the cluster just misbehaves, so this is a warning. Agents, nodes of unknown role and servers with unknown arguments are left alone.',
+  symptom: 'The joining server exits with "critical configuration value mismatch between servers".',
+  remedy: 'Give every server the same value. Nothing is inherited from the first one.',
+  errors: [/critical configuration value mismatch/, /critical configuration mismatched/],
+  evidence: [
+    'k3s-io/k3s pkg/cluster/bootstrap.go',
+    'https://github.com/k3s-io/k3s/issues/12745',
+    'https://github.com/k3s-io/k3s/issues/6448',
+  ],
+  on: k3sPeers,
+  check({ node, reference }, { restsOn, report }) {
+    if (node.role !== 'server') return;
+    const differing = CRITICAL_SETTINGS.flatMap((setting) => {
+      const [ours, theirs] = [setting.on(node), setting.on(reference)];
+      if (!isKnown(ours) || !isKnown(theirs) || ours.value === theirs.value) return [];
+      // A default that follows from another setting, as the DNS address does, is no second fault.
+      return (ours.at ?? theirs.at) ? [{ name: setting.name, ours, theirs }] : [];
+    });
+    if (differing.length === 0) return;
+    restsOn(node.guess ?? reference.guess);
+    for (const { ours, theirs } of differing) restsOn(ours.guess ?? theirs.guess);
+    const isCompared =
+      !isWritten(reference.settings.written('datastore-endpoint')) && since(rangeOf(node.version), '1.21') !== 'never';
+    const faults = differing.map(
+      ({ name, ours, theirs }) => `\`${name}\` is ${ours.value} here and ${theirs.value} there`,
+    );
+    report({
+      at: [...differing.map(({ ours }) => ours), node.at],
+      level: isCompared ? 'error' : 'warning',
+      message: `this server differs from the one at ${describeSpan(reference.at)}: ${faults.join('; ')}`,
+      related: differing.map(({ name, theirs }) => ({
+        at: theirs.at ?? reference.at,
+        message: `\`${name}\` of the other server`,
+      })),
+    });
+  },
+});

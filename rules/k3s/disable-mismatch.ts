@@ -1,0 +1,37 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { describeSpan } from '../../src/text/span.js';
+import { listed } from '../../src/text/wording.js';
+import { k3sPeers } from '../../src/tools/k3s/clusters.js';
+import type { Run } from '../../src/tools/k3s/run.js';
+
+export default defineRule({
+  id: 'k3s/disable-mismatch',
+  level: 'warning',
+  summary: 'servers of one cluster disable different packaged components',
+  details:
+    'Every server deploys the packaged manifests that it does not disable itself, so a component is off only if all servers say so. Order and spelling of the list do not matter. A difference in `servicelb` stops a join, and is left to `k3s/critical-flag-mismatch`.',
+  symptom: 'The component is deployed anyway, or comes and goes as servers restart.',
+  remedy: 'Give every server the same `disable` list.',
+  evidence: ['https://github.com/k3s-io/k3s/issues/1357'],
+  on: k3sPeers,
+  check({ node, reference }, { need, optional, report }) {
+    if (node.role !== 'server' || [node, reference].some(({ settings }) => settings.isOn('disable-apiserver'))) return;
+    const disabledBy = ({ settings }: Run): string[] => {
+      optional(settings.rest('disable'));
+      return [...settings.list('disable'), ...settings.list('no-deploy')]
+        .map(need)
+        .filter((name) => name !== 'servicelb');
+    };
+    const [ours, theirs] = [disabledBy(node), disabledBy(reference)];
+    const differences = [
+      ...theirs.filter((name) => !ours.includes(name)).map((name) => `${name} is disabled only there`),
+      ...ours.filter((name) => !theirs.includes(name)).map((name) => `${name} is disabled only here`),
+    ];
+    if (differences.length === 0) return;
+    report({
+      at: [node.settings.options('disable')[0]?.name, node.at],
+      message: `this server differs from the one at ${describeSpan(reference.at)}: ${listed(differences)}`,
+      related: [{ at: reference.settings.options('disable')[0]?.name ?? reference.at, message: 'the other server' }],
+    });
+  },
+});

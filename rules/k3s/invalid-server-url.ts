@@ -1,0 +1,37 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { replacing } from '../../src/tools/k3s/edits.js';
+import { isExampleWord, k3sRuns } from '../../src/tools/k3s/run.js';
+import { itemsOf } from '../../src/tools/k3s/settings.js';
+import { isKnown, valueOf } from '../../src/values/value.js';
+
+export default defineRule({
+  id: 'k3s/invalid-server-url',
+  level: 'error',
+  summary: 'the URL that a node joins does not start with https://',
+  details:
+    'The installer and k3s both accept only `https://` in `K3S_URL`, `--server` and the `server` key. A value whose start is unknown is left alone, and a missing port is the business of `k3s/join-target-mismatch`.',
+  symptom:
+    'The node never joins: "only https:// URLs are supported" or "Initial server URL host is not defined for load balancer".',
+  remedy: 'Write the URL as `https://HOST:6443`.',
+  errors: [/only https:\/\/ URLs are supported/i, /Initial server URL host is not defined/],
+  evidence: [
+    'k3s-io/k3s pkg/clientaccess/token.go',
+    'https://github.com/k3s-io/k3s/issues/1101',
+    'https://github.com/k3s-io/k3s/issues/1964',
+  ],
+  fixable: true,
+  on: k3sRuns,
+  check(run, { report }) {
+    const [url] = run.settings.options('server').flatMap(itemsOf);
+    if (!url || /^https:\/\//i.test(url.value)) return;
+    const scheme = url.match(/^[a-z]+:\/\//)?.whole;
+    if (!scheme && (!isKnown(valueOf(url)) || isExampleWord(run, url.value))) return;
+    // Without a port the repair would dial 443, and a variable may have other uses.
+    const isComplete = /:\d+\/?$/.test(url.value) && url.uses.length === 0;
+    report({
+      at: url,
+      message: `the join URL ${url.display.replace(/[^/]*@/, '')} does not start with https://`,
+      fix: isComplete ? replacing(scheme ?? url, scheme ? 'https://' : `https://${url.value}`) : undefined,
+    });
+  },
+});

@@ -1,0 +1,53 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { listed } from '../../src/text/wording.js';
+import type { Stray } from '../../src/tools/k3s/arguments.js';
+import { joiningWithEquals } from '../../src/tools/k3s/edits.js';
+import { parseBool } from '../../src/tools/k3s/formats.js';
+import { asRole } from '../../src/tools/k3s/launch/launch.js';
+import { k3sRuns } from '../../src/tools/k3s/run.js';
+import { spellOption } from '../../src/tools/k3s/settings.js';
+
+function describeFault({ word, after, followsBool }: Stray): string {
+  if (asRole(word)) return `\`${word.value}\` counts as the command only where it is the first word`;
+  if (/^[‐-―−]/.test(word.value)) return 'this word starts with a typographic dash, so it is no flag';
+  if (after && followsBool) return `${spellOption(after)} is a switch, which is on and never takes the next word`;
+  return after ? `this word is neither a flag nor part of the value of ${spellOption(after)}` : 'this word is no flag';
+}
+
+export default defineRule({
+  id: 'k3s/stray-argument',
+  level: 'warning',
+  summary: 'a word among the flags belongs to none of them',
+  details:
+    'k3s ignores such a word without a message. From 1.31.8 and 1.32.4 on, it also ignores every flag after it; older releases do so only where the word follows a switch. Usual causes are `--switch true`, `--disable a b`, a typographic dash, and flags in `INSTALL_K3S_EXEC` with `server` after `sh -s -`. The reverse is reported too: a flag whose value is missing takes the next flag as its value. Where nothing is lost, this is advice.',
+  symptom: 'k3s starts without complaint, and the flags have no effect.',
+  remedy: 'Write `--switch=true`, repeat a list flag for each item, and put `server` or `agent` first.',
+  evidence: ['https://github.com/k3s-io/k3s/issues/6207', 'https://github.com/k3s-io/k3s/issues/7141'],
+  fixable: true,
+  on: k3sRuns,
+  check({ role, arguments: { strays, dropped, swallowing } }, { report }) {
+    for (const stray of strays) {
+      const { word, after, followsBool, endsParsing } = stray;
+      const lost = endsParsing === 'never' ? [] : [...new Set(dropped.map(spellOption))];
+      const who = endsParsing === 'always' ? 'k3s stops' : 'recent releases of k3s stop';
+      const isHarmless =
+        lost.length === 0 &&
+        (word.value === role || word.value === '--' || (followsBool && parseBool(word.value) === true));
+      report({
+        at: word,
+        level: isHarmless ? 'info' : 'warning',
+        message: describeFault(stray) + (lost.length > 0 ? `; ${who} reading here, which drops ${listed(lost)}` : ''),
+        fix:
+          after && followsBool && /^(true|false)$/.test(word.value) ? joiningWithEquals(after.name, word) : undefined,
+      });
+    }
+    for (const option of swallowing) {
+      const [next] = option.values[0]?.splitOnce('=') ?? [];
+      report({
+        at: option.name,
+        message: `${spellOption(option)} has no value, so it takes \`${next?.display ?? ''}\` as one`,
+        remedy: 'Give it a value. If a variable should hold one, quote the variable and make sure that it is set.',
+      });
+    }
+  },
+});

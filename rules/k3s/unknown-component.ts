@@ -1,0 +1,43 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { nearest } from '../../src/text/wording.js';
+import { findFlag, PACKAGED } from '../../src/tools/k3s/flags.js';
+import { k3sRuns } from '../../src/tools/k3s/run.js';
+
+const OTHER_NAMES = new Map([
+  ['local-path', 'local-storage'],
+  ['local-path-provisioner', 'local-storage'],
+  ['local-path-storage', 'local-storage'],
+  ['klipper', 'servicelb'],
+  ['klipper-lb', 'servicelb'],
+  ['svclb', 'servicelb'],
+  ['kube-dns', 'coredns'],
+  ['metrics', 'metrics-server'],
+]);
+
+function adviceOn(item: string): string | undefined {
+  if (/\s/.test(item)) return 'separate the names by commas';
+  if (item === 'flannel') return 'use `flannel-backend=none`';
+  const flag = findFlag(`disable-${item.replace(/-manager$/, '')}`) ?? findFlag(`disable-${item}`);
+  if (flag && !flag.removed) return `use the flag \`${flag.name}\``;
+  const meant = OTHER_NAMES.get(item) ?? nearest(item, PACKAGED);
+  return meant && `did you mean \`${meant}\`?`;
+}
+
+export default defineRule({
+  id: 'k3s/unknown-component',
+  level: 'warning',
+  summary: 'an item of disable names no packaged component',
+  details:
+    '`disable` takes the names of manifests and ignores those that it does not find. Network policy, kube-proxy, flannel and the Helm and cloud controllers have flags of their own. Only such near misses are reported, since any other name may be a manifest of your own.',
+  symptom: 'The component still runs.',
+  remedy: 'Use coredns, servicelb, traefik, local-storage, metrics-server or runtimes, or the flag for that component.',
+  evidence: ['k3s-io/k3s pkg/cli/server/server.go', 'https://github.com/k3s-io/k3s/issues/12745'],
+  on: k3sRuns,
+  check({ settings }, { each, need, report }) {
+    each(settings.list('disable'), (at) => {
+      const item = need(at);
+      const advice = PACKAGED.includes(item) ? undefined : adviceOn(item);
+      if (advice !== undefined) report({ at, message: `disabling \`${item}\` has no effect; ${advice}` });
+    });
+  },
+});

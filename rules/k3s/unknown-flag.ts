@@ -1,0 +1,55 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { didYouMean } from '../../src/text/wording.js';
+import { joiningWithEquals } from '../../src/tools/k3s/edits.js';
+import { findFlag, LAST_RELEASE, suggestFlag } from '../../src/tools/k3s/flags.js';
+import { k3sRuns } from '../../src/tools/k3s/run.js';
+import { spellOption } from '../../src/tools/k3s/settings.js';
+import { isKnown } from '../../src/values/value.js';
+import { compareVersions, describeVersion, rangeOf, since, versions } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'k3s/unknown-flag',
+  level: 'error',
+  summary: 'k3s is given a flag that it does not have',
+  details: `k3s refuses an unknown flag on its command line, and an agent refuses one in its config too. A flag is also unknown to releases older than itself, and when it shares one word with its value, as happens in lists of arguments and by quoting too much. For releases after ${LAST_RELEASE} this is a warning, since they may have new flags. Flags that k3s never gets to read, and those of its other subcommands, are left alone.`,
+  symptom: 'k3s prints "flag provided but not defined" with its usage, and exits.',
+  remedy: 'Correct the name, write `--name=value` as one word, or pin a release that has the flag.',
+  errors: [/flag provided but not defined/, /bad flag syntax/],
+  evidence: [
+    'k3s-io/k3s pkg/cli/cmds/server.go',
+    'https://github.com/k3s-io/k3s/issues/2488',
+    'https://github.com/k3d-io/k3d/issues/742',
+  ],
+  fixable: true,
+  on: k3sRuns,
+  check({ role, roleGuess, options, version }, { each, need, restsOn, report }) {
+    const refused = options.filter(({ source }) => source === 'argument' || (source === 'config' && role === 'agent'));
+    each(refused, (option) => {
+      const { name: at, flag } = option;
+      if (option.source === 'config') restsOn(roleGuess);
+      const [first = at, second] = at.words();
+      if (flag) {
+        const added = role === 'agent' ? (flag.agentSince ?? flag.since) : flag.since;
+        if (role === 'server' && flag.only === 'agent')
+          report({ at, message: `${spellOption(option)} is for agents only` });
+        if (added === undefined || !isKnown(version) || since(version.value, added) !== 'never') return;
+        need(version);
+        report({
+          at,
+          message: `${spellOption(option)} came with ${added}, so ${describeVersion('k3s', version)} does not have it`,
+        });
+      } else if (second && findFlag(first.value)) {
+        const message = `\`--${first.value}\` and what follows it reach k3s as one word, which is no flag`;
+        report({
+          at: first,
+          message,
+          fix: at.words().length === 2 && !second.value.startsWith('-') ? joiningWithEquals(first, second) : undefined,
+        });
+      } else {
+        const isPastTable = compareVersions(rangeOf(version).min, versions(LAST_RELEASE).max) > 0;
+        const message = `k3s has no flag ${spellOption({ ...option, name: first })}${didYouMean(suggestFlag(first.value))}`;
+        report({ at: first, level: isPastTable ? 'warning' : 'error', message });
+      }
+    });
+  },
+});

@@ -1,0 +1,106 @@
+import { EMPTY_ENVIRONMENT } from '../../../artifacts/command.js';
+import { pathsOf, type FileArtifact } from '../../../artifacts/file.js';
+import type { Inventory, Variables } from '../../../artifacts/inventory.js';
+import type { Placed } from '../../../cluster/cluster.js';
+import { parseYamlTemplate } from '../../../syntax/yaml/index.js';
+import { get, getText, type Data, type Mapping } from '../../../values/data.js';
+import { typeScalar } from '../../../values/scalar-type.js';
+import { isKnown } from '../../../values/value.js';
+import { readConfigData } from '../config/config-file.js';
+import { findFlag, type Role } from '../flags.js';
+import { isWellFormed, type Pin } from '../version.js';
+import { targetOf } from './ansible-layouts.js';
+import { JOIN_FLAGS, type Launch } from './launch.js';
+
+/** Variables that roles write out as config.yaml. */
+const MAPS = { server: ['k3s_server', 'k3s_server_config'], agent: ['k3s_agent', 'k3s_agent_config'] };
+const SETS_A_MAP = /^k3s_(server|agent)(_config)?:/m;
+const SERVER_GROUP = /master|server|control/;
+
+type Lookup = (name: string) => Data | undefined;
+
+/** Other roles use these names for settings of their own, so at least half of the keys must be flags. */
+function mapOf(lookup: Lookup, role: Role): Mapping | undefined {
+  const map = MAPS[role].map(lookup).find((data) => data?.type === 'mapping');
+  const flags = map?.entries.filter(({ key }) => findFlag(key.value.replace(/\+$/, ''))) ?? [];
+  return map && flags.length > 0 && flags.length * 2 >= map.entries.length ? map : undefined;
+}
+
+function pinOf(lookup: Lookup): Pin | undefined {
+  const text = getText(lookup('k3s_release_version')) ?? getText(lookup('k3s_version'));
+  const pins = text ? (['release', 'channel'] as const).map((kind) => ({ text, kind })) : [];
+  return pins.find(isWellFormed);
+}
+
+function toLaunch(lookup: Lookup, role: Role, { at, placement }: Placed, group: string): Launch {
+  // xanmanning.k3s gives its control nodes both maps.
+  const roles = role === 'server' && lookup('k3s_server') ? (['server', 'agent'] as const) : [role];
+  const maps = roles.flatMap((one) => mapOf(lookup, one) ?? []);
+  const entries = new Map(maps.flatMap((map) => map.entries).map((entry) => [entry.key.value, entry]));
+  const configs = maps.slice(0, 1).map((map) => readConfigData({ ...map, entries: [...entries.values()] }, placement));
+  return {
+    at,
+    placement,
+    role,
+    group,
+    configs,
+    by: 'variables',
+    words: [],
+    env: EMPTY_ENVIRONMENT,
+    pin: pinOf(lookup),
+    supplies: [...JOIN_FLAGS, 'tls-san'],
+  };
+}
+
+/** One launch for each map, where no host can be told. */
+function launchesOfMaps(lookup: Lookup, { placement }: Pick<Placed, 'placement'>, group: string): Launch[] {
+  return (['server', 'agent'] as const).flatMap((role) => {
+    const at = mapOf(lookup, role)?.entries[0]?.key.at;
+    return at ? [toLaunch(lookup, role, { at, placement }, group)] : [];
+  });
+}
+
+function roleOf(lookup: Lookup, groups: readonly string[]): Role | undefined {
+  const isControlNode = lookup('k3s_control_node');
+  if (isControlNode?.type === 'scalar') {
+    if (isControlNode.text.hasHoles) return undefined;
+    return /^(true|yes)$/i.test(String(typeScalar(isControlNode, 'ansible'))) ? 'server' : 'agent';
+  }
+  if (!groups.some((name) => /k3s|k8s|kube/.test(name))) return undefined;
+  return groups.some((name) => SERVER_GROUP.test(name)) ? 'server' : undefined;
+}
+
+export function inventoryMapLaunches(inventory: Inventory): Launch[] {
+  const group = `inventory:${inventory.path}`;
+  const lookupIn =
+    (variables: Variables): Lookup =>
+    (name) => {
+      const data = variables.resolve(name);
+      return isKnown(data) ? data.value : undefined;
+    };
+  if (inventory.hosts.length === 0)
+    return launchesOfMaps(lookupIn(inventory.variablesFor(undefined, [])), inventory, group);
+  const hosts = inventory.hosts.flatMap((host) => {
+    const lookup = lookupIn(host);
+    return (mapOf(lookup, 'server') ?? mapOf(lookup, 'agent'))
+      ? [{ host, lookup, role: roleOf(lookup, host.groups) }]
+      : [];
+  });
+  const hasServer = hosts.some(({ role }) => role === 'server');
+  // With no control node named, the first host becomes one.
+  return hosts.map(({ host, lookup, role }, index) =>
+    toLaunch(lookup, role ?? (index === 0 && !hasServer ? 'server' : 'agent'), targetOf(inventory, host), group),
+  );
+}
+
+/** The top-level variables of a YAML file that sets one of the variables in `pattern`. */
+export function variablesIn(file: FileArtifact, pattern: RegExp): Data | undefined {
+  const isYaml = file.destination === undefined && pathsOf(file).some((path) => /\.ya?ml$/.test(path));
+  return isYaml && pattern.test(file.text.value) ? parseYamlTemplate(file.text).tree[0] : undefined;
+}
+
+/** A file of variables that belongs to no inventory, such as one under `vars/`. */
+export function fileMapLaunches(file: FileArtifact): Launch[] {
+  const data = variablesIn(file, SETS_A_MAP);
+  return data ? launchesOfMaps((name) => get(data, name), file, `variables:${file.text.at.file.path}`) : [];
+}

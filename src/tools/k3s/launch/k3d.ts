@@ -1,0 +1,141 @@
+import { EMPTY_ENVIRONMENT, programOf, type Command } from '../../../artifacts/command.js';
+import { parseImage } from '../../../artifacts/image.js';
+import type { Manifest } from '../../../artifacts/manifest.js';
+import type { Placed } from '../../../cluster/cluster.js';
+import type { Journal } from '../../../source/journal.js';
+import { spanKey } from '../../../text/span.js';
+import { Text } from '../../../text/text.js';
+import { get, getItems, getText, getTexts, type Data } from '../../../values/data.js';
+import { known, unknown } from '../../../values/value.js';
+import type { Role } from '../flags.js';
+import { JOIN_FLAGS, type Launch } from './launch.js';
+import { flagValues, hiddenFlags } from './wrapper-flags.js';
+
+/** One argument of k3s, with the filters that choose its nodes, such as `server:*` or `agent:0,2`. */
+interface Filtered {
+  readonly word: Text;
+  readonly filters: readonly string[];
+}
+
+interface K3dCluster extends Placed {
+  readonly name: Text | undefined;
+  readonly counts: Readonly<Record<Role, Text | undefined>>;
+  readonly image: Text | undefined;
+  readonly arguments: readonly Filtered[];
+  readonly openBecause: string | undefined;
+}
+
+const MAX_NODES_OF_A_ROLE = 32;
+const FILTER = /^(server|agent)s?(?:[:[]([\d,*:-]+)\]?)?$/;
+
+function matches(filter: string, role: Role, index: number): boolean {
+  const [, wanted, subset = '*'] = FILTER.exec(filter) ?? [];
+  if (wanted !== role) return /^all\b/.test(filter);
+  return subset.split(',').some((part) => {
+    const [first = '', last = first] = part.split(/[-:]/);
+    return part === '*' || (Number(first) <= index && (last === '' || index <= Number(last)));
+  });
+}
+
+function nodesOf(cluster: K3dCluster, journal: Journal): Launch[] {
+  const { at, placement, counts, image, name } = cluster;
+  const group = `k3d:${spanKey(at)}`;
+  const parsed = image && parseImage(image);
+  const tag = parsed?.repository.value.endsWith('rancher/k3s') ? parsed.tag : undefined;
+  const isUndecided = cluster.arguments.some(
+    ({ filters }) => !filters.every((filter) => /^[\w:,*[\]-]+$/.test(filter)),
+  );
+  return (['server', 'agent'] as const).flatMap((role) => {
+    const written = counts[role]?.value ?? (role === 'server' ? '1' : '0');
+    const count = /^\d+$/.test(written) ? Number(written) : 1;
+    if (count > MAX_NODES_OF_A_ROLE) journal.notice(at.file.path, `only ${MAX_NODES_OF_A_ROLE} ${role}s were checked`);
+    return Array.from({ length: Math.min(count, MAX_NODES_OF_A_ROLE) }, (_, index): Launch => {
+      const nodeName = known(`k3d-${name?.display ?? 'k3s-default'}-${role}-${index}`, { source: 'named by k3d' });
+      const machine = { id: `${group}:${role}:${index}`, name: nodeName, at, addresses: [], groups: [] };
+      const chosen = cluster.arguments.filter(({ filters }) =>
+        filters.length === 0 ? role === 'server' : filters.some((filter) => matches(filter, role, index)),
+      );
+      return {
+        at,
+        role,
+        group,
+        by: 'k3d',
+        env: EMPTY_ENVIRONMENT,
+        configs: [],
+        supplies: [...JOIN_FLAGS, 'tls-san'],
+        placement: { ...placement, machine },
+        words: chosen.map(({ word }) => word),
+        pin: tag && { text: tag, kind: 'image' },
+        unpinned: unknown('it depends on the release of k3d'),
+        openBecause: cluster.openBecause ?? (isUndecided ? 'a node filter cannot be read' : undefined),
+      };
+    });
+  });
+}
+
+function asLabel({ word, filters }: Filtered): Filtered {
+  return { word: Text.concat(['--node-label=', word]), filters };
+}
+
+function forAll(role: Role, words: readonly Text[]): Filtered[] {
+  return words.map((word) => ({ word, filters: [role] }));
+}
+
+/** `ARGUMENT@FILTER;FILTER`, where `\@` is a letter. */
+function splitFilters(text: Text): Filtered {
+  const [word = text, filters] = text.split(/(?<!\\)@/);
+  return { word, filters: filters?.value.split(';') ?? [] };
+}
+
+export function k3dCommandLaunches(command: Command, journal: Journal): Launch[] {
+  const { at, placement, argv } = command;
+  if (programOf(command) !== 'k3d' || argv[1]?.value !== 'cluster' || argv[2]?.value !== 'create') return [];
+  const filtered = [
+    ...flagValues(argv, '--k3s-arg').map(splitFilters),
+    ...flagValues(argv, '--k3s-node-label').map(splitFilters).map(asLabel),
+    ...forAll('server', flagValues(argv, '--k3s-server-arg')),
+    ...forAll('agent', flagValues(argv, '--k3s-agent-arg')),
+  ];
+  const hasConfig = flagValues(argv, '--config', '-c').length > 0;
+  if (hasConfig && filtered.length === 0) return [];
+  const cluster = {
+    at,
+    placement,
+    arguments: filtered,
+    name: argv[3]?.value.startsWith('-') ? undefined : argv[3],
+    counts: { server: flagValues(argv, '--servers', '-s').at(-1), agent: flagValues(argv, '--agents', '-a').at(-1) },
+    image: flagValues(argv, '--image', '-i').at(-1),
+    openBecause: hasConfig ? 'its k3d config may hold more flags' : hiddenFlags(argv),
+  };
+  return nodesOf(cluster, journal);
+}
+
+export function isK3dConfig({ apiVersion, kind }: Manifest): boolean {
+  return apiVersion.startsWith('k3d.io/') && kind === 'Simple';
+}
+
+function filteredItems(items: readonly Data[], key: string): Filtered[] {
+  return items.flatMap((item) => {
+    const word = getText(item, key);
+    return word ? [{ word, filters: getTexts(item, 'nodeFilters').map(({ value }) => value) }] : [];
+  });
+}
+
+export function k3dConfigLaunches({ data, placement, name }: Manifest, journal: Journal): Launch[] {
+  const k3s = get(data, 'options', 'k3s');
+  const cluster = {
+    at: data.entries[0]?.key.at ?? data.at,
+    placement,
+    name: name ?? getText(data, 'name'),
+    counts: { server: getText(data, 'servers'), agent: getText(data, 'agents') },
+    image: getText(data, 'image'),
+    arguments: [
+      ...filteredItems(getItems(k3s, 'extraArgs'), 'arg'),
+      ...filteredItems(getItems(k3s, 'nodeLabels'), 'label').map(asLabel),
+      ...forAll('server', getTexts(k3s, 'extraServerArgs')),
+      ...forAll('agent', getTexts(k3s, 'extraAgentArgs')),
+    ],
+    openBecause: data.open ? 'a template may add more flags' : undefined,
+  };
+  return nodesOf(cluster, journal);
+}
