@@ -31,6 +31,10 @@ export interface Component {
   /** Why there may be more flags. */
   readonly openBecause?: string | undefined;
   readonly version: Value<VersionRange>;
+  /** Words of its command line that are neither a flag nor a flag's value. */
+  readonly operands?: readonly Text[] | undefined;
+  /** The paths that are mounted into its container. Undefined if it sees the host's files, or we cannot tell. */
+  readonly mounts?: readonly Value<string>[] | undefined;
 }
 
 /** The last flag of that name. pflag reads `_` in a name as `-`. */

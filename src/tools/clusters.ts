@@ -2,16 +2,32 @@ import { Attacher, type Attachment } from '../cluster/attach.js';
 import type { Cluster, Placed } from '../cluster/cluster.js';
 import type { Component } from '../cluster/component.js';
 import type { Model, Reader } from '../cluster/model.js';
+import { spanKey } from '../text/span.js';
+import { guessed, isKnown } from '../values/value.js';
+import { manualClusters } from './control-plane/clusters.js';
+import { kubeletFlagFiles, launchedComponents } from './control-plane/launches.js';
 import { k3s } from './k3s/view.js';
+import { kubeadmClusters } from './kubeadm/clusters.js';
 
-const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s];
+const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s, kubeadmClusters, manualClusters];
 
 export function clusters(model: Model): readonly Cluster[] {
   return INSTALLERS.flatMap((reader) => model.journal.spare('', reader.name, () => model.of(reader)) ?? []);
 }
 
+/** Those of every cluster, and those that no installer's reader took in. */
 export function components(model: Model): readonly Component[] {
-  return model.of(clusters).flatMap((cluster) => cluster.components);
+  const owned = model.of(clusters).flatMap((cluster) => cluster.components);
+  const places = new Set(owned.map(({ at }) => spanKey(at)));
+  const loose = [...model.of(launchedComponents), ...model.of(kubeletFlagFiles)].filter(
+    ({ at }) => !places.has(spanKey(at)),
+  );
+  return [...owned, ...loose.map((component) => withClusterVersion(model, component))];
+}
+
+function withClusterVersion(model: Model, component: Component): Component {
+  const link = isKnown(component.version) ? undefined : clusterOf(model, component);
+  return link ? { ...component, version: guessed(link.cluster.versions.kubernetes, link.guess) } : component;
 }
 
 function attacher(model: Model): Attacher<Cluster> {

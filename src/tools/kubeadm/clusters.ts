@@ -1,0 +1,179 @@
+import type { Cluster, ClusterNode, Step } from '../../cluster/cluster.js';
+import type { Component } from '../../cluster/component.js';
+import { link, type Linked, type Member } from '../../cluster/link.js';
+import type { Model } from '../../cluster/model.js';
+import { Attacher } from '../../cluster/attach.js';
+import { spanKey } from '../../text/span.js';
+import { groupBy, uniqueBy } from '../../values/collections.js';
+import { asString } from '../../values/data.js';
+import { endpointOf } from '../../values/endpoint.js';
+import { ABSENT, agreed, convert, firstSet, guessed, isKnown } from '../../values/value.js';
+import { formatVersion, parseVersion } from '../../values/version.js';
+import { splitList } from '../control-plane/arguments.js';
+import { kubeletFlagFiles } from '../control-plane/launches.js';
+import { kubeletSetting, NOT_IN_REPOSITORY, writtenFlag, type KubeletSettings } from '../control-plane/network.js';
+import { DEFAULT_ROUTE, hostNameOf, machineAddresses } from '../control-plane/nodes.js';
+import { packageVersion } from '../packages/index.js';
+import { componentsOf } from './components.js';
+import { documentOf } from './documents.js';
+import { fieldOf, joinEndpoint, joinsControlPlane, listSetting, runs, setting, type Run } from './runs.js';
+import { dnsOf, networkOf } from './shape.js';
+import { installedKubeadm, targetVersion } from './versions.js';
+
+export interface KubeadmNode extends ClusterNode {
+  readonly run: Run;
+}
+
+export interface KubeadmCluster extends Cluster {
+  readonly nodes: readonly KubeadmNode[];
+  readonly runs: readonly Run[];
+  /** Its `init` runs. There are several where a template has alternatives, and none if the files only join or upgrade. */
+  readonly founders: readonly Run[];
+  readonly kubelet: KubeletSettings;
+}
+
+interface RunMember extends Member {
+  readonly run: Run;
+}
+
+export function kubeadmClusters(model: Model): readonly KubeadmCluster[] {
+  const members = model
+    .of(runs)
+    .filter(({ action }) => action !== 'other')
+    .map(toMember);
+  const groups = link(members, model.hints, 'kubeadm')
+    .filter((group) => group.members.some(({ run }) => run.action !== 'reset'))
+    .map((group) => ({ ...group, parts: group.members }));
+  const attacher = new Attacher(groups, model.hints);
+  const flagFiles = groupBy(model.of(kubeletFlagFiles), (component) => attacher.clusterOf(component)?.cluster);
+  return groups.flatMap((group) => toCluster(model, group, flagFiles.get(group) ?? []));
+}
+
+function toMember(run: Run): RunMember {
+  const { at, placement, action, config, invocation } = run;
+  const isPiece = !invocation && isKnown(config) && !documentOf(config.value, 'Cluster');
+  const initialises = action === 'init' && !isPiece;
+  const own = [setting(run, 'advertiseAddress'), setting(run, 'nodeName'), hostNameOf(placement)];
+  const shared = [endpointOf(setting(run, 'controlPlaneEndpoint')).host, ...listSetting(run, 'certSANs')];
+  return {
+    at,
+    placement,
+    run,
+    initialises,
+    answersTo:
+      action === 'init'
+        ? [...own, ...shared, ...(placement.machine?.addresses ?? []).map(({ address }) => address)]
+        : [],
+    joinsHost: action === 'join' ? endpointOf(joinEndpoint(run)).host : ABSENT,
+    store: isKnown(config) && !placement.machine ? spanKey(config.value.at) : undefined,
+  };
+}
+
+function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly Component[]): KubeadmCluster[] {
+  const { name, members, guesses } = group;
+  const all = members.map(({ run }) => run);
+  const founders = members.filter(({ initialises }) => initialises).map(({ run }) => run);
+  const lastUpgrade = all.findLast(({ action }) => action === 'upgrade apply');
+  const defining = founders.length > 0 ? founders : [lastUpgrade ?? all[0]].filter((run) => run !== undefined);
+  const [first] = defining;
+  if (!first) return [];
+
+  const kubernetes = agreed(
+    defining.map((run) => targetVersion(model, run)),
+    formatVersion,
+  );
+  const ownComponents = new Map(
+    members.map((member) => {
+      const { run } = member;
+      const version = run.action === 'join' ? guessed(kubernetes, guesses.get(member)) : targetVersion(model, run);
+      return [run, componentsOf(model, run, version)];
+    }),
+  );
+  const components = [
+    ...[...ownComponents.values()].flat(),
+    ...flagFiles.map((file) => (isKnown(file.version) ? file : { ...file, version: kubernetes })),
+  ];
+  const kubeletOf = (from: readonly Component[]): KubeletSettings => ({
+    components: from.filter((component) => component.name === 'kubelet'),
+    field: (...path) => agreed(founders.map((run) => fieldOf(run, 'Kubelet', ...path))),
+  });
+  const kubelet = kubeletOf(components);
+  const registering = members.filter(({ run }) => run.action === 'init' || run.action === 'join');
+  const hosts = registering.length > 0 ? registering : members.filter(({ run }) => run === first);
+  const dnsTag = agreed(founders.map((run) => asString(fieldOf(run, 'Cluster', 'dns', 'imageTag'))));
+  return [
+    {
+      name,
+      installer: 'kubeadm',
+      at: first.at,
+      placement: first.placement,
+      parts: [
+        first,
+        ...all.filter((run) => run !== first),
+        ...all.flatMap(({ config }) => (isKnown(config) ? [config.value] : [])),
+      ],
+      nodes: uniqueBy(hosts, ({ run }) => run.invocation ?? spanKey(run.at)).map((member) => {
+        const local = flagFiles.filter(({ placement }) => placement.machine?.id === member.placement.machine?.id);
+        const own = [...(ownComponents.get(member.run) ?? []), ...local];
+        return { ...toNode(model, member.run, kubeletOf(own)), guess: guesses.get(member) };
+      }),
+      versions: {
+        kubernetes,
+        installer: installedKubeadm(model, first),
+        coredns: convert(dnsTag, parseVersion),
+      },
+      network: networkOf(
+        founders,
+        founders.flatMap((run) => ownComponents.get(run) ?? []),
+        kubelet,
+      ),
+      dns: dnsOf(founders, kubelet),
+      components,
+      steps: uniqueBy(members, ({ run }) => run.invocation ?? spanKey(run.at)).flatMap((member) =>
+        stepOf(model, member.run, guesses.get(member)),
+      ),
+      runs: all,
+      founders,
+      kubelet,
+    },
+  ];
+}
+
+function stepOf(model: Model, run: Run, guess: string | undefined): Step[] {
+  const action = run.action === 'init' ? 'install' : run.action === 'upgrade apply' ? 'upgrade' : run.action;
+  if (action !== 'install' && action !== 'upgrade' && action !== 'reset') return [];
+  const kubernetes = action === 'reset' ? ABSENT : guessed(targetVersion(model, run), guess);
+  return [{ at: run.at, placement: run.placement, action, kubernetes, installer: installedKubeadm(model, run) }];
+}
+
+function roleOf(run: Run): ClusterNode['role'] {
+  if (run.action !== 'join') return run.action === 'upgrade node' ? 'unknown' : 'control-plane';
+  const isControlPlane = joinsControlPlane(run);
+  if (isControlPlane.state === 'unknown') return 'unknown';
+  return isKnown(isControlPlane) && isControlPlane.value ? 'control-plane' : 'worker';
+}
+
+function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
+  const { at, placement, action } = run;
+  const role = roleOf(run);
+  const written = setting(run, 'advertiseAddress');
+  const isAutomatic = written.state === 'absent' || (isKnown(written) && /^(0\.0\.0\.0|::)$/.test(written.value));
+  const advertiseAddress = role === 'worker' ? ABSENT : isAutomatic ? DEFAULT_ROUTE : written;
+  // etcd listens on the advertise address, so it is on an interface.
+  const own = [...(isAutomatic ? [] : [advertiseAddress]), ...splitList(writtenFlag(kubelet.components, 'node-ip'))];
+  return {
+    at,
+    placement,
+    run,
+    role,
+    name: firstSet(setting(run, 'nodeName'), hostNameOf(placement)),
+    bindAddress: ABSENT,
+    advertiseAddress,
+    ...machineAddresses(placement, own),
+    joins: action === 'join' ? firstSet(joinEndpoint(run), NOT_IN_REPOSITORY) : ABSENT,
+    version: action.startsWith('upgrade')
+      ? NOT_IN_REPOSITORY
+      : packageVersion(model, 'kubelet', run.invocation?.command ?? run),
+    resolvConf: kubeletSetting(kubelet, 'resolv-conf', 'resolvConf'),
+  };
+}

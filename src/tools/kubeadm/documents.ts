@@ -1,0 +1,105 @@
+import type { FileArtifact } from '../../artifacts/file.js';
+import type { Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import type { Problem } from '../../syntax/define-syntax.js';
+import { parseYamlTemplate } from '../../syntax/yaml/index.js';
+import type { Text } from '../../text/text.js';
+import { getText, isNull, lookup, type Data, type Mapping } from '../../values/data.js';
+import { ABSENT, unknown, type Value } from '../../values/value.js';
+import { checkSchema, type SchemaFault } from './schema.js';
+
+const OUR_API_VERSION = /(^|[\s{,"])apiVersion"?: *["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
+const OUR_GROUP = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
+const HEADER_AT_MARGIN = /^apiVersion: *["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//m;
+
+export interface ConfigDocument extends Placed {
+  readonly apiVersion: Text;
+  readonly kind: Text;
+  readonly data: Mapping;
+  readonly faults: readonly SchemaFault[];
+}
+
+/** A file with documents of kubeadm, the kubelet or kube-proxy. */
+export interface ConfigFile extends Placed {
+  readonly file: FileArtifact;
+  /** Those with an `apiVersion` and a `kind`, ours or not. */
+  readonly documents: readonly ConfigDocument[];
+  /** Those without. */
+  readonly nameless: readonly Data[];
+  readonly problems: readonly Problem[];
+}
+
+function configsByFile({ artifacts, journal }: Model): ReadonlyMap<FileArtifact, ConfigFile> {
+  const configs = new Map<FileArtifact, ConfigFile>();
+  for (const file of artifacts.files) {
+    const config = OUR_API_VERSION.test(file.text.value) ? readConfig(file) : undefined;
+    if (!config) continue;
+    configs.set(file, config);
+    journal.recognise(config.at);
+    for (const token of file.text.matchAll(/(?:[tT]oken|certificateKey)"?: *["']?([^\s"',}#]+)/)) {
+      if (token.groups[1]) journal.secret(token.groups[1]);
+    }
+  }
+  return configs;
+}
+
+function readConfig(file: FileArtifact): ConfigFile | undefined {
+  const { placement } = file;
+  const { tree, problems } = parseYamlTemplate(file.text);
+  const documents: ConfigDocument[] = [];
+  const nameless: Data[] = [];
+  for (const data of tree) {
+    const [apiVersion, kind] = [getText(data, 'apiVersion'), getText(data, 'kind')];
+    if (data.type === 'mapping' && apiVersion && kind) {
+      const faults = checkSchema(apiVersion.value, kind.value, data);
+      documents.push({ at: kind.at, placement, apiVersion, kind, data, faults });
+    } else if (!isNull(data)) {
+      nameless.push(data);
+    }
+  }
+  const isOurs = tree.some((data) => OUR_GROUP.test(getText(data, 'apiVersion')?.value ?? ''));
+  if (!isOurs && !(problems.length > 0 && HEADER_AT_MARGIN.test(file.text.value))) return undefined;
+  return { at: documents[0]?.at ?? file.text.at, placement, file, documents, nameless, problems };
+}
+
+export function configFiles(model: Model): readonly ConfigFile[] {
+  return [...model.of(configsByFile).values()];
+}
+
+export function configIn(model: Model, file: FileArtifact): ConfigFile | undefined {
+  return model.of(configsByFile).get(file);
+}
+
+export function isKubeadmDocument({ apiVersion }: ConfigDocument): boolean {
+  return apiVersion.value.startsWith('kubeadm.k8s.io/');
+}
+
+/** `kind` is the part before `Configuration`. The first API versions had both init kinds in one. */
+export function documentOf({ documents }: ConfigFile, kind: string): ConfigDocument | undefined {
+  const names = [kind, ...(kind === 'Init' || kind === 'Cluster' ? ['Master'] : [])].map(
+    (name) => `${name}Configuration`,
+  );
+  return documents.find(
+    ({ apiVersion, kind }) => names.includes(kind.value) && (OUR_GROUP.test(apiVersion.value) || apiVersion.hasHoles),
+  );
+}
+
+/** A template or a syntax error may hide a document. */
+export function mayHideDocuments({ documents, nameless, problems }: ConfigFile): boolean {
+  return (
+    problems.length > 0 ||
+    nameless.length > 0 ||
+    documents.some(({ data, kind }) => data.open === true || kind.hasHoles)
+  );
+}
+
+/** A field as the program decodes it: it drops one that its API version lacks, and an empty string is no value. */
+export function fieldIn({ apiVersion, data, faults, placement }: ConfigDocument, ...path: string[]): Value<Data> {
+  const fault = faults.find((candidate) => candidate.path.every((key, index) => key === path[index]));
+  if (fault) return fault.kind === 'unknown' ? ABSENT : unknown('of the wrong type', { at: fault.entry.value.at });
+  const found = lookup(data, ...path);
+  if (found.state === 'known' && found.value.type === 'scalar' && found.value.text.length === 0) return ABSENT;
+  if (found.state !== 'absent') return found;
+  if (placement.flow.isolated) return unknown('the excerpt may leave it out');
+  return apiVersion.value.startsWith('kubeadm.k8s.io/v1alpha') ? unknown('this API version names it otherwise') : found;
+}

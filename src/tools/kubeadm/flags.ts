@@ -1,0 +1,70 @@
+import { since, type VersionRange } from '../../values/version.js';
+
+const words = (text: string): readonly string[] => text.trim().split(/\s+/);
+
+/** The logging flags differ by release, so all that there ever were pass. */
+const EVERYWHERE = words(`config dry-run ignore-preflight-errors skip-phases rootfs v vmodule help h
+  add-dir-header alsologtostderr log-backtrace-at log-dir log-file log-file-max-size log-flush-frequency logtostderr
+  one-output skip-headers skip-log-headers stderrthreshold version`);
+
+/** The flags of each sub-command up to kubeadm 1.34, without those of `REMOVED_FLAGS`. */
+export const FLAGS: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    init: `apiserver-advertise-address apiserver-bind-port apiserver-cert-extra-sans cert-dir certificate-key
+      control-plane-endpoint cri-socket feature-gates image-repository kubernetes-version node-name patches
+      pod-network-cidr service-cidr service-dns-domain skip-certificate-key-print skip-token-print token token-ttl
+      upload-certs`,
+    join: `apiserver-advertise-address apiserver-bind-port certificate-key control-plane cri-socket discovery-file
+      discovery-token discovery-token-ca-cert-hash discovery-token-unsafe-skip-ca-verification node-name patches
+      tls-bootstrap-token token`,
+    reset: 'cert-dir cleanup-tmp-dir cri-socket force f kubeconfig',
+    'upgrade apply': `allow-experimental-upgrades allow-release-candidate-upgrades certificate-renewal etcd-upgrade
+      feature-gates force f kubeconfig patches print-config yes y`,
+    'upgrade node': 'certificate-renewal etcd-upgrade kubeconfig patches',
+  }).map(([action, names]) => [action, [...words(names), ...EVERYWHERE]]),
+);
+
+export interface RemovedFlag {
+  /** The first release that is known to refuse it. */
+  readonly since: string;
+  readonly renamedTo?: string;
+}
+
+/** By name, or by sub-command and name where other sub-commands keep the flag. */
+const REMOVED_FLAGS = new Map<string, RemovedFlag>([
+  ['experimental-upload-certs', { since: '1.17', renamedTo: 'upload-certs' }],
+  ['experimental-control-plane', { since: '1.17', renamedTo: 'control-plane' }],
+  ['skip-preflight-checks', { since: '1.17' }],
+  ['experimental-kustomize', { since: '1.20' }],
+  ['k', { since: '1.20' }],
+  ['experimental-patches', { since: '1.23', renamedTo: 'patches' }],
+  ['join feature-gates', { since: '1.17' }],
+  ['upgrade apply cri-socket', { since: '1.17' }],
+  ['upgrade apply image-pull-timeout', { since: '1.22' }],
+  ['upgrade node kubelet-version', { since: '1.22' }],
+]);
+
+const SWITCH =
+  /^(dry-run|(experimental-)?(upload-certs|control-plane)|skip-(?!phases).*|allow-.*|print-.*|certificate-renewal|etcd-upgrade|cleanup-tmp-dir|discovery-token-unsafe-skip-ca-verification|force|yes|help|[fyh]+|(also)?logtostderr)$/;
+
+const BESIDE_CONFIG = words(
+  'config ignore-preflight-errors dry-run kubeconfig node-name upload-certs rootfs v log-file',
+);
+
+export function isKubeadmSwitch(name: string): boolean {
+  return SWITCH.test(name);
+}
+
+export function removedFlag(action: string, name: string): RemovedFlag | undefined {
+  return REMOVED_FLAGS.get(`${action} ${name}`) ?? REMOVED_FLAGS.get(name);
+}
+
+/** Whether every kubeadm of the range refuses this flag of the sub-command when `--config` is given too. */
+export function clashesWithConfig(action: string, name: string, kubeadm: VersionRange): boolean {
+  const isFrom = (release: string): boolean => since(kubeadm, release) === 'always';
+  if (BESIDE_CONFIG.includes(name) || EVERYWHERE.includes(name) || name.startsWith('skip-')) return false;
+  if (!FLAGS.get(action)?.includes(name) || action === 'reset') return false;
+  if (action.startsWith('upgrade')) return isFrom('1.30') && name !== 'yes' && name !== 'y';
+  if (name === 'cri-socket') return isFrom('1.22');
+  return name !== 'patches' || isFrom('1.23');
+}

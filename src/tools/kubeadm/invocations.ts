@@ -1,0 +1,48 @@
+import { programOf, type Command } from '../../artifacts/command.js';
+import type { Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { HOLE } from '../../text/text.js';
+import { findArgument, parseArguments, type Arguments } from '../control-plane/arguments.js';
+import { isKubeadmSwitch } from './flags.js';
+
+const ACTIONS = ['init', 'join', 'reset', 'upgrade apply', 'upgrade node'] as const;
+
+/** `other` is a single phase, or a sub-command that does not change the cluster's shape. */
+export type Action = (typeof ACTIONS)[number] | 'other';
+
+/** One kubeadm command line. Its `operands` come after the words of its action. */
+export interface Invocation extends Placed, Arguments {
+  readonly command: Command;
+  readonly action: Action;
+}
+
+const SECRET_FLAG = /^(token|discovery-token|tls-bootstrap-token|certificate-key)$/;
+
+export function invocations(model: Model): readonly Invocation[] {
+  const commands = model.artifacts.commands.filter((command) => programOf(command) === 'kubeadm');
+  const all = commands.map(toInvocation).filter((invocation) => !findArgument(invocation, 'help', 'h'));
+  for (const { action, at, flags, operands } of all) {
+    if (action !== 'other') model.journal.recognise(at);
+    const secrets = flags.flatMap(({ name, value }) =>
+      SECRET_FLAG.test(name.value) && value.state !== 'absent' ? (value.text ?? []) : [],
+    );
+    for (const secret of [...secrets, ...(operands[0]?.value === 'token' ? operands.slice(2) : [])])
+      model.journal.secret(secret);
+  }
+  return all;
+}
+
+function toInvocation(command: Command): Invocation {
+  const given = parseArguments(command.argv.slice(1), isKubeadmSwitch);
+  const words = given.operands.map(({ value }) => value);
+  const named = ACTIONS.find((action) => action.split(' ').every((word, index) => word === words[index]));
+  const length = named?.split(' ').length ?? 0;
+  const action = named === undefined || words[length] === 'phase' ? 'other' : named;
+  const operands = action === 'other' ? given.operands : given.operands.slice(length);
+  // A quoted variable where no operand is due can only be a flag.
+  const spare = operands
+    .slice(action === 'join' || action === 'upgrade apply' ? 1 : 0)
+    .find(({ value }) => value.startsWith(HOLE));
+  const openBecause = given.openBecause ?? (spare && `${spare.display} may be a flag`);
+  return { at: command.at, placement: command.placement, command, action, flags: given.flags, operands, openBecause };
+}
