@@ -1,15 +1,11 @@
-import { build } from 'esbuild';
-import { esbuildSchemas } from './schema-plugin.mjs';
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { bundle } from './bundle.mjs';
+import { readExamples } from './examples.mjs';
+import { licencesOf } from './licences.mjs';
 
-await build({
-  entryPoints: { cli: 'src/cli/main.ts' },
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  plugins: [esbuildSchemas],
-  alias: { 'string-width': './src/report/formats/no-padding.ts' },
-  logLevel: 'warning',
-});
+const { metafile } = await bundle({ cli: 'src/cli/main.ts', index: 'src/index.ts' }, 'dist');
+
+copyFileSync('src/api.d.ts', 'dist/index.d.cts');
+copyFileSync('src/config/preflintrc.schema.json', 'dist/preflintrc.schema.json');
+writeFileSync('dist/examples.json', JSON.stringify(readExamples()));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf(Object.keys(metafile.inputs)));

@@ -1,17 +1,22 @@
 import { printable } from '../report/escape.js';
 import { describeError, UsageError } from '../source/usage-error.js';
 import { VERSION } from '../version.js';
-import { parseArguments, type FlagName, type Invocation } from './arguments.js';
+import { MODEL_FLAGS, parseArguments, type FlagName, type Invocation } from './arguments.js';
+import { explainCommand } from './explain.js';
 import { HELP } from './help.js';
 import { lintCommand } from './lint.js';
 import { EXIT, print, tell, tolerateClosedPipes, type ExitStatus } from './terminal.js';
+import { whyCommand } from './why.js';
 
 interface Subcommand {
   readonly flags: readonly FlagName[];
   readonly run: (invocation: Invocation) => ExitStatus | Promise<ExitStatus>;
 }
 
-const SUBCOMMANDS = new Map<string, Subcommand>([]);
+const SUBCOMMANDS = new Map<string, Subcommand>([
+  ['explain', { flags: [], run: explainCommand }],
+  ['why', { flags: MODEL_FLAGS, run: whyCommand }],
+]);
 
 async function main(args: string[]): Promise<ExitStatus> {
   const { flags, operands } = parseArguments(args);
