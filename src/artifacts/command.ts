@@ -1,3 +1,4 @@
+import type { Cut } from '../syntax/shell/slips.js';
 import { baseName } from '../text/paths.js';
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
@@ -52,6 +53,14 @@ export interface ContainerContext {
   readonly usesEntrypoint: boolean;
 }
 
+/** A command as a shell script has it, with the slips that make the shell read it otherwise than its author does. */
+export interface Spelling {
+  readonly text: Text;
+  readonly cut: Cut | undefined;
+  /** Non-breaking spaces, and typographic quotes and dashes. */
+  readonly pasted: readonly Text[];
+}
+
 /**
  * A program with its arguments, after expansion and after wrappers such as `sudo`, `env` and `ssh` are peeled off.
  * Modules and steps that do a command's work appear as that command: `apt-get install`, `git clone`, `curl -o`.
@@ -69,6 +78,7 @@ export interface Command {
   readonly container?: ContainerContext | undefined;
   /** The name of the systemd unit that keeps it running. */
   readonly unit?: string | undefined;
+  readonly spelling?: Spelling | undefined;
 }
 
 export function programOf(command: Command): string {

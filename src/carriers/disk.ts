@@ -1,5 +1,6 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Flow, Placement } from '../artifacts/placement.js';
+import { folderOf } from '../text/paths.js';
 import { getOrCreate } from '../values/collections.js';
 import { areExclusive, isImplied } from '../values/guard.js';
 
@@ -26,6 +27,15 @@ export class Disk {
     return this.#versions(destination, placement).filter(
       (file) => !this.isReplaced(file) && !areExclusive(file.placement.guards, placement.guards),
     );
+  }
+
+  list(folder: string, placement: Placement): FileArtifact[] {
+    const destinations = [...(this.#flows.get(placement.flow)?.values() ?? [])].flatMap(
+      ([file]) => file?.destination ?? [],
+    );
+    return [...new Set(destinations)]
+      .filter((path) => folderOf(path) === folder)
+      .flatMap((path) => this.read(path, placement) ?? []);
   }
 
   discard(file: FileArtifact): void {

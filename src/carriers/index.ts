@@ -9,6 +9,7 @@ import { manifestCarrier } from './kubernetes/manifest.js';
 import { markdownCarrier } from './markdown/index.js';
 import { nixCarrier } from './nix/index.js';
 import { shellCarrier } from './shell/index.js';
+import { systemdCarrier } from './systemd/index.js';
 import { terraformCarrier } from './terraform/index.js';
 
 /** A file is offered to these in order, so templates come before the formats that they render to. */
@@ -20,6 +21,7 @@ export const CARRIERS: readonly Carrier[] = [
   cloudInitCarrier,
   shellCarrier,
   commandCarrier,
+  systemdCarrier,
   kustomizeCarrier,
   manifestCarrier,
   nixCarrier,

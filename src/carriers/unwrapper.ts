@@ -70,6 +70,11 @@ export class Unwrapper {
     return this.#disk.readAll(resolveAgainst(path, placement), placement);
   }
 
+  /** The files that its flow has written directly into a folder of the machine. */
+  writtenIn(folder: string, placement: Placement): FileArtifact[] {
+    return this.#disk.list(folder, placement);
+  }
+
   /** A file of the repository, by its exact path, as a part of this entry. */
   include(path: string, placement: Placement): FileArtifact | undefined {
     const text = this.workspace.textOf(path);

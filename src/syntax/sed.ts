@@ -51,8 +51,8 @@ function parseAction(text: Text, address: RegExp | undefined, isExtended: boolea
   return pattern && { command: { address, action: 's', pattern, replacement, isGlobal: flags.value.includes('g') }, length: whole.length };
 }
 
-/** Undefined for a pattern that is unknown, invalid, or costly to match. */
-function toRegExp(source: string, isExtended: boolean, delimiter: string, flags: string): RegExp | undefined {
+/** A POSIX pattern. Undefined if it is unknown, invalid, or costly to match. */
+export function toRegExp(source: string, isExtended: boolean, delimiter: string, flags: string): RegExp | undefined {
   const tokens = source.match(/\\[^]|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|[^]/g) ?? [];
   const parts = tokens.map((token, index) => {
     if (token === `\\${delimiter}`) return escapeRegExp(delimiter);

@@ -37,3 +37,10 @@ export function maskTemplates(text: Text, isLiteral?: (tag: string) => boolean):
   if (depth > 0) mask(text.length);
   return copied === 0 ? text : Text.concat([...parts, text.slice(copied)]);
 }
+
+/** Masks the tags of a template in a format that has `${name}` and `${#name}` for itself. */
+export function maskTags(text: Text): Text {
+  if (!/\{[{%]/.test(text.value)) return text;
+  const hidden = text.replaceAll(/\$\{(?!\{)/, () => '$\0');
+  return maskTemplates(hidden).replaceAll(/\$\0/, () => '${');
+}

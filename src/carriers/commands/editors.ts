@@ -1,4 +1,6 @@
 import type { Command } from '../../artifacts/command.js';
+import { toRegExp } from '../../syntax/sed.js';
+import { splitWords } from '../../syntax/shell/words.js';
 import { inQuotes } from '../../syntax/shell/holes.js';
 import { Text } from '../../text/text.js';
 import { inherited } from '../shell/shell.js';
@@ -7,7 +9,7 @@ import { edit, expandGlob, save, versionsOf } from './files.js';
 import { parseOptions } from './options.js';
 import { inputsOf } from './printers.js';
 import type { Program, Programs } from './program.js';
-import { applySed } from './sed.js';
+import { applySed, MAX_LINE_LENGTH } from './sed.js';
 import { isAllUnknown, print, unknownLines } from './streams.js';
 
 /** Undefined where the result cannot be told. */
@@ -61,6 +63,26 @@ const envsubst: Program = (command, args, unwrapper) => {
   return false;
 };
 
+/** Only `grep -v`, which is how comments are taken out of a file. Any other is a search, whose result is unknown. */
+const grep: Program = (command, args, unwrapper) => {
+  const [source, ...paths] = parseOptions(args).operands;
+  const options = args.filter(({ value }) => value.startsWith('-')).map(({ value }) => value).join('');
+  const pattern = source && /^[-E]*v[-E]*$/.test(options) ? toRegExp(source.value, options.includes('E'), '/', '') : undefined;
+  if (!pattern) return false;
+  filter(command, paths, unwrapper, (text) => {
+    const lines = text.lines();
+    if (lines.some(({ length }) => length > MAX_LINE_LENGTH)) return undefined;
+    return Text.join(lines.filter((line) => line.hasHoles || !pattern.test(line.value)), '\n', text.at);
+  });
+  return false;
+};
+
+/** Without a command, xargs puts its input on one line. */
+const xargs: Program = (command, args, unwrapper) => {
+  if (args.length === 0) filter(command, [], unwrapper, (text) => Text.concat([Text.join(splitWords(text), ' ', text.at), '\n']));
+  return false;
+};
+
 /** An editor that we cannot follow. Whichever of its arguments is a known file is unknown from here on. */
 const opaque =
   (inPlace: RegExp): Program =>
@@ -77,6 +99,8 @@ export const EDITORS: Programs = {
   sed,
   gsed: sed,
   envsubst,
+  grep,
+  xargs,
   yq: opaque(/^(-[a-zA-Z]*i|--in-?place)/),
   perl: opaque(/^-\w*i/),
   awk: opaque(/^inplace$/),

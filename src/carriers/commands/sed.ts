@@ -2,7 +2,7 @@ import { parseSed, type SedCommand } from '../../syntax/sed.js';
 import { HOLE, Text, type TextMatch } from '../../text/text.js';
 
 /** Longer lines are not searched, since a pattern with several wildcards takes more than linear time. */
-const MAX_LINE_LENGTH = 400;
+export const MAX_LINE_LENGTH = 400;
 
 /** The text after a sed script. Undefined if the script does more than substitute, delete and add lines. */
 export function applySed(script: Text, isExtended: boolean, text: Text): Text | undefined {

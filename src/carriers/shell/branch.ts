@@ -1,7 +1,7 @@
 import { guardedBy } from '../../artifacts/placement.js';
 import { Text } from '../../text/text.js';
 import { areExclusive, isImplied, type Guard } from '../../values/guard.js';
-import { capture, print } from '../commands/streams.js';
+import { capture, print, unknownLines } from '../commands/streams.js';
 import { mergeBindings, type Binding } from './bindings.js';
 import { copyState, type Shell, type State } from './shell.js';
 import type { Side, Status } from './status.js';
@@ -62,7 +62,7 @@ function printArms(shell: Shell, written: Text, results: readonly Result[]): voi
   if (printed.length === 0) return;
   if (results.length === 1) print(unwrapper, { text: Text.concat(printed), placement });
   else {
-    const text = Text.concat([shell.unknown(written, 'depends on a condition'), '\n']);
+    const text = unknownLines('...', 'depends on a condition', written.at);
     print(unwrapper, { text, placement }, results.some(({ state }) => state.left) ? 'instead of the rest' : 'next');
   }
 }

@@ -1,5 +1,5 @@
 import type { FileArtifact } from '../../artifacts/file.js';
-import { maskTemplates } from '../../syntax/template-mask.js';
+import { maskTags, maskTemplates } from '../../syntax/template-mask.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 
@@ -19,9 +19,6 @@ const masked = new WeakMap<Text, Text>();
 export function scriptText({ text }: FileArtifact): Text {
   return getOrCreate(masked, text, () => {
     if (TERRAFORM.test(text.value)) return maskTemplates(text).replaceAll(/\$(\$\{)/, ({ groups }) => groups[1] ?? '');
-    if (!JINJA.test(text.value)) return text;
-    // Here `${name}` and `${#name}` are the shell's own, so they are hidden from the mask.
-    const hidden = text.replaceAll(/\$\{(?!\{)/, () => '$\0');
-    return maskTemplates(hidden).replaceAll(/\$\0/, () => '${');
+    return JINJA.test(text.value) ? maskTags(text) : text;
   });
 }

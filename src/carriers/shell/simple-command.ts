@@ -1,5 +1,6 @@
-import type { Variable } from '../../artifacts/command.js';
+import type { Spelling, Variable } from '../../artifacts/command.js';
 import type { Syntax } from '../../syntax/shell/index.js';
+import { findCut, findPastedCharacters, PASTED_SEPARATOR } from '../../syntax/shell/slips.js';
 import type { Text } from '../../text/text.js';
 import { looksLikeHostChoice } from '../../values/guard.js';
 import { capture, print, unknownOutput } from '../commands/streams.js';
@@ -12,7 +13,8 @@ import { withRedirects } from './redirects.js';
 import type { Shell } from './shell.js';
 import { actionAt, newDoubt, type Status } from './status.js';
 
-const ASKS_A_QUESTION = /^(sudo )?([ef]?grep|which|type|hash|command -v|pgrep|id|ping|nc|diff|cmp|test|systemctl (-\S+ )*is-\w+)( |$)/;
+const ASKS_A_QUESTION =
+  /^(sudo )?([ef]?grep|which|type|hash|command -v|pgrep|id|ping|nc|diff|cmp|test|systemctl (-\S+ )*is-\w+)( |$)/;
 
 /** `strays` collects the prefixes of the commands of one pipeline, which reach none of the later ones. */
 export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Variable[]): Status {
@@ -25,21 +27,45 @@ export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Var
   }
   const words = [node.name ?? [], node.args].flat().map((word) => (word.type === 'Word' ? word : asWord(word)));
   if (program === '[' || program === 'test') {
-    return decide(shell, written, () => testWords(shell, written, expandWords(shell, words.slice(1, program === '[' ? -1 : undefined))));
+    return decide(shell, written, () =>
+      testWords(shell, written, expandWords(shell, words.slice(1, program === '[' ? -1 : undefined))),
+    );
   }
-  const argv = expandWords(shell, words);
+  const { argv, spelling } = readWords(shell, node, words);
   if (argv.length === 0) {
     for (const assignment of assignments) runAssignment(shell, assignment);
     withRedirects(shell, node.redirects, () => {
       // `$(<file)`
-      if (assignments.length === 0 && shell.stdin && node.redirects[0]?.operator === '<') print(shell.unwrapper, shell.stdin);
+      if (assignments.length === 0 && shell.stdin && node.redirects[0]?.operator === '<')
+        print(shell.unwrapper, shell.stdin);
     });
     return /\$\(|`/.test(written.value) ? actionAt(shell, written) : true;
   }
   const prefixes = withPrefixes(shell, assignments);
-  const status = withRedirects(shell, node.redirects, () => dispatch(shell, written, argv, prefixes, strays));
+  const status = withRedirects(shell, node.redirects, () => dispatch(shell, spelling, argv, prefixes, strays));
   strays.push(...prefixes);
   return status;
+}
+
+/** Words that a slip has garbled or cut off are unknown, so that the slip is the only finding. */
+function readWords(
+  shell: Shell,
+  node: Syntax.Command,
+  words: readonly Syntax.Word[],
+): { argv: Text[]; spelling: Spelling } {
+  const text = shell.textOf(node);
+  const { cut, keeps } = findCut(shell.source, words, node.end) ?? {};
+  const pasted = findPastedCharacters(text);
+  const expanded = expandWords(shell, words.slice(0, keeps));
+  const garbled = pasted.length === 0 ? -1 : expanded.findIndex(({ value }) => PASTED_SEPARATOR.test(value));
+  const rest = expanded[garbled] ?? cut?.lost;
+  const argv = rest
+    ? [
+        ...expanded.slice(0, garbled === -1 ? undefined : garbled),
+        shell.unknown(rest.rewritten('...'), 'misread by the shell', false),
+      ]
+    : expanded;
+  return { argv, spelling: { text, cut, pasted } };
 }
 
 /** After `sudo` or `env`, `K=V` is a word like any other. */
@@ -61,7 +87,14 @@ function withPrefixes(shell: Shell, assignments: readonly Syntax.Assignment[]): 
   );
 }
 
-function dispatch(shell: Shell, written: Text, argv: readonly Text[], prefixes: readonly Variable[], strays: readonly Variable[]): Status {
+function dispatch(
+  shell: Shell,
+  spelling: Spelling,
+  argv: readonly Text[],
+  prefixes: readonly Variable[],
+  strays: readonly Variable[],
+): Status {
+  const written = spelling.text;
   const [program, ...args] = argv;
   const callee = shell.functions.get(program?.value ?? '');
   const builtin = BUILTINS.get(program?.value ?? '');
@@ -70,7 +103,7 @@ function dispatch(shell: Shell, written: Text, argv: readonly Text[], prefixes: 
   if (program?.hasHoles) shell.callsUnknown = true;
 
   const { unwrapper, placement, stdin } = shell;
-  const command = { at: written.at, placement, argv, env: shell.environment(prefixes, strays), stdin };
+  const command = { at: written.at, placement, argv, env: shell.environment(prefixes, strays), stdin, spelling };
   const earlier = unwrapper.found.commands.length;
   const output = capture(unwrapper, () => {
     unwrapper.run(command);
@@ -79,12 +112,15 @@ function dispatch(shell: Shell, written: Text, argv: readonly Text[], prefixes: 
   for (const part of output) print(unwrapper, part);
   const line = argv.map(({ value }) => value).join(' ');
   const isQuestion = ASKS_A_QUESTION.test(line) || (argv.length === 1 && program?.hasHoles === true);
-  return isQuestion ? newDoubt(shell, written, line.includes('grep') && looksLikeHostChoice(stdin?.text.display ?? '')) : actionAt(shell, written);
+  return isQuestion
+    ? newDoubt(shell, written, line.includes('grep') && looksLikeHostChoice(stdin?.text.display ?? ''))
+    : actionAt(shell, written);
 }
 
 function exporting<T>(shell: Shell, prefixes: readonly Variable[], work: () => T): T {
   const hidden = prefixes.map(({ name }) => [name.value, shell.state.variables.get(name.value)] as const);
-  for (const { name, value } of prefixes) shell.state.variables.set(name.value, { name, items: [value], exported: true });
+  for (const { name, value } of prefixes)
+    shell.state.variables.set(name.value, { name, items: [value], exported: true });
   const result = work();
   for (const [name, binding] of hidden) shell.restore(name, binding);
   return result;

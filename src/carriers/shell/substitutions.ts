@@ -1,6 +1,6 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import { parseShell, type Syntax } from '../../syntax/shell/index.js';
-import { Text } from '../../text/text.js';
+import { HOLE, Text } from '../../text/text.js';
 import { capture, joinOutput, rememberDownload, rememberPipe } from '../commands/streams.js';
 import type { Shell } from './shell.js';
 import { runStatements } from './statements.js';
@@ -27,7 +27,9 @@ export function substituteCommand(shell: Shell, part: Syntax.CommandExpansionPar
   const written = shell.textOf(part);
   const { text, url, history } = outputOf(shell, part);
   const value = text.slice(0, text.value.search(/(?<!\n)\n*$/));
-  const hasUnknownLine = /^\uE000$/m.test(value.value) && (history !== undefined || value.holes.some(({ symbol }) => !symbol));
+  // A hole that a variable brought keeps its symbol. One for a program's output or a condition's becomes a value.
+  const isOutput = history !== undefined || value.holes.some(({ symbol }) => symbol === undefined);
+  const hasUnknownLine = isOutput && value.value.split('\n').includes(HOLE);
   if (!hasUnknownLine) return value.usedAt(written.at);
   // A command without variables gives one machine the same answer twice.
   const { flow, machine } = shell.placement;

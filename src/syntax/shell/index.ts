@@ -20,9 +20,12 @@ function characterAt(text: Text, offset: number): Text {
   return text.slice(start, start + 1);
 }
 
-const PLACEHOLDER = /(?<!<)<[A-Za-z](?:[\w.:/@|,-]| (?![|<>]|\d>)){0,80}>/g;
+const PLACEHOLDER = /(?<!<)<[A-Za-z](?:[\w.:/@|,-]| (?![|<>]|\d>)){0,80}>|(?<![${])\{[A-Z][A-Z_-]*( [A-Z_-]+){1,8}\}/g;
 
-/** Keeps `<server ip>` from being two redirects. Only the parser sees the filler: words are cut from the real text. */
+/**
+ * Keeps `<server ip>` from being two redirects, and `{SERVER IP}` from being two words. Only the parser sees the
+ * filler: words are cut from the real text.
+ */
 function maskPlaceholders(source: string): string {
   return source.replace(PLACEHOLDER, (placeholder) => '_'.repeat(placeholder.length));
 }

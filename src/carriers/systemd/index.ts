@@ -1,0 +1,46 @@
+import type { Environment } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
+import { maskTags } from '../../syntax/template-mask.js';
+import { parseUnit, type UnitSetting } from '../../syntax/systemd-unit.js';
+import type { Text } from '../../text/text.js';
+import type { Carrier } from '../carrier.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { commandLines, expandSpecifiers } from './command-line.js';
+import { environmentOf } from './environment.js';
+import { serviceOf, type Service } from './unit-files.js';
+
+/** Runs the commands of a service, with its drop-ins and its environment. */
+export const systemdCarrier: Carrier = {
+  name: 'systemd unit',
+  file(file, unwrapper) {
+    const service = serviceOf(file, unwrapper);
+    return service !== undefined && runService(service, file, unwrapper);
+  },
+};
+
+/** Says whether it has a command. A drop-in that only sets variables is left for the readers of its program. */
+function runService({ name, files, hasUnit }: Service, file: FileArtifact, unwrapper: Unwrapper): boolean {
+  const units = files.map(({ text }) => parseUnit(maskTags(text)).tree);
+  const settings = units.flatMap((unit) => unit.settings).filter(({ section }) => section === 'Service');
+  const list = (key: string): Text[] => listOf(settings, key).map((value) => expandSpecifiers(value, name));
+  if (list('ExecStart').length === 0) return false;
+  for (const { path } of files) if (path !== undefined) unwrapper.include(path, file.placement);
+
+  const found = environmentOf(list('Environment'), list('EnvironmentFile'), file, unwrapper);
+  const env: Environment = hasUnit && !units.some(({ open }) => open) ? found : { ...found, rest: 'unseen' };
+  const folder = list('WorkingDirectory').at(-1);
+  const placement = { ...file.placement, cwd: folder?.hasHoles ? undefined : (folder?.value.replace(/^-/, '') ?? '/') };
+  for (const key of ['ExecStartPre', 'ExecStart', 'ExecStartPost']) {
+    for (const line of list(key)) {
+      const unit = key === 'ExecStart' ? name : undefined;
+      for (const argv of commandLines(line, env)) unwrapper.run({ at: line.at, placement, argv, env, unit });
+    }
+  }
+  return true;
+}
+
+/** An empty value resets the list. */
+function listOf(settings: readonly UnitSetting[], key: string): Text[] {
+  const values = settings.filter((setting) => setting.key === key).map(({ value }) => value);
+  return values.slice(values.findLastIndex(({ length }) => length === 0) + 1);
+}

@@ -1,0 +1,48 @@
+import type { Text } from '../../text/text.js';
+import type { Syntax } from './index.js';
+
+/** A command that was meant to go on in the next line, and does not. */
+export interface Cut {
+  readonly by: 'space' | 'comment';
+  /** The backslash with the spaces after it, or the comment. */
+  readonly fault: Text;
+  /** A comment stands where the line should have ended. */
+  readonly hasComment: boolean;
+  /** The first line that the shell takes for a command of its own. */
+  readonly lost: Text;
+}
+
+/** How far past a command its lost lines are looked for. */
+const LOOK_AHEAD = 2000;
+const SPACE_AFTER_BACKSLASH = /^(\\[ \t]+)(#.*)?\n(?:[ \t]*#.*\n)*[ \t]*([^\s#].*)/;
+const COMMENT_INSIDE = /^[ \t]*(?:\\\n[ \t]*)?(#.*)\n(?:[ \t]*#.*\n)*[ \t]*(--?[a-z].*)/;
+
+/** `words` are those of one simple command, which ends at `end`. `keeps` counts the ones before the cut. */
+export function findCut(
+  source: Text,
+  words: readonly Syntax.Word[],
+  end: number,
+): { cut: Cut; keeps: number } | undefined {
+  const from = (offset: number): Text => source.slice(offset, offset + LOOK_AHEAD);
+  for (const [keeps, word] of words.entries()) {
+    if (!/^\\[ \t]/.test(word.text)) continue;
+    const [, fault, comment, lost] = from(word.pos).match(SPACE_AFTER_BACKSLASH)?.groups ?? [];
+    if (fault && lost) return { cut: { by: 'space', fault, hasComment: comment !== undefined, lost }, keeps };
+  }
+  if (!COMMENT_INSIDE.test(source.value.slice(end, end + LOOK_AHEAD))) return undefined;
+  const [, fault, lost] = from(end).match(COMMENT_INSIDE)?.groups ?? [];
+  return fault && lost && { cut: { by: 'comment', fault, hasComment: true, lost }, keeps: words.length };
+}
+
+/** The spaces and quotes of a word processor, which a shell takes for letters. */
+export const PASTED_SEPARATOR = /[\u00a0\u202f\u2018\u2019\u201c\u201d]/;
+
+const PASTED =
+  /\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"|([\u00a0\u202f]+|[\u2018\u2019\u201c\u201d]|(?<=\s)-?[\u2010-\u2015\u2212]-?(?=[A-Za-z]))/;
+
+/** The pasted spaces, quotes and leading dashes of a command as it is written, apart from those between real quotes. */
+export function findPastedCharacters(command: Text): Text[] {
+  return /[\u00a0\u2010-\u202f\u2212]/.test(command.value)
+    ? command.matchAll(PASTED).flatMap(({ groups }) => groups[1] ?? [])
+    : [];
+}
