@@ -1,1 +1,2 @@
-export {};
+export { default as repoMismatch } from './repo-mismatch.js';
+export { default as retiredRepo } from './retired-repo.js';

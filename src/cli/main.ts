@@ -4,6 +4,7 @@ import { VERSION } from '../version.js';
 import { MODEL_FLAGS, parseArguments, type FlagName, type Invocation } from './arguments.js';
 import { explainCommand } from './explain.js';
 import { HELP } from './help.js';
+import { inspectCommand } from './inspect.js';
 import { lintCommand } from './lint.js';
 import { EXIT, print, tell, tolerateClosedPipes, type ExitStatus } from './terminal.js';
 import { whyCommand } from './why.js';
@@ -14,6 +15,7 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS = new Map<string, Subcommand>([
+  ['inspect', { flags: [...MODEL_FLAGS, 'format'], run: inspectCommand }],
   ['explain', { flags: [], run: explainCommand }],
   ['why', { flags: MODEL_FLAGS, run: whyCommand }],
 ]);

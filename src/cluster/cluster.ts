@@ -2,7 +2,7 @@ import type { Placement } from '../artifacts/placement.js';
 import type { Span } from '../text/span.js';
 import { areAlternatives } from '../values/guard.js';
 import type { Cidr, Family } from '../values/ip.js';
-import type { Value } from '../values/value.js';
+import { unknown, type Value } from '../values/value.js';
 import type { VersionRange } from '../values/version.js';
 import type { Component } from './component.js';
 
@@ -14,6 +14,9 @@ export interface Placed {
   readonly at: Span;
   readonly placement: Placement;
 }
+
+/** An address that nothing sets, so that the node takes that of its default route's interface. Compare by identity. */
+export const DEFAULT_ROUTE_ADDRESS = unknown('that of the default route');
 
 export interface ClusterNode extends Placed {
   readonly name: Value<string>;

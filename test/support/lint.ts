@@ -21,8 +21,14 @@ export function modelOf(files, options = {}) {
   return model;
 }
 
+/** Files under `.base/` are the repository at an older git ref. */
 export function lint(files, options = {}) {
-  const { model, findings } = analyse(Repository.inMemory(files), options);
+  const part = (isOld) =>
+    Object.entries(files).flatMap(([path, content]) =>
+      path.startsWith('.base/') === isOld ? [[path.replace(/^\.base\//, ''), content]] : [],
+    );
+  const base = part(true).length > 0 ? { ref: 'HEAD', model: modelOf(Object.fromEntries(part(true))) } : undefined;
+  const { model, findings } = analyse(Repository.inMemory(Object.fromEntries(part(false))), { base, ...options });
   expect(model.journal.failures).toEqual([]);
   return findings;
 }

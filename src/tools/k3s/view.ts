@@ -1,5 +1,11 @@
 import { Attacher } from '../../cluster/attach.js';
-import type { Cluster, ClusterNode, Placed, Step } from '../../cluster/cluster.js';
+import {
+  DEFAULT_ROUTE_ADDRESS,
+  type Cluster,
+  type ClusterNode,
+  type Placed,
+  type Step,
+} from '../../cluster/cluster.js';
 import { homeOf, nameAfterFolders } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
 import { groupBy } from '../../values/collections.js';
@@ -12,8 +18,6 @@ import { dnsOf, networkOf, resolvConfOf } from './network.js';
 import { k3sPlans, type Plan } from './plans.js';
 import { NO_VERSION } from './version.js';
 
-const DETECTED = unknown('detected on the machine');
-
 function roleOf({ role, settings }: K3sNode): ClusterNode['role'] {
   if (role === 'server') return settings.isOn('disable-apiserver') ? 'etcd' : 'control-plane';
   return role === 'agent' ? 'worker' : 'unknown';
@@ -23,6 +27,8 @@ function toClusterNode(node: K3sNode): ClusterNode {
   const { at, placement, settings, version, guess } = node;
   const role = roleOf(node);
   const hasApi = role === 'control-plane';
+  const detected =
+    settings.written('flannel-iface').state === 'absent' ? DEFAULT_ROUTE_ADDRESS : unknown('that of flannel-iface');
   const given = settings.list('node-ip');
   const access = placement.machine?.addresses.map(({ address }) => address) ?? [];
   const fallback = ownAddresses(node).length > 0 ? ownAddresses(node) : access;
@@ -34,9 +40,9 @@ function toClusterNode(node: K3sNode): ClusterNode {
     guess,
     name: firstSet(settings.written('node-name'), placement.machine?.name ?? unknown('its host name')),
     bindAddress: hasApi ? settings.string('bind-address') : ABSENT,
-    advertiseAddress: hasApi ? firstSet(advertised(node).address, DETECTED) : ABSENT,
+    advertiseAddress: hasApi ? firstSet(advertised(node).address, detected) : ABSENT,
     // Without node-ip, k3s may find more addresses than the files name.
-    addresses: given.length > 0 ? given : [...fallback, DETECTED],
+    addresses: given.length > 0 ? given : [...fallback, detected],
     externalAddresses: settings.list('node-external-ip'),
     joins: settings.written('server'),
     resolvConf: resolvConfOf(node),

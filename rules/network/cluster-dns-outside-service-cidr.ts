@@ -1,0 +1,50 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { listed } from '../../src/text/wording.js';
+import { describeRange, networks } from '../../src/tools/network/index.js';
+import { containsIp, formatIp, isPrivate, nthAddress, parseIp, sameIp } from '../../src/values/ip.js';
+import { convert, isKnown } from '../../src/values/value.js';
+
+export default defineRule({
+  id: 'network/cluster-dns-outside-service-cidr',
+  level: 'error',
+  summary: "pods are told a DNS address that is not the cluster's DNS Service",
+  details:
+    "k3s gives its DNS Service the address in `cluster-dns`, which the API server refuses outside the service range. kubeadm always puts the Service at the tenth address of the range, whatever `clusterDNS` says: a private address outside the range is an error, and another address inside it a warning. The rule is quiet for a link-local or public address, a node's own, one that a Service of the repository has, and where the installer's DNS is switched off.",
+  symptom:
+    'Every lookup from a pod times out; under k3s the kube-dns Service is refused with "provided IP is not in the valid range".',
+  remedy: 'Use the tenth address of the service range, or leave the setting out so that it follows the range.',
+  errors: [
+    /kube-dns.*(provided IP|is not in the valid range)/,
+    /:53: (read udp .*)?i\/o timeout/,
+    /no servers could be reached/,
+  ],
+  evidence: ['https://github.com/kubernetes/kubernetes/issues/33881', 'k3s-io/k3s manifests/coredns.yaml'],
+  on: networks,
+  check({ cluster, hosts, serviceAddresses }, { each, need, report }) {
+    const { installer, dns, network } = cluster;
+    if (installer === 'manual' || !need(dns.isDeployed)) return;
+    const services = network.services.map(need);
+    const [first] = services;
+    each(dns.addresses, (address) => {
+      const ip = need(convert(address, parseIp));
+      const isOwnServer =
+        !isPrivate(ip) || serviceAddresses.has(need(address)) || hosts.some((host) => sameIp(host.ip.value, ip));
+      if (!first || (installer !== 'k3s' && isOwnServer)) return;
+      const home = services.find((range) => containsIp(range, ip));
+      const service = nthAddress(home ?? first, 10);
+      if (home && (installer !== 'kubeadm' || sameIp(ip, service))) return;
+      const ranges = listed(network.services.filter(isKnown).map(describeRange));
+      report({
+        at: [address, ...network.services],
+        level: home ? 'warning' : 'error',
+        message: home
+          ? `pods are told to use ${formatIp(ip)} for DNS, but kubeadm puts the DNS Service at ${formatIp(service)}`
+          : `the cluster DNS address ${formatIp(ip)} is outside the service range ${ranges}`,
+        related: [{ at: network.services[0], message: 'the service range' }],
+        ...(installer !== 'kubespray' && {
+          remedy: `Use ${formatIp(service)}, or leave the setting out so that it follows the range.`,
+        }),
+      });
+    });
+  },
+});

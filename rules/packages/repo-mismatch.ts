@@ -1,0 +1,47 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { installsWithSources } from '../../src/tools/packages/index.js';
+import { listed } from '../../src/text/wording.js';
+import { extentIn, formatVersion, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'packages/repo-mismatch',
+  level: 'error',
+  summary: 'a pinned Kubernetes package is not in the repository that is set up for it',
+  details:
+    'Each `core:/stable:/vX.Y/` repository holds one minor, from 1.24 on, with revisions such as `-1.1`; the `-00` revisions and nothing past 1.28 were in the retired one. Only sources that the same script or playbook sets up count. The URL of the signing key says nothing, since one key signs every minor.',
+  symptom: `apt stops with "Version '...' for 'kubelet' was not found"; dnf with "No match for argument".`,
+  remedy: 'Name the same minor in the source and in the pin, and take both from one variable.',
+  errors: [/Version '.*' for 'kube(let|adm|ctl)' was not found/, /No (match for argument:|package) kube(let|adm|ctl)-/],
+  evidence: ['https://github.com/kubernetes/release/issues/3563', 'https://github.com/kubernetes/release/issues/3284'],
+  on: installsWithSources,
+  check({ install, sources, isSuperseded }, { need, report }) {
+    if (!install.name.startsWith('kube') || install.through === 'download' || isSuperseded) return;
+    const version = need(install.version);
+    const pin = install.version.state === 'known' ? (install.version.text?.value ?? '') : '';
+    const related = sources.map(({ url }) => ({ at: url, message: 'the source' }));
+    const fail = (message: string, level: 'error' | 'warning' = 'error'): void => {
+      // The packages of one command share their fault.
+      report({
+        at: install.command.at,
+        level,
+        message,
+        related: [...related, { at: install.version, message: 'the pin' }],
+      });
+    };
+
+    if (sources.length > 0 && sources.every(({ layout }) => layout === 'legacy')) {
+      if (since(version, '1.29') === 'always')
+        fail(`${install.name} ${pin} is newer than anything in \`kubernetes-xenial\``);
+      return;
+    }
+    const minors = sources.map(({ minor }) => need(minor));
+    if (minors.length === 0) return;
+    if (minors.every((minor) => extentIn(version, minor) === 'never')) {
+      fail(`${install.name} is pinned to ${pin}, but the source holds only ${listed(minors.map(formatVersion))}`);
+    } else if (since(version, '1.24') === 'never') {
+      fail(`${install.name} ${pin} is older than 1.24, the first minor of these repositories`, 'warning');
+    } else if (install.through === 'apt' && pin.endsWith('-00')) {
+      fail(`${install.name} ${pin} has a revision of the retired repository; this one has \`${pin.slice(0, -2)}1.1\``);
+    }
+  },
+});

@@ -1,0 +1,40 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { runtimes } from '../../src/tools/runtime/index.js';
+import { describeOrigin } from '../../src/values/value.js';
+import { rangeOf, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'runtime/cgroup-driver-mismatch',
+  level: 'warning',
+  summary: 'the kubelet and the container runtime use different cgroup drivers',
+  details:
+    "kubeadm gives the kubelet the `systemd` driver from 1.22, while containerd uses `cgroupfs` unless `SystemdCgroup` is true, also in the output of `containerd config default`. With Docker up to Kubernetes 1.23 the kubelet refuses to start, which is an error. From Kubernetes 1.31 the kubelet adopts the driver that containerd 2 reports, so that pair gets advice only. The rule is quiet if a later step edits the file, if it has `imports`, or if the runtime's config is not in the repository.",
+  symptom:
+    'Control-plane pods are killed every few minutes and port 6443 refuses connections; with Docker the kubelet exits with "misconfiguration: kubelet cgroup driver".',
+  remedy:
+    "Use `systemd` on both sides: `SystemdCgroup = true` in the runc options of containerd's config.toml, or `native.cgroupdriver=systemd` in Docker's daemon.json.",
+  errors: [
+    /misconfiguration: kubelet cgroup driver/,
+    /expected cgroupsPath to be of format/,
+    /Pod sandbox changed, it will be killed/,
+  ],
+  evidence: [
+    'https://github.com/kubernetes/kubeadm/issues/2772',
+    'https://github.com/kubernetes/kubernetes/issues/106464',
+  ],
+  on: runtimes,
+  check({ cluster, name, cgroupDriver, kubeletCgroupDriver, version, config, guess }, { need, restsOn, report }) {
+    restsOn(guess);
+    const [runtime, kubelet] = [need(cgroupDriver), need(kubeletCgroupDriver)];
+    if (runtime === kubelet || config?.disabledCri || !/^(systemd|cgroupfs)$/.test(kubelet)) return;
+    const kubernetes = rangeOf(cluster.versions.kubernetes);
+    const reportsItsDriver = config?.needsVersion2 === true || since(rangeOf(version), '2.0') === 'always';
+    const isAdopted = name === 'containerd' && reportsItsDriver && since(kubernetes, '1.31') !== 'never';
+    report({
+      at: cgroupDriver,
+      level: isAdopted ? 'info' : name === 'Docker' && since(kubernetes, '1.24') === 'never' ? 'error' : 'warning',
+      message: `${name} uses the \`${runtime}\` cgroup driver, but the kubelet is set to \`${kubelet}\` (${describeOrigin(kubeletCgroupDriver)})`,
+      related: [{ at: kubeletCgroupDriver, message: "the kubelet's driver" }],
+    });
+  },
+});

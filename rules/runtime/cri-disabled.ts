@@ -1,0 +1,25 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { runtimes } from '../../src/tools/runtime/index.js';
+
+export default defineRule({
+  id: 'runtime/cri-disabled',
+  level: 'error',
+  summary: "containerd's config switches off the plugin that the kubelet talks to",
+  details:
+    "Docker's containerd package ships a config.toml that disables the CRI plugin, and copies of it travel. The rule is quiet if a later step regenerates or edits the file, and where the runtime is CRI-O or Docker.",
+  symptom:
+    'kubeadm stops with "[ERROR CRI]: container runtime is not running ... unknown service runtime.v1.RuntimeService".',
+  remedy: 'Take the plugin out of `disabled_plugins` and restart containerd.',
+  errors: [/unknown service runtime\.v1(alpha2)?\.RuntimeService/, /container runtime is not running/],
+  evidence: ['https://github.com/containerd/containerd/issues/8139'],
+  on: runtimes,
+  check({ cluster, config, guess }, { restsOn, report }) {
+    if (!config?.disabledCri) return;
+    restsOn(guess);
+    report({
+      at: config.disabledCri,
+      message: `\`disabled_plugins\` has \`${config.disabledCri.value}\`, so the kubelet cannot use containerd`,
+      related: [{ at: cluster.at, message: 'the cluster that needs it' }],
+    });
+  },
+});

@@ -1,0 +1,88 @@
+import { printable } from '../escape.js';
+import type { ClusterView, Inspection, NodeView, ValueView } from './view.js';
+
+const MAX_SKIPPED_SHOWN = 40;
+
+function shown({ state, value }: ValueView): string {
+  return state === 'absent' ? '-' : state === 'known' ? (value ?? '') : value === null ? '?' : `${value} (?)`;
+}
+
+function table(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd());
+}
+
+function settingRows(label: string, values: readonly ValueView[]): string[][] {
+  if (values.length === 0) return [[label, '-', 'not set']];
+  return values.map((value, index) => [index === 0 ? label : '', shown(value), value.origin]);
+}
+
+function nodeRows(node: NodeView): string[][] {
+  const columns = [[node.bindAddress], [node.advertiseAddress], node.nodeAddresses, [node.joins]];
+  const origins = columns.map((values) => {
+    const set = values.filter(({ state }) => state !== 'absent');
+    return [...new Set(set.map(({ origin }) => origin))].join('; ');
+  });
+  return [
+    [node.name.value ?? '?', node.role, ...columns.map((values) => values.map(shown).join(', ') || '-')],
+    [
+      `  ${node.definedAt}`,
+      node.guess === null ? '' : '(a guess)',
+      ...origins.map((origin) => origin && `  ${origin}`),
+    ],
+  ];
+}
+
+function clusterLines(cluster: ClusterView): string[] {
+  const { installer, nodes } = cluster;
+  const kind = installer === 'manual' ? 'built by hand' : installer;
+  const settings = [
+    ...(installer === 'manual' ? [] : settingRows(installer, [cluster.installerVersion])),
+    ...settingRows('Kubernetes', [cluster.kubernetesVersion]),
+    ...settingRows('pod range', cluster.podRanges),
+    ...settingRows('service range', cluster.serviceRanges),
+    ...settingRows('network plugin', [cluster.networkPlugin]),
+    ...settingRows('DNS address', cluster.dnsAddresses),
+    ...settingRows('DNS domain', [cluster.dnsDomain]),
+    ...settingRows('CoreDNS', [cluster.corednsVersion]),
+  ];
+  const header = ['NODE', 'ROLE', 'BINDS', 'ADVERTISES', 'NODE ADDRESS', 'JOINS'];
+  return [
+    `Cluster ${cluster.name} (${kind}, ${cluster.definedAt})`,
+    ...table(settings),
+    ...(nodes.length > 0 ? ['', ...table([header, ...nodes.flatMap(nodeRows)])] : []),
+  ];
+}
+
+function excerptLines(excerpts: readonly ClusterView[]): string[] {
+  const rows = excerpts.map(({ definedAt, installer, nodes }) => [
+    definedAt,
+    installer,
+    nodes.map(({ role }) => role).join(', '),
+  ]);
+  return ['Excerpts, each judged alone', ...table(rows)];
+}
+
+function skippedLines(skipped: Inspection['skipped']): string[] {
+  const rest = skipped.length - MAX_SKIPPED_SHOWN;
+  const rows = skipped.slice(0, MAX_SKIPPED_SHOWN).map(({ path, reason }) => [path, reason]);
+  return ['Skipped', ...table(rows), ...(rest > 0 ? [`  and ${rest} more; --format json lists all`] : [])];
+}
+
+export function inspectionAsText({ clusters, files, skipped }: Inspection): string {
+  const excerpts = clusters.filter(({ isExcerpt }) => isExcerpt);
+  const real = clusters.filter(({ isExcerpt }) => !isExcerpt);
+  const sections = [
+    ...real.map(clusterLines),
+    real.length === 0 ? ['No cluster was recognised.'] : [],
+    excerpts.length > 0 ? excerptLines(excerpts) : [],
+    files.length > 0 ? ['Files that gave a node or a setting', ...files.map((path) => `  ${path}`)] : [],
+    skipped.length > 0 ? skippedLines(skipped) : [],
+  ];
+  return `${sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(printable).join('\n'))
+    .join('\n\n')}\n`;
+}

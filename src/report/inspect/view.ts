@@ -1,0 +1,137 @@
+import type { Cluster, ClusterNode, Installer } from '../../cluster/cluster.js';
+import type { Examination } from '../../run/examine.js';
+import { describeSpan } from '../../text/span.js';
+import { networks, type ClusterNetwork } from '../../tools/network/index.js';
+import { compareStrings, uniqueBy } from '../../values/collections.js';
+import { hostIdentity } from '../../values/compare.js';
+import { endpointOf } from '../../values/endpoint.js';
+import { formatCidr } from '../../values/ip.js';
+import { convert, describeOrigin, known, type Value } from '../../values/value.js';
+import { formatVersion } from '../../values/version.js';
+import { Redactor } from '../redactor.js';
+
+/** The shape of `inspect --format json`. Fields may be added; none may change within a schema version. */
+export interface Inspection {
+  readonly schemaVersion: 1;
+  readonly clusters: readonly ClusterView[];
+  /** Every file that gave a node or a setting. */
+  readonly files: readonly string[];
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+}
+
+export interface ValueView {
+  readonly state: Value<unknown>['state'];
+  /** For an unknown value, what is written in its place, if anything is. */
+  readonly value: string | null;
+  /** `file:line`, the kind of default, or why it is unknown. */
+  readonly origin: string;
+}
+
+export interface NodeView {
+  readonly name: ValueView;
+  readonly role: ClusterNode['role'];
+  readonly definedAt: string;
+  readonly bindAddress: ValueView;
+  readonly advertiseAddress: ValueView;
+  readonly nodeAddresses: readonly ValueView[];
+  readonly externalAddresses: readonly ValueView[];
+  readonly joins: ValueView;
+  /** The index of the node that it joins, if that is one of this cluster's. */
+  readonly joinsNode: number | null;
+  /** Why it is only probably in this cluster. */
+  readonly guess: string | null;
+}
+
+export interface ClusterView {
+  readonly name: string;
+  readonly installer: Installer;
+  readonly definedAt: string;
+  /** It is from a code block or a sample, and is judged alone. */
+  readonly isExcerpt: boolean;
+  readonly installerVersion: ValueView;
+  readonly kubernetesVersion: ValueView;
+  readonly corednsVersion: ValueView;
+  readonly podRanges: readonly ValueView[];
+  readonly serviceRanges: readonly ValueView[];
+  readonly networkPlugin: ValueView;
+  readonly dnsAddresses: readonly ValueView[];
+  readonly dnsDomain: ValueView;
+  readonly nodes: readonly NodeView[];
+}
+
+/** The clusters and files that touch the paths given. Secrets are masked, as in every output. */
+export function inspect(examinations: readonly Examination[]): Inspection {
+  const parts = examinations.map(({ model, selection }) => {
+    const isSelected = ({ cluster }: ClusterNetwork): boolean =>
+      [cluster, ...cluster.parts].some(({ at }) => selection.includes(at.file.path));
+    return {
+      clusters: model
+        .of(networks)
+        .filter(isSelected)
+        .map((network) => viewCluster(network)),
+      files: [...model.journal.recognised].filter((path) => selection.includes(path)),
+      skipped: [...model.journal.skipped].filter(([path]) => selection.includes(path)),
+    };
+  });
+  const inspection: Inspection = {
+    schemaVersion: 1,
+    clusters: parts
+      .flatMap(({ clusters }) => clusters)
+      .sort((a, b) => Number(a.isExcerpt) - Number(b.isExcerpt) || compareStrings(a.name, b.name)),
+    files: parts.flatMap(({ files }) => files).sort(compareStrings),
+    skipped: parts
+      .flatMap(({ skipped }) => skipped.map(([path, reason]) => ({ path, reason })))
+      .sort((a, b) => compareStrings(a.path, b.path)),
+  };
+  const redactor = new Redactor(examinations.map(({ model }) => model));
+  const redact = (_: string, field: unknown): unknown => (typeof field === 'string' ? redactor.text(field) : field);
+  return JSON.parse(JSON.stringify(inspection, redact)) as Inspection;
+}
+
+function view(value: Value<string>): ValueView {
+  const written = value.state === 'unknown' ? value.text?.display : value.state === 'known' ? value.value : undefined;
+  const guess = value.state !== 'unknown' && value.guess !== undefined ? `; a guess: ${value.guess}` : '';
+  return { state: value.state, value: written ?? null, origin: describeOrigin(value) + guess };
+}
+
+function viewCluster({ cluster, podRanges, plugins: [plugin] }: ClusterNetwork): ClusterView {
+  const { versions, network, dns } = cluster;
+  return {
+    name: cluster.name,
+    installer: cluster.installer,
+    definedAt: describeSpan(cluster.at),
+    isExcerpt: cluster.placement.flow.isolated,
+    installerVersion: view(convert(versions.installer, formatVersion)),
+    kubernetesVersion: view(convert(versions.kubernetes, formatVersion)),
+    corednsVersion: view(convert(versions.coredns, formatVersion)),
+    podRanges: podRanges.map((range) => view(convert(range, formatCidr))),
+    serviceRanges: network.services.map((range) => view(convert(range, formatCidr))),
+    networkPlugin: view(plugin ? known(plugin.name, plugin) : network.plugin),
+    dnsAddresses: dns.addresses.map(view),
+    dnsDomain: view(dns.domain),
+    nodes: viewNodes(cluster),
+  };
+}
+
+function viewNodes({ nodes }: Cluster): NodeView[] {
+  const answering = new Map<string | undefined, number>();
+  for (const [index, node] of [...nodes.entries()].reverse()) {
+    if (node.role === 'worker') continue;
+    const names = [node.name, node.bindAddress, node.advertiseAddress, ...node.addresses, ...node.externalAddresses];
+    for (const name of names) answering.set(hostIdentity(name), index);
+  }
+  answering.delete(undefined);
+  const views = (values: readonly Value<string>[]): ValueView[] => uniqueBy(values.map(view), ({ value }) => value);
+  return nodes.map((node) => ({
+    name: view(node.name),
+    role: node.role,
+    definedAt: describeSpan(node.at),
+    bindAddress: view(node.bindAddress),
+    advertiseAddress: view(node.advertiseAddress),
+    nodeAddresses: views(node.addresses),
+    externalAddresses: views(node.externalAddresses),
+    joins: view(node.joins),
+    joinsNode: answering.get(hostIdentity(endpointOf(node.joins).host)) ?? null,
+    guess: node.guess ?? null,
+  }));
+}

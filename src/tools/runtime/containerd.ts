@@ -1,0 +1,102 @@
+import { programOf, type Command } from '../../artifacts/command.js';
+import { pathsOf, type FileArtifact } from '../../artifacts/file.js';
+import type { Placed } from '../../cluster/cluster.js';
+import { placeOfFile } from '../../cluster/locate.js';
+import type { Model } from '../../cluster/model.js';
+import { maskTemplates } from '../../syntax/template-mask.js';
+import { parseToml, type TomlSetting } from '../../syntax/toml.js';
+import type { Text } from '../../text/text.js';
+import { getText, getTexts } from '../../values/data.js';
+import { guessed, known, unknown, type Value } from '../../values/value.js';
+
+/** A containerd config.toml as it ends up on a node. */
+export interface ContainerdConfig extends Placed {
+  readonly cgroupDriver: Value<string>;
+  /** The item of `disabled_plugins` that switches the CRI off. */
+  readonly disabledCri: Text | undefined;
+  /** Its format exists only from containerd 2. */
+  readonly needsVersion2: boolean;
+  /** Why it only probably ends up on a node. */
+  readonly guess: string | undefined;
+}
+
+const CONFIG_PATH = '/etc/containerd/config.toml';
+
+export function containerdConfigs(model: Model): readonly ContainerdConfig[] {
+  const { files, commands } = model.artifacts;
+  const candidates = files.filter(
+    (file) =>
+      file.destination === CONFIG_PATH ||
+      (!file.destination &&
+        pathsOf(file).some((path) => /containerd[^/]*[-_./]config\.toml$|containerd\.toml$/.test(path))),
+  );
+  if (candidates.length === 0) return [];
+  const touching = commands.filter(({ argv }) =>
+    argv.some(({ value }) => /SystemdCgroup|containerd\/config\.toml/.test(value)),
+  );
+  return candidates.flatMap((file) => {
+    if (touching.some((command) => mayChange(command, file))) return [];
+    const config = file.history?.some(printsDefaults) ? generated(file) : written(model, file);
+    if (config) model.journal.recognise(config.at);
+    return config ?? [];
+  });
+}
+
+function printsDefaults(command: Command): boolean {
+  return programOf(command) === 'containerd' && command.argv.some(({ value }) => value === 'default');
+}
+
+/** An edit or removal whose effect is not in the file's text: one by another script, or one of content that we lack. */
+function mayChange(command: Command, file: FileArtifact): boolean {
+  if (/^(cat|tee|cp|install|grep|test|\[|echo|printf|containerd|mkdir|chmod|chown|ls)$/.test(programOf(command)))
+    return false;
+  return command.placement.flow !== file.placement.flow || file.text.hasHoles;
+}
+
+function generated(file: FileArtifact): ContainerdConfig | undefined {
+  const generator = file.history?.find(printsDefaults);
+  const isUnedited = file.history?.every(
+    (step) => step === generator || /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
+  );
+  if (!generator || !isUnedited || file.text.value.trim().length > 1) return undefined;
+  const cgroupDriver = known('cgroupfs', { at: generator.at, source: 'containerd config default' });
+  return {
+    at: generator.at,
+    placement: file.placement,
+    cgroupDriver,
+    disabledCri: undefined,
+    needsVersion2: false,
+    guess: undefined,
+  };
+}
+
+function written({ journal }: Model, file: FileArtifact): ContainerdConfig | undefined {
+  const { tree: settings, problems } = parseToml(maskTemplates(file.text));
+  for (const problem of problems)
+    if (problem.certain && file.destination) journal.unreadable(problem.at, problem.message);
+  if (!settings) return undefined;
+  const named = (name: string): TomlSetting | undefined => settings.find(({ path }) => path.join('.') === name);
+  const guess = file.destination === undefined ? `nothing shows that it becomes ${CONFIG_PATH}` : undefined;
+  const hasImports = getTexts(named('imports')?.value).length > 0;
+  return {
+    ...placeOfFile(file),
+    cgroupDriver: hasImports ? unknown('an imported file may set it') : guessed(driverOf(settings, file.text), guess),
+    disabledCri: getTexts(named('disabled_plugins')?.value).find(({ value }) =>
+      /^(cri|io\.containerd\.grpc\.v1\.cri)$/.test(value),
+    ),
+    needsVersion2: Number(getText(named('version')?.value)?.value) >= 3,
+    guess,
+  };
+}
+
+function driverOf(settings: readonly TomlSetting[], text: Text): Value<string> {
+  const switches = settings.filter(({ path }) => /^(SystemdCgroup|systemd_cgroup)$/.test(path.at(-1) ?? ''));
+  const chosen =
+    switches.find(({ value }) => getText(value)?.value === 'true') ??
+    switches.findLast(({ path }) => path.includes('options'));
+  if (chosen) return known(getText(chosen.value)?.value === 'true' ? 'systemd' : 'cgroupfs', { at: chosen.value.at });
+  return known('cgroupfs', {
+    at: (text.lines().find((line) => /^\s*[^#\s]/.test(line.value)) ?? text).at,
+    source: 'SystemdCgroup is not set',
+  });
+}

@@ -1,0 +1,90 @@
+import type { Cluster } from '../../cluster/cluster.js';
+import { flagValue } from '../../cluster/component.js';
+import type { Model } from '../../cluster/model.js';
+import { groupBy } from '../../values/collections.js';
+import { lookupString } from '../../values/data.js';
+import { agreed, guessed, isKnown, isWritten, known, unknown, type Value } from '../../values/value.js';
+import { rangeOf, since, type VersionRange } from '../../values/version.js';
+import { clusterOf, clusters } from '../clusters.js';
+import { installsNear, packageVersion } from '../packages/index.js';
+import { containerdConfigs, type ContainerdConfig } from './containerd.js';
+import { dockerOf } from './docker.js';
+
+/** The container runtime that a cluster's kubelets talk to. k3s and kubespray set up their own, so they have none here. */
+export interface Runtime {
+  readonly cluster: Cluster;
+  readonly name: 'containerd' | 'Docker';
+  readonly cgroupDriver: Value<string>;
+  readonly kubeletCgroupDriver: Value<string>;
+  readonly version: Value<VersionRange>;
+  readonly config: ContainerdConfig | undefined;
+  readonly guess: string | undefined;
+}
+
+export function runtimes(model: Model): readonly Runtime[] {
+  const links = model.of(containerdConfigs).map((config) => ({ config, link: clusterOf(model, config) }));
+  const configs = groupBy(links, ({ link }) => link?.cluster);
+  return model
+    .of(clusters)
+    .filter(({ installer }) => installer === 'kubeadm' || installer === 'manual')
+    .flatMap((cluster): Runtime[] => {
+      const name = runtimeOf(model, cluster);
+      if (!name) return [];
+      const common = { cluster, name, kubeletCgroupDriver: kubeletDriverOf(model, cluster) };
+      if (name === 'Docker') {
+        const { cgroupDriver } = dockerOf(model, cluster);
+        return [{ ...common, cgroupDriver, version: unknown('not needed'), config: undefined, guess: undefined }];
+      }
+      // Of configs that different scripts write, we cannot tell which comes last.
+      const attached = configs.get(cluster) ?? [];
+      const placed = attached.some(({ config }) => !config.guess)
+        ? attached.filter(({ config }) => !config.guess)
+        : attached;
+      const isDisputed = new Set(placed.map(({ config }) => config.at.file)).size > 1;
+      return placed.map(({ config, link }) => ({
+        ...common,
+        config,
+        cgroupDriver: isDisputed ? agreed(placed.map((other) => other.config.cgroupDriver)) : config.cgroupDriver,
+        version: packageVersion(model, 'containerd', config),
+        guess: link?.guess ?? config.guess ?? (isDisputed ? 'another script writes the file too' : undefined),
+      }));
+    });
+}
+
+/** Undefined for CRI-O, and where the files do not tell. */
+function runtimeOf(model: Model, cluster: Cluster): Runtime['name'] | undefined {
+  const mentions = (pattern: RegExp): boolean =>
+    cluster.parts.some(({ at }) => pattern.test(at.file.content.replace(/^\s*#.*/gm, '')));
+  if (mentions(/crio\.sock/) || installsNear(model, 'cri-o', cluster).length > 0) return undefined;
+  if (mentions(/cri-dockerd|dockershim\.sock/)) return 'Docker';
+  if (mentions(/containerd\.sock/)) return 'containerd';
+  // Up to 1.23 kubeadm prefers Docker where it finds both.
+  const hasDocker = installsNear(model, 'docker', cluster).length > 0;
+  const hasDockershim = since(rangeOf(cluster.versions.kubernetes), '1.24');
+  if (!hasDocker || hasDockershim === 'always' || !isKnown(cluster.versions.kubernetes)) return 'containerd';
+  return hasDockershim === 'never' ? 'Docker' : undefined;
+}
+
+function kubeletDriverOf(model: Model, cluster: Cluster): Value<string> {
+  const flags = cluster.components
+    .filter(({ name }) => name === 'kubelet')
+    .map((kubelet) => flagValue(kubelet, 'cgroup-driver'));
+  if (flags.some(isWritten)) return agreed(flags.filter(isWritten));
+  const configured = model.artifacts.manifests
+    .filter(
+      ({ kind, data, placement }) =>
+        kind === 'KubeletConfiguration' && clusterOf(model, { at: data.at, placement })?.cluster === cluster,
+    )
+    .map(({ data }) => lookupString(data, 'cgroupDriver'))
+    .filter(({ state }) => state !== 'absent');
+  if (configured.length > 0) return agreed(configured);
+
+  const version = cluster.versions.kubernetes;
+  const hasWholeConfig = cluster.network.services.every(isKnown);
+  if (cluster.installer !== 'kubeadm' || !hasWholeConfig) return unknown('the kubelet config is not in the repository');
+  if (isKnown(version) && since(version.value, '1.22') !== 'always') return unknown('kubeadm detects it before 1.22');
+  return guessed(
+    known('systemd', { source: 'default of kubeadm from 1.22' }),
+    isKnown(version) ? version.guess : 'no version is pinned',
+  );
+}

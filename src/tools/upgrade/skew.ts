@@ -1,0 +1,23 @@
+import type { Cluster, Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { spanKey } from '../../text/span.js';
+import { clusters } from '../clusters.js';
+
+export interface VersionedCluster {
+  readonly cluster: Cluster;
+  /** Whether a command tells kubeadm to carry on past its version checks. */
+  readonly isForced: (command: Placed) => boolean;
+}
+
+export function versionedClusters(model: Model): readonly VersionedCluster[] {
+  const forced = new Set(
+    model.artifacts.commands
+      .filter(({ argv }) => {
+        const line = argv.map(({ value }) => value).join(' ');
+        return /kubeadm .*( --force| -f\b|--ignore-preflight-errors[= ]\S*(all|KubeletVersion))/i.test(line);
+      })
+      .map(({ at }) => spanKey(at)),
+  );
+  const isForced = ({ at }: Placed): boolean => forced.has(spanKey(at));
+  return model.of(clusters).map((cluster) => ({ cluster, isForced }));
+}
