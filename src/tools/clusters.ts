@@ -7,9 +7,10 @@ import { guessed, isKnown } from '../values/value.js';
 import { manualClusters } from './control-plane/clusters.js';
 import { kubeletFlagFiles, launchedComponents } from './control-plane/launches.js';
 import { k3s } from './k3s/view.js';
+import { kubespray } from './kubespray/view.js';
 import { kubeadmClusters } from './kubeadm/clusters.js';
 
-const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s, kubeadmClusters, manualClusters];
+const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s, kubeadmClusters, manualClusters, kubespray];
 
 export function clusters(model: Model): readonly Cluster[] {
   return INSTALLERS.flatMap((reader) => model.journal.spare('', reader.name, () => model.of(reader)) ?? []);

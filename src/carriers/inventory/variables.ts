@@ -1,6 +1,6 @@
 import type { Definition, VariableLayer, Variables } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
-import { maskTemplates } from '../../syntax/template-mask.js';
+import { renderData } from '../../syntax/jinja/index.js';
 import type { Data } from '../../values/data.js';
 import { isKnown, known, unknown, type Value } from '../../values/value.js';
 
@@ -60,7 +60,7 @@ export class LayeredVariables implements Variables {
     rendered.set(name, unknown('it refers to itself', { at: value.at }));
     this.#depth.current++;
     try {
-      const data = maskData(value);
+      const data = renderData(value, { id: this.#source.id, lookup: (other) => this.#lookup(other) });
       const result = known(data, { at: data.at });
       rendered.set(name, result);
       return result;
@@ -68,10 +68,9 @@ export class LayeredVariables implements Variables {
       this.#depth.current--;
     }
   }
-}
 
-function maskData(data: Data): Data {
-  if (data.type === 'scalar') return { type: 'scalar', at: data.at, text: maskTemplates(data.text), plain: data.plain };
-  if (data.type === 'list') return { ...data, items: data.items.map(maskData) };
-  return { ...data, entries: data.entries.map((entry) => ({ ...entry, value: maskData(entry.value) })) };
+  #lookup(name: string): Value<Data> {
+    const value = this.#source.magic(name) ?? this.resolve(name);
+    return value.state === 'absent' ? unknown('a fact, or set outside the inventory') : value;
+  }
 }

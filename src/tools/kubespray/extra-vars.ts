@@ -1,0 +1,35 @@
+import type { Command } from '../../artifacts/command.js';
+import type { VariableLayer } from '../../artifacts/inventory.js';
+import { layerOf } from '../../artifacts/variable-layer.js';
+import { locate } from '../../cluster/locate.js';
+import type { Model } from '../../cluster/model.js';
+import { shlexWords } from '../../syntax/inventory/shlex.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
+import type { Text } from '../../text/text.js';
+import { scalar, type Entry } from '../../values/data.js';
+
+export interface ExtraVars {
+  readonly layers: readonly VariableLayer[];
+  /** Set if one of the options cannot be read. */
+  readonly guess: string | undefined;
+}
+
+export function readExtraVars(model: Model, command: Command, options: readonly Text[]): ExtraVars {
+  const read = options.map((option) => entriesOf(model, command, option));
+  return {
+    layers: read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' })),
+    guess: read.includes(undefined) ? 'an `--extra-vars` option that cannot be read may change it' : undefined,
+  };
+}
+
+/** `name=value` always gives a string. A file or a JSON object is typed. */
+function entriesOf(model: Model, command: Command, option: Text): readonly Entry[] | undefined {
+  if (/^[@{]/.test(option.value)) {
+    const text = option.value.startsWith('@') ? locate(model, option.value.slice(1), command)?.files[0]?.text : option;
+    const [document] = text ? parseYaml(text).tree : [];
+    return document?.type === 'mapping' ? document.entries : undefined;
+  }
+  const pairs = shlexWords(option).words.map((word) => word.splitOnce('='));
+  const entries = pairs.flatMap(([key, value]) => (value && !key.hasHoles ? [{ key, value: scalar(value) }] : []));
+  return entries.length > 0 ? entries : undefined;
+}

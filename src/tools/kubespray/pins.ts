@@ -1,0 +1,57 @@
+import type { Model } from '../../cluster/model.js';
+import { folderOf, foldersUpFrom } from '../../text/paths.js';
+import { groupBy } from '../../values/collections.js';
+import { agreed, guessed, isKnown, unknown } from '../../values/value.js';
+import { formatVersion } from '../../values/version.js';
+import { filePins, STRENGTH, type Pin } from './pin-files.js';
+import { kubesprayFlows } from './runs.js';
+import { inventoryOfRuns } from './sources.js';
+
+const NOT_TIED = 'nothing ties this inventory to that release of kubespray';
+
+/** Every pin of the repository, by the folder that it holds for. */
+export function pinsByFolder(model: Model): ReadonlyMap<string, readonly Pin[]> {
+  const { runs, pins } = model.of(kubesprayFlows);
+  const bound = new Set(runs.filter((run) => model.of(inventoryOfRuns).has(run)).map((run) => run.placement.flow));
+  const fromCommands = pins.map(({ placement: { flow }, version }): Pin => {
+    // A workflow runs at the root, wherever its file lies.
+    const folder = folderOf(flow.entry.path).replace(/(^|\/)\.git(hub|lab)(\/.*)?$/, '');
+    if (flow.isolated)
+      return {
+        folder,
+        version: guessed(version, 'only prose or a sample names the release'),
+        strength: STRENGTH.mention,
+      };
+    // A script that names its inventories says little about the others.
+    return { folder, version: guessed(version, bound.has(flow) ? NOT_TIED : undefined), strength: STRENGTH.command };
+  });
+  const informative = fromCommands.filter(({ version, strength }) => isKnown(version) || strength !== STRENGTH.mention);
+  return groupBy([...filePins(model), ...informative], ({ folder }) => folder);
+}
+
+function settle(pins: readonly Pin[]): Pick<Pin, 'version' | 'checksums'> {
+  const strength = Math.max(...pins.map((pin) => pin.strength));
+  const strongest = pins.filter((pin) => pin.strength === strength);
+  // A variable may say what a command that we could not follow checks out.
+  const named = strength === STRENGTH.command ? pins.filter((pin) => pin.strength === STRENGTH.variable) : [];
+  const chosen = strongest.some(({ version }) => isKnown(version)) || named.length === 0 ? strongest : named;
+  return {
+    version: agreed(
+      chosen.map(({ version }) => version),
+      formatVersion,
+    ),
+    checksums: chosen[0]?.checksums,
+  };
+}
+
+/** The pin nearest above a folder, or else, as a guess, the one that all of the repository agrees on. */
+export function pinFor(model: Model, folder: string): Pick<Pin, 'version' | 'checksums'> {
+  const byFolder = model.of(pinsByFolder);
+  const above = foldersUpFrom(folder).map((other) => byFolder.get(other) ?? []);
+  const nearest = above.find((pins) => pins.some(({ strength }) => strength > STRENGTH.mention));
+  if (nearest) return settle(nearest);
+  const all = [...byFolder.values()].flat();
+  if (all.length === 0) return { version: unknown('the repository pins no release') };
+  const pin = settle(all);
+  return { ...pin, version: guessed(pin.version, NOT_TIED) };
+}

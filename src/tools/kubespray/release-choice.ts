@@ -1,0 +1,51 @@
+import { getOrCreate, only } from '../../values/collections.js';
+import { isKnown, known, unknown, type Value } from '../../values/value.js';
+import { compareVersions, describeVersion, versions, type VersionRange } from '../../values/version.js';
+import { allReleases, isBetween, LAST_RELEASE, releasesIn, type Default, type Release } from './releases.js';
+
+/** The releases that a cluster may be built with. A fact is known only if it is the same in all of them. */
+export class ReleaseChoice {
+  readonly releases: readonly Release[];
+  /** The pin is newer than the tables, which then say nothing of what it accepts. */
+  readonly isPastTable: boolean;
+  readonly #unpinned: readonly Release[];
+  readonly #facts = new Map<string, Value<Default>>();
+
+  /** `plausible` are the releases that fit the inventory, pin or no pin. */
+  constructor(
+    readonly version: Value<VersionRange>,
+    plausible: readonly Release[],
+  ) {
+    this.isPastTable = isKnown(version) && compareVersions(version.value.min, versions(LAST_RELEASE).max) > 0;
+    const pinned = isKnown(version) ? releasesIn(version.value) : [];
+    this.releases = this.isPastTable ? allReleases().slice(-1) : pinned.length > 0 ? pinned : plausible;
+    this.#unpinned = [...plausible, ...this.releases];
+  }
+
+  /** For messages: "kubespray 2.28.0 (requirements.yml:5)", or just "kubespray". */
+  get name(): string {
+    return isKnown(this.version) ? describeVersion('kubespray', this.version) : 'kubespray';
+  }
+
+  /** It rests on a guessed pin only if it would not hold without one. */
+  fact<T>(of: (release: Release) => T): Value<T> {
+    const found = new Set(this.releases.map(of));
+    if (found.size !== 1) return unknown('it depends on the release of kubespray');
+    const guess = isKnown(this.version) ? this.version.guess : undefined;
+    const needsGuess = guess !== undefined && this.#unpinned.some((release) => !found.has(of(release)));
+    return known(only(found) as T, { guess: needsGuess ? guess : undefined });
+  }
+
+  isBetween(first: string, last?: string): Value<boolean> {
+    return this.#remembered(`${first} ${last ?? ''}`, (release) => isBetween(release, first, last)) as Value<boolean>;
+  }
+
+  /** Null where the release has no default of that name. */
+  defaultOf(name: string): Value<Default> {
+    return this.#remembered(name, (release) => release.defaults[name] ?? null);
+  }
+
+  #remembered(key: string, of: (release: Release) => Default): Value<Default> {
+    return getOrCreate(this.#facts, key, () => this.fact(of));
+  }
+}

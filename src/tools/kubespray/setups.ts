@@ -1,0 +1,124 @@
+import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
+import type { Model } from '../../cluster/model.js';
+import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
+import { asString } from '../../values/data.js';
+import { isKnown, type Value } from '../../values/value.js';
+import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
+import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
+import { pinFor } from './pins.js';
+import { isForKubespray } from './recognise.js';
+import { ReleaseChoice } from './release-choice.js';
+import { allReleases, isBetween, supportedKubernetes, type Release } from './releases.js';
+import type { Run } from './runs.js';
+import { Settings } from './settings.js';
+import { inventoryOfRuns } from './sources.js';
+
+const NODE_GROUPS = ['kube_control_plane', 'kube_node', 'etcd', 'k8s_cluster', 'calico_rr'];
+const STAND_IN_GROUPS = ['k8s_cluster', 'k8s-cluster', 'kube_control_plane', 'kube-master'];
+
+export interface KubesprayNode {
+  readonly host: InventoryHost;
+  readonly settings: Settings;
+}
+
+export interface Stage {
+  readonly run: Run;
+  /** Those of the first control-plane node, with this run's release and extra variables. */
+  readonly settings: Settings;
+  /** Only this run's extra variables. The inventory may have been another when it ran. */
+  readonly extraSettings: Settings;
+}
+
+/** One inventory as kubespray sees it, in its latest run. */
+export interface Setup {
+  readonly inventory: Inventory;
+  readonly release: ReleaseChoice;
+  /** The checksum table of a copy of kubespray in the repository. */
+  readonly checksums: string | undefined;
+  /** The hosts that are meant for one of kubespray's groups. */
+  readonly nodes: readonly KubesprayNode[];
+  /** Those of the first control-plane node, or of its groups where the hosts are not known. */
+  readonly settings: Settings;
+  readonly stages: readonly Stage[];
+}
+
+export function setups(model: Model): readonly Setup[] {
+  const runs = groupBy(model.of(inventoryOfRuns), ([, inventory]) => inventory);
+  const joined = [...runs.keys()].filter((inventory) => !model.artifacts.inventories.includes(inventory));
+  const parts = new Set(joined.flatMap(({ sources }) => sources));
+  const single = model.artifacts.inventories.filter(
+    (inventory) => runs.has(inventory) || !inventory.sources.some((source) => parts.has(source)),
+  );
+  return [...single, ...joined]
+    .filter((inventory) => isForKubespray(model, inventory))
+    .map((inventory) =>
+      readSetup(
+        model,
+        inventory,
+        (runs.get(inventory) ?? []).map(([run]) => run),
+      ),
+    );
+}
+
+/** The names of the groups rule out old releases, and a `kube_version` those that cannot install it. */
+function plausibleReleases(inventory: Inventory, leader: InventoryHost | undefined): readonly Release[] {
+  const usesNewNames = ['kube_control_plane', 'kube_node'].some((name) => inventory.groups.has(name));
+  const byGroups = allReleases().filter((release) => !usesNewNames || isBetween(release, '2.16'));
+  const written = asString(inventory.variablesFor(leader, ['k8s_cluster']).resolve('kube_version'));
+  const version = isKnown(written) ? parseVersion(written.value) : undefined;
+  if (!isKnown(written) || !version) return byGroups;
+  const fitting = byGroups.filter(
+    (release) =>
+      written.value.startsWith('v') !== isBetween(release, '2.28') &&
+      (supportedKubernetes(release)?.some((run) => minorOf(run) === minorOf(version)) ?? version.min[1] < 12),
+  );
+  return fitting.length > 0 ? fitting : byGroups;
+}
+
+function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Setup {
+  const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
+  const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
+  const plausible = plausibleReleases(inventory, leader);
+  const pin = pinFor(model, inventory.folder);
+  const versionOf = (run: Run | undefined): Value<VersionRange> => {
+    const own = run?.pin;
+    return own && (isKnown(own) || (isKnown(pin.version) && pin.version.guess === undefined)) ? own : pin.version;
+  };
+  // Of several runs, the one with the newest release says what is in use today.
+  const latest = runs
+    .filter(({ action }) => action === 'install' || action === 'upgrade')
+    .toSorted((a, b) => compareVersions(rangeOf(versionOf(a)).min, rangeOf(versionOf(b)).min))
+    .at(-1);
+  const release = new ReleaseChoice(
+    model.hints.assumed('kubespray', inventory.path) ?? versionOf(latest ?? runs.at(-1)),
+    plausible,
+  );
+
+  const added = new Map<ReleaseChoice, Map<readonly string[], string[]>>();
+  const settingsOf = (
+    host: InventoryHost | undefined,
+    choice: ReleaseChoice,
+    run?: Run,
+    below: VariableLayer[] = [],
+  ): Settings => {
+    const byGroups = getOrCreate(added, choice, () => new Map<readonly string[], string[]>());
+    const groups = host
+      ? getOrCreate(byGroups, host.groups, () => groupsAddedAtRunTime(choice.releases, host.groups))
+      : STAND_IN_GROUPS;
+    const variables = inventory.variablesFor(host, groups, [...below, ...(run?.extraVars.layers ?? [])]);
+    return new Settings(variables, choice, run?.extraVars.guess);
+  };
+  const stages = uniqueBy(runs, (run) => (run.placement.machine ? `${run.at.file.path}:${run.at.start}` : run)).map(
+    (run) => {
+      const choice = run === latest ? release : new ReleaseChoice(versionOf(run), plausible);
+      const unseen = { definitions: new Map(), openBecause: 'the inventory may have changed since this run' };
+      return {
+        run,
+        settings: settingsOf(leader, choice, run),
+        extraSettings: settingsOf(leader, choice, run, [unseen]),
+      };
+    },
+  );
+  const nodes = hosts.map((host) => ({ host, settings: settingsOf(host, release, latest) }));
+  return { inventory, release, checksums: pin.checksums, nodes, settings: settingsOf(leader, release, latest), stages };
+}
