@@ -34,7 +34,7 @@ export default defineRule({
     if (launch?.by !== 'installer') return;
     const arrivesOtherwise = (name: string): boolean =>
       FLAGS.some((flag) => flag.env === name && isWritten(settings.written(flag.name)));
-    const missed = missedVariables(launch.env).filter(({ name }) => !arrivesOtherwise(name.value));
+    const missed = missedVariables(launch).filter(({ name }) => !arrivesOtherwise(name.value));
     for (const [why, variables] of groupBy(missed, (variable) => variable.why)) {
       const names = variables.map(({ name }) => name).sort((a, b) => a.at.start - b.at.start);
       const [first] = names;

@@ -14,7 +14,7 @@ function lacksToken({ settings }: Run): boolean {
 /** The installer looks only at its variables, and only where `K3S_URL` made it choose `agent`. */
 function abortsInstaller({ launch }: Run): boolean {
   if (launch?.roleFrom?.value !== 'K3S_URL' || launch.env.rest === 'unseen') return false;
-  const names = [...launch.env.variables.keys(), ...missedVariables(launch.env).map(({ name }) => name.value)];
+  const names = [...launch.env.variables.keys(), ...missedVariables(launch).map(({ name }) => name.value)];
   return !names.some((name) => /^K3S_(TOKEN|TOKEN_FILE|CLUSTER_SECRET)$/.test(name));
 }
 

@@ -7,6 +7,8 @@ import type { Machine } from './placement.js';
 
 /** All that the carriers found. Within a flow, each list is in the order of running. */
 export interface Artifacts {
+  /** The repository's files as they are written, for settings that are meant for code which is not in it. */
+  readonly entries: FileArtifact[];
   /** Each file as it ends up: one that is written twice, or edited, is here once. */
   readonly files: FileArtifact[];
   readonly commands: Command[];
@@ -17,11 +19,12 @@ export interface Artifacts {
 }
 
 export function noArtifacts(): Artifacts {
-  return { files: [], commands: [], manifests: [], charts: [], machines: [], inventories: [] };
+  return { entries: [], files: [], commands: [], manifests: [], charts: [], machines: [], inventories: [] };
 }
 
 export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
   return {
+    entries: parts.flatMap((part) => part.entries),
     files: parts.flatMap((part) => part.files),
     commands: parts.flatMap((part) => part.commands),
     manifests: parts.flatMap((part) => part.manifests),

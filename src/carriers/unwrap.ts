@@ -1,5 +1,5 @@
 import { mergeArtifacts, type Artifacts } from '../artifacts/artifacts.js';
-import { impliedDestination } from '../artifacts/file.js';
+import { impliedDestination, type FileArtifact } from '../artifacts/file.js';
 import type { Journal } from '../source/journal.js';
 import type { Repository } from '../source/repository.js';
 import { groupBy } from '../values/collections.js';
@@ -18,11 +18,13 @@ export function unwrap(repository: Repository, entries: readonly Entry[], journa
   const samples = new Set(entries.filter(({ isolated }) => isolated).map(({ path }) => path));
   const workspace = new Workspace(repository, paths, CARRIERS, journal, samples);
   const results = new Map<string, Unwrapper>();
+  const written: FileArtifact[] = [];
   for (const { path, isolated } of entries) {
     const text = workspace.textOf(path);
     if (!text) continue;
     const unwrapper = new Unwrapper(workspace);
     const placement = { flow: { entry: text.at.file, isolated }, guards: [] };
+    written.push({ text, placement, path });
     journal.spare(path, 'reading the file', () => {
       unwrapper.write({ text, placement, path, ...impliedDestination(path) });
       unwrapper.finish();
@@ -31,7 +33,7 @@ export function unwrap(repository: Repository, entries: readonly Entry[], journa
   }
   const kept = outermost(results);
   for (const unwrapper of kept) journal.absorb(unwrapper.journal);
-  return mergeArtifacts(kept.map((unwrapper) => unwrapper.found));
+  return { ...mergeArtifacts(kept.map((unwrapper) => unwrapper.found)), entries: written };
 }
 
 /** The entries that no kept entry uses. Of entries that use each other, one is kept. */

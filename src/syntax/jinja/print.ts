@@ -80,7 +80,9 @@ function yamlLines(data: Data, indent: number, inlinesLeaves: boolean): { lines:
   const members: { key?: Text; value: Data }[] =
     data.type === 'list'
       ? data.items.map((value) => ({ value }))
-      : mappingOf(data.entries, data).entries.toSorted((a, b) => compareStrings(a.key.value, b.key.value));
+      : mappingOf(data.entries, data)
+          .entries.toSorted((a, b) => compareStrings(a.key.value, b.key.value))
+          .map(({ key, value }) => ({ key: printYamlScalar(scalar(key)), value }));
   const isFlat = members.every(({ value }) => inlinesLeaves && value.type === 'scalar');
   if (isFlat && !data.open) {
     const spell = (value: Data): Text =>

@@ -1,10 +1,12 @@
 import { canCoexist } from '../../cluster/cluster.js';
+import { homeOf } from '../../cluster/folders.js';
 import { link, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
+import { folderOf } from '../../text/paths.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
 import { compareHosts, hostIdentity } from '../../values/compare.js';
 import { areAlternatives, areExclusive } from '../../values/guard.js';
-import { isWritten } from '../../values/value.js';
+import { isKnown, isWritten } from '../../values/value.js';
 import { joinHost, namesOf } from './addresses.js';
 import type { Launch } from './launch/launch.js';
 import { k3sRuns, type Run } from './run.js';
@@ -69,13 +71,22 @@ function toNode(runs: readonly Run[]): K3sNode[] {
   return [{ ...run, runs, guess: run.roleGuess, initialises, answersTo, joinsHost: joinHost(run), store }];
 }
 
+/** Where no first server is in the repository, nodes that join one URL are still one cluster. */
+function withCommonServer(nodes: readonly K3sNode[]): readonly K3sNode[] {
+  if (nodes.some(({ initialises, placement }) => initialises && !placement.flow.isolated)) return nodes;
+  return nodes.map((node) => {
+    const host = isKnown(node.joinsHost) ? `${folderOf(homeOf(node))} ${node.joinsHost.value}` : undefined;
+    return { ...node, store: node.store ?? host };
+  });
+}
+
 export function k3sClusters(model: Model): K3sCluster[] {
   // A reset by hand is a repair of a node, and not one more.
   const lasting = model
     .of(k3sRuns)
     .filter(({ launch, settings }) => !(launch?.by === 'command' && settings.isOn('cluster-reset')));
   const found = byMachine(lasting).flatMap(toNode);
-  return link(found, model.hints, 'k3s').map(({ name, members, guesses }) => {
+  return link(withCommonServer(found), model.hints, 'k3s').map(({ name, members, guesses }) => {
     const joined = new Set(members.flatMap(({ joinsHost }) => hostIdentity(joinsHost) ?? []));
     const isJoined = ({ answersTo }: K3sNode): boolean =>
       answersTo.some((host) => joined.has(hostIdentity(host) ?? ''));

@@ -33,7 +33,7 @@ function namedConfig({ env, words }: Launch): Text | undefined {
 /** Whether the files put this file on the machine where the launch runs. */
 function isOnSameDisk({ placement, tree }: FileArtifact, launch: Launch): boolean {
   const [ours, theirs] = [launch.placement.machine, placement.machine];
-  if (ours && theirs) return ours.id === theirs.id;
+  if (theirs) return ours?.id === theirs.id;
   if (tree !== undefined) return tree === impliedDestination(launch.at.file.path).tree;
   return placement.flow === launch.placement.flow;
 }
@@ -119,6 +119,13 @@ function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSe
   ];
 }
 
+/** A map of variables is no node of its own where the repository's roles write it into the config of one. */
+function withoutRenderedMaps(all: readonly Pairing[]): Pairing[] {
+  const options = all.flatMap(({ config }) => config?.files.flatMap((file) => file.options) ?? []);
+  const rendered = new Set(options.map(({ name }) => spanKey(name.at)));
+  return all.filter(({ launch }) => !(launch?.by === 'variables' && rendered.has(spanKey(launch.at))));
+}
+
 export function pairings(model: Model): Pairing[] {
   const paired: Pairing[] = [];
   const unpaired: Pairing[] = [];
@@ -137,5 +144,5 @@ export function pairings(model: Model): Pairing[] {
   }
   const unclaimed = model.of(configFamilies).flatMap((family) => configSetsOf(model, family));
   const lone = unclaimed.filter((config) => !config.sources.every((file) => claimed.has(file)) && !isBlank(config));
-  return [...paired, ...pairByPosition(unpaired, lone)];
+  return withoutRenderedMaps([...paired, ...pairByPosition(unpaired, lone)]);
 }

@@ -53,7 +53,7 @@ function roleOf({ launch, config, isByPosition }: Pairing): Pick<Run, 'role' | '
 /** The flags that are not set as far as we see, and that we still cannot call absent. */
 function unsureFlags(launch: Launch | undefined, parsed: Arguments, options: readonly Option[]): Map<string, string> {
   const unsure = new Map<string, string>();
-  const missed = launch ? missedVariables(launch.env).map(({ name }) => name.value) : [];
+  const missed = launch ? missedVariables(launch).map(({ name }) => name.value) : [];
   for (const { name, env } of FLAGS) {
     if (env !== undefined && launch?.env.rest === 'unseen')
       unsure.set(name, `${env} may be set outside the repository`);

@@ -101,10 +101,34 @@ describe('Ansible', () => {
     [technoTim('extra_args: --no-deploy traefik'), []],
     [maps('k3s_agent:\n  disable: [traefik]\n'), ['server-flag-on-agent error']],
     [maps('k3s_server:\n  address: 10.0.0.1\n  port: 6443\n'), []],
+    [
+      { 'site.yml': '- hosts: all\n  vars:\n    k3s_server:\n      disable: [klipper]\n  roles: [xanmanning.k3s]\n' },
+      ['unknown-component warning'],
+    ],
+    [
+      {
+        'site.yml': `- hosts: all\n  vars:\n    k3s_registries: { mirrors: { "*": } }\n  tasks:\n    - copy:\n        dest: /etc/rancher/k3s/registries.yaml\n        content: "{{ k3s_registries | to_nice_yaml }}"\n`,
+      },
+      [],
+    ],
     [{ 'vars/cluster.yml': 'k3s_server_config:\n  write-kubeconfig-mode: 0644\n' }, ['kubeconfig-mode-octal warning']],
   ])('%j gives %j', (files, faults) => {
     expect(faultsIn(files)).toEqual(faults);
   });
+});
+
+test('agents that join one URL are compared even with no server in the repository', () => {
+  const agent = script(installer('--node-name w', 'K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=a'));
+  expect(faultsIn({ 'w1.sh': agent, 'w2.sh': agent })).toEqual(['duplicate-node error']);
+});
+
+test.each([
+  [['K3S_URL=https://a:6443', 'K3S_TOKEN=b', 'echo "$K3S_URL"', installer()], ['installer-env-lost error']],
+  [['K3S_URL=https://a:6443', 'K3S_TOKEN=b', installer('--token $K3S_TOKEN'), 'echo "$K3S_URL"'], []],
+  [['INSTALL_K3S_VERSION=v1.33.4+k3s1', 'echo "$INSTALL_K3S_VERSION"', installer()], ['installer-env-lost warning']],
+  [['INSTALL_K3S_EXEC=--debug', installer('$INSTALL_K3S_EXEC')], []],
+])('variables that are expanded but not exported: %j', (lines, faults) => {
+  expect(faultsIn({ 'a.sh': script(...lines) })).toEqual(faults);
 });
 
 describe('a mistake is reported once', () => {

@@ -6,7 +6,7 @@ import { flagNamed, suggestFlag } from '../../../src/tools/k3s/flags.js';
 import { faultIn } from '../../../src/tools/k3s/formats.js';
 import { ANY_VERSION, formatVersion, versions } from '../../../src/values/version.js';
 import { textOf } from '../../support/lint.js';
-import { CONFIG, installer, runsOf, script, shown } from './support.js';
+import { CONFIG, installer, runsOf, script, shown, unit } from './support.js';
 
 describe('the command line', () => {
   const read = (line, version) => parseArguments(textOf(line).words(), version).options.map(({ name }) => name.value);
@@ -121,6 +121,9 @@ describe('roles and configs', () => {
     ['k3s/config.yaml', 'server: http://a\ntoken: b\n', 0],
     ['k3s/rke2/config.yaml', 'tls-san: a\n', 0],
     ['k3s/config.yaml', 'server: https://a:9345\ntls-san: a\n', 0],
+    ['node/config.yaml', 'cluster-init: true\n', 1],
+    ['k3s/config.yaml', 'cluster-init=true\n', 1],
+    ['k3s/config.yaml', 'disable: true\ncolour: red\nsize: 2\n', 0],
     ['app/config.yaml', 'node-name: a\n', 0],
   ])('%s with %j is %d nodes', (path, content, count) => {
     expect(runsOf({ [path]: content })).toHaveLength(count);
@@ -135,6 +138,7 @@ describe('versions', () => {
     [{ 'a.sh': script(installer()) }, '1.36 to 1.37'],
     [{ 'a.sh': script(installer('', 'INSTALL_K3S_VERSION="$1"')) }, 'unknown'],
     [{ 'a.sh': script(download, 'k3s server') }, '1.29.3'],
+    [{ 'k3s.service': unit('server') }, 'unknown'],
   ])('%j runs %s', (files, version) => {
     expect(
       runsOf(files).map(({ version: found }) => (found.state === 'known' ? formatVersion(found.value) : found.state)),

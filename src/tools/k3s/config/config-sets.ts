@@ -2,8 +2,10 @@ import { pathsOf, type FileArtifact } from '../../../artifacts/file.js';
 import type { Placed } from '../../../cluster/cluster.js';
 import type { Model } from '../../../cluster/model.js';
 import { baseName, folderOf } from '../../../text/paths.js';
+import { HOLE } from '../../../text/text.js';
 import { compareStrings, getOrCreate, groupBy } from '../../../values/collections.js';
 import { areExclusive, type Guard } from '../../../values/guard.js';
+import { findFlag } from '../flags.js';
 import { readConfigText, type ConfigFile } from './config-file.js';
 
 /** A config with its drop-ins, in the order in which k3s reads them. */
@@ -25,23 +27,33 @@ const NAMES_K3S = /(^|[^a-z])k3s([^a-z]|$)/i;
 const CONFIG_NAME = /config|server|agent|master|worker|node|control|k3s/i;
 const VARIABLES_FOLDER = /(^|\/)(group_vars|host_vars|vars|defaults|tasks|\.github)\//;
 const DISTINCTIVE_KEY =
-  /^["']?(cluster-(init|cidr|dns|domain)|service-cidr|tls-san|node-(ip|name|label|taint|external-ip)|token-file|write-kubeconfig(-mode)?|flannel-[\w-]+|kube[a-z-]+-arg|datastore-endpoint|secrets-encryption|etcd-[\w-]+|disable(-network-policy|-kube-proxy)?)\+?["']?:/m;
+  /^(--|["'])?(cluster-(init|cidr|dns|domain)|service-cidr|tls-san|node-(ip|name|label|taint|external-ip)|token-file|write-kubeconfig(-mode)?|flannel-[\w-]+|kube[a-z-]+-arg|datastore-endpoint|secrets-encryption|etcd-[\w-]+|disable(-network-policy|-kube-proxy)?)\+?["']?[:=]/m;
+/** What an RKE2 config, which has most of the same keys, never holds. */
+const ONLY_IN_K3S = /^(cluster-init|flannel-backend):|\/rancher\/k3s\//m;
 const K3S_JOIN_URL = /^server: *["']?https:\/\/\S+:6443/m;
-const OTHER_DOCUMENT = /^(apiVersion|kind|cni|profile):|:9345\b/m;
+const OTHER_DOCUMENT = /^(apiVersion|kind|cni|profile):|:9345\b|\brke2-|\/rke2\//m;
+
+/** Whether most of the lines that start a top-level key name a flag. */
+function isMostlyFlags(content: string): boolean {
+  const keys = [...content.matchAll(/^(?:--|["'])?(\w[\w-]*)/gm)].map(([, key = '']) => key);
+  return keys.filter((key) => findFlag(key)).length * 2 >= keys.length;
+}
 
 /** A file with no known destination is told by its path together with its keys: `server` and `token` prove nothing. */
-function looksLikeConfig(file: FileArtifact): boolean {
-  const [path = ''] = pathsOf(file);
-  if (!/\.ya?ml$/i.test(path) || !NAMES_K3S.test(path) || /rke2/i.test(path) || VARIABLES_FOLDER.test(path))
-    return false;
-  const { value } = file.text;
-  const isNamedSo = CONFIG_NAME.test(baseName(path)) || DROP_IN.test(path) || /(^|\/)k3s$/.test(folderOf(path));
-  return isNamedSo && (DISTINCTIVE_KEY.test(value) || K3S_JOIN_URL.test(value)) && !OTHER_DOCUMENT.test(value);
+function looksLikeConfig({ text: { value } }: FileArtifact, path: string): boolean {
+  if (!/\.ya?ml(\.j2)?$/i.test(path) || /rke2/i.test(path) || VARIABLES_FOLDER.test(path)) return false;
+  const hasConfigName = CONFIG_NAME.test(baseName(path)) || DROP_IN.test(path);
+  const isForK3s = NAMES_K3S.test(path)
+    ? hasConfigName || baseName(folderOf(path)) === 'k3s'
+    : hasConfigName && ONLY_IN_K3S.test(value);
+  const hasOwnKey = isForK3s && (DISTINCTIVE_KEY.test(value) || K3S_JOIN_URL.test(value));
+  return hasOwnKey && !OTHER_DOCUMENT.test(value) && isMostlyFlags(value);
 }
 
 function isConfig(file: FileArtifact): boolean {
+  if (file.destination === `${HOLE}/config.yaml`) return looksLikeConfig(file, file.text.at.file.path);
   if (file.destination !== undefined) return AT_HOME.test(file.destination);
-  return pathsOf(file).some((path) => AT_HOME.test(path)) || looksLikeConfig(file);
+  return pathsOf(file).some((path) => AT_HOME.test(path)) || looksLikeConfig(file, pathsOf(file)[0] ?? '');
 }
 
 /** Equal for the files that end up on one disk. */

@@ -1,8 +1,9 @@
 import { EMPTY_ENVIRONMENT } from '../../../artifacts/command.js';
-import { pathsOf, type FileArtifact } from '../../../artifacts/file.js';
+import type { FileArtifact } from '../../../artifacts/file.js';
 import type { Inventory, Variables } from '../../../artifacts/inventory.js';
 import type { Placed } from '../../../cluster/cluster.js';
 import { parseYamlTemplate } from '../../../syntax/yaml/index.js';
+import { spanKey } from '../../../text/span.js';
 import { get, getText, type Data, type Mapping } from '../../../values/data.js';
 import { typeScalar } from '../../../values/scalar-type.js';
 import { isKnown } from '../../../values/value.js';
@@ -14,7 +15,7 @@ import { JOIN_FLAGS, type Launch } from './launch.js';
 
 /** Variables that roles write out as config.yaml. */
 const MAPS = { server: ['k3s_server', 'k3s_server_config'], agent: ['k3s_agent', 'k3s_agent_config'] };
-const SETS_A_MAP = /^k3s_(server|agent)(_config)?:/m;
+const SETS_A_MAP = /\bk3s_(server|agent)(_config)?:/;
 const SERVER_GROUP = /master|server|control/;
 
 type Lookup = (name: string) => Data | undefined;
@@ -93,14 +94,17 @@ export function inventoryMapLaunches(inventory: Inventory): Launch[] {
   );
 }
 
-/** The top-level variables of a YAML file that sets one of the variables in `pattern`. */
-export function variablesIn(file: FileArtifact, pattern: RegExp): Data | undefined {
-  const isYaml = file.destination === undefined && pathsOf(file).some((path) => /\.ya?ml$/.test(path));
-  return isYaml && pattern.test(file.text.value) ? parseYamlTemplate(file.text).tree[0] : undefined;
+/** The variables of a file, or of each play in it, if `pattern` finds one of ours. A role's defaults may be overridden. */
+export function variablesIn({ path = '', text }: FileArtifact, pattern: RegExp): Data[] {
+  if (!/\.ya?ml$/.test(path) || /(^|\/)defaults\//.test(path) || !pattern.test(text.value)) return [];
+  const [data] = parseYamlTemplate(text).tree;
+  if (data?.type === 'list') return data.items.flatMap((play) => get(play, 'vars') ?? []);
+  return data ? [data] : [];
 }
 
-/** A file of variables that belongs to no inventory, such as one under `vars/`. */
+/** Variables that belong to no inventory, as in a play or a file under `vars/`. */
 export function fileMapLaunches(file: FileArtifact): Launch[] {
-  const data = variablesIn(file, SETS_A_MAP);
-  return data ? launchesOfMaps((name) => get(data, name), file, `variables:${file.text.at.file.path}`) : [];
+  return variablesIn(file, SETS_A_MAP).flatMap((data) =>
+    launchesOfMaps((name) => get(data, name), file, `variables:${spanKey(data.at)}`),
+  );
 }

@@ -13,6 +13,7 @@ export const INSTALLER_VARIABLES = [
   ...['BIN_DIR', 'BIN_DIR_READ_ONLY', 'SYSTEMD_DIR'],
 ].map((name) => `INSTALL_K3S_${name}`);
 
+const JOIN_VARIABLES = ['K3S_URL', 'K3S_TOKEN'];
 const INSTALLER_URL = /(^|\/\/)get\.k3s\.io\b|\/(k3s-io|rancher)\/k3s\/.*install\.sh|\/k3s-install\.sh$/;
 const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 const QUOTED = /'[^']*'|"[^"]*"/g;
@@ -43,13 +44,24 @@ export function splitExec(exec: Text): Text[] {
   return exec.matchAll(WORD).map(({ whole }) => whole.replaceAll(QUOTED, (quoted) => unquote(quoted.whole)));
 }
 
+type Call = Pick<Launch, 'env' | 'words'>;
+
+/** Whether a variable that the script expands somewhere may be there for that alone. */
+function mayServeOnlyExpansion(name: string, { env, words }: Call): boolean {
+  if (name === 'INSTALL_K3S_VERSION') return skipsDownload(env) || pinOf(env) !== undefined;
+  const hasLostBoth = JOIN_VARIABLES.every(
+    (one) => !env.variables.has(one) && env.lost.some((lost) => lost.name.value === one),
+  );
+  return !(JOIN_VARIABLES.includes(name) && hasLostBoth && words.length === 0);
+}
+
 /** The lost variables that the installer or k3s would have read, and that have no other use. */
-export function missedVariables({ lost, variables }: Environment): LostVariable[] {
-  return lost.filter(({ name: { value: name }, value, why, isExpanded }) => {
+export function missedVariables(call: Call): LostVariable[] {
+  return call.env.lost.filter(({ name: { value: name }, value, why, isExpanded }) => {
     const isRead =
       INSTALLER_VARIABLES.includes(name) || FLAGS.some(({ env }) => env === name && name.startsWith('K3S_'));
-    const hasOtherUse = isExpanded && why !== 'other-command-in-pipeline';
-    return isRead && value.length > 0 && !hasOtherUse && !variables.has(name);
+    const hasOtherUse = isExpanded && why !== 'other-command-in-pipeline' && mayServeOnlyExpansion(name, call);
+    return isRead && value.length > 0 && !hasOtherUse && !call.env.variables.has(name);
   });
 }
 
@@ -74,11 +86,11 @@ export function skipsDownload(env: Environment): boolean {
   return skip !== undefined && !/^(false|selinux)$/.test(skip.value);
 }
 
-function unpinnedVersion(env: Environment): Launch['unpinned'] {
+function unpinnedVersion(env: Environment, missed: readonly string[]): Launch['unpinned'] {
   if (skipsDownload(env)) return undefined;
   const isChosenOtherwise =
     ['COMMIT', 'PR', 'CHANNEL_URL'].some((name) => variableValue(env, `INSTALL_K3S_${name}`)) ||
-    missedVariables(env).some(({ name }) => /_(VERSION|CHANNEL)$/.test(name.value));
+    missed.some((name) => /_(VERSION|CHANNEL)$/.test(name));
   if (isChosenOtherwise || env.rest === 'unseen') return unknown('the installer may be given a version');
   return currentRelease('the stable channel, as no version is pinned');
 }
@@ -87,7 +99,7 @@ export function installerLaunch(command: Command): Launch {
   const { at, placement, env, remote } = command;
   const words = installerWords(command);
   const [first] = words;
-  const missed = missedVariables(env).map(({ name }) => name.value);
+  const missed = missedVariables({ env, words }).map(({ name }) => name.value);
   const exec = variableValue(env, 'INSTALL_K3S_EXEC');
   const launch = {
     at,
@@ -96,7 +108,7 @@ export function installerLaunch(command: Command): Launch {
     env,
     exec,
     pin: pinOf(env),
-    unpinned: unpinnedVersion(env),
+    unpinned: unpinnedVersion(env, missed),
   } as const;
   const isBroken = remote?.refused !== undefined || missed.includes('INSTALL_K3S_EXEC');
   const openBecause = isBroken ? 'the installer does not get its arguments' : undefined;

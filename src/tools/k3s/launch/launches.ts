@@ -12,13 +12,13 @@ export function installerCommands({ artifacts }: Model): Command[] {
   return artifacts.commands.filter(isInstaller);
 }
 
-function ansibleLaunches({ artifacts: { inventories, files } }: Model): Launch[] {
+function ansibleLaunches({ artifacts: { inventories, entries } }: Model): Launch[] {
   const fromInventories = inventories.flatMap((inventory) => {
     const ofLayout = layoutLaunches(inventory);
     return ofLayout.length > 0 ? ofLayout : inventoryMapLaunches(inventory);
   });
   const read = new Set(fromInventories.flatMap(({ configs = [] }) => configs.map(({ at }) => at.file)));
-  return [...fromInventories, ...files.flatMap(fileMapLaunches).filter(({ at }) => !read.has(at.file))];
+  return [...fromInventories, ...entries.flatMap(fileMapLaunches).filter(({ at }) => !read.has(at.file))];
 }
 
 /** Every way in which the repository starts k3s. */

@@ -24,7 +24,7 @@ export interface Registries {
 
 const AT_HOME = /(^|\/)rancher\/k3s\/registries\.yaml$/;
 const VARIABLES = ['registries_config_yaml', 'custom_registries_yaml', 'k3s_registries'];
-const SETS_A_VARIABLE = new RegExp(`^(${VARIABLES.join('|')}):`, 'm');
+const SETS_A_VARIABLE = new RegExp(`(${VARIABLES.join('|')}):`);
 
 function isRegistriesFile(file: FileArtifact, usesK3s: boolean): boolean {
   const [path = ''] = pathsOf(file);
@@ -35,7 +35,7 @@ function isRegistriesFile(file: FileArtifact, usesK3s: boolean): boolean {
 
 /** The content of each, as YAML text or as data that a role writes out. */
 function sourcesOf(model: Model): Data[] {
-  const { files, inventories, manifests } = model.artifacts;
+  const { entries, files, inventories, manifests } = model.artifacts;
   const runs = model.of(k3sRuns);
   const named = runs.flatMap((run) => {
     const path = run.settings.written('private-registry');
@@ -44,7 +44,7 @@ function sourcesOf(model: Model): Data[] {
   const inInventories = inventories
     .flatMap((inventory) => [inventory.variablesFor(undefined, ['k3s_cluster']), ...inventory.hosts])
     .flatMap((variables) => VARIABLES.map((name) => variables.resolve(name)).filter(isKnown));
-  const inVariableFiles = files.flatMap((file) => variablesIn(file, SETS_A_VARIABLE) ?? []);
+  const inVariableFiles = entries.flatMap((file) => variablesIn(file, SETS_A_VARIABLE));
   const inK3d = manifests.filter(isK3dConfig).flatMap(({ data }) => getText(data, 'registries', 'config') ?? []);
   return [
     ...[...files.filter((file) => isRegistriesFile(file, runs.length > 0)), ...named].map(({ text }) => scalar(text)),
