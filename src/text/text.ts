@@ -139,6 +139,12 @@ export class Text {
     return this.hasHoles ? this.#spell((hole) => hole.written) : this.value;
   }
 
+  /** Equal in its characters, its holes and the places that they come from, so either can stand for the other. */
+  isSameAs(other: Text): boolean {
+    if (this.value !== other.value || this.#pieces.length !== other.#pieces.length) return false;
+    return this.#pieces.every((piece, index) => isSamePiece(piece, other.#pieces[index] ?? piece));
+  }
+
   slice(start: number, end = this.length): Text {
     const from = Math.min(Math.max(start, 0), this.length);
     const to = Math.min(Math.max(end, from), this.length);
@@ -258,6 +264,18 @@ export class Text {
       .map(({ offset, length, hole }) => (hole ? spellHole(hole) : this.value.slice(offset, offset + length)))
       .join('');
   }
+}
+
+function isSamePiece(a: Piece, b: Piece): boolean {
+  const [ours, theirs] = [
+    [a.span, ...a.via],
+    [b.span, ...b.via],
+  ];
+  const isSamePlace =
+    ours.length === theirs.length && ours.every((span, index) => sameSpan(span, theirs[index] ?? span));
+  return (
+    isSamePlace && a.length === b.length && a.exact === b.exact && JSON.stringify(a.hole) === JSON.stringify(b.hole)
+  );
 }
 
 function cut(piece: Piece, from: number, to: number): Piece {

@@ -14,7 +14,10 @@ const INVENTORY_FOLDER = /(^|\/)(inventory|inventories|hosts|env|envs|environmen
 const byName = new WeakMap<Inventory, Map<string, InventoryHost>>();
 
 export function hostNamed(inventory: Inventory | undefined, name: string): InventoryHost | undefined {
-  return inventory && getOrCreate(byName, inventory, () => new Map(inventory.hosts.map((host) => [host.name, host]))).get(name);
+  return (
+    inventory &&
+    getOrCreate(byName, inventory, () => new Map(inventory.hosts.map((host) => [host.name, host]))).get(name)
+  );
 }
 
 export function termsOf(pattern: string): string[] {
@@ -58,18 +61,25 @@ export function sampleOf(hosts: readonly InventoryHost[]): InventoryHost[] {
 }
 
 /** The inventories that a file in a folder is likely run with: the default of `ansible.cfg`, else the nearest. */
-export function inventoriesNear(workspace: Workspace, folder: string, suits: (inventory: Inventory) => boolean): Inventory[] {
+export function inventoriesNear(
+  workspace: Workspace,
+  folder: string,
+  suits: (inventory: Inventory) => boolean,
+): Inventory[] {
   const ofProject = inventoriesOf(workspace).filter((inventory) => {
     const config = inventory.configured?.at.file.path.replace(/\/?ansible\.cfg$/, '');
     const isAbove = isInside(folder, config ?? inventory.folder.replace(INVENTORY_FOLDER, ''));
-    const isBelow = isInside(inventory.folder.replace(INVENTORY_FOLDER, ''), folder) && !/(^|\/)(tests?|molecule)(\/|$)/.test(inventory.folder.slice(folder.length));
+    const isBelow =
+      isInside(inventory.folder.replace(INVENTORY_FOLDER, ''), folder) &&
+      !/(^|\/)(tests?|molecule)(\/|$)/.test(inventory.folder.slice(folder.length));
     return (isAbove || isBelow) && suits(inventory);
   });
-  const levels = foldersUpFrom(folder).map((level) => ofProject.filter((inventory) => isInside(inventory.folder, level)));
-  const preferences: ((inventory: Inventory) => boolean)[] = [
-    ({ configured }) => configured !== undefined,
-    ({ placement }) => !placement.flow.isolated,
-  ];
+  const levels = foldersUpFrom(folder).map((level) =>
+    ofProject.filter((inventory) => isInside(inventory.folder, level)),
+  );
   const nearest = levels.find(({ length }) => length > 0) ?? [];
-  return preferences.map((isPreferred) => nearest.filter(isPreferred)).find(({ length }) => length > 0) ?? nearest;
+  const configured = nearest.filter((inventory) => inventory.configured !== undefined);
+  const inUse = configured.length > 0 ? configured : nearest.filter(({ placement }) => !placement.flow.isolated);
+  // Of samples, the largest shows the most.
+  return inUse.length > 0 ? inUse : nearest.toSorted((a, b) => b.hosts.length - a.hosts.length).slice(0, 1);
 }

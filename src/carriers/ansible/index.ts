@@ -8,6 +8,7 @@ import type { Unwrapper } from '../unwrapper.js';
 import { renderAlone, roleHolding, runTasksAlone } from './alone.js';
 import { followPlaybookCommand } from './command-line.js';
 import { Progress } from './context.js';
+import { importedPlaybooks } from './imports.js';
 import { isPlayList, runPlaybook } from './playbook.js';
 
 const TEMPLATE_NAME = /\.(j2|jinja2?)$/;
@@ -39,6 +40,7 @@ export const ansibleCarrier: Carrier = {
     if (path !== undefined && !/\.ya?ml$/.test(path)) return false;
     const plays = PLAY.test(text.value) ? parseYaml(text).tree[0] : undefined;
     if (isPlayList(plays)) {
+      if (path !== undefined && unwrapper.workspace.shared(importedPlaybooks).has(path)) return true;
       runPlaybook(plays, { progress: new Progress(unwrapper, !placement.flow.isolated), placement });
       return true;
     }

@@ -3,7 +3,7 @@ import type { Placement } from '../../artifacts/placement.js';
 import { folderOf } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
-import { commandOf } from './command-of.js';
+import { commandOf } from '../steps.js';
 import { setAside, underCondition } from './conditions.js';
 import { Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
 import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';

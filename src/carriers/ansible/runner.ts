@@ -6,8 +6,17 @@ import { get, getEntries, getItems, getText, getTexts, scalar, type Data } from 
 import { flagOf, setAside, underCondition } from './conditions.js';
 import { layerFrom, withLayers, type Context, type Layers, type Progress, type Run, type Target } from './context.js';
 import { passesOf } from './loops.js';
-import { isFollowed, register, runModule } from './modules/index.js';
-import { dependenciesOf, insideRole, roleNamedBy, rolesBehind, roleTaskFile, roleVariables, withRoleVariables } from './roles.js';
+import { isFollowed, runModule } from './modules/index.js';
+import { register } from './results.js';
+import {
+  dependenciesOf,
+  insideRole,
+  roleNamedBy,
+  rolesBehind,
+  roleTaskFile,
+  roleVariables,
+  withRoleVariables,
+} from './roles.js';
 import { render } from './scope.js';
 import { findMatches, isOwn, loadYaml } from './search.js';
 import { taskOf, type Task } from './task.js';
@@ -56,11 +65,16 @@ function runTask(data: Data, contexts: readonly Context[]): void {
   if (!task) return;
   if (INCLUDES_TASKS.test(task.module)) includeTasks(task, enter(data, contexts, 'params'));
   else if (INCLUDES_ROLE.test(task.module)) includeRole(task, enter(data, contexts, 'params'));
-  else if (isFollowed(task)) {
-    const isShared = flagOf(get(data, 'run_once')) === true;
-    for (const context of enter(data, contexts, 'vars')) runModule(task, context, isShared ? contexts : [context]);
-  }
-  for (const context of contexts) register(task, context);
+  else if (isFollowed(task)) runOnHosts(task, contexts);
+  else for (const context of contexts) register(task, context, context);
+}
+
+function runOnHosts(task: Task, contexts: readonly Context[]): void {
+  const isShared = flagOf(get(task.data, 'run_once')) === true;
+  const entered = enter(task.data, contexts, 'vars');
+  for (const context of entered) runModule(task, context, isShared ? contexts : [context]);
+  const byTarget = new Map(entered.map((context) => [context.target, context]));
+  for (const context of contexts) register(task, context, isShared ? entered[0] : byTarget.get(context.target));
 }
 
 function runBlock(block: Data, contexts: readonly Context[]): void {
@@ -84,7 +98,11 @@ function includeTasks({ args, freeForm }: Task, contexts: readonly Context[]): v
       return { path, context: { ...context, placement: guardedBy(context.placement, guard) } };
     });
   });
-  for (const [path, group] of groupBy(included, ({ path }) => path)) runTaskFile(path, group.map(({ context }) => context));
+  for (const [path, group] of groupBy(included, ({ path }) => path))
+    runTaskFile(
+      path,
+      group.map(({ context }) => context),
+    );
 }
 
 export function runTaskFile(path: string, contexts: readonly Context[]): void {
@@ -99,7 +117,10 @@ export function runTaskFile(path: string, contexts: readonly Context[]): void {
   }
   progress.use(path);
   unwrapper.nested(data.at, () => {
-    runTasks(getItems(data), contexts.map((context) => ({ ...context, trail: [...context.trail, path] })));
+    runTasks(
+      getItems(data),
+      contexts.map((context) => ({ ...context, trail: [...context.trail, path] })),
+    );
   });
 }
 
@@ -111,8 +132,16 @@ function includeRole({ args }: Task, contexts: readonly Context[]): void {
     const [tasks, vars, defaults] = [option('tasks_from'), option('vars_from'), option('defaults_from')];
     const { workspace } = first.run.unwrapper;
     runRole(role, group, tasks, (context) => {
-      const withVars = withLayers(context, 'vars', vars === undefined ? [] : roleVariables(workspace, role, 'vars', vars));
-      return withLayers(withVars, 'defaults', defaults === undefined ? [] : roleVariables(workspace, role, 'defaults', defaults));
+      const withVars = withLayers(
+        context,
+        'vars',
+        vars === undefined ? [] : roleVariables(workspace, role, 'vars', vars),
+      );
+      return withLayers(
+        withVars,
+        'defaults',
+        defaults === undefined ? [] : roleVariables(workspace, role, 'defaults', defaults),
+      );
     });
   }
 }
@@ -127,13 +156,22 @@ export function runRoles(references: readonly Data[], contexts: readonly Context
     for (const [role, group] of groupBy(given, (context) => roleNamedBy(reference, context))) {
       if (role === undefined) continue;
       // The condition of a role is judged with the role's own variables.
-      const entered = enter(reference, group.map((context) => withRoleVariables(context, role)), 'params');
+      const entered = enter(
+        reference,
+        group.map((context) => withRoleVariables(context, role)),
+        'params',
+      );
       runRole(role, entered);
     }
   }
 }
 
-export function runRole(role: string, outer: readonly Context[], tasksFrom?: string, adjust = (context: Context): Context => context): void {
+export function runRole(
+  role: string,
+  outer: readonly Context[],
+  tasksFrom?: string,
+  adjust = (context: Context): Context => context,
+): void {
   const [first] = outer;
   if (!first) return;
   const { run } = first;
@@ -142,7 +180,10 @@ export function runRole(role: string, outer: readonly Context[], tasksFrom?: str
   const needed = rolesBehind(dependencies, { ...first, roleFolder: role });
   const contexts = outer.map((context) => adjust(insideRole(needed.reduce(withRoleVariables, context), role)));
   runRoles(dependencies, contexts);
-  const [tasks, handlers] = [roleTaskFile(workspace, role, 'tasks', tasksFrom), roleTaskFile(workspace, role, 'handlers')];
+  const [tasks, handlers] = [
+    roleTaskFile(workspace, role, 'tasks', tasksFrom),
+    roleTaskFile(workspace, role, 'handlers'),
+  ];
   if (tasks !== undefined) runTaskFile(tasks, contexts);
   if (handlers === undefined) return;
   run.progress.use(handlers);

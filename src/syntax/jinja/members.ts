@@ -4,7 +4,9 @@ import { dataOf, isUnknown, numberOf, stringOf, typedOf, type Operand } from './
 import { equals } from './operators.js';
 import { isFact, type JinjaScope } from './scope.js';
 import type { Place } from './tree.js';
-import { holeOf, isOneWord, symbolOf, unknownAt } from './unknown.js';
+import { holeOf, isOneWord, NAME_OF_ONE_HOST, symbolOf, unknownAt } from './unknown.js';
+
+const HOST_NAME = /^ansible_(hostname|nodename|fqdn)$/;
 
 /** What a name stands for in a scope. */
 export function variableOf(scope: JinjaScope, name: string, place: Place): Operand {
@@ -18,6 +20,9 @@ export function variableOf(scope: JinjaScope, name: string, place: Place): Opera
   const value = scope.lookup(name);
   if (isKnown(value)) return value.value;
   if (value.state === 'unknown') return value.text?.hasHoles ? scalar(value.text) : hole(value.reason);
+  if (HOST_NAME.test(name) && isKnown(scope.lookup('inventory_hostname'))) {
+    return unknownAt(place, { symbol: `${scope.id}:${name}`, reason: NAME_OF_ONE_HOST, single: true });
+  }
   if (isFact(name)) return hole('a fact that Ansible gathers at run time');
   return { type: 'undefined', hole: hole('not set in the repository'), isProved: value.guess === undefined };
 }

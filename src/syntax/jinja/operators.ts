@@ -5,12 +5,14 @@ import { constant, dataOf, every, isUnknown, listOf, negate, numberOf, some, str
 import type { Operand, Truth } from './operand.js';
 import { print } from './print.js';
 import type { Place } from './tree.js';
+import { areNamesOfTwoHosts } from './unknown.js';
 
 export function equals(a: Operand, b: Operand): Truth {
   const [left, right] = [dataOf(a), dataOf(b)];
   if (left.type === 'scalar' && right.type === 'scalar') {
     if (!left.text.hasHoles && !right.text.hasHoles) return typedOf(left) === typedOf(right);
     if (left.text.identity !== undefined && left.text.identity === right.text.identity) return true;
+    if (areNamesOfTwoHosts(left, right)) return false;
     return mayBecome(left.text, right.text) && mayBecome(right.text, left.text) ? undefined : false;
   }
   if (isUnknown(left) || isUnknown(right)) return undefined;

@@ -10,6 +10,17 @@ const MANY_WORDS =
 const ONE_WORD =
   /(ip(v?[46])?|addr(ess)?|host(name)?|fqdn|token|password|secret|key|version|release|channel|port|name|ur[li]|endpoint|cidr|subnet|network|range|iface|interface|path|dir|file|location|domain|user|home|mode|arch(itecture)?|socket|hash|id|dns|tag|image|repo(sitory)?|short)[^a-z]*$/i;
 
+export const NAME_OF_ONE_HOST = "the machine's own name, which Ansible gathers at run time";
+
+/** Templates tell the first host from the others by comparing their names, which differ in any working cluster. */
+export function areNamesOfTwoHosts(a: Operand, b: Operand): boolean {
+  const [ours, theirs] = [a, b]
+    .map(holeOf)
+    .map((hole) => (hole?.reason === NAME_OF_ONE_HOST ? hole.symbol : undefined));
+  const hostOf = (symbol: string): string => symbol.slice(0, symbol.lastIndexOf(':'));
+  return ours !== undefined && theirs !== undefined && hostOf(ours) !== hostOf(theirs);
+}
+
 /** Judges from a variable's name whether its value is one word: true, false, or undefined if the name does not say. */
 export function isOneWord(name: string): boolean | undefined {
   if (MANY_WORDS.test(name)) return false;

@@ -35,7 +35,7 @@ const command: Module = (step) => {
   const input = step.text('stdin');
   const run = (argv: readonly Text[], placement: Placement): void => {
     const stdin = input && { text: input, placement };
-    if (argv.length > 0) step.unwrapper.run({ ...step.command(...argv), at: Text.join(argv, ' ').at, placement, stdin });
+    if (argv.length > 0) step.unwrapper.run({ ...step.command(...argv), placement, stdin });
   };
   run(getItems(step.data('argv')).map(printData), placementOf(step));
   for (const { text, placement } of linesOf(step)) run(splitWords(text).map(withVariablesUnknown), placement);
@@ -56,7 +56,12 @@ const script: Module = (step) => {
     const content = path === undefined ? undefined : step.unwrapper.workspace.textOf(path);
     if (path === undefined || !content || /^#!(?!.*sh\b)/.test(content.value)) continue;
     step.context.run.progress.use(path);
-    step.unwrapper.execute({ text: scriptText({ text: content, placement, path }), placement, env: step.environment, args });
+    step.unwrapper.execute({
+      text: scriptText({ text: content, placement, path }),
+      placement,
+      env: step.environment,
+      args,
+    });
   }
 };
 

@@ -16,9 +16,22 @@ const MAX_COPIED_FILES = 200;
 
 const FOLDER = /\/$|\/(tmp|root|etc|bin|opt|k3s|kubernetes|manifests|system|[\w.-]+\.d)$|^~$/;
 
+function renderings(): Map<string, Text> {
+  return new Map();
+}
+
+/** Most templates come out the same for every host, and one text is parsed once. */
+function interned({ workspace }: Unwrapper, text: Text): Text {
+  const known = workspace.shared(renderings);
+  const earlier = known.get(text.value);
+  if (earlier?.isSameAs(text)) return earlier;
+  known.set(text.value, text);
+  return text;
+}
+
 export function writeVariants(unwrapper: Unwrapper, fragments: readonly Fragment[], file: FileArtifact): void {
   for (const { text, guards } of variantsOf(fragments, file.text.at)) {
-    unwrapper.write({ ...file, text, placement: guardedBy(file.placement, ...guards) });
+    unwrapper.write({ ...file, text: interned(unwrapper, text), placement: guardedBy(file.placement, ...guards) });
   }
 }
 
@@ -32,7 +45,9 @@ export function sourceFile(step: Step, name: Text, kind: 'files' | 'templates'):
   const { context, placement, unwrapper } = step;
   const text = scopeOf(context).readFile?.(name.value, kind);
   if (text) return { text, placement, path: findFile(name.value, kind, context) };
-  const fetched = unwrapper.written(name.value, { ...placement, machine: undefined, cwd: context.playbookFolder }).at(-1);
+  const fetched = unwrapper
+    .written(name.value, { ...placement, machine: undefined, cwd: context.playbookFolder })
+    .at(-1);
   return { text: unknownLines(name.display, 'not in the repository', name.at), ...fetched, placement };
 }
 
@@ -41,7 +56,10 @@ const template: Module = (step) => {
   if (!source || !destination) return;
   const file = { ...sourceFile(step, source, 'templates'), destination: destinationOf(destination, source) };
   if (step.data('variable_start_string', 'block_start_string')) {
-    step.unwrapper.write({ ...file, text: unknownLines(source.display, 'a template with its own delimiters', source.at) });
+    step.unwrapper.write({
+      ...file,
+      text: unknownLines(source.display, 'a template with its own delimiters', source.at),
+    });
   } else writeVariants(step.unwrapper, renderTemplate(file.text, scopeOf(step.context)), file);
 };
 
@@ -60,11 +78,16 @@ function copyFolder(step: Step, folder: string, source: Text, destination: Text)
   const { unwrapper, placement, context } = step;
   const paths = unwrapper.workspace.repository.paths.filter((path) => path.startsWith(`${folder}/`));
   if (paths.length > MAX_COPIED_FILES) {
-    context.run.progress.notice(source.at, `a copied folder has more than ${MAX_COPIED_FILES} files; the copy was not followed`);
+    context.run.progress.notice(
+      source.at,
+      `a copied folder has more than ${MAX_COPIED_FILES} files; the copy was not followed`,
+    );
     return;
   }
   const target = joinPath(destination.value, source.value.endsWith('/') ? '' : baseName(folder));
-  for (const path of paths.filter((each) => !/(^|\/)(group_vars|host_vars|roles|inventory)\//.test(each.slice(folder.length)))) {
+  for (const path of paths.filter(
+    (each) => !/(^|\/)(group_vars|host_vars|roles|inventory)\//.test(each.slice(folder.length)),
+  )) {
     const text = unwrapper.workspace.textOf(path);
     context.run.progress.use(path);
     if (text) unwrapper.write({ text, placement, path, destination: joinPath(target, path.slice(folder.length)) });

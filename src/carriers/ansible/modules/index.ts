@@ -8,10 +8,15 @@ import { PACKAGE_MODULES } from './packages.js';
 import { Step } from './step.js';
 import { VARIABLE_MODULES } from './variables.js';
 
-export { register } from './variables.js';
-
 const MODULES = new Map(
-  Object.entries({ ...COMMAND_MODULES, ...FILE_MODULES, ...EDIT_MODULES, ...PACKAGE_MODULES, ...KUBERNETES_MODULES, ...VARIABLE_MODULES }),
+  Object.entries({
+    ...COMMAND_MODULES,
+    ...FILE_MODULES,
+    ...EDIT_MODULES,
+    ...PACKAGE_MODULES,
+    ...KUBERNETES_MODULES,
+    ...VARIABLE_MODULES,
+  }),
 );
 
 /** Other modules change nothing that we model, so not even their conditions are evaluated. */

@@ -1,11 +1,10 @@
 import { manifestsIn } from '../../../artifacts/manifest.js';
 import { combine } from '../../../syntax/jinja/filters/collection.js';
 import { renderTemplate } from '../../../syntax/jinja/index.js';
-import { parseYaml } from '../../../syntax/yaml/index.js';
-import { baseName } from '../../../text/paths.js';
 import { Text } from '../../../text/text.js';
 import { get, getText, getTexts, scalar, type Data, type Mapping } from '../../../values/data.js';
 import { peek, use } from '../../commands/files.js';
+import { installChart, valuesIn, valuesSetBy } from '../../helm/release.js';
 import { scopeOf } from '../scope.js';
 import { sourceFile, writeVariants } from './files.js';
 import type { Module, Modules, Step } from './step.js';
@@ -18,7 +17,9 @@ function membersOf(data: Data | undefined): readonly Data[] {
 function completed(step: Step, definition: Data): Data {
   const { at } = definition;
   const fields = (pairs: Readonly<Record<string, Data | undefined>>): Mapping => {
-    const entries = Object.entries(pairs).flatMap(([key, value]) => (value ? [{ key: Text.derived(key, at), value }] : []));
+    const entries = Object.entries(pairs).flatMap(([key, value]) =>
+      value ? [{ key: Text.derived(key, at), value }] : [],
+    );
     return { type: 'mapping', at, entries };
   };
   const apiVersion = step.data('api_version') ?? scalar(Text.derived('v1', at));
@@ -44,26 +45,27 @@ const k8s: Module = (step) => {
   }
 };
 
-/** Values that cannot be read may set any key. */
-function valuesIn(text: Text): Data {
-  return parseYaml(text).tree[0] ?? scalar(text);
-}
-
 const helm: Module = (step) => {
   const { unwrapper, placement, at } = step;
   const chart = step.text('chart_ref');
-  if (!chart || /^absent$/.test(step.text('state', 'release_state')?.value ?? '')) return;
+  if (!chart || step.text('state', 'release_state')?.value === 'absent') return;
   const files = getTexts(step.data('values_files')).map((name) => {
     const file = peek(unwrapper, name, placement) ?? sourceFile(step, name, 'files');
     use(unwrapper, file);
     return valuesIn(file.text);
   });
-  const inline = membersOf(step.data('values', 'release_values')).map((data) => (data.type === 'scalar' ? valuesIn(data.text) : data));
-  const start: Mapping = { type: 'mapping', at, entries: [] };
-  const merged = [...files, ...inline].reduce((base: Mapping, update) => combine(base, update, true), start);
-  // `set_values` wins over all others, and is not read.
-  const values = step.data('set_values') ? { ...start, open: true } : merged;
-  unwrapper.found.charts.push({ at, placement, chart: baseName(chart.value), version: step.text('chart_version'), values });
+  const inline = membersOf(step.data('values', 'release_values')).map((data) =>
+    data.type === 'scalar' ? valuesIn(data.text) : data,
+  );
+  const set = membersOf(step.data('set_values')).flatMap((item) => {
+    const assignment = getText(item, 'value');
+    return assignment ? valuesSetBy(assignment, getText(item, 'value_type')?.value === 'string') : [undefined];
+  });
+  installChart(
+    { at, chart, version: step.text('chart_version'), layers: [...files, ...inline, ...set] },
+    placement,
+    unwrapper,
+  );
 };
 
 export const KUBERNETES_MODULES: Modules = { k8s, helm };

@@ -4,7 +4,7 @@ import { printData } from '../../../syntax/jinja/index.js';
 import { joinSpans, type Span } from '../../../text/span.js';
 import type { Text } from '../../../text/text.js';
 import { get, getEntries, getText, isNull, type Data } from '../../../values/data.js';
-import { commandOf } from '../command-of.js';
+import { commandOf } from '../../steps.js';
 import type { Unwrapper } from '../../unwrapper.js';
 import { flagOf } from '../conditions.js';
 import type { Context } from '../context.js';

@@ -1,11 +1,8 @@
-import { describeSpan } from '../../../text/span.js';
 import { Text } from '../../../text/text.js';
 import { get, getEntries, getText, scalar, type Data } from '../../../values/data.js';
-import type { Context } from '../context.js';
 import { hostNamed } from '../hosts.js';
 import { render } from '../scope.js';
 import { findFolder, findMatches, loadVariables } from '../search.js';
-import type { Task } from '../task.js';
 import { flagOf } from '../conditions.js';
 import type { Module, Modules, Step } from './step.js';
 
@@ -65,18 +62,6 @@ const includeVars: Module = (step) => {
 const addsGroups: Module = ({ context }) => {
   context.run.hasDynamicGroups = true;
 };
-
-/** A registered result is unknown, but equal to itself. It is there even if the task is skipped. */
-export function register({ data }: Task, { target }: Context): void {
-  const name = getText(data, 'register');
-  if (!name) return;
-  const hole = {
-    written: `{{ ${name.value} }}`,
-    symbol: `${target.id}:${describeSpan(name.at)}`,
-    reason: 'the result of a task',
-  };
-  target.facts.set(name.value, { value: scalar(Text.hole(hole, name.at)), isRendered: true, guards: [] });
-}
 
 export const VARIABLE_MODULES: Modules = {
   set_fact: setFact,

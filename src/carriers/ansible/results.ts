@@ -1,0 +1,47 @@
+import { describeSpan } from '../../text/span.js';
+import { Text } from '../../text/text.js';
+import { getText, getTexts, scalar, type Data } from '../../values/data.js';
+import type { Context } from './context.js';
+import type { Task } from './task.js';
+
+const PRINTS_JOIN_COMMAND = /\bkubeadm\s[^|;>]{0,200}--print-join-command[^|;>]*$/;
+
+/** Stores the result of a task that ran on `source`, or was skipped. It is unknown, but equal to itself. */
+export function register(task: Task, { target }: Context, source: Context | undefined): void {
+  const name = getText(task.data, 'register');
+  if (!name) return;
+  const value = source ? resultOf(task, name, source.target.id) : fields(name, { skipped: yes(name) }, false);
+  target.facts.set(name.value, { value, isRendered: true, guards: [] });
+}
+
+function yes(name: Text): Data {
+  return scalar(name.rewritten('true'), true);
+}
+
+function fields(name: Text, values: Readonly<Record<string, Data>>, open: boolean): Data {
+  const entries = Object.entries(values).map(([key, value]) => ({ key: name.rewritten(key), value }));
+  return { type: 'mapping', at: name.at, entries, open };
+}
+
+function resultOf({ freeForm, args }: Task, name: Text, host: string): Data {
+  const hole = (written: string, single?: boolean): Text =>
+    Text.hole(
+      { written, symbol: `${host}:${describeSpan(name.at)}:${written}`, reason: 'the result of a task', single },
+      name.at,
+    );
+  const line = freeForm ?? getText(args, 'cmd') ?? Text.join(getTexts(args, 'argv'), ' ', name.at);
+  if (!PRINTS_JOIN_COMMAND.test(line.value)) return scalar(hole(`{{ ${name.value} }}`));
+  // Most playbooks join their workers by running this output, so without it they would have none.
+  const [endpoint, token, hash] = [hole('(endpoint)', true), hole('(token)', true), hole('(hash)', true)];
+  const stdout = scalar(
+    Text.concat([
+      name.rewritten('kubeadm join '),
+      endpoint,
+      ' --token ',
+      token,
+      ' --discovery-token-ca-cert-hash ',
+      hash,
+    ]),
+  );
+  return fields(name, { stdout, stdout_lines: { type: 'list', at: name.at, items: [stdout] } }, true);
+}
