@@ -6,3 +6,4 @@ export { default as ipFamilyMismatch } from './ip-family-mismatch.js';
 export { default as nodeInClusterCidr } from './node-in-cluster-cidr.js';
 export { default as podCidrTooSmall } from './pod-cidr-too-small.js';
 export { default as virtualAddressOnNode } from './virtual-address-on-node.js';
+export { default as vagrantNatAddress } from './vagrant-nat-address.js';

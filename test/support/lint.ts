@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { analyse, buildModel } from '../../src/engine/analyse.js';
+import { splitExample } from '../../src/run/example.js';
 import { Repository } from '../../src/source/repository.js';
 import { SourceFile } from '../../src/text/source-file.js';
 import { Text } from '../../src/text/text.js';
@@ -23,12 +24,9 @@ export function modelOf(files, options = {}) {
 
 /** Files under `.base/` are the repository at an older git ref. */
 export function lint(files, options = {}) {
-  const part = (isOld) =>
-    Object.entries(files).flatMap(([path, content]) =>
-      path.startsWith('.base/') === isOld ? [[path.replace(/^\.base\//, ''), content]] : [],
-    );
-  const base = part(true).length > 0 ? { ref: 'HEAD', model: modelOf(Object.fromEntries(part(true))) } : undefined;
-  const { model, findings } = analyse(Repository.inMemory(Object.fromEntries(part(false))), { base, ...options });
+  const { current, base: older } = splitExample(files);
+  const base = older && { ref: 'HEAD', model: modelOf(older) };
+  const { model, findings } = analyse(Repository.inMemory(current), { base, ...options });
   expect(model.journal.failures).toEqual([]);
   return findings;
 }

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';
 import type { ClusterView, Inspection, NodeView, ValueView } from './view.js';
 
@@ -19,19 +20,24 @@ function settingRows(label: string, values: readonly ValueView[]): string[][] {
   return values.map((value, index) => [index === 0 ? label : '', shown(value), value.origin]);
 }
 
-function nodeRows(node: NodeView): string[][] {
-  const columns = [[node.bindAddress], [node.advertiseAddress], node.nodeAddresses, [node.joins]];
-  const origins = columns.map((values) => {
+/** Origins are long, and most repeat from node to node, so a cell only has the number of its origin. */
+function nodeLines(nodes: readonly NodeView[]): string[] {
+  const notes = new Map<string, number>();
+  const cell = (values: readonly ValueView[]): string => {
     const set = values.filter(({ state }) => state !== 'absent');
-    return [...new Set(set.map(({ origin }) => origin))].join('; ');
-  });
+    const noted = set.map((value) => `${shown(value)} [${getOrCreate(notes, value.origin, () => notes.size + 1)}]`);
+    return noted.join(', ') || '-';
+  };
+  const rows = nodes.map((node) => [
+    node.name.value ?? '?',
+    node.role,
+    ...[[node.bindAddress], [node.advertiseAddress], node.nodeAddresses, [node.joins]].map(cell),
+    node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
+  ]);
   return [
-    [node.name.value ?? '?', node.role, ...columns.map((values) => values.map(shown).join(', ') || '-')],
-    [
-      `  ${node.definedAt}`,
-      node.guess === null ? '' : '(a guess)',
-      ...origins.map((origin) => origin && `  ${origin}`),
-    ],
+    ...table([['NODE', 'ROLE', 'BINDS', 'ADVERTISES', 'NODE ADDRESS', 'JOINS', 'DEFINED AT'], ...rows]),
+    '',
+    ...table([...notes].map(([origin, number]) => [`[${number}]`, origin])),
   ];
 }
 
@@ -48,11 +54,10 @@ function clusterLines(cluster: ClusterView): string[] {
     ...settingRows('DNS domain', [cluster.dnsDomain]),
     ...settingRows('CoreDNS', [cluster.corednsVersion]),
   ];
-  const header = ['NODE', 'ROLE', 'BINDS', 'ADVERTISES', 'NODE ADDRESS', 'JOINS'];
   return [
     `Cluster ${cluster.name} (${kind}, ${cluster.definedAt})`,
     ...table(settings),
-    ...(nodes.length > 0 ? ['', ...table([header, ...nodes.flatMap(nodeRows)])] : []),
+    ...(nodes.length > 0 ? ['', ...nodeLines(nodes)] : []),
   ];
 }
 

@@ -6,7 +6,7 @@ import { compareStrings, uniqueBy } from '../../values/collections.js';
 import { hostIdentity } from '../../values/compare.js';
 import { endpointOf } from '../../values/endpoint.js';
 import { formatCidr } from '../../values/ip.js';
-import { convert, describeOrigin, known, type Value } from '../../values/value.js';
+import { convert, describeOrigin, isKnown, known, type Value } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { Redactor } from '../redactor.js';
 
@@ -123,7 +123,7 @@ function viewNodes({ nodes }: Cluster): NodeView[] {
   answering.delete(undefined);
   const views = (values: readonly Value<string>[]): ValueView[] => uniqueBy(values.map(view), ({ value }) => value);
   return nodes.map((node) => ({
-    name: view(node.name),
+    name: view(isKnown(node.name) ? node.name : (node.placement.machine?.name ?? node.name)),
     role: node.role,
     definedAt: describeSpan(node.at),
     bindAddress: view(node.bindAddress),

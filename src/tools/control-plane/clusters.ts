@@ -1,4 +1,4 @@
-import type { Cluster, ClusterNode, Network } from '../../cluster/cluster.js';
+import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Network } from '../../cluster/cluster.js';
 import { flagValue, type Component, type ComponentName } from '../../cluster/component.js';
 import { link, type Linked, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
@@ -9,7 +9,7 @@ import { splitList, switchValue } from './arguments.js';
 import { configOf } from './component-config.js';
 import { launchedComponents } from './launches.js';
 import { kubeletDns, kubeletSetting, nodeSizes, NOT_IN_REPOSITORY, rangesIn, type KubeletSettings } from './network.js';
-import { DEFAULT_ROUTE, hostNameOf, machineAddresses } from './nodes.js';
+import { hostNameOf, machineAddresses } from './nodes.js';
 
 interface Process extends Member {
   readonly component: Component;
@@ -101,7 +101,7 @@ function toNode(model: Model, component: Component): ClusterNode {
     bindAddress: isKubelet ? ABSENT : flagValue(component, 'bind-address'),
     advertiseAddress: isKubelet
       ? ABSENT
-      : firstSet(address('advertise-address'), address('bind-address'), DEFAULT_ROUTE),
+      : firstSet(address('advertise-address'), address('bind-address'), DEFAULT_ROUTE_ADDRESS),
     ...machineAddresses(placement, isKubelet ? splitList(flagValue(component, 'node-ip')) : []),
     joins: ABSENT,
     version: isKubelet ? version : NOT_IN_REPOSITORY,

@@ -1,10 +1,8 @@
 import type { Placement } from '../../artifacts/placement.js';
-import type { ClusterNode } from '../../cluster/cluster.js';
+import { DEFAULT_ROUTE_ADDRESS, type ClusterNode } from '../../cluster/cluster.js';
 import { uniqueBy } from '../../values/collections.js';
 import { hostIdentity } from '../../values/compare.js';
 import { unknown, type Value } from '../../values/value.js';
-
-export const DEFAULT_ROUTE = unknown("the address of the default route's interface");
 
 export function hostNameOf({ machine }: Placement): Value<string> {
   return machine?.name ?? unknown("the machine's host name");
@@ -19,5 +17,5 @@ export function machineAddresses(
     (machine?.addresses ?? []).filter(({ kind }) => kind === wanted).map(({ address }) => address);
   const all = [...own, ...ofKind('interface')].filter((address) => address.state !== 'absent');
   const addresses = uniqueBy(all, (address) => hostIdentity(address) ?? address);
-  return { addresses: addresses.length > 0 ? addresses : [DEFAULT_ROUTE], externalAddresses: ofKind('access') };
+  return { addresses: addresses.length > 0 ? addresses : [DEFAULT_ROUTE_ADDRESS], externalAddresses: ofKind('access') };
 }

@@ -1,4 +1,4 @@
-import type { Cluster, ClusterNode, Step } from '../../cluster/cluster.js';
+import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Step } from '../../cluster/cluster.js';
 import type { Component } from '../../cluster/component.js';
 import { link, type Linked, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
@@ -12,7 +12,7 @@ import { formatVersion, parseVersion } from '../../values/version.js';
 import { splitList } from '../control-plane/arguments.js';
 import { kubeletFlagFiles } from '../control-plane/launches.js';
 import { kubeletSetting, NOT_IN_REPOSITORY, writtenFlag, type KubeletSettings } from '../control-plane/network.js';
-import { DEFAULT_ROUTE, hostNameOf, machineAddresses } from '../control-plane/nodes.js';
+import { hostNameOf, machineAddresses } from '../control-plane/nodes.js';
 import { packageVersion } from '../packages/index.js';
 import { componentsOf } from './components.js';
 import { documentOf } from './documents.js';
@@ -158,7 +158,7 @@ function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
   const role = roleOf(run);
   const written = setting(run, 'advertiseAddress');
   const isAutomatic = written.state === 'absent' || (isKnown(written) && /^(0\.0\.0\.0|::)$/.test(written.value));
-  const advertiseAddress = role === 'worker' ? ABSENT : isAutomatic ? DEFAULT_ROUTE : written;
+  const advertiseAddress = role === 'worker' ? ABSENT : isAutomatic ? DEFAULT_ROUTE_ADDRESS : written;
   // etcd listens on the advertise address, so it is on an interface.
   const own = [...(isAutomatic ? [] : [advertiseAddress]), ...splitList(writtenFlag(kubelet.components, 'node-ip'))];
   return {
