@@ -53,6 +53,7 @@ export class Unwrapper {
   readonly used = new Set<string>();
   readonly #disk = new Disk();
   readonly #pending: { file: FileArtifact; depth: number }[] = [];
+  readonly #consumed = new Set<FileArtifact>();
   #depth = 0;
 
   constructor(readonly workspace: Workspace) {}
@@ -91,9 +92,14 @@ export class Unwrapper {
     this.#pending.push({ file: placed, depth: this.#depth });
   }
 
-  /** Forgets a file that `open` gave and that was run, moved or deleted: it is not read again at the end. */
+  /** Forgets a file that `open` gave and that was moved or deleted: it is not read again at the end. */
   discard(file: FileArtifact): void {
     this.#disk.discard(file);
+  }
+
+  /** Notes that a file which `open` gave was run. It stays where it is, but is not read again at the end. */
+  consume(file: FileArtifact): void {
+    this.#consumed.add(file);
   }
 
   run(command: Command): void {
@@ -133,7 +139,7 @@ export class Unwrapper {
   /** Unwraps the files written so far, and those that come out of them. */
   finish(): void {
     for (const { file, depth } of this.#pending) {
-      if (this.#disk.isReplaced(file)) continue;
+      if (this.#consumed.has(file) || this.#disk.isReplaced(file)) continue;
       this.#depth = depth;
       this.nested(file.text.at, () => {
         const isWrapping = this.workspace.carriers.some((carrier) => carrier.file?.(file, this));

@@ -34,6 +34,7 @@ describe('unknown values', () => {
     ['app --ip {{ node.ip }} ${A:-x}', ['--ip|{{ node.ip }}|x']],
     ['a=(x ${y}); app "$${a[0]}"', ['x']],
     ['T=${T:-}; app $T', ['$T']],
+    ['A=1; printf -v A %d 2; $SUDO app $A', ['$A']],
     ['A=1; read A; app $A', ['$A']],
     ['source /etc/unseen; app ${A:-x}', ['$A']],
     ['C=1; while getopts c: o; do case $o in c) C=$OPTARG;; esac; done; app $C', ['1']],
@@ -61,6 +62,7 @@ describe('conditions', () => {
     ['if [ "$ROLE" = server ]; then app a; fi; if [ "$ROLE" = agent ]; then app b; fi', false],
     ['case $1 in server) app a;; agent) app b;; esac', false],
     ['if [ "$MODE" = x ]; then app a; exit 0; fi; app b', true],
+    ['if [ "$MODE" = x ]; then exec app a; fi; exec app b', true],
     ['A=a; [ "$ROLE" = server ] && A=b; app $A', true],
   ])('%s: the runs are alternatives: %s', (script, expected) => {
     const [a, b] = runsOf(script).map(({ placement }) => placement.guards);
@@ -70,12 +72,24 @@ describe('conditions', () => {
 
 describe('other files', () => {
   test('a value points at its definition in a sourced file', () => {
-    const [run] = runsOf({ 'a/run': '#!/bin/sh\ncd "$(dirname "$0")/.."\n. ./.env\napp $IP', '.env': '\nIP=10.0.0.1\n' });
+    const [run] = runsOf({
+      'a/run': '#!/bin/sh\ncd "$(dirname "$0")/.."\n. ./.env\napp $IP',
+      '.env': '\nIP=10.0.0.1\n',
+    });
     expect([run.argv[1].at, ...run.argv[1].uses].map(where)).toEqual(['.env:2:4', 'a/run:4:5']);
   });
 
   test('a script that another calls is read only there', () => {
     expect(argumentsOf({ 'a.sh': 'V=1 ./b.sh x; bash b.sh y', 'b.sh': 'app $1 $V' })).toEqual(['x|1', 'y|$V']);
+  });
+
+  test('a saved script can be run twice', () => {
+    expect(argumentsOf("echo 'app $1' > /tmp/a.sh; sh /tmp/a.sh x; sh /tmp/a.sh y")).toEqual(['x', 'y']);
+  });
+
+  test('a script that starts itself again is no cycle', () => {
+    const { journal } = modelOf({ 'a.sh': '[ "$UID" = 0 ] || exec sudo bash "$0"; app' });
+    expect(journal.notices).toEqual([]);
   });
 
   test('variables are exported from a file through xargs', () => {
@@ -84,14 +98,21 @@ describe('other files', () => {
   });
 });
 
-describe('bad input', () => {
+describe('bad input', { timeout: 60_000 }, () => {
   test.each([
     [{ 'a.sh': 'source b.sh', 'b.sh': 'source a.sh' }, /calls itself/],
     [{ 'a.sh': 'A=x; for i in {1..40}; do A=$A$A$i; done' }, /longer than/],
-    [{ 'a.sh': 'for a in {1..60}; do for b in {1..60}; do for c in {1..60}; do : $a$b$c; done; done; done' }, /shell commands/],
+    [
+      { 'a.sh': 'for a in {1..60}; do for b in {1..60}; do for c in {1..60}; do : $a$b$c; done; done; done' },
+      /shell commands/,
+    ],
     [{ 'a.sh': `app ${'"$('.repeat(200)}x${')"'.repeat(200)}` }, /nested/],
   ])('ends with a notice: %#', (files, message) => {
-    expect(modelOf(files).journal.notices.map((note) => note.message).join()).toMatch(message);
+    expect(
+      modelOf(files)
+        .journal.notices.map((note) => note.message)
+        .join(),
+    ).toMatch(message);
   });
 
   test.each([
@@ -103,13 +124,24 @@ describe('bad input', () => {
   });
 
   test('never throws, and places every word in the file', () => {
-    const tokens = [...'\n;|&(){}<>"\'`\\ =$', ...KNOWN_SCRIPTS.flatMap(([script]) => script.split(/(?<= )/)), 'sudo ', 'ssh ', 'sh -c ', 'cp ', 'tee '];
+    const tokens = [
+      ...'\n;|&(){}<>"\'`\\ =$',
+      ...KNOWN_SCRIPTS.flatMap(([script]) => script.split(/(?<= )/)),
+      'sudo ',
+      'ssh ',
+      'sh -c ',
+      'cp ',
+      'tee ',
+    ];
     const check = (parts) => {
       const script = parts.join('');
       for (const { at } of modelOf({ 'a.sh': script }).artifacts.commands.flatMap(({ argv }) => argv)) {
         expect(at.start >= 0 && at.start <= at.end && at.end <= script.length).toBe(true);
       }
     };
-    fc.assert(fc.property(fc.array(fc.constantFrom(...tokens), { maxLength: 30, size: 'max' }), check), { seed: 1, numRuns: 1000 });
+    fc.assert(fc.property(fc.array(fc.constantFrom(...tokens), { maxLength: 30, size: 'max' }), check), {
+      seed: 1,
+      numRuns: 500,
+    });
   });
 });

@@ -3,7 +3,10 @@ export const KNOWN_SCRIPTS = [
   [`app a\\ b 'c "d' "e\\"f" g\\\n h`, ['a b|c "d|e"f|g|h']],
   ['A="x  y"; E=; app $A "$A" $E "$E" p${A}q', ['x|y|x  y||px|yq']],
   ['A=; app ${A:-x y} "${A-z}" ${A:+w}; : ${A:=v}; app $A ${A:+w}', ['x|y|', 'v|w']],
-  ['V=v1.30.2+k3s1; app ${V#v} ${V%%+*} ${V%.*} ${V/./_} ${V//./} ${V:1:4} ${#V} ${V^^}', ['1.30.2+k3s1|v1.30.2|v1.30|v1_30.2+k3s1|v1302+k3s1|1.30|12|V1.30.2+K3S1']],
+  [
+    'V=v1.30.2+k3s1; app ${V#v} ${V%%+*} ${V%.*} ${V/./_} ${V//./} ${V:1:4} ${#V} ${V^^}',
+    ['1.30.2+k3s1|v1.30.2|v1.30|v1_30.2+k3s1|v1302+k3s1|1.30|12|V1.30.2+K3S1'],
+  ],
   ['a=(x "y z"); a+=(w); app "${a[@]}" ${#a[@]} ${a[2]} "${a[*]}" "${a[@]:1}"', ['x|y z|w|3|w|x y z w|y z|w']],
   ['declare -A m=([k]=v); m[j]=u; app ${m[k]} ${m[j]}', ['v|u']],
   ['app n{1..3} {a,b}{c,d} {x}', ['n1|n2|n3|ac|ad|bc|bd|{x}']],
@@ -22,5 +25,6 @@ export const KNOWN_SCRIPTS = [
   ['app "$(echo a.b a.c | sed -e "s/a\\.\\(.\\)/[\\1&]/g;s|x*$|!|")"', ['[ba.b] [ca.c]!']],
   ['app "$(printf "a\\nb\\nc\\n" | sed -E "/^(a|z)$/d; /b/a d")"', ['b\nd\nc']],
   ['app "$(printf "# c\\nA=1\\n\\nB=2\\n" | grep -v "^#" | xargs)"', ['A=1 B=2']],
+  ['a=(x y); app $(IFS=,; echo "${a[*]}"); L="p q,r"; IFS=,; app $L', ['x,y', 'p q|r']],
   ['# app a\necho app b >/dev/null; exit; app c', []],
 ];

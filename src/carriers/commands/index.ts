@@ -11,7 +11,9 @@ import { runByPath, SHELLS } from './shells.js';
 import { WRAPPERS } from './wrappers.js';
 
 const PROGRAMS: ReadonlyMap<string, Program> = new Map(
-  [WRAPPERS, SHELLS, REMOTE_RUNNERS, PRINTERS, COPIERS, DOWNLOADERS, EDITORS, APPLIERS].flatMap((programs) => Object.entries(programs)),
+  [WRAPPERS, SHELLS, REMOTE_RUNNERS, PRINTERS, COPIERS, DOWNLOADERS, EDITORS, APPLIERS].flatMap((programs) =>
+    Object.entries(programs),
+  ),
 );
 
 /** Follows the everyday programs that run other commands or that write, copy and edit files. */
@@ -19,7 +21,9 @@ export const commandCarrier: Carrier = {
   name: 'command',
   command(command, unwrapper) {
     if (command.remote) return false;
-    const program = PROGRAMS.get(programOf(command));
+    const isUnknownSudo = /^\$\{?sudo(_cmd)?\}?$/i.test(command.argv[0]?.display ?? '');
+    // `$SUDO` may be empty, so no variable is sure to be dropped.
+    const program = PROGRAMS.get(isUnknownSudo ? 'env' : programOf(command));
     return program ? program(command, command.argv.slice(1), unwrapper) : runByPath(command, command.argv, unwrapper);
   },
 };

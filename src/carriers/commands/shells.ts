@@ -47,6 +47,8 @@ export function runShellText(command: Command, text: Text, args: readonly Text[]
 
 /** Says whether the file's content was known, so that it could be run. */
 function runFile(command: Command, file: FileArtifact, args: readonly Text[], unwrapper: Unwrapper): boolean {
+  // A script that starts itself again, as under sudo, goes on to do what we read anyway.
+  if (file.path === command.at.file.path && command.spelling?.text.value.includes('$0')) return true;
   const origin = originOfCopy(file.text.value);
   const url = file.url ?? (origin === undefined ? undefined : command.argv[0]?.rewritten(origin));
   if (url) runRemote(command, { url }, args, unwrapper);
@@ -55,7 +57,7 @@ function runFile(command: Command, file: FileArtifact, args: readonly Text[], un
     use(unwrapper, file);
     runShellText(command, scriptText(file), args, unwrapper);
   }
-  unwrapper.discard(file);
+  unwrapper.consume(file);
   return true;
 }
 
@@ -70,14 +72,17 @@ const shell: Program = (command, args, unwrapper) => {
   }
   const namesStdin = first?.value === '/dev/stdin';
   if (!illegal && (!first || namesStdin || flags.includes('s'))) {
-    return stdin !== undefined && runFile({ ...command, stdin: undefined }, stdin, namesStdin ? others : operands, unwrapper);
+    return (
+      stdin !== undefined && runFile({ ...command, stdin: undefined }, stdin, namesStdin ? others : operands, unwrapper)
+    );
   }
   const file = first && peek(unwrapper, first, placement);
   if (file) return runFile(command, file, others, unwrapper);
   if (!first) return false;
   if (stdin?.url) {
     // An unknown word may well be empty.
-    const refused = first.length === 1 && first.hasHoles ? undefined : ({ word: first, as: illegal ? 'option' : 'file' } as const);
+    const refused =
+      first.length === 1 && first.hasHoles ? undefined : ({ word: first, as: illegal ? 'option' : 'file' } as const);
     runRemote(command, { url: stdin.url, refused }, operands, unwrapper);
   } else if (!illegal) unwrapper.run({ ...command, argv: operands });
   return true;
@@ -88,7 +93,9 @@ export function runByPath(command: Command, [path, ...args]: readonly Text[], un
   const file = path?.value.includes('/') ? peek(unwrapper, path, command.placement) : undefined;
   if (!file) return false;
   // A download may also be a program, such as k3s itself.
-  const isScript = file.url ? /\.sh$|install/.test(namesOf(file).join()) || /\.sh(\?|$)|^(https?:\/\/)?get\./.test(file.url.value) : isShellScript(file.text, namesOf(file));
+  const isScript = file.url
+    ? /\.sh$|install/.test(namesOf(file).join()) || /\.sh(\?|$)|^(https?:\/\/)?get\./.test(file.url.value)
+    : isShellScript(file.text, namesOf(file));
   return isScript && runFile(command, file, args, unwrapper);
 }
 

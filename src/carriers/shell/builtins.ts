@@ -42,7 +42,7 @@ const source: Builtin = (shell, [path, ...args], written) => {
       continue;
     }
     use(unwrapper, file);
-    if (file.destination?.endsWith('.sh')) unwrapper.discard(file);
+    if (file.destination?.endsWith('.sh')) unwrapper.consume(file);
     const outer = shell.state.args;
     if (args.length > 0) shell.state.args = args;
     rejoining(shell, written, ['return'], () => {
@@ -62,7 +62,9 @@ function load(shell: Shell, text: Text): void {
 }
 
 const set = succeeding((shell, args) => {
-  const firstOperand = args.findIndex(({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+]\w*o$/.test(args[index - 1]?.value ?? '')));
+  const firstOperand = args.findIndex(
+    ({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+]\w*o$/.test(args[index - 1]?.value ?? '')),
+  );
   const options = args.slice(0, firstOperand === -1 ? undefined : firstOperand).map(({ value }) => value);
   for (const [index, option] of options.entries()) {
     if (/^[-+]\w*a/.test(option) || options[index + 1] === 'allexport') shell.state.exportsAll = option.startsWith('-');
@@ -73,7 +75,8 @@ const set = succeeding((shell, args) => {
 const shift = succeeding((shell, [count], written) => {
   const { args } = shell.state;
   const dropped = count ? parseInteger(count.value) : 1;
-  shell.state.args = dropped === undefined || args?.slice(0, dropped).some(mayBeMany) ? undefined : args?.slice(dropped);
+  shell.state.args =
+    dropped === undefined || args?.slice(0, dropped).some(mayBeMany) ? undefined : args?.slice(dropped);
   shell.state.argsSymbol = shell.progress.uniqueName(written.at);
 });
 
@@ -101,23 +104,53 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map<string, Builtin>([
   ['mapfile', read],
   ['readarray', read],
   ['pushd', pushd],
-  ['popd', succeeding((shell) => { setFolder(shell, shell.folderStack.pop()); })],
-  ['cd', succeeding((shell, args) => { changeFolder(shell, parseOptions(args).operands[0]); })],
-  ['pwd', succeeding((shell, _, written) => {
-    print(shell.unwrapper, { text: Text.concat([workingFolder(shell, written), '\n']), placement: shell.placement });
-  })],
-  ['unset', succeeding((shell, args) => {
-    for (const name of parseOptions(args).operands) shell.state.variables.set(name.value, { name, items: [], exported: false });
-  })],
-  ['let', succeeding((shell, args) => {
-    for (const name of args.flatMap((arg) => arg.match(/\w+/)?.whole ?? [])) shell.forget(name, 'computed at run time');
-  })],
-  ['getopts', (shell, [, name], written) => {
-    for (const target of [name ?? [], written.rewritten('OPTARG')].flat()) shell.forget(target, 'given by the caller');
-    return newDoubt(shell, written);
-  }],
-  ['eval', (shell, args, written) => {
-    shell.unwrapper.nested(written.at, () => { load(shell, Text.join(args, ' ', written.at)); });
-    return actionAt(shell, written);
-  }],
+  [
+    'popd',
+    succeeding((shell) => {
+      setFolder(shell, shell.folderStack.pop());
+    }),
+  ],
+  [
+    'cd',
+    succeeding((shell, args) => {
+      changeFolder(shell, parseOptions(args).operands[0]);
+    }),
+  ],
+  [
+    'pwd',
+    succeeding((shell, _, written) => {
+      print(shell.unwrapper, { text: Text.concat([workingFolder(shell, written), '\n']), placement: shell.placement });
+    }),
+  ],
+  [
+    'unset',
+    succeeding((shell, args) => {
+      for (const name of parseOptions(args).operands)
+        shell.state.variables.set(name.value, { name, items: [], exported: false });
+    }),
+  ],
+  [
+    'let',
+    succeeding((shell, args) => {
+      for (const name of args.flatMap((arg) => arg.match(/\w+/)?.whole ?? []))
+        shell.forget(name, 'computed at run time');
+    }),
+  ],
+  [
+    'getopts',
+    (shell, [, name], written) => {
+      for (const target of [name ?? [], written.rewritten('OPTARG')].flat())
+        shell.forget(target, 'given by the caller');
+      return newDoubt(shell, written);
+    },
+  ],
+  [
+    'eval',
+    (shell, args, written) => {
+      shell.unwrapper.nested(written.at, () => {
+        load(shell, Text.join(args, ' ', written.at));
+      });
+      return actionAt(shell, written);
+    },
+  ],
 ]);

@@ -53,7 +53,9 @@ function expandPart(shell: Shell, part: Syntax.WordPart, quoting: Quoting): Piec
       return [{ text: substituteProcess(shell, part), kind: 'quoted' }];
     case 'ArithmeticExpansion': {
       const [written, value] = [shell.textOf(part), evaluateArithmetic(shell, part.expression)];
-      return expanded(value === undefined ? shell.unknown(written, 'computed at run time', true) : written.rewritten(`${value}`));
+      return expanded(
+        value === undefined ? shell.unknown(written, 'computed at run time', true) : written.rewritten(`${value}`),
+      );
     }
     case 'BraceExpansion':
       return piecesOf(shell, part, quoting);
@@ -82,8 +84,11 @@ export function expandWords(shell: Shell, words: readonly Syntax.Word[]): Text[]
 function expandWord(shell: Shell, word: Syntax.Word): Text[] {
   const braces = word.parts?.find((part) => part.type === 'BraceExpansion');
   const choices = braces && expandBraces(shell.textOf(braces));
-  if (!braces || !choices) return splitFields(piecesOf(shell, word));
-  const [before, after] = [shell.textOf({ pos: word.pos, end: braces.pos }), shell.textOf({ pos: braces.end, end: word.end })];
+  if (!braces || !choices) return splitFields(piecesOf(shell, word), shell.separators);
+  const [before, after] = [
+    shell.textOf({ pos: word.pos, end: braces.pos }),
+    shell.textOf({ pos: braces.end, end: word.end }),
+  ];
   return choices.flatMap((choice) => {
     if (!shell.progress.step(() => choice.at)) return [];
     const source = Text.concat([': ', before, choice, after]);
@@ -93,14 +98,16 @@ function expandWord(shell: Shell, word: Syntax.Word): Text[] {
   });
 }
 
-function splitFields(pieces: readonly Piece[]): Text[] {
+function splitFields(pieces: readonly Piece[], separators: string): Text[] {
   const fields: Text[][] = [[]];
   for (const { text, kind, startsWord } of pieces) {
     if (startsWord) fields.push([]);
     if (kind === 'quoted') fields.at(-1)?.push(quote(text));
     else if (kind === 'literal') fields.at(-1)?.push(outOfQuotes(text));
     else {
-      for (const [index, part] of outOfQuotes(text).split(/[ \t\n]+/).entries()) {
+      for (const [index, part] of outOfQuotes(text)
+        .split(new RegExp(`[${separators.replace(/[\\\]^-]/g, '\\$&')}]+`))
+        .entries()) {
         if (index > 0) fields.push([]);
         if (part.length > 0) fields.at(-1)?.push(part);
       }

@@ -4,14 +4,22 @@ import { looksLikeHostChoice } from '../../values/guard.js';
 import { capture } from '../commands/streams.js';
 import type { Binding } from './bindings.js';
 import { rejoining } from './branch.js';
+import { MENTIONS_INSTALLER } from './installers.js';
 import type { Shell, ShellFunction } from './shell.js';
 import { runNode } from './statements.js';
 import { actionAt, newDoubt, type Status } from './status.js';
 
-export function callFunction(shell: Shell, callee: ShellFunction, args: readonly Text[] | undefined, written: Text): Status {
+export function callFunction(
+  shell: Shell,
+  callee: ShellFunction,
+  args: readonly Text[] | undefined,
+  written: Text,
+): Status {
   const caller = { args: shell.state.args, argsSymbol: shell.state.argsSymbol };
   const hidden = new Map<string, Binding | undefined>();
   let status: Status = actionAt(shell, written);
+  // Recursive helpers are common, and worth a notice only beside an installer.
+  if (shell.progress.isRunning(callee) && !MENTIONS_INSTALLER.test(callee.source.value)) return status;
   callee.isCalled = true;
   Object.assign(shell.state, { args, argsSymbol: shell.progress.uniqueName(written.at) });
   shell.frames.push(hidden);
@@ -24,7 +32,9 @@ export function callFunction(shell: Shell, callee: ShellFunction, args: readonly
   for (const [name, binding] of hidden) shell.restore(name, binding);
   Object.assign(shell.state, caller);
   if (!returnsEarly) return status;
-  return /^(is|has)[_A-Z]/.test(callee.name) ? newDoubt(shell, written, looksLikeHostChoice(callee.name)) : actionAt(shell, written);
+  return /^(is|has)[_A-Z]/.test(callee.name)
+    ? newDoubt(shell, written, looksLikeHostChoice(callee.name))
+    : actionAt(shell, written);
 }
 
 /**
@@ -32,7 +42,9 @@ export function callFunction(shell: Shell, callee: ShellFunction, args: readonly
  * its other users, unless this script calls functions by a name that we cannot tell.
  */
 export function readUncalledFunctions(shell: Shell): void {
-  const own = [...shell.functions.values()].filter(({ source, isCalled }) => !isCalled && (source === shell.script.text || shell.callsUnknown));
+  const own = [...shell.functions.values()].filter(
+    ({ source, isCalled }) => !isCalled && (source === shell.script.text || shell.callsUnknown),
+  );
   const bodies = own.map(({ source, body }) => new Set(source.value.slice(body.pos, body.end).split(/[^\w:.-]+/)));
   const hasCaller = ({ name }: ShellFunction): boolean => bodies.some((words) => words.has(name));
   const condition = `the function called in ${shell.progress.uniqueName(shell.script.text.at)}`;
@@ -40,7 +52,11 @@ export function readUncalledFunctions(shell: Shell): void {
     if (callee.isCalled) continue;
     shell.inSubshell(() => {
       shell.state.left = undefined;
-      shell.state.placement = guardedBy(shell.script.placement, { condition, arm, selectsHost: looksLikeHostChoice(callee.name) });
+      shell.state.placement = guardedBy(shell.script.placement, {
+        condition,
+        arm,
+        selectsHost: looksLikeHostChoice(callee.name),
+      });
       // Its caller would have filled in the blanks first.
       for (const { name, items } of shell.state.variables.values()) {
         if (items.every((item) => item.length === 0)) shell.forget(name, 'set by the caller');

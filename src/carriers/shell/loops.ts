@@ -15,26 +15,27 @@ const MAX_ROUNDS = 64;
 /** Runs the body once, and says whether the loop is sure to go on. A retry loop is thus read only once. */
 function runRound(shell: Shell, body: Syntax.CompoundList): boolean {
   const written = shell.textOf(body);
-  let goesOn = true;
+  const round = { goesOn: true };
   const mayHaveEnded = rejoining(shell, written, ['break'], () => {
-    const earlier = shell.departures.length;
     rejoining(shell, written, ['continue'], () => runStatements(shell, body.commands));
-    goesOn = !shell.state.left && shell.departures.length === earlier;
+    round.goesOn = !shell.state.left && shell.departures.length === 0;
   });
-  return goesOn && !mayHaveEnded;
+  return round.goesOn && !mayHaveEnded;
 }
 
 export function runFor(shell: Shell, node: Syntax.For | Syntax.Select): void {
   const name = shell.textOf(node.name);
   const words = node.wordlist ? expandWords(shell, node.wordlist) : shell.state.args;
-  const items = node.type === 'For' ? words?.flatMap((word) => expandGlob(shell.unwrapper, word, shell.placement)) : undefined;
+  const items =
+    node.type === 'For' ? words?.flatMap((word) => expandGlob(shell.unwrapper, word, shell.placement)) : undefined;
   if (!items || items.some((item) => mayBeMany(item) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))) {
     runOnceForAll(shell, node.body, () => {
       shell.assign(name, { items: [shell.unknown(name.rewritten(`$${name.value}`), 'changes in a loop')] });
     });
     return;
   }
-  const isCounted = !shell.textOf(node.body).value.split(/\W+/).includes(name.value) && items.every(({ value }) => /^\d+$/.test(value));
+  const isCounted =
+    !shell.textOf(node.body).value.split(/\W+/).includes(name.value) && items.every(({ value }) => /^\d+$/.test(value));
   for (const [round, item] of items.entries()) {
     if (round === MAX_ROUNDS) {
       shell.progress.notice(name.at, `a loop has more than ${MAX_ROUNDS} rounds; the rest was not followed`);

@@ -15,7 +15,11 @@ interface Lookup {
   readonly isInherited?: boolean;
 }
 
-export function expandParameter(shell: Shell, part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart, quoting: Quoting): Piece[] {
+export function expandParameter(
+  shell: Shell,
+  part: Syntax.SimpleExpansionPart | Syntax.ParameterExpansionPart,
+  quoting: Quoting,
+): Piece[] {
   const written = shell.textOf(part);
   const full = part.type === 'ParameterExpansion' ? part : undefined;
   const name = full?.parameter ?? part.text.slice(1);
@@ -30,7 +34,9 @@ export function expandParameter(shell: Shell, part: Syntax.SimpleExpansionPart |
     shell.unknown(written, 'computed at run time', isList ? false : undefined),
   ];
   if (name === '*' || index === '*' || items.length === 0) {
-    return isList && items.length === 0 ? [] : [{ text: Text.join(items, ' ', written.at), kind: 'expanded' }];
+    return isList && items.length === 0
+      ? []
+      : [{ text: Text.join(items, shell.separators.charAt(0), written.at), kind: 'expanded' }];
   }
   return items.map((text, position) => ({ text, kind: 'expanded', startsWord: position > 0 }));
 }
@@ -48,7 +54,8 @@ function lookUp(shell: Shell, name: string, index: string | undefined, written: 
   const isList = index === '@' || index === '*';
   if (!items) return { items: [shell.unknown(written, 'not known before it runs', isList ? false : undefined)] };
   // An unknown array may have any number of items.
-  const widen = (item: Text): Text => (isList && item.value === HOLE ? item.mapHoles((hole) => ({ ...hole, single: hole.single ?? false })) : item);
+  const widen = (item: Text): Text =>
+    isList && item.value === HOLE ? item.mapHoles((hole) => ({ ...hole, single: hole.single ?? false })) : item;
   return { items: items.map((item) => widen(item).usedAt(written.at)) };
 }
 
@@ -64,7 +71,12 @@ export function mayBeMany(item: Text): boolean {
   return item.holes.some(({ single }) => single !== true);
 }
 
-function select(shell: Shell, items: readonly Text[], keys: readonly string[] | undefined, index: string): readonly Text[] | undefined {
+function select(
+  shell: Shell,
+  items: readonly Text[],
+  keys: readonly string[] | undefined,
+  index: string,
+): readonly Text[] | undefined {
   if (index === '@' || index === '*') return items;
   if (index === '0' && !keys) return items.slice(0, 1);
   const position = keys ? keys.indexOf(index) : integerFrom(shell, index);
@@ -75,10 +87,16 @@ function select(shell: Shell, items: readonly Text[], keys: readonly string[] | 
 function lookUpArgument(shell: Shell, name: string, written: Text): Lookup {
   const { args, argsSymbol } = shell.state;
   const isList = name === '@' || name === '*';
-  const items = name === '#' ? args && count(args, written) : args && select(shell, args, undefined, isList ? '@' : `${Number(name) - 1}`);
+  const items =
+    name === '#'
+      ? args && count(args, written)
+      : args && select(shell, args, undefined, isList ? '@' : `${Number(name) - 1}`);
   if (items) return { items: items.map((item) => item.usedAt(written.at)) };
   const hole = { written: `$${name}`, symbol: `${argsSymbol}:${name}`, reason: 'given by the caller' };
-  return { items: [Text.hole(isList ? { ...hole, single: false } : hole, written.at)], isInherited: !args && name !== '#' };
+  return {
+    items: [Text.hole(isList ? { ...hole, single: false } : hole, written.at)],
+    isInherited: !args && name !== '#',
+  };
 }
 
 function count(items: readonly Text[], written: Text): Text[] | undefined {
@@ -96,7 +114,9 @@ function chooseDefault(
   const written = shell.textOf(part);
   const isEmpty = items.length === 0 || (operator.startsWith(':') && items.every((item) => item.length === 0));
   const fallback = (): Piece[] =>
-    piecesOf(shell, operand, quoting).map((piece) => (piece.kind === 'literal' ? { ...piece, kind: 'expanded' } : piece));
+    piecesOf(shell, operand, quoting).map((piece) =>
+      piece.kind === 'literal' ? { ...piece, kind: 'expanded' } : piece,
+    );
   if (operator.endsWith('?')) return undefined;
   if (operator.endsWith('+')) {
     if (isEmpty) return [{ text: written.rewritten(''), kind: 'expanded' }];
@@ -109,14 +129,25 @@ function chooseDefault(
   if (isAssumed) shell.assumptions.push('inline');
   const pieces = fallback();
   if (operator.endsWith('=')) {
-    const value = Text.concat(pieces.map(({ text }) => text), written.at);
-    shell.assign(shell.textOf({ pos: part.parameterPos, end: part.parameterEnd }), { items: [value], assumed: isAssumed });
+    const value = Text.concat(
+      pieces.map(({ text }) => text),
+      written.at,
+    );
+    shell.assign(shell.textOf({ pos: part.parameterPos, end: part.parameterEnd }), {
+      items: [value],
+      assumed: isAssumed,
+    });
   }
   return pieces;
 }
 
 /** Undefined if the result is not known. */
-function operate(shell: Shell, part: Syntax.ParameterExpansionPart, items: readonly Text[], isList: boolean): readonly Text[] | undefined {
+function operate(
+  shell: Shell,
+  part: Syntax.ParameterExpansionPart,
+  items: readonly Text[],
+  isList: boolean,
+): readonly Text[] | undefined {
   const { operation, prefix } = part;
   const written = shell.textOf(part);
   if (prefix === '#') {
@@ -125,7 +156,11 @@ function operate(shell: Shell, part: Syntax.ParameterExpansionPart, items: reado
   }
   if (prefix === '!') {
     if (operation) return undefined;
-    if (!isList) return shell.lookUp(items[0]?.value ?? '')?.items.slice(0, 1).map((item) => item.usedAt(written.at));
+    if (!isList)
+      return shell
+        .lookUp(items[0]?.value ?? '')
+        ?.items.slice(0, 1)
+        .map((item) => item.usedAt(written.at));
     const keys = shell.lookUp(part.parameter)?.keys;
     return items.some(mayBeMany) ? undefined : items.map((_, index) => written.rewritten(keys?.[index] ?? `${index}`));
   }

@@ -3,7 +3,7 @@ import { getOrCreate } from '../../values/collections.js';
 import type { Unwrapper } from '../unwrapper.js';
 
 /** Statements for one entry file, with all that it calls. */
-export const MAX_STEPS = 50_000;
+export const MAX_STEPS = 20_000;
 /** Characters of one variable, word or written file. Doubling a variable in a loop would otherwise fill the memory. */
 export const MAX_TEXT_LENGTH = 1_000_000;
 
@@ -17,13 +17,18 @@ export class Progress {
 
   /** Counts a step, and says whether it may be taken. */
   step(at: () => Span): boolean {
-    if (++this.#steps === MAX_STEPS) this.notice(at(), `more than ${MAX_STEPS} shell commands; the rest was not followed`);
+    if (++this.#steps === MAX_STEPS)
+      this.notice(at(), `more than ${MAX_STEPS} shell commands; the rest was not followed`);
     return this.#steps < MAX_STEPS;
+  }
+
+  isRunning(callee: unknown): boolean {
+    return this.#running.has(callee);
   }
 
   /** Runs a script or a function, unless it is running already. */
   enter(callee: unknown, name: string, at: Span, work: () => void): void {
-    if (this.#running.has(callee)) {
+    if (this.isRunning(callee)) {
       this.notice(at, `${name} calls itself; the inner call was not followed`);
       return;
     }

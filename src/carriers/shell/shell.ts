@@ -3,7 +3,6 @@ import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import { Text } from '../../text/text.js';
-import { getOrCreate } from '../../values/collections.js';
 import type { Script } from '../carrier.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { narrow, type Binding } from './bindings.js';
@@ -138,7 +137,8 @@ export class Shell {
   loadUnseen(): void {
     this.state.rest = 'unseen';
     for (const [key, binding] of this.state.variables) {
-      if (binding.items.every((item) => item.length === 0)) this.forget(binding.name, 'may be set by a file that is not here');
+      if (binding.items.every((item) => item.length === 0))
+        this.forget(binding.name, 'may be set by a file that is not here');
       else this.state.variables.set(key, { ...binding, assumed: true });
     }
   }
@@ -147,8 +147,14 @@ export class Shell {
     for (const [, name = ''] of text.value.matchAll(/\$\{?[#!]?(\w+)/g)) this.#expandedNames.add(name);
   }
 
-  lose(variable: Variable, why: LostVariable['why']): LostVariable {
-    return { ...variable, why, isExpanded: this.#expandedNames.has(variable.name.value) };
+  /** The characters at which expansions are split into words. */
+  get separators(): string {
+    const [value] = this.lookUp('IFS')?.items ?? [];
+    return !value || value.hasHoles ? ' \t\n' : value.value;
+  }
+
+  #lose({ name, value }: Variable, why: LostVariable['why']): LostVariable {
+    return { name, value, why, isExpanded: this.#expandedNames.has(name.value) };
   }
 
   /** What a command would be started with. `strays` are meant for it, but stand before its neighbours in a pipeline. */
@@ -156,26 +162,28 @@ export class Shell {
     const variables = new Map<string, Variable>();
     const lost = new Map<string, LostVariable>();
     for (const earlier of this.script.env.lost) {
-      const name = earlier.name.value;
-      lost.set(name, { ...earlier, isExpanded: earlier.isExpanded || this.#expandedNames.has(name) });
+      lost.set(earlier.name.value, earlier.isExpanded ? earlier : this.#lose(earlier, earlier.why));
     }
     for (const key of this.state.variables.keys()) {
       const binding = this.lookUp(key);
-      const variable = binding && getOrCreate(asVariables, binding, () => asVariable(binding));
+      const variable = binding && asVariable(binding);
       if (variable && binding.exported) variables.set(key, variable);
       // An unseen file may have exported the name, which lasts through later assignments.
-      else if (variable && this.state.rest !== 'unseen') lost.set(key, this.lose(variable, 'not-exported'));
+      else if (variable && this.state.rest !== 'unseen') lost.set(key, this.#lose(variable, 'not-exported'));
     }
-    for (const stray of strays) lost.set(stray.name.value, this.lose(stray, 'other-command-in-pipeline'));
+    for (const stray of strays) lost.set(stray.name.value, this.#lose(stray, 'other-command-in-pipeline'));
     for (const prefix of prefixes) variables.set(prefix.name.value, prefix);
-    return { variables, rest: this.state.rest, expanded: this.#expandedNames, lost: [...lost.values()].filter(({ name }) => !variables.has(name.value)) };
+    return {
+      variables,
+      rest: this.state.rest,
+      expanded: this.#expandedNames,
+      lost: [...lost.values()].filter(({ name }) => !variables.has(name.value)),
+    };
   }
 }
 
-const asVariables = new WeakMap<Binding, Variable | undefined>();
-
-function asVariable({ name, items: [value, ...more] }: Binding): Variable | undefined {
-  return value && more.length === 0 ? { name, value } : undefined;
+function asVariable({ name, items }: Binding): Variable | undefined {
+  return items[0] && items.length === 1 ? { name, value: items[0] } : undefined;
 }
 
 /** The value of a variable that the files do not set. It is the same in every file. */

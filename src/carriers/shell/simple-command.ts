@@ -101,6 +101,7 @@ function dispatch(
   if (callee) return exporting(shell, prefixes, () => callFunction(shell, callee, args, written));
   if (builtin) return exporting(shell, prefixes, () => builtin(shell, args, written)) ?? true;
   if (program?.hasHoles) shell.callsUnknown = true;
+  if (program?.value === 'printf' && args[0]?.value === '-v' && args[1]) shell.forget(args[1], 'computed at run time');
 
   const { unwrapper, placement, stdin } = shell;
   const command = { at: written.at, placement, argv, env: shell.environment(prefixes, strays), stdin, spelling };
@@ -110,6 +111,7 @@ function dispatch(
   });
   if (output.length === 0) output.push(unknownOutput(command, unwrapper.found.commands.slice(earlier)));
   for (const part of output) print(unwrapper, part);
+  if (program?.value === 'exec' && args.length > 0) shell.state.left = { by: 'exit', fails: false };
   const line = argv.map(({ value }) => value).join(' ');
   const isQuestion = ASKS_A_QUESTION.test(line) || (argv.length === 1 && program?.hasHoles === true);
   return isQuestion
