@@ -38,7 +38,11 @@ export default defineRule({
       const isSkipped = !choice && source !== 'argument' && !(source === 'config' && role === 'agent');
       const subject = choice ? `the flannel backend \`${choice.value}\`` : spellOption(option);
       const fate = removed === undefined ? 'is deprecated' : `is gone from k3s ${removed} on${inUse}`;
-      const isRename = !choice && source !== 'environment' && findFlag(replacement ?? '') !== undefined;
+      const isRename =
+        !choice &&
+        since(rangeOf(version), '1.18') !== 'never' &&
+        source !== 'environment' &&
+        findFlag(replacement ?? '') !== undefined;
       const wouldCollide = source === 'config' && options.some((other) => other.name.value === replacement);
       report({
         at: choice ? values : name,

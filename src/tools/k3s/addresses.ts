@@ -37,7 +37,7 @@ export function ownAddresses(run: Run): Value<string>[] {
 }
 
 /** The names that k3s is told to put in a server's certificate, or puts there because of other flags. */
-export function certifiedNames({ settings }: Run): Value<string>[] {
+function certifiedNames({ settings }: Run): Value<string>[] {
   return ['tls-san', 'node-name', 'node-ip', 'node-external-ip', 'advertise-address'].flatMap((name) =>
     settings.list(name),
   );

@@ -6,7 +6,7 @@ import type { Run } from './run.js';
 import { K3S_DEFAULT } from './settings.js';
 
 /** A setting that a joining server compares with its peer's. */
-export interface CriticalSetting {
+interface CriticalSetting {
   readonly name: string;
   /** Its effective value, spelt so that equal values are equal strings. */
   on(run: Run): Value<string>;
@@ -30,11 +30,11 @@ function effective(run: Run, { name, type }: Flag): Value<string> {
 export const CRITICAL_SETTINGS: readonly CriticalSetting[] = [
   ...FLAGS.filter((flag) => flag.critical).map((flag) => ({ name: flag.name, on: (run: Run) => effective(run, flag) })),
   {
-    name: 'disable=servicelb',
+    name: 'servicelb',
     on: ({ settings }) =>
       withDefault(
-        convert(settings.disabled('servicelb'), () => 'true'),
-        'false',
+        convert(settings.disabled('servicelb'), () => 'disabled'),
+        'deployed',
         K3S_DEFAULT,
       ),
   },

@@ -1,13 +1,13 @@
 import { convert, type Value } from '../../values/value.js';
 
-export interface Token {
+interface Token {
   /** What the server compares. */
   readonly password: string;
   /** It has the form `id.secret`, which `k3s token create` issues and only agents can use. */
   readonly isBootstrap: boolean;
 }
 
-export type TokenFault = 'hash-length' | 'format';
+type TokenFault = 'hash-length' | 'format';
 
 const PREFIX = 'K10';
 const CA_HASH_LENGTH = 64;

@@ -10,7 +10,7 @@ import { typeScalar } from '../../../values/scalar-type.js';
 import { findFlag } from '../flags.js';
 import type { Option } from '../settings.js';
 
-export interface ConfigOption extends Option {
+interface ConfigOption extends Option {
   /** The key ends in `+`. */
   readonly appends: boolean;
   readonly data: Data;

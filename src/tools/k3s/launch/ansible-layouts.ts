@@ -50,7 +50,7 @@ export function targetOf({ placement }: Inventory, host: InventoryHost): Target 
   return { at: host.at, placement: { ...placement, machine: host.machine }, variables: host };
 }
 
-export function variableText(variables: Variables, name: string): Text | undefined {
+function variableText(variables: Variables, name: string): Text | undefined {
   const data = variables.resolve(name);
   const text = isKnown(data) ? getText(data.value) : undefined;
   return text?.value.trim() === '' ? undefined : text;

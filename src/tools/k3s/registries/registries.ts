@@ -14,7 +14,7 @@ import { isK3dConfig } from '../launch/k3d.js';
 import { k3sRuns } from '../run.js';
 import { shapeFaults, type ShapeFault } from './shape.js';
 
-export interface Registries {
+interface Registries {
   readonly problem: Problem | undefined;
   readonly faults: readonly ShapeFault[];
   /** The keys of `configs`, which are matched against the `host[:port]` of an endpoint. */

@@ -1,0 +1,50 @@
+import { canCoexist } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { isWritten } from '../../values/value.js';
+import { k3sClusters, type K3sNode } from './clusters.js';
+import { missedVariables } from './launch/installer.js';
+import type { Run } from './run.js';
+
+/** What a node lacks for its first start. `everything` is an agent with no settings in the repository at all. */
+export type JoinGap = 'installer-token' | 'everything' | 'server' | 'datastore-token' | 'server-token' | 'token';
+
+const TOKEN_FLAGS = ['token', 'token-file', 'cluster-secret'];
+
+function lacksToken({ settings }: Run): boolean {
+  return TOKEN_FLAGS.every((name) => settings.written(name).state === 'absent');
+}
+
+/** The installer looks only at its variables, and only where `K3S_URL` made it choose `agent`. */
+function abortsInstaller({ launch }: Run): boolean {
+  if (launch?.roleFrom?.value !== 'K3S_URL' || launch.env.rest === 'unseen') return false;
+  const names = [...launch.env.variables.keys(), ...missedVariables(launch).map(({ name }) => name.value)];
+  return !names.some((name) => /^K3S_(TOKEN|TOKEN_FILE|CLUSTER_SECRET)$/.test(name));
+}
+
+/** The servers after the first on an external datastore, if none has a token. */
+function sharingWithoutToken(servers: readonly K3sNode[]): Set<K3sNode> {
+  const [first, ...others] = servers.filter(({ settings }) => isWritten(settings.written('datastore-endpoint')));
+  const noneHasOne = first !== undefined && [first, ...others].every(lacksToken);
+  return new Set(noneHasOne ? others.filter((node) => canCoexist(node, first)) : []);
+}
+
+function gapOf(node: K3sNode, sharesDatastore: boolean): JoinGap | undefined {
+  const server = node.settings.written('server');
+  if (abortsInstaller(node)) return 'installer-token';
+  if (node.role === 'agent' && server.state === 'absent') {
+    return lacksToken(node) && node.configs.length === 0 ? 'everything' : 'server';
+  }
+  if (sharesDatastore) return 'datastore-token';
+  if (!lacksToken(node) || !isWritten(server)) return undefined;
+  return node.role === 'server' ? 'server-token' : 'token';
+}
+
+export function joinGaps(model: Model): { node: K3sNode; gap: JoinGap }[] {
+  return model.of(k3sClusters).flatMap(({ nodes, servers }) => {
+    const sharing = sharingWithoutToken(servers);
+    return nodes.flatMap((node) => {
+      const gap = gapOf(node, sharing.has(node));
+      return gap ? [{ node, gap }] : [];
+    });
+  });
+}
