@@ -1,27 +1,47 @@
 import { ansibleCarrier } from './ansible/index.js';
 import type { Carrier } from './carrier.js';
+import { workflowCarrier } from './ci/github.js';
+import { gitlabCarrier } from './ci/gitlab.js';
 import { cloudInitCarrier } from './cloud-init/index.js';
 import { commandCarrier } from './commands/index.js';
+import { composeCarrier } from './docker/compose.js';
+import { dockerfileCarrier } from './docker/dockerfile.js';
+import { dockerRunCarrier } from './docker/run.js';
+import { helmCommandCarrier } from './helm/command.js';
+import { declaredChartCarrier } from './helm/declared.js';
 import { inventoryCarrier } from './inventory/index.js';
 import { containerCarrier } from './kubernetes/containers.js';
+import { createConfigMapCarrier } from './kubernetes/kubectl.js';
 import { kustomizeCarrier } from './kubernetes/kustomize.js';
 import { manifestCarrier } from './kubernetes/manifest.js';
+import { makeCarrier } from './make/index.js';
 import { markdownCarrier } from './markdown/index.js';
 import { nixCarrier } from './nix/index.js';
 import { shellCarrier } from './shell/index.js';
 import { systemdCarrier } from './systemd/index.js';
 import { terraformCarrier } from './terraform/index.js';
+import { vagrantCarrier } from './vagrant/index.js';
 
 /** A file is offered to these in order, so templates come before the formats that they render to. */
 export const CARRIERS: readonly Carrier[] = [
   markdownCarrier,
   terraformCarrier,
+  vagrantCarrier,
+  workflowCarrier,
+  gitlabCarrier,
+  makeCarrier,
+  dockerfileCarrier,
   inventoryCarrier,
   ansibleCarrier,
   cloudInitCarrier,
   shellCarrier,
   commandCarrier,
   systemdCarrier,
+  dockerRunCarrier,
+  composeCarrier,
+  createConfigMapCarrier,
+  helmCommandCarrier,
+  declaredChartCarrier,
   kustomizeCarrier,
   manifestCarrier,
   nixCarrier,

@@ -1,0 +1,36 @@
+import { programOf } from '../../artifacts/command.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import { joinPath } from '../../text/paths.js';
+import { HOLE } from '../../text/text.js';
+import type { Carrier } from '../carrier.js';
+import { parseOptions } from '../commands/options.js';
+import { installChart, valuesIn, valuesSetBy } from './release.js';
+
+const TAKES_VALUE =
+  /^(-[fno]|--(values|set(-\w+)?|version|namespace|repo|timeout|kubeconfig|kube-context|username|password|description|history-max|post-renderer|output|labels))$/;
+
+/** `helm install` and `helm upgrade`. */
+export const helmCommandCarrier: Carrier = {
+  name: 'helm',
+  command(command, unwrapper) {
+    if (programOf(command) !== 'helm') return false;
+    const { argv, at, placement, stdin } = command;
+    const { operands, value, values, has } = parseOptions(argv.slice(1), TAKES_VALUE);
+    const [verb, first, second, ...more] = operands;
+    const chart = second ?? first;
+    if (!chart || !/^(install|upgrade)$/.test(verb?.value ?? '')) return false;
+    const local = findInRepository(unwrapper.workspace.repository, joinPath(chart.value, 'values.yaml'), placement);
+    const files = values('-f', '--values').flatMap((paths) => paths.split(','));
+    const isIncomplete =
+      has('--reuse-values', '--set-file', '--set-json') || more.some((word) => word.value.includes(HOLE));
+    const layers = [
+      ...(local === undefined ? [] : [valuesIn(unwrapper.include(local, placement)?.text)]),
+      ...files.map((path) => valuesIn((path.value === '-' ? stdin : unwrapper.open(path.value, placement))?.text)),
+      ...values('--set').flatMap((argument) => valuesSetBy(argument)),
+      ...values('--set-string').flatMap((argument) => valuesSetBy(argument, true)),
+      ...(isIncomplete ? [undefined] : []),
+    ];
+    installChart({ at, chart, version: value('--version'), layers }, placement, unwrapper);
+    return false;
+  },
+};

@@ -1,0 +1,40 @@
+import { programOf } from '../../artifacts/command.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import { baseName } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
+import type { Carrier } from '../carrier.js';
+import { parseOptions } from '../commands/options.js';
+import { applyConfigMap, contentOf } from './config-map.js';
+
+const TAKES_VALUE = /^(-[no]|--(from-(file|literal|env-file)|namespace|context|kubeconfig|output))$/;
+
+/** `kubectl create configmap`. */
+export const createConfigMapCarrier: Carrier = {
+  name: 'kubectl create configmap',
+  command(command, unwrapper) {
+    const { argv, at, placement } = command;
+    const start = programOf(command) === 'kubectl' ? 1 : argv[1]?.value === 'kubectl' ? 2 : undefined;
+    if (start === undefined) return false;
+    const {
+      operands: [verb, kind, name],
+      value,
+      values,
+      has,
+    } = parseOptions(argv.slice(start), TAKES_VALUE);
+    if (verb?.value !== 'create' || !/^(configmap|cm)$/.test(kind?.value ?? '')) return false;
+    const read = (path: string): Text | Map<string, Text> | undefined => {
+      const { repository } = unwrapper.workspace;
+      const folder = findInRepository(repository, path, placement);
+      if (folder === undefined || !repository.isFolder(folder)) return unwrapper.open(path, placement)?.text;
+      return new Map(
+        repository.children(folder).flatMap((child) => {
+          const text = contentOf(child, placement, unwrapper);
+          return text ? [[baseName(child), text] as const] : [];
+        }),
+      );
+    };
+    const sources = { files: values('--from-file'), literals: values('--from-literal'), open: has('--from-env-file') };
+    applyConfigMap({ at, name, namespace: value('-n', '--namespace'), read, ...sources }, placement, unwrapper);
+    return false;
+  },
+};
