@@ -9,6 +9,7 @@ import { dockerfileCarrier } from './docker/dockerfile.js';
 import { dockerRunCarrier } from './docker/run.js';
 import { helmCommandCarrier } from './helm/command.js';
 import { declaredChartCarrier } from './helm/declared.js';
+import { chartTemplateCarrier } from './helm/template.js';
 import { inventoryCarrier } from './inventory/index.js';
 import { containerCarrier } from './kubernetes/containers.js';
 import { createConfigMapCarrier } from './kubernetes/kubectl.js';
@@ -31,6 +32,7 @@ export const CARRIERS: readonly Carrier[] = [
   gitlabCarrier,
   makeCarrier,
   dockerfileCarrier,
+  chartTemplateCarrier,
   inventoryCarrier,
   ansibleCarrier,
   cloudInitCarrier,

@@ -25,7 +25,7 @@ const FILE_NAMES = new Map([
 /** A key, a list item, a section, the head of a block in braces or a resolver option. No command starts so. */
 const SETTINGS_LINE =
   /^(---|- |[{["]|[\w./-]+:(\s|$)|[^\s(){}]+( [^\s(){}]+){0,20} ?\{$|(nameserver|search|options|domain)\s)/;
-const PATH = String.raw`[\w.~-]*\/[\w./@-]+|[\w-]+\.(?:ya?ml|conf|ini|service|env)|Corefile`;
+const PATH = String.raw`[\w.~-]*\/[\w./@-]*\w|[\w-]+\.(?:ya?ml|conf|ini|service|env)|Corefile`;
 const TITLE = new RegExp(String.raw`(?:^\w*:|\b(?:title|file|filename|name)=["']?)(${PATH})(?:["'\s}]|$)`);
 const NAMING_COMMENT = new RegExp(String.raw`^# ?(?:[Ff]ile: *)?(${PATH}) *\n`);
 const OMISSION = /(?<=^|\n)[ \t]*(?:# ?)?(?:\.{3,}|…|[[(<](?:\.{3}|…|snip)[\])>])[ \t]*(?=\n|$)/;

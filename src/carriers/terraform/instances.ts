@@ -72,7 +72,7 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
   const host = connection && attributeOf(connection, 'host', scope);
   const hostIdentity = ONLY_PROVISIONS.test(type) && host ? identityOf(host) : undefined;
   const name = IS_A_MACHINE.test(type) ? (read('hostname') ?? read('name')) : undefined;
-  const privateAddress = read('private_ip') ?? unknownValue(block.header);
+  const privateAddress = read('private_ip') ?? unknownValue(block.header.rewritten('(private address)'));
   return {
     // An attribute of a resource leads to that resource's machine.
     id: hostIdentity?.replace(/\.\w*(ip|address)\w*$/, '') ?? `${module.id}:${addressOf(block)}${suffix}`,

@@ -1,0 +1,132 @@
+import { EMPTY_ENVIRONMENT } from '../../artifacts/command.js';
+import { guardedBy, type Machine, type MachineAddress, type Placement } from '../../artifacts/placement.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import { parseRuby } from '../../syntax/ruby/index.js';
+import { splitWords } from '../../syntax/shell/words.js';
+import { baseName, folderOf } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
+import { groupBy } from '../../values/collections.js';
+import { get, getEntries, getText, isHole, type Data } from '../../values/data.js';
+import { unknown, valueOf } from '../../values/value.js';
+import type { Carrier } from '../carrier.js';
+import { copyInto } from '../copy.js';
+import { commandOf, withVariables } from '../steps.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { Interpreter, type Setting } from './interpreter.js';
+import { literal, textOf } from './methods.js';
+
+/** The address of the first interface of every VirtualBox machine. */
+const VIRTUALBOX_NAT_ADDRESS = '10.0.2.15';
+
+/** Brings up each machine of a Vagrantfile and runs its provisioners. */
+export const vagrantCarrier: Carrier = {
+  name: 'Vagrantfile',
+  file({ path, text, placement: outer }, unwrapper) {
+    if (path === undefined || baseName(path) !== 'Vagrantfile') return false;
+    const host = { ...outer, cwd: folderOf(path) };
+    const common = new Interpreter(host, unwrapper).run(parseRuby(text).tree);
+    const named = groupBy(
+      common.filter(({ name }) => name === 'vm.define'),
+      (define) => literal(define.args[0]) ?? define,
+    );
+    const definitions = named.size > 0 ? [...named.values()] : [[]];
+    for (const [index, defines] of definitions.entries()) {
+      const [define] = defines;
+      const settings = [...common, ...defines.flatMap(({ inner }) => inner)];
+      const machine = machineOf(settings, define, text, index);
+      unwrapper.found.machines.push(machine);
+      let placement: Placement = { ...outer, machine, shares: sharesOf(settings, host, unwrapper) };
+      for (const setting of settings) {
+        const inner = guardedBy(placement, ...setting.guards);
+        if (setting.name === 'vm.provision')
+          placement = { ...placement, shares: provision(setting, host, inner, unwrapper).shares };
+        else if (setting.name.startsWith('trigger.')) trigger(setting, host, inner, unwrapper);
+      }
+    }
+    return true;
+  },
+};
+
+/** An option may be an argument, or be set in the block. */
+function optionOf({ args, inner }: Setting, name: string): Data | undefined {
+  return inner.findLast((setting) => setting.name === name)?.args[0] ?? get(args.at(-1), name);
+}
+
+function machineOf(settings: readonly Setting[], define: Setting | undefined, file: Text, index: number): Machine {
+  const all = (name: string): Setting[] => settings.filter((setting) => setting.name === name);
+  const networks = all('vm.network').filter(({ args }) => /^(private|public)_network$/.test(literal(args[0]) ?? ''));
+  const addresses = networks.map((network): MachineAddress => {
+    const ip = getText(optionOf(network, 'ip'));
+    return { address: ip ? valueOf(ip) : unknown('given by DHCP', { at: network.source.at }), kind: 'interface' };
+  });
+  // Vagrant takes the first provider that is configured.
+  const [provider] = all('vm.provider');
+  const isVirtualBox = provider
+    ? literal(provider.args[0]) === 'virtualbox'
+    : !/VAGRANT_DEFAULT_PROVIDER.{1,9}= *["'](?!virtualbox)/.test(file.value);
+  const hostname = getText(all('vm.hostname').at(-1)?.args[0]);
+  const fleet = file.at.file.path;
+  return {
+    id: `vagrant:${fleet}:${index}`,
+    name: hostname ? valueOf(hostname) : unknown('named by its box'),
+    at: (define?.source ?? file.slice(0, 1)).at,
+    addresses: [...addresses, { address: unknown("on the provider's own network"), kind: 'interface' }],
+    groups: [],
+    fleet,
+    sharedNatAddress: isVirtualBox && networks.length > 0 ? VIRTUALBOX_NAT_ADDRESS : undefined,
+    repeated: define?.repeated,
+  };
+}
+
+function sharesOf(settings: readonly Setting[], host: Placement, { workspace }: Unwrapper): Placement['shares'] {
+  return settings.flatMap(({ name, args }) => {
+    const [source, target] = name === 'vm.synced_folder' ? args.map(literal) : [];
+    const path = source === undefined ? undefined : findInRepository(workspace.repository, source, host);
+    return path === undefined || target === undefined ? [] : [{ path, target }];
+  });
+}
+
+/** Gives the placement as later provisioners find it. */
+function provision(setting: Setting, host: Placement, placement: Placement, unwrapper: Unwrapper): Placement {
+  const option = (name: string): Data | undefined => optionOf(setting, name);
+  const type = literal(option('type') ?? setting.args[0]);
+  if (type === 'shell' && literal(option('run')) !== 'never') runShell(option, host, placement, unwrapper);
+  const [source, target] = [getText(option('source'))?.value, getText(option('destination'))?.value];
+  if (type !== 'file' || source === undefined || target === undefined) return placement;
+  const path = findInRepository(unwrapper.workspace.repository, source, host);
+  return path === undefined ? placement : copyInto({ path, target }, placement, unwrapper);
+}
+
+function trigger(setting: Setting, host: Placement, placement: Placement, unwrapper: Unwrapper): void {
+  if (!setting.args.some((action) => /^(up|provision)$/.test(literal(action) ?? ''))) return;
+  for (const { name, args, guards } of setting.inner) {
+    const where = guardedBy(name === 'run' ? host : placement, ...guards);
+    if (name === 'run' || name === 'run_remote') runShell((key) => get(args[0], key), host, where, unwrapper);
+  }
+}
+
+function runShell(
+  option: (name: string) => Data | undefined,
+  host: Placement,
+  placement: Placement,
+  unwrapper: Unwrapper,
+): void {
+  const [given, variables, path] = [option('args'), option('env'), getText(option('path'))];
+  const args =
+    given?.type === 'list'
+      ? given.items.map((item) => textOf(item).mapHoles((hole) => ({ ...hole, single: true })))
+      : given
+        ? splitWords(textOf(given))
+        : [];
+  const base = variables && isHole(variables) ? ({ ...EMPTY_ENVIRONMENT, rest: 'unseen' } as const) : EMPTY_ENVIRONMENT;
+  const env = withVariables(
+    base,
+    getEntries(variables).map(({ key, value }) => ({ name: key, value: textOf(value) })),
+  );
+  if (path && /^https?:/.test(path.value)) {
+    unwrapper.run({ ...commandOf([path, ...args], path.at, placement, env), remote: { url: path } });
+    return;
+  }
+  const text = path ? unwrapper.open(path.value, host)?.text : getText(option('inline'));
+  if (text && !/^#!(?!.*sh\b)/.test(text.value)) unwrapper.execute({ text, placement, env, args });
+}

@@ -1,0 +1,261 @@
+import type { Placement } from '../../artifacts/placement.js';
+import type { Node, Routine } from '../../syntax/ruby/tree.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
+import { Text } from '../../text/text.js';
+import { scalar, type Data } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
+import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { applyMethod, plain, textOf, truthOf, unknownValue } from './methods.js';
+
+const MAX_STEPS = 100_000;
+
+/** A call or an assignment on one of Vagrant's objects, such as `vm.network`. */
+export interface Setting {
+  readonly name: string;
+  readonly args: readonly Data[];
+  readonly source: Text;
+  readonly guards: readonly Guard[];
+  /** It is in a loop whose rounds are unknown. */
+  readonly repeated: boolean;
+  /** What its block sets on the object that it is given. */
+  readonly inner: Setting[];
+}
+
+/** One of Vagrant's objects. It only records what is done to it. */
+interface Recorder {
+  readonly type: 'recorder';
+  readonly settings: Setting[];
+  readonly prefix: string;
+}
+
+type RubyValue = Data | Recorder;
+type Call = Extract<Node, { kind: 'call' }>;
+
+interface Scope {
+  readonly variables: Map<string, { readonly value: RubyValue; readonly guards: readonly Guard[] }>;
+  readonly outer?: Scope;
+  readonly guards: readonly Guard[];
+  readonly repeated: boolean;
+}
+
+const LOOPS = /^(each(_with_index|_pair)?|times|upto|map)$/;
+
+/** Runs a Vagrantfile in the abstract, for the settings that it makes. */
+export class Interpreter {
+  readonly #settings: Setting[] = [];
+  readonly #functions = new Map<string, Routine>();
+  readonly #globals: Scope = { variables: new Map(), guards: [], repeated: false };
+  #steps = 0;
+
+  constructor(
+    readonly placement: Placement,
+    readonly unwrapper: Unwrapper,
+  ) {}
+
+  run(program: readonly Node[]): Setting[] {
+    for (const node of program) this.#evaluate(node, this.#globals);
+    return this.#settings;
+  }
+
+  #evaluate(node: Node, scope: Scope): RubyValue {
+    const value = ++this.#steps < MAX_STEPS ? this.#evaluateKind(node, scope) : undefined;
+    this.#steps += value?.type === 'scalar' ? value.text.length / 100 : value?.type === 'list' ? value.items.length : 0;
+    if (this.#steps >= MAX_STEPS)
+      this.unwrapper.journal.notice(
+        node.source.at.file.path,
+        `more than ${MAX_STEPS} steps of Ruby; the rest was not followed`,
+      );
+    return value ?? unknownValue(node.source);
+  }
+
+  #data(node: Node, scope: Scope): Data {
+    const value = this.#evaluate(node, scope);
+    return value.type === 'recorder' ? unknownValue(node.source) : value;
+  }
+
+  #body(nodes: readonly Node[], scope: Scope): RubyValue | undefined {
+    return nodes.map((node) => this.#evaluate(node, scope)).at(-1);
+  }
+
+  #evaluateKind(node: Node, scope: Scope): RubyValue | undefined {
+    const { source } = node;
+    switch (node.kind) {
+      case 'literal':
+        return source.value === 'nil' ? plain('null', source) : scalar(source, true);
+      case 'string':
+        return scalar(
+          Text.concat(
+            node.parts.map((part) =>
+              part instanceof Text ? part : textOf(this.#data(part, scope)).usedAt(part.source.at),
+            ),
+            source.at,
+          ),
+        );
+      case 'array':
+        return listOf(
+          node.items.map((item) => this.#data(item, scope)),
+          source.at,
+        );
+      case 'hash':
+        return {
+          type: 'mapping',
+          at: source.at,
+          entries: node.pairs.map(([key, value]) => ({
+            key: textOf(this.#data(key, scope)),
+            value: this.#data(value, scope),
+          })),
+        };
+      case 'call':
+        return node.receiver ? this.#send(node, node.receiver, scope) : this.#call(node, scope);
+      case 'assignment':
+        return this.#assign(node.target, this.#evaluate(node.value, scope), scope);
+      case 'if':
+        return this.#branch(node, scope);
+      case 'def':
+        this.#functions.set(node.name, node);
+        return undefined;
+      case 'other':
+        return undefined;
+    }
+  }
+
+  #branch({ test, arms, source }: Extract<Node, { kind: 'if' }>, scope: Scope): RubyValue | undefined {
+    const truth = truthOf(this.#data(test, scope));
+    if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? plain('null', source);
+    const condition = test.source.value;
+    for (const [arm, body] of arms.entries()) {
+      this.#body(body, {
+        ...scope,
+        guards: [...scope.guards, { condition, arm, selectsHost: scope.repeated || looksLikeHostChoice(condition) }],
+      });
+    }
+    return undefined;
+  }
+
+  #holderOf(name: string, scope: Scope | undefined): Scope | undefined {
+    return !scope || scope.variables.has(name) ? scope : this.#holderOf(name, scope.outer);
+  }
+
+  #assign(target: Node, value: RubyValue, scope: Scope): RubyValue {
+    if (target.kind !== 'call') return value;
+    const { name, receiver, source } = target;
+    if (!receiver) {
+      const holder = /^[A-Z$@]/.test(name) ? this.#globals : (this.#holderOf(name, scope) ?? scope);
+      holder.variables.set(name, { value, guards: scope.guards });
+      return value;
+    }
+    const object = this.#evaluate(receiver, scope);
+    if (object.type !== 'recorder') this.#forget(receiver, scope);
+    else if (value.type !== 'recorder')
+      object.settings.push({
+        name: object.prefix + name,
+        args: [value],
+        source,
+        inner: [],
+        guards: scope.guards,
+        repeated: scope.repeated,
+      });
+    return value;
+  }
+
+  /** A collection that is changed in place is unknown from then on. */
+  #forget(changed: Node, scope: Scope): void {
+    if (changed.kind !== 'call') return;
+    if (changed.receiver) this.#forget(changed.receiver, scope);
+    else if (this.#evaluate(changed, scope).type !== 'recorder')
+      this.#assign(changed, unknownValue(changed.source), scope);
+  }
+
+  #invoke(routine: Routine, args: readonly RubyValue[], source: Text, outer: Scope): RubyValue | undefined {
+    const { guards } = outer;
+    const variables = new Map(
+      routine.parameters.map((name, index) => [
+        name,
+        { value: args[index] ?? unknownValue(source.rewritten(name)), guards },
+      ]),
+    );
+    let result: RubyValue | undefined;
+    this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer })));
+    return result;
+  }
+
+  #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
+    const variable = this.#holderOf(name, scope)?.variables.get(name);
+    if (variable) return isImplied(variable.guards, scope.guards) ? variable.value : undefined;
+    const routine = this.#functions.get(name);
+    const values = args.map((argument) => this.#evaluate(argument, scope));
+    if (routine)
+      return this.#invoke(routine, values, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+    return name === 'Integer' && values[0]?.type === 'scalar' ? applyMethod(values[0], 'to_i', [], source) : undefined;
+  }
+
+  #send(call: Call, receiverNode: Node, scope: Scope): RubyValue | undefined {
+    const { name, source, block } = call;
+    const args = (): Data[] => call.args.map((argument) => this.#data(argument, scope));
+    const owner = receiverNode.source.value;
+    if (owner === 'Vagrant' && block)
+      return this.#invoke(block, [{ type: 'recorder', settings: this.#settings, prefix: '' }], source, scope);
+    if (owner === 'ENV' && name === 'fetch') return args()[1];
+    if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(textOf), '/', source.at));
+    if (owner === 'File' && name === 'read') return this.#read(args()[0]);
+    if (owner === 'YAML') {
+      const content = name.endsWith('_file') ? this.#read(args()[0]) : args()[0];
+      return content && parseYaml(textOf(content)).tree[0];
+    }
+    const receiver = this.#evaluate(receiverNode, scope);
+    if (receiver.type === 'recorder') {
+      if (call.args.length === 0 && !block) return { ...receiver, prefix: `${receiver.prefix}${name}.` };
+      const inner: Recorder = { type: 'recorder', settings: [], prefix: '' };
+      receiver.settings.push({
+        name: receiver.prefix + name,
+        args: args(),
+        source,
+        inner: inner.settings,
+        guards: scope.guards,
+        repeated: scope.repeated,
+      });
+      if (block) this.#invoke(block, [inner], source, scope);
+      return undefined;
+    }
+    if (/^(\|\||or|&&|and)$/.test(name)) {
+      const isOr = name === '||' || name === 'or';
+      // The environment is taken to set nothing, so that the default holds.
+      const truth = isOr && /^ENV\[[^\]]*\]$/.test(owner) ? false : truthOf(receiver);
+      return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
+    }
+    if (/^(<<|push|append|concat|\w+!)$/.test(name)) this.#forget(receiverNode, scope);
+    if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
+    return this.#loop(
+      name === 'times' || name === 'upto' ? applyMethod(receiver, name, args(), source) : receiver,
+      call,
+      block,
+      scope,
+    );
+  }
+
+  #loop(collection: Data | undefined, { name, source }: Call, block: Routine, scope: Scope): Data | undefined {
+    if (!collection || collection.type === 'scalar') {
+      this.#invoke(block, [], source, { ...scope, repeated: true });
+      return undefined;
+    }
+    const items =
+      collection.type === 'list'
+        ? collection.items
+        : collection.entries.map(({ key, value }) => listOf([scalar(key), value], key.at));
+    const results = items.map((item, index) => {
+      const isSpread = item.type === 'list' && block.parameters.length > (name === 'each_with_index' ? 2 : 1);
+      const result = this.#invoke(block, [...(isSpread ? item.items : [item]), plain(index, source)], source, scope);
+      return result && result.type !== 'recorder' ? result : unknownValue(source);
+    });
+    return name === 'map' ? listOf(results, source.at) : collection;
+  }
+
+  /** A template for Ruby to fill in is left to be read on its own. */
+  #read(path: Data | undefined): Data | undefined {
+    const written = path && textOf(path).value;
+    const file =
+      written === undefined || written.endsWith('.erb') ? undefined : this.unwrapper.open(written, this.placement);
+    return file && scalar(file.text);
+  }
+}

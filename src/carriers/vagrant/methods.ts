@@ -1,0 +1,103 @@
+import { Text } from '../../text/text.js';
+import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
+
+const MAX_RANGE = 256;
+
+export const plain = (value: string | number | boolean, source: Text): Data =>
+  scalar(source.rewritten(String(value)), true);
+
+export function unknownValue(source: Text): Data {
+  return scalar(
+    Text.hole({ written: source.display.replace(/\n[^]*/, ' ...'), reason: 'known only when Vagrant runs' }, source.at),
+  );
+}
+
+/** As `to_s` gives it. */
+export function textOf(value: Data): Text {
+  if (value.type !== 'scalar') return Text.hole({ written: '(a collection)', reason: 'not a string' }, value.at);
+  return isNull(value) ? value.text.rewritten('') : value.text;
+}
+
+export function literal(value: Data | undefined): string | undefined {
+  return value?.type === 'scalar' && !value.text.hasHoles ? value.text.value : undefined;
+}
+
+export function truthOf(value: Data): boolean | undefined {
+  if (isHole(value)) return undefined;
+  return !isNull(value) && !(value.type === 'scalar' && value.plain && value.text.value === 'false');
+}
+
+function numberOf(value: Data | undefined): number | undefined {
+  return value?.type === 'scalar' && value.plain && /^-?\d+$/.test(value.text.value)
+    ? Number(value.text.value)
+    : undefined;
+}
+
+function range(from: number, to: number, source: Text): Data | undefined {
+  if (to - from > MAX_RANGE) return undefined;
+  return listOf(
+    Array.from({ length: to - from + 1 }, (_, index) => plain(from + index, source)),
+    source.at,
+  );
+}
+
+function onNumbers(a: number, name: string, b: number, source: Text): Data | undefined {
+  if (name === '..' || name === 'upto' || name === '...') return range(a, name === '...' ? b - 1 : b, source);
+  const results = { '+': a + b, '-': a - b, '*': a * b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b };
+  const result = new Map(Object.entries(results)).get(name);
+  return result === undefined ? undefined : plain(result, source);
+}
+
+function onString(text: Text, name: string, argument: Data | undefined, source: Text): Data | undefined {
+  if (name === '+' && argument) return scalar(Text.concat([text, textOf(argument)]));
+  if (name === 'strip' || name === 'chomp') return scalar(text.trim());
+  if (name === 'to_i' && /^\d+$/.test(text.value)) return scalar(text, true);
+  const separator = literal(argument);
+  if (text.hasHoles) return undefined;
+  if (name === 'split' && separator)
+    return listOf(
+      text.split(separator).map((part) => scalar(part)),
+      source.at,
+    );
+  if (name === 'empty?') return plain(text.length === 0, source);
+  const [from, to] = argument?.type === 'list' ? [argument.items[0], argument.items.at(-1)].map(numberOf) : [];
+  return name === '[]' && from !== undefined && to !== undefined ? scalar(text.slice(from, to + 1)) : undefined;
+}
+
+function onList(items: readonly Data[], name: string, argument: Data | undefined, source: Text): Data | undefined {
+  if (name === 'length' || name === 'size') return plain(items.length, source);
+  if (name === 'join') return scalar(Text.join(items.map(textOf), literal(argument) ?? '', source.at));
+  if (name === '+' && argument?.type === 'list') return listOf([...items, ...argument.items], source.at);
+  const index = name === 'first' ? 0 : name === 'last' ? -1 : name === '[]' ? numberOf(argument) : undefined;
+  return index === undefined ? undefined : items.at(index);
+}
+
+/** The result of a method or an operator that has no effects. Undefined where it cannot be told. */
+export function applyMethod(
+  receiver: Data,
+  name: string,
+  [argument, fallback]: readonly Data[],
+  source: Text,
+): Data | undefined {
+  if (name === 'freeze' || name === 'to_a' || name === 'dup') return receiver;
+  if (name === 'to_s' || name === 'to_sym') return scalar(textOf(receiver));
+  const [truth, a, b] = [truthOf(receiver), numberOf(receiver), numberOf(argument)];
+  if (name === '!' || name === 'nil?')
+    return truth === undefined ? undefined : plain(name === '!' ? !truth : isNull(receiver), source);
+  if (name === '==' || name === '!=') {
+    const [left, right] = [literal(receiver), literal(argument)];
+    return left === undefined || right === undefined ? undefined : plain((left === right) === (name === '=='), source);
+  }
+  if (a !== undefined && name === 'times') return range(0, a - 1, source);
+  if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);
+  if (receiver.type === 'list') return onList(receiver.items, name, argument, source);
+  // An unknown plus a number is arithmetic.
+  if (receiver.type === 'scalar')
+    return b === undefined && (a === undefined || name === 'to_i')
+      ? onString(receiver.text, name, argument, source)
+      : undefined;
+  const key = name === '[]' || name === 'fetch' ? literal(argument) : undefined;
+  if (key === undefined) return undefined;
+  return entryOf(receiver, key)?.value ?? (receiver.open ? undefined : (fallback ?? plain('null', source)));
+}

@@ -1,0 +1,257 @@
+import type { Text } from '../../text/text.js';
+import { defineSyntax } from '../define-syntax.js';
+import { Scanner } from '../scanner.js';
+import { Heredocs, readParts } from './strings.js';
+import type { Node, Routine } from './tree.js';
+
+const BLANKS = /(?:[ \t]|\\\n)*/y;
+const NAME = /(?!(?:end|else|elsif|when|do|then)\b)[$@]?[A-Za-z_]\w*(?:::\w+)*(?:[?!](?!=))?/y;
+const ENDS_BODY = /(?:end|else|elsif|when)\b|\}/y;
+const STARTS_ARGUMENT = / +(?!(?:do|if|unless|then|end|and|or|while|rescue|in)\b)(?=[\w"'$[]|:\w|<<[-~A-Z]|%w)/y;
+const OPERATORS = [
+  /\|\|(?!=)|or\b/y,
+  /&&|and\b/y,
+  /\.\.\.?/y,
+  /[=!]=|=~|<=|>=|<(?!<)|>/y,
+  /<<(?= )/y,
+  /[-+](?!=)/y,
+  /[*/%](?!=)/y,
+];
+const OTHER = /`[^`]*`|\/(?:[^/\\\n]|\\.)*\/[a-z]*|&:\w+/y;
+
+/** As much of Ruby as Vagrantfiles use. Whatever else it meets is skipped to the end of its line. */
+class Parser {
+  readonly #heredocs = new Heredocs();
+  /** In the head of a loop, `do` belongs to the loop; after arguments without brackets, to the outermost call. */
+  #takesBlock = true;
+
+  constructor(readonly scanner: Scanner) {}
+
+  program(): Node[] {
+    const bodies = [this.#body()];
+    while (this.scanner.take(ENDS_BODY)) bodies.push(this.#body());
+    return bodies.flat();
+  }
+
+  #accept(token: RegExp): string | undefined {
+    const before = this.scanner.offset;
+    this.scanner.take(BLANKS);
+    const taken = this.scanner.take(token);
+    if (taken === undefined) this.scanner.offset = before;
+    return taken;
+  }
+
+  #skipLines(): number {
+    this.#heredocs.skipLines(this.scanner);
+    return this.scanner.offset;
+  }
+
+  #body(closing?: RegExp): Node[] {
+    const { scanner } = this;
+    const nodes: Node[] = [];
+    for (let start = this.#skipLines(); !scanner.isDone && !scanner.peek(ENDS_BODY); start = this.#skipLines()) {
+      nodes.push(this.#statement());
+      if (scanner.offset === start) scanner.take(/[^][^\n]*?(?= do\b|\n|$)/y);
+      // The block of something that was not understood still has an `end`.
+      if (this.#accept(/do\b/y)) this.#routine(/end\b/y);
+    }
+    if (closing) scanner.take(closing);
+    return nodes;
+  }
+
+  #statement(): Node {
+    const node = this.#expression();
+    const modifier = this.#accept(/(?:if|unless)\b/y);
+    if (!modifier) return node;
+    return {
+      kind: 'if',
+      test: this.#expression(),
+      arms: modifier === 'if' ? [[node], []] : [[], [node]],
+      source: node.source,
+    };
+  }
+
+  #expression(): Node {
+    const start = this.#skipLines();
+    const target = this.#operation(0);
+    if (this.#accept(/\?/y)) {
+      const yes = this.#expression();
+      this.#accept(/:/y);
+      return { kind: 'if', test: target, arms: [[yes], [this.#expression()]], source: this.scanner.since(start) };
+    }
+    const operator = this.#accept(/(?:\|\||[-+*])?=(?![>~])/y)?.slice(0, -1);
+    if (operator === undefined) return target;
+    const given = this.#expression();
+    const source = this.scanner.since(start);
+    const value: Node =
+      operator === '' ? given : { kind: 'call', receiver: target, name: operator, args: [given], source };
+    return { kind: 'assignment', target, value, source };
+  }
+
+  #operation(level: number): Node {
+    const operators = OPERATORS[level];
+    if (!operators) return this.#chain();
+    const start = this.#skipLines();
+    let receiver = this.#operation(level + 1);
+    for (let name = this.#accept(operators); name; name = this.#accept(operators)) {
+      receiver = {
+        kind: 'call',
+        receiver,
+        name,
+        args: [this.#operation(level + 1)],
+        source: this.scanner.since(start),
+      };
+    }
+    return receiver;
+  }
+
+  #chain(): Node {
+    const { scanner } = this;
+    const start = this.#skipLines();
+    if (scanner.take(/!|not\b/y))
+      return { kind: 'call', receiver: this.#chain(), name: '!', args: [], source: scanner.since(start) };
+    let receiver = this.#term();
+    for (let step = scanner.take(/\[|&?\.\w+[?!]?/y); step; step = scanner.take(/\[|&?\.\w+[?!]?/y)) {
+      receiver =
+        step === '['
+          ? { kind: 'call', receiver, name: '[]', args: this.#list(/\]/y), source: scanner.since(start) }
+          : this.#call(step.replace(/^&?\./, ''), start, receiver);
+    }
+    return receiver;
+  }
+
+  #call(name: string, start: number, receiver?: Node): Node {
+    const { scanner } = this;
+    const args = scanner.take(/\(/y)
+      ? this.#list(/\)/y)
+      : scanner.peek(STARTS_ARGUMENT)
+        ? this.#withoutBlock(() => this.#list())
+        : [];
+    const source = scanner.since(start);
+    const opening = this.#accept(this.#takesBlock ? /do\b|\{/y : /\{/y);
+    return {
+      kind: 'call',
+      receiver,
+      name,
+      args,
+      source,
+      block: opening ? this.#routine(opening === '{' ? /\}/y : /end\b/y) : undefined,
+    };
+  }
+
+  #withoutBlock<T>(read: () => T): T {
+    const before = this.#takesBlock;
+    this.#takesBlock = false;
+    const result = read();
+    this.#takesBlock = before;
+    return result;
+  }
+
+  #routine(closing: RegExp, head = /\|[^|\n]*\|/y): Routine {
+    const parameters =
+      this.#accept(head)
+        ?.split(',')
+        .map((parameter) => /\w+/.exec(parameter)?.[0] ?? '') ?? [];
+    return { parameters, body: this.#body(closing) };
+  }
+
+  /** Arguments or items. Pairs among them become one hash at the end. */
+  #list(closing?: RegExp): Node[] {
+    const { scanner } = this;
+    const start = scanner.offset;
+    const items: Node[] = [];
+    const pairs: [Node, Node][] = [];
+    do {
+      this.#skipLines();
+      if (closing && scanner.peek(closing)) break;
+      const label = scanner.takeText(/\w+(?=:(?!:))/y);
+      const item: Node = label ? { kind: 'string', parts: [label], source: label } : this.#expression();
+      if (this.#accept(/=>|:/y)) pairs.push([item, this.#expression()]);
+      else items.push(item);
+    } while (this.#accept(/,/y));
+    if (closing) {
+      this.#skipLines();
+      scanner.take(closing);
+    }
+    return pairs.length > 0 ? [...items, { kind: 'hash', pairs, source: scanner.since(start) }] : items;
+  }
+
+  #term(): Node {
+    const { scanner } = this;
+    const start = scanner.offset;
+    const parts = this.#string();
+    if (parts) return { kind: 'string', parts, source: scanner.since(start) };
+    if (scanner.take(/-?\d+(?:\.\d+)?|(?:true|false|nil)\b/y)) return { kind: 'literal', source: scanner.since(start) };
+    const words = scanner.takeText(/%[wi][[(][^\])]*[\])]/y);
+    if (words) {
+      const items = words
+        .slice(3, words.length - 1)
+        .words()
+        .map((word): Node => ({ kind: 'string', parts: [word], source: word }));
+      return { kind: 'array', items, source: words };
+    }
+    if (scanner.take(/\[/y)) return { kind: 'array', items: this.#list(/\]/y), source: scanner.since(start) };
+    if (scanner.take(/\{/y))
+      return this.#list(/\}/y).at(-1) ?? { kind: 'hash', pairs: [], source: scanner.since(start) };
+    const inner = scanner.take(/\(/y) ? this.#list(/\)/y)[0] : undefined;
+    const name = inner || scanner.take(OTHER) ? undefined : scanner.take(NAME);
+    if (name !== undefined) return this.#construct(name, start) ?? this.#call(name, start);
+    return inner ?? { kind: 'other', source: scanner.since(start) };
+  }
+
+  #string(): (Text | Node)[] | undefined {
+    const { scanner } = this;
+    const symbol = scanner.takeText(/:\w+/y);
+    if (symbol) return [symbol.slice(1)];
+    const raw =
+      scanner.take(/:(?=')/y) === undefined && !scanner.peek(/'/y)
+        ? undefined
+        : scanner.takeText(/'(?:[^'\\]|\\[^])*'?/y);
+    if (raw) return [raw.slice(1, raw.length - 1).replaceAll(/\\['\\]/, ({ whole }) => whole.slice(1))];
+    const readCode = (inner: Scanner): Node => new Parser(inner).#expression();
+    if (!scanner.peek(/:?"/y)) return this.#heredocs.read(scanner, readCode);
+    const parts: (Text | Node)[] = [];
+    // Strings that touch are one string.
+    while (scanner.take(/:?"/y)) {
+      parts.push(...readParts(scanner, true, readCode));
+      scanner.take(/"/y);
+    }
+    return parts;
+  }
+
+  #construct(keyword: string, start: number): Node | undefined {
+    const source = this.scanner.since(start);
+    if (keyword === 'if' || keyword === 'unless') return this.#conditional(keyword === 'unless', source);
+    if (keyword === 'def')
+      return {
+        kind: 'def',
+        name: this.#accept(/[\w.?!]+/y) ?? '',
+        ...this.#routine(/end\b/y, /\([^)]*\)|\w.*/y),
+        source,
+      };
+    if (!/^(for|while|until|case|begin|class|module)$/.test(keyword)) return undefined;
+    const variable = keyword === 'for' ? this.#accept(/\w+ +in\b/y)?.split(' ')[0] : undefined;
+    const receiver = keyword === 'begin' ? undefined : this.#withoutBlock(() => this.#expression());
+    this.#accept(/do\b/y);
+    const body = this.#body();
+    while (this.scanner.take(/(?:when|else)\b/y)) this.#body();
+    this.scanner.take(/end\b/y);
+    if (variable === undefined) return { kind: 'other', source };
+    return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: [variable], body }, source };
+  }
+
+  #conditional(isNegated: boolean, source: Text): Node {
+    const test = this.#expression();
+    this.#accept(/then\b/y);
+    const yes = this.#body();
+    const next = this.scanner.take(/(?:elsif|else|end)\b/y);
+    const no = next === 'elsif' ? [this.#conditional(false, source)] : next === 'else' ? this.#body(/end\b/y) : [];
+    return { kind: 'if', test, arms: isNegated ? [no, yes] : [yes, no], source };
+  }
+}
+
+export const parseRuby = defineSyntax<readonly Node[]>({
+  name: 'Ruby',
+  parse: (text) => new Parser(new Scanner(text)).program(),
+  empty: () => [],
+});

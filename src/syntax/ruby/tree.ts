@@ -1,0 +1,25 @@
+import type { Text } from '../../text/text.js';
+
+export interface Routine {
+  readonly parameters: readonly string[];
+  readonly body: readonly Node[];
+}
+
+export type Node = { readonly source: Text } & (
+  | { readonly kind: 'literal' }
+  | { readonly kind: 'string'; readonly parts: readonly (Text | Node)[] }
+  | { readonly kind: 'array'; readonly items: readonly Node[] }
+  | { readonly kind: 'hash'; readonly pairs: readonly (readonly [Node, Node])[] }
+  /** Also a variable, an index (`[]`) and an operator. */
+  | {
+      readonly kind: 'call';
+      readonly receiver?: Node;
+      readonly name: string;
+      readonly args: readonly Node[];
+      readonly block?: Routine;
+    }
+  | { readonly kind: 'assignment'; readonly target: Node; readonly value: Node }
+  | { readonly kind: 'if'; readonly test: Node; readonly arms: readonly (readonly Node[])[] }
+  | ({ readonly kind: 'def'; readonly name: string } & Routine)
+  | { readonly kind: 'other' }
+);
