@@ -13,14 +13,18 @@ import { scopeOf } from './scope.js';
 import { isRole } from './search.js';
 
 export function roleHolding({ workspace }: Unwrapper, path: string): string | undefined {
-  const part = foldersUpFrom(folderOf(path)).find((folder) => /^(tasks|handlers|templates|files)$/.test(baseName(folder)));
+  const part = foldersUpFrom(folderOf(path)).find((folder) =>
+    /^(tasks|handlers|templates|files)$/.test(baseName(folder)),
+  );
   return part !== undefined && isRole(workspace, folderOf(part)) ? folderOf(part) : undefined;
 }
 
 /** For a file whose caller is not known: the variables that hold for all hosts of the one inventory nearby. */
 function contextFor({ text, placement }: FileArtifact, unwrapper: Unwrapper): Context {
   const folder = folderOf(text.at.file.path);
-  const nearby = placement.flow.isolated ? [] : inventoriesNear(unwrapper.workspace, folder, (inventory) => !inventory.placement.flow.isolated);
+  const nearby = placement.flow.isolated
+    ? []
+    : inventoriesNear(unwrapper.workspace, folder, (inventory) => !inventory.placement.flow.isolated);
   const run = new Run(new Progress(unwrapper, !placement.flow.isolated), only(nearby));
   const target = { ...run.standIn([]), id: text.at.file.path };
   return { ...startContext(run, target, placement, folderOf(folder)), isOpen: true };

@@ -13,14 +13,28 @@ import { splitArguments } from './task.js';
 
 const TAKES_VALUE =
   /^(-[ieltufcTM]|--(inventory(-file)?|extra-vars|limit|(skip-)?tags|user|forks|connection|timeout|private-key|key-file|become-(user|method)|vault-(id|password-file)|start-at-task|ssh-\w+-args))$/;
-const RUNS_ONLY_A_PART = ['--syntax-check', '--list-tasks', '--list-hosts', '--list-tags', '--check', '-C', '-t', '--tags', '-l', '--limit'];
+const RUNS_ONLY_A_PART = [
+  '--syntax-check',
+  '--list-tasks',
+  '--list-hosts',
+  '--list-tags',
+  '--check',
+  '-C',
+  '-t',
+  '--tags',
+  '-l',
+  '--limit',
+];
 
 /** Follows `ansible-playbook` into the repository's own playbooks, with the inventory and variables that it gives. */
 export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): void {
   const { workspace } = unwrapper;
   const { placement, argv } = command;
   const options = parseOptions(argv.slice(1), TAKES_VALUE);
-  const [sources, variables] = [options.values('-i', '--inventory', '--inventory-file'), options.values('-e', '--extra-vars')];
+  const [sources, variables] = [
+    options.values('-i', '--inventory', '--inventory-file'),
+    options.values('-e', '--extra-vars'),
+  ];
   // Without either, the playbook is read as well on its own.
   if (placement.flow.isolated || options.has(...RUNS_ONLY_A_PART) || sources.length + variables.length === 0) return;
   const find = (path: Text): string | undefined => findInRepository(workspace.repository, path.value, placement);

@@ -69,7 +69,8 @@ export class Progress {
 
   /** Counts one run of a task. False past the limit. */
   spend(at: Span): boolean {
-    if (++this.#taskRuns === MAX_TASK_RUNS) this.notice(at, `tasks run more than ${MAX_TASK_RUNS} times; the rest was not followed`);
+    if (++this.#taskRuns === MAX_TASK_RUNS)
+      this.notice(at, `tasks run more than ${MAX_TASK_RUNS} times; the rest was not followed`);
     return this.#taskRuns < MAX_TASK_RUNS;
   }
 
@@ -141,7 +142,9 @@ export function layerFrom(data: Data): VariableLayer {
 }
 
 export function withLayers(context: Context, kind: keyof Layers, added: readonly VariableLayer[]): Context {
-  return added.length === 0 ? context : { ...context, layers: { ...context.layers, [kind]: [...context.layers[kind], ...added] } };
+  return added.length === 0
+    ? context
+    : { ...context, layers: { ...context.layers, [kind]: [...context.layers[kind], ...added] } };
 }
 
 export function withLocals(context: Context, locals: readonly (readonly [string, Data])[]): Context {

@@ -30,7 +30,9 @@ export class Facts {
 
   /** The assignments that may be in force under some guards, oldest first. `isSure`: one of them is. */
   candidates(name: string, guards: readonly Guard[]): { assignments: Assignment[]; isSure: boolean } {
-    const possible = (this.#assignments.get(name) ?? []).filter((assignment) => !areExclusive(assignment.guards, guards));
+    const possible = (this.#assignments.get(name) ?? []).filter(
+      (assignment) => !areExclusive(assignment.guards, guards),
+    );
     const sure = possible.findLastIndex((assignment) => isImplied(assignment.guards, guards));
     return { assignments: possible.slice(Math.max(sure, 0)), isSure: sure !== -1 };
   }
@@ -38,7 +40,9 @@ export class Facts {
 
 function areSame(a: Data, b: Data | undefined): boolean {
   if (a === b) return true;
-  return a.type === 'scalar' && b?.type === 'scalar' && a.text.identity !== undefined && a.text.identity === b.text.identity;
+  return (
+    a.type === 'scalar' && b?.type === 'scalar' && a.text.identity !== undefined && a.text.identity === b.text.identity
+  );
 }
 
 /** What is sure of a variable that has one of two values. */

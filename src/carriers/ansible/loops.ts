@@ -13,7 +13,9 @@ export function passesOf(task: Data, context: Context): Context[] {
   if (!loop) return [context];
   const name = getText(task, 'loop_control', 'loop_var')?.value ?? 'item';
   const indexName = getText(task, 'loop_control', 'index_var');
-  const unknownItem = scalar(Text.hole({ written: `{{ ${name} }}`, reason: 'an item of a list that is not known' }, loop.value.at));
+  const unknownItem = scalar(
+    Text.hole({ written: `{{ ${name} }}`, reason: 'an item of a list that is not known' }, loop.value.at),
+  );
   const items = itemsOf(loop.key.value, render(loop.value, context), context, unknownItem) ?? [unknownItem];
   if (items.length > MAX_LOOP_ITEMS) {
     context.run.progress.notice(loop.key.at, `a loop has more than ${MAX_LOOP_ITEMS} items; the rest was not followed`);
@@ -25,7 +27,8 @@ export function passesOf(task: Data, context: Context): Context[] {
 }
 
 function itemsOf(keyword: string, source: Data, context: Context, unknownItem: Data): readonly Data[] | undefined {
-  const listed = (data: Data): readonly Data[] => (data.type === 'list' ? [...data.items, ...(data.open ? [unknownItem] : [])] : [data]);
+  const listed = (data: Data): readonly Data[] =>
+    data.type === 'list' ? [...data.items, ...(data.open ? [unknownItem] : [])] : [data];
   const pathOf = (path: string): Data => scalar(repositoryFolder('item', path, source.at));
   if (isHole(source)) return undefined;
   switch (keyword) {
@@ -60,7 +63,11 @@ function firstFound(source: Data, context: Context): Data[] | undefined {
   const names = terms.flatMap((term) => (get(term, 'files') ? listAt(term, 'files') : [term]));
   const mayExist = (name: Data): boolean => {
     const text = getText(name);
-    return !text || text.hasHoles || (['vars', 'tasks', 'templates', 'files'] as const).some((kind) => findFile(text.value, kind, context));
+    return (
+      !text ||
+      text.hasHoles ||
+      (['vars', 'tasks', 'templates', 'files'] as const).some((kind) => findFile(text.value, kind, context))
+    );
   };
   const found = names.filter(mayExist);
   return found.length > 0 ? found : undefined;

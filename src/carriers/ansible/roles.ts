@@ -11,7 +11,12 @@ export function roleNamedBy(reference: Data, context: Context): string | undefin
   return name && findRole(name.value, context);
 }
 
-export function roleVariables(workspace: Workspace, role: string, part: 'defaults' | 'vars', name?: string): VariableLayer[] {
+export function roleVariables(
+  workspace: Workspace,
+  role: string,
+  part: 'defaults' | 'vars',
+  name?: string,
+): VariableLayer[] {
   return roleFiles(workspace, role, part, name).flatMap((path) => loadVariables(workspace, path) ?? []);
 }
 
@@ -41,6 +46,11 @@ export function rolesBehind(references: readonly Data[], context: Context, seen 
   });
 }
 
-export function roleTaskFile(workspace: Workspace, role: string, part: 'tasks' | 'handlers', name?: string): string | undefined {
+export function roleTaskFile(
+  workspace: Workspace,
+  role: string,
+  part: 'tasks' | 'handlers',
+  name?: string,
+): string | undefined {
   return roleFiles(workspace, role, part, name).find((path) => isOwn(workspace, path));
 }

@@ -127,7 +127,10 @@ export function namesBehind(condition: string, { layers, target }: Context): Set
   const wordsOf = (template: string): string[] => template.match(/(?<![\w.'"])[A-Za-z_]\w*/g) ?? [];
   const names = new Set(wordsOf(condition));
   for (const name of names) {
-    const definitions = [definitionIn([...layers.defaults, ...layers.vars], name), target.variables?.definition(name) ?? ABSENT];
+    const definitions = [
+      definitionIn([...layers.defaults, ...layers.vars], name),
+      target.variables?.definition(name) ?? ABSENT,
+    ];
     const written = definitions.filter(isKnown).map(({ value }) => getText(value.value)?.value ?? '');
     for (const template of written) if (template.includes('{')) for (const word of wordsOf(template)) names.add(word);
   }

@@ -15,7 +15,10 @@ const FROM_ROOT = `${HOLE}/`;
 
 /** A folder of the repository as a path on the control machine, where the checkout's own place is unknown. */
 export function repositoryFolder(name: string, folder: string, at: Span): Text {
-  const root = Text.hole({ written: `{{ ${name} }}`, symbol: 'repository', reason: 'where the repository is checked out', single: true }, at);
+  const root = Text.hole(
+    { written: `{{ ${name} }}`, symbol: 'repository', reason: 'where the repository is checked out', single: true },
+    at,
+  );
   return folder === '' ? root : Text.concat([root, `/${folder}`]);
 }
 
@@ -24,7 +27,10 @@ function candidatesFor(path: string, kind: Kind, { roleFolder, playbookFolder, t
   if (/^[/~]/.test(path)) return [];
   const includer = trail.findLast((step) => /\.ya?ml$/.test(step));
   const own = includer === undefined ? [] : [folderOf(includer)];
-  const roles = [...(roleFolder === undefined ? [] : [roleFolder]), ...trail.filter((step) => step.endsWith('/')).reverse()];
+  const roles = [
+    ...(roleFolder === undefined ? [] : [roleFolder]),
+    ...trail.filter((step) => step.endsWith('/')).reverse(),
+  ];
   const bases = kind === 'tasks' ? [...own, ...roles, playbookFolder] : [...roles, ...own, playbookFolder];
   const relative = bases.flatMap((base) => [joinPath(base, kind, path), joinPath(base, path)]);
   return path.startsWith(FROM_ROOT) ? [joinPath(path.slice(FROM_ROOT.length)), ...relative] : relative;
@@ -91,7 +97,9 @@ function rolesPaths(): Map<string, string[]> {
 /** The `roles_path` of the `ansible.cfg` in a folder. */
 function configuredRoleFolders(workspace: Workspace, folder: string): string[] {
   return getOrCreate(workspace.shared(rolesPaths), folder, () => {
-    const config = decode(workspace.textOf(joinPath(folder, 'ansible.cfg'))?.value ?? '') as { defaults?: { roles_path?: unknown } };
+    const config = decode(workspace.textOf(joinPath(folder, 'ansible.cfg'))?.value ?? '') as {
+      defaults?: { roles_path?: unknown };
+    };
     const setting = config.defaults?.roles_path;
     return typeof setting === 'string' ? setting.split(':').map((path) => joinPath(folder, path.trim())) : [];
   });

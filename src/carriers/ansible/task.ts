@@ -28,7 +28,8 @@ export function taskOf(data: Data): Task | undefined {
 
 function parseTask(data: Mapping): Task | undefined {
   const action = data.entries.find(({ key }) => !KEYWORD.test(key.value));
-  const { key: name, value } = (action && /^(local_)?action$/.test(action.key.value) ? namedInside(action.value) : action) ?? {};
+  const { key: name, value } =
+    (action && /^(local_)?action$/.test(action.key.value) ? namedInside(action.value) : action) ?? {};
   if (!name || !value) return undefined;
   const module = name.value.slice(name.value.lastIndexOf('.') + 1);
   const written = getText(value);

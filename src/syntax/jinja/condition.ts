@@ -12,7 +12,9 @@ const parsed = new WeakMap<Text, Expression>();
 /** Judges a bare expression, as in `when:`. False if it never holds; otherwise a guard for each undecided part. */
 export function judgeCondition(text: Text, scope: JinjaScope): Guard[] | false {
   const frame = frameFor(scope);
-  const expression = getOrCreate(parsed, text, () => parseExpression(text.match(/^\s*\{\{([^{}]*)\}\}\s*$/)?.groups[1] ?? text));
+  const expression = getOrCreate(parsed, text, () =>
+    parseExpression(text.match(/^\s*\{\{([^{}]*)\}\}\s*$/)?.groups[1] ?? text),
+  );
   const guards: Guard[] = [];
   for (const part of conjunctsOf(expression)) {
     const truth = decide(part, frame);
@@ -31,7 +33,8 @@ function guardsOf(expression: Expression): Guard[] {
   const { condition, isNegated, core } = positiveFormOf(expression);
   const selectsHost = looksLikeHostChoice(condition);
   const guard = { condition, arm: Number(isNegated), selectsHost };
-  if (isNegated || core.kind !== 'binary' || !/^[=!]=$/.test(core.operator) || core.right.kind !== 'literal') return [guard];
+  if (isNegated || core.kind !== 'binary' || !/^[=!]=$/.test(core.operator) || core.right.kind !== 'literal')
+    return [guard];
   // `x == 'a'` and `x == 'b'` are also two arms of one choice.
   return [guard, { condition: `${core.left.written} ==`, arm: numberFor(core.right.value.text.value), selectsHost }];
 }

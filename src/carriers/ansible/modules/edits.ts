@@ -24,8 +24,12 @@ function applyEdit(step: Step, script: readonly (Text | string)[], change: Chang
   edit(unwrapper, path, placement, [sed], (text) => {
     const lines = text.length === 0 ? [] : text.slice(0, text.length - Number(text.value.endsWith('\n'))).lines();
     const changed = change(lines);
-    if (!changed) return Text.concat([unseen('edited in a way that cannot be followed'), ...(added ? [added, '\n'] : [])]);
-    return Text.concat(changed.flatMap((line) => [line, '\n']), text.at);
+    if (!changed)
+      return Text.concat([unseen('edited in a way that cannot be followed'), ...(added ? [added, '\n'] : [])]);
+    return Text.concat(
+      changed.flatMap((line) => [line, '\n']),
+      text.at,
+    );
   });
 }
 
@@ -35,7 +39,9 @@ function regExpOf(pattern: Text, flags?: string): RegExp | undefined {
 
 /** Holes count as letters, so an unknown line matches little, and stays. */
 function matches(pattern: RegExp, line: Text): boolean {
-  return isSearchable(line.rewritten(line.value.replaceAll(HOLE, '_'))) && line.value !== HOLE && pattern.test(line.value);
+  return (
+    isSearchable(line.rewritten(line.value.replaceAll(HOLE, '_'))) && line.value !== HOLE && pattern.test(line.value)
+  );
 }
 
 function insert(step: Step, lines: readonly Text[], added: Text): Text[] | undefined {
@@ -50,13 +56,19 @@ function insert(step: Step, lines: readonly Text[], added: Text): Text[] | undef
 }
 
 const lineinfile: Module = (step) => {
-  const [line, written, literal] = [step.text('line', 'value'), step.text('regexp', 'regex'), step.text('search_string')];
+  const [line, written, literal] = [
+    step.text('line', 'value'),
+    step.text('regexp', 'regex'),
+    step.text('search_string'),
+  ];
   const pattern = written && regExpOf(written);
   const isWanted = (each: Text): boolean =>
     pattern ? matches(pattern, each) : literal ? each.value.includes(literal.value) : each.value === line?.value;
   const address = ['/', written ?? literal ?? line ?? '', '/'];
   if (step.removes || !line) {
-    applyEdit(step, [...address, 'd'], (lines) => (written && !pattern ? undefined : lines.filter((each) => !isWanted(each))));
+    applyEdit(step, [...address, 'd'], (lines) =>
+      written && !pattern ? undefined : lines.filter((each) => !isWanted(each)),
+    );
     return;
   }
   const usesGroups = step.flag('backrefs') === true;
@@ -68,7 +80,12 @@ const lineinfile: Module = (step) => {
     return usesGroups || lines.some(({ value }) => value === line.value) ? lines : insert(step, lines, line);
   };
   const isPlaced = usesGroups || step.data('insertafter', 'insertbefore') !== undefined || /^\s/.test(line.value);
-  applyEdit(step, (written ?? literal) ? [...address, 'c\\', line] : ['$a\\', line], change, isPlaced ? undefined : line);
+  applyEdit(
+    step,
+    (written ?? literal) ? [...address, 'c\\', line] : ['$a\\', line],
+    change,
+    isPlaced ? undefined : line,
+  );
 };
 
 const blockinfile: Module = (step) => {
@@ -86,7 +103,9 @@ const replace: Module = (step) => {
   const isByLine = !step.data('after', 'before') && !/\\n|\n|\(\?s/.test(written.value);
   const pattern = isByLine ? regExpOf(written) : undefined;
   const changed = (line: Text): Text =>
-    pattern && matches(pattern, line) ? line.replaceAll(pattern, ({ groups }) => expandGroups(replacement, groups)) : line;
+    pattern && matches(pattern, line)
+      ? line.replaceAll(pattern, ({ groups }) => expandGroups(replacement, groups))
+      : line;
   applyEdit(step, ['s|', written, '|', replacement, '|g'], (lines) => pattern && lines.map(changed));
 };
 

@@ -5,7 +5,11 @@ import type { Module, Modules, Step } from './step.js';
 
 function wordsOf(data: Data | undefined): Text[] {
   if (!data) return [];
-  return data.type === 'list' ? data.items.flatMap(wordsOf) : printData(data).split(',').map((name) => name.trim());
+  return data.type === 'list'
+    ? data.items.flatMap(wordsOf)
+    : printData(data)
+        .split(',')
+        .map((name) => name.trim());
 }
 
 function installWith(programFor: (names: readonly Text[]) => string): Module {
@@ -23,7 +27,10 @@ const pip: Module = (step) => {
 
 function writeSource(step: Step, destination: string, lines: readonly (readonly (Text | string)[])[]): void {
   if (step.removes || step.flag('enabled') === false) return;
-  const text = Text.concat(lines.flatMap((line) => [...line, '\n']), step.at);
+  const text = Text.concat(
+    lines.flatMap((line) => [...line, '\n']),
+    step.at,
+  );
   step.unwrapper.write({ text, placement: step.placement, destination });
 }
 
@@ -35,7 +42,10 @@ const aptRepository: Module = (step) => {
 };
 
 const deb822Repository: Module = (step) => {
-  const field = (label: string, name: string): (Text | string)[] => [`${label}: `, Text.join(wordsOf(step.data(name)), ' ', step.at)];
+  const field = (label: string, name: string): (Text | string)[] => [
+    `${label}: `,
+    Text.join(wordsOf(step.data(name)), ' ', step.at),
+  ];
   const lines = [['Types: deb'], field('URIs', 'uris'), field('Suites', 'suites')];
   writeSource(step, `/etc/apt/sources.list.d/${step.text('name')?.value ?? ''}.sources`, lines);
 };
@@ -43,7 +53,8 @@ const deb822Repository: Module = (step) => {
 const yumRepository: Module = (step) => {
   const name = step.text('name');
   const urls = wordsOf(step.data('baseurl')).map((url) => ['baseurl=', url]);
-  if (name) writeSource(step, `/etc/yum.repos.d/${(step.text('file') ?? name).value}.repo`, [['[', name, ']'], ...urls]);
+  if (name)
+    writeSource(step, `/etc/yum.repos.d/${(step.text('file') ?? name).value}.repo`, [['[', name, ']'], ...urls]);
 };
 
 export const PACKAGE_MODULES: Modules = {
@@ -51,7 +62,9 @@ export const PACKAGE_MODULES: Modules = {
   yum: installWith(() => 'yum'),
   dnf: installWith(() => 'dnf'),
   // Only the way of writing a version tells which package manager is meant.
-  package: installWith((names) => (names.some(({ value }) => /-\d+\.\d/.test(value) && !value.includes('=')) ? 'yum' : 'apt-get')),
+  package: installWith((names) =>
+    names.some(({ value }) => /-\d+\.\d/.test(value) && !value.includes('=')) ? 'yum' : 'apt-get',
+  ),
   pip,
   apt_repository: aptRepository,
   deb822_repository: deb822Repository,
