@@ -73,7 +73,8 @@ function generated(file: FileArtifact): ContainerdConfig | undefined {
 function written({ journal }: Model, file: FileArtifact): ContainerdConfig | undefined {
   const { tree: settings, problems } = parseToml(maskTemplates(file.text));
   for (const problem of problems)
-    if (problem.certain && file.destination) journal.unreadable(problem.at, problem.message);
+    if (problem.certain && file.destination && !file.placement.flow.isolated)
+      journal.unreadable(problem.at, problem.message);
   if (!settings) return undefined;
   const named = (name: string): TomlSetting | undefined => settings.find(({ path }) => path.join('.') === name);
   const guess = file.destination === undefined ? `nothing shows that it becomes ${CONFIG_PATH}` : undefined;

@@ -1,12 +1,22 @@
 import type { Cluster, Step } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
-import type { Span } from '../../text/span.js';
+import { sameSpan, type Span } from '../../text/span.js';
 import { listed } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
 import { isKnown, placeOf, type Known, type Value } from '../../values/value.js';
-import { compareVersions, describeVersion, formatVersion, minorOf, type VersionRange } from '../../values/version.js';
+import {
+  compareVersions,
+  describeVersion,
+  formatVersion,
+  minorOf,
+  rangeOf,
+  since,
+  type VersionRange,
+} from '../../values/version.js';
 import { clusters } from '../clusters.js';
+import type { Settings } from '../kubespray/settings.js';
+import { setupOf } from '../kubespray/view.js';
 import { earlierSelves } from './base.js';
 
 /** A move of a running cluster from one version to another. */
@@ -42,8 +52,25 @@ const KUBESPRAY: Track = { product: 'kubespray', of: ({ installer }) => installe
 export function transitions(model: Model): readonly Transition[] {
   return model.of(clusters).flatMap((cluster) => {
     const tracks = cluster.installer === 'kubespray' ? [KUBERNETES, KUBESPRAY] : [KUBERNETES];
-    return tracks.flatMap((track) => [...betweenSteps(cluster, track), ...fromOutside(model, cluster, track)]);
+    return tracks
+      .flatMap((track) => [...betweenSteps(cluster, track), ...fromOutside(model, cluster, track)])
+      .map((found) => ({ ...found, usesKubeadm: usesKubeadm(model, found) }));
   });
+}
+
+/** kubespray's variables in the run at a place, or else in its latest. Undefined under other installers. */
+export function settingsAt(model: Model, cluster: Cluster, at: Span): Settings | undefined {
+  const setup = setupOf(model, cluster);
+  return setup?.stages.findLast(({ run }) => sameSpan(run.at, at))?.settings ?? setup?.settings;
+}
+
+function usesKubeadm(model: Model, { cluster, at }: Move): boolean {
+  const settings = settingsAt(model, cluster, at);
+  if (!settings) return cluster.installer === 'kubeadm';
+  // 2.9 removed the other way to deploy.
+  if (since(rangeOf(settings.release.version), '2.9') !== 'never') return true;
+  const isEnabled = settings.flag('kubeadm_enabled');
+  return isKnown(isEnabled) && isEnabled.value;
 }
 
 /** For messages: "Kubernetes 1.30.4 (install.sh:3) to 1.32". */
@@ -55,6 +82,8 @@ function stopAt(version: Value<VersionRange>, at: Span): Stop | undefined {
   return isKnown(version) && minorOf(version.value) !== undefined ? { version, at } : undefined;
 }
 
+type Move = Omit<Transition, 'usesKubeadm'>;
+
 function move(
   cluster: Cluster,
   { product }: Track,
@@ -62,7 +91,7 @@ function move(
   to: Stop,
   origin: Transition['origin'],
   before?: Span,
-): Transition {
+): Move {
   return {
     cluster,
     product,
@@ -72,11 +101,10 @@ function move(
     origin,
     at: to.at,
     before,
-    usesKubeadm: cluster.installer !== 'k3s',
   };
 }
 
-function betweenSteps(cluster: Cluster, track: Track): Transition[] {
+function betweenSteps(cluster: Cluster, track: Track): Move[] {
   const runs = [...groupBy(cluster.steps, ({ placement }) => placement.flow).values()].flatMap((steps) => [
     ...groupBy(steps, ({ placement }) => placement.machine?.id).values(),
   ]);
@@ -106,10 +134,10 @@ function stopsOf(cluster: Cluster, track: Track): Stop[] {
     .sort((a, b) => compareVersions(a.version.value.min, b.version.value.min));
 }
 
-function fromOutside(model: Model, cluster: Cluster, track: Track): Transition[] {
+function fromOutside(model: Model, cluster: Cluster, track: Track): Move[] {
   if (cluster.placement.flow.isolated) return [];
   const stops = stopsOf(cluster, track);
-  const towardsFiles = (from: Known<VersionRange>, origin: Transition['origin'], before?: Span): Transition[] => {
+  const towardsFiles = (from: Known<VersionRange>, origin: Transition['origin'], before?: Span): Move[] => {
     const next = stops.find(({ version }) => compareVersions(version.value.min, from.value.max) > 0) ?? stops.at(-1);
     return next && minorOf(from.value) !== undefined ? [move(cluster, track, from, next, origin, before)] : [];
   };

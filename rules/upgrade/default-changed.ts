@@ -1,0 +1,48 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { listed } from '../../src/text/wording.js';
+import { crossedDefaults, type DefaultChange } from '../../src/tools/upgrade/default-changes.js';
+import { describeTransition } from '../../src/tools/upgrade/transitions.js';
+import { isKnown } from '../../src/values/value.js';
+
+const spell = ({ variables: [name], from, to }: DefaultChange): string => `\`${name}\` from ${from} to ${to}`;
+
+export default defineRule({
+  id: 'upgrade/default-changed',
+  level: 'warning',
+  summary: 'an upgrade of kubespray changes a default under the running cluster',
+  details:
+    'Three changes replace a part of a live cluster, and are warnings: 2.8 turns `kubeadm_enabled` on, 2.18 moves `container_manager` from docker to containerd, and 2.19 moves Calico from IPIP to VXLAN. The smaller changes of those releases get one piece of advice. A variable that is set, to anything, is not reported, and neither is a first install.',
+  symptom:
+    'The upgrade stops midway with the control plane, the runtime or the pod network gone: "unable to create serviceaccount ... 6443: connect: connection refused".',
+  remedy:
+    'Set the variable to its old value for this upgrade, and make the switch as a step of its own, with a backup of etcd.',
+  errors: [
+    /unable to create serviceaccount.*connection refused/i,
+    /Your inventory doesn't match the current cluster configuration/,
+  ],
+  evidence: [
+    'kubernetes-sigs/kubespray roles/kubernetes/master/tasks/kubeadm-setup.yml@v2.8.5',
+    'https://github.com/kubernetes-sigs/kubespray/issues/8691',
+  ],
+  on: crossedDefaults,
+  check({ transition, crossed }, { report }) {
+    const { at, origin, before } = transition;
+    const changes = crossed.filter(({ applies }) => isKnown(applies) && applies.value).map(({ change }) => change);
+    const step = `going from ${describeTransition(transition)} changes`;
+    const related = [{ at: before, message: 'the step before' }];
+    for (const change of changes) {
+      if (change.replaces === undefined) continue;
+      report({
+        at,
+        related,
+        aspect: change.release,
+        level: origin === 'history' ? 'info' : 'warning',
+        message: `${step} the unset ${spell(change)}, which replaces ${change.replaces} of the running cluster`,
+      });
+    }
+    const lesser = changes.filter(({ replaces }) => replaces === undefined);
+    if (lesser.length === 0) return;
+    const symptom = 'The setting changes on the running cluster, together with its version.';
+    report({ at, related, level: 'info', symptom, message: `${step} the unset ${listed(lesser.map(spell))}` });
+  },
+});
