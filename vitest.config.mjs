@@ -9,8 +9,9 @@ export default defineConfig({
     projects: [
       {
         plugins: [viteSchemas],
-        test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/oracle/**'] },
+        test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{e2e,oracle}/**'] },
       },
+      { test: { ...shared, name: 'e2e', include: ['test/e2e/**/*.test.ts'], globalSetup: 'test/support/build.ts' } },
       { plugins: [viteSchemas], test: { ...shared, name: 'oracle', include: ['test/oracle/**/*.test.ts'] } },
     ],
   },
