@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest';
+import { getText, lookup } from '../../src/values/data.js';
+import { areExclusive } from '../../src/values/guard.js';
+import { spell } from '../../src/values/value.js';
+import { modelOf, where } from '../support/lint.js';
+
+const artifacts = (files) => modelOf(files).artifacts;
+const runsOf = (files) => artifacts(files).commands.filter(({ argv }) => argv[0].value === 'tool');
+const lines = (files) => runsOf(files).map(({ argv }) => argv.map((word) => word.display).join(' '));
+const notices = (files) =>
+  modelOf(files)
+    .journal.notices.map(({ message }) => message)
+    .join('\n');
+const inline = (code) => `resource "null_resource" "a" {\n provisioner "remote-exec" {\n inline = [${code}]\n }\n}\n`;
+const vagrant = (body) => ({ Vagrantfile: `Vagrant.configure("2") do |config|\n${body}\nend\n` });
+const pod = (container) => `apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - ${container}\n`;
+
+test.each([
+  ['a fence in a quote', { 'a.md': '> ```sh\n> tool a\n> ```\n' }, ['tool a']],
+  ['an indented block', { 'a.md': 'Run:\n\n    tool a\n' }, ['tool a']],
+  ['no block in the text of a list item', { 'a.md': '1.  Step\n\n    tool a\n' }, []],
+  ['a session without its output', { 'a.md': '```console\n$ tool a \\\n  b\ntool output\n```\n' }, ['tool a b']],
+  ['no other language', { 'a.md': '```go\ntool a\n```\n' }, []],
+  ['no changelog', { 'CHANGELOG.md': '```sh\ntool a\n```\n' }, []],
+  [
+    'cloud-init lists and variables',
+    { u: '#cloud-config\nruncmd:\n- A=1\n- tool ${A}\n- [tool, "$A"]\n' },
+    ['tool 1', 'tool $A'],
+  ],
+  [
+    'a variable of a pod',
+    { 'p.yaml': pod('{image: a/tool:1, args: ["$(A)", "$(B)"], env: [{name: A, value: x}]}') },
+    ['tool x $(B)'],
+  ],
+  ['make variables', { Makefile: 'A = $(B)\nB ?= 1\nB += 2\nall:\n\t@x=3; tool $(A) $$x $@\n' }, ['tool 1 2 3 all']],
+  ['make in order', { Makefile: 'a: b\n\t$(MAKE) c V=3\nb:\n\ttool b\nc:\n\ttool $(V)\n' }, ['tool b', 'tool 3']],
+  ['one shell for a recipe', { Makefile: '.ONESHELL:\na:\n\tx=1\n\ttool $$x\n' }, ['tool 1']],
+  ['a make variable that refers to itself', { Makefile: 'A = $(A)\na: a\n\ttool $(A)\n' }, ['tool $(A)']],
+  [
+    'build arguments',
+    { Dockerfile: 'ARG V=1\nFROM os\nARG V\nRUN tool \\\n# why\n $V\nENTRYPOINT ["tool"]\nCMD ["b"]\n' },
+    ['tool 1', 'tool b'],
+  ],
+  ['docker run', { 'a.sh': 'docker run --rm -it -p 1:1 --name n org/tool:1 a\n' }, ['tool a']],
+  [
+    'compose with .env',
+    { '.env': 'A=1\n', 'compose.yaml': 'services:\n  s:\n    image: tool\n    command: ${A} ${B:-2} ${C}\n' },
+    ['tool 1 2 ${C}'],
+  ],
+  [
+    'workflow expressions',
+    {
+      '.github/workflows/a.yml':
+        'env: {A: x}\njobs:\n  j:\n    steps:\n      - run: tool ${{ env.A }} ${{ secrets.B }}\n',
+    },
+    ['tool x ${{ secrets.B }}'],
+  ],
+  [
+    'GitLab extends',
+    { '.gitlab-ci.yml': '.b: {variables: {A: x}, before_script: [tool $A]}\nj: {extends: .b, script: [tool y]}\n' },
+    ['tool x', 'tool y'],
+  ],
+  [
+    'tfvars over defaults',
+    {
+      'a.tf': 'variable "v" { default = "x" }\n' + inline('"tool ${var.v} ${a.b.ip}"'),
+      'terraform.tfvars': 'v = "y"\n',
+    },
+    ['tool y a.b.ip'],
+  ],
+  [
+    'the arguments of a module',
+    { 'a.tf': 'module "m" {\n source = "./m"\n v = ["a", "b"]\n}\n', 'm/a.tf': inline('"tool ${join(",", var.v)}"') },
+    ['tool a,b'],
+  ],
+  [
+    'a template once',
+    {
+      'a.tf': inline('templatefile("${path.module}/s.sh", { l = [1, 2] })'),
+      's.sh': 'x=0\ntool $${x}%{ for i in l } ${i}%{ endfor }\n',
+    },
+    ['tool 0 1 2'],
+  ],
+  [
+    'locals in a cycle',
+    { 'a.tf': 'locals {\n a = local.b\n b = local.a\n}\n' + inline('"tool ${local.a}"') },
+    ['tool local.a'],
+  ],
+  [
+    'a Ruby loop and default',
+    vagrant('V = ENV["V"] || "d"\n2.times { |i| config.vm.provision :shell, inline: "tool $1 #{i + 1}", args: [V] }'),
+    ['tool d 1', 'tool d 2'],
+  ],
+  [
+    'Vagrant settings from YAML',
+    {
+      's.yaml': 'a: x\n',
+      ...vagrant(
+        'config.ssh.a.b = 1\ns = YAML.load_file("s.yaml")\nconfig.vm.provision "shell", inline: <<-SH, env: {"A" => s["a"]}\n tool $A\nSH',
+      ),
+    },
+    ['tool x'],
+  ],
+])('reads %s', (_, files, expected) => {
+  expect(lines(files)).toEqual(expected);
+});
+
+test.each([
+  ['make', { Makefile: 'a:\nifdef X\n\ttool a\nelse\n\ttool b\nendif\n' }],
+  ['Terraform', { 'a.tf': inline('"tool %{ if var.x }a%{ else }b%{ endif }"') }],
+  [
+    'Ruby',
+    vagrant(
+      'if x\nconfig.vm.provision "shell", inline: "tool a"\nelse\nconfig.vm.provision "shell", inline: "tool b"\nend',
+    ),
+  ],
+])('keeps the arms of a condition in %s apart', (_, files) => {
+  const [a, b] = runsOf(files);
+  expect(areExclusive(a.placement.guards, b.placement.guards)).toBe(true);
+});
+
+test('targets of a Makefile are separate runs', () => {
+  const [a, b] = runsOf({ Makefile: 'a:\n\ttool a\nb:\n\ttool b\n' });
+  expect(a.placement.flow).not.toBe(b.placement.flow);
+});
+
+test('Terraform that doubles a string ends with a notice', () => {
+  const locals = Array.from({ length: 30 }, (_, i) => `a${i + 1} = "\${local.a${i}}\${local.a${i}}"`).join('\n');
+  expect(notices({ 'a.tf': `locals {\na0 = "${'x'.repeat(5000)}"\n${locals}\n}\n${inline('local.a30')}` })).toMatch(
+    /steps/,
+  );
+});
+
+test.each([
+  ['', '10.0.2.15'],
+  ['config.vm.provider :libvirt', undefined],
+])('only VirtualBox machines share an address: %s', (provider, expected) => {
+  const { machines } = artifacts(
+    vagrant(
+      `${provider}\n(1..2).each do |i|\nconfig.vm.define "n#{i}" do |n|\nn.vm.network :private_network, ip: "10.0.0.#{i}"\nend\nend`,
+    ),
+  );
+  expect(machines.map((machine) => [spell(machine.addresses[0].address), machine.sharedNatAddress])).toEqual([
+    ['10.0.0.1', expected],
+    ['10.0.0.2', expected],
+  ]);
+});
+
+test('nothing is proved absent from a patch', () => {
+  const { manifests } = artifacts({
+    'kustomization.yaml': 'patches:\n  - path: p.yaml\n',
+    'p.yaml': pod('{image: tool}'),
+  });
+  expect(lookup(manifests[0].data, 'spec', 'hostNetwork').state).toBe('unknown');
+});
+
+describe('Helm', () => {
+  const object = (head, spec) => ({ 'r.yaml': `${head}\nmetadata: {name: c}\nspec: ${spec}\n` });
+  test.each([
+    ['helm', { 'i.sh': 'helm upgrade --install r repo/c -f v.yaml --set a.b=x\n', 'v.yaml': 'a: {b: y}\n' }],
+    ['HelmChart', object('apiVersion: helm.cattle.io/v1\nkind: HelmChart', '{chart: c, valuesContent: "a: {b: x}"}')],
+    [
+      'Flux',
+      object(
+        'apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease',
+        '{chart: {spec: {chart: c}}, values: {a: {b: x}}}',
+      ),
+    ],
+    [
+      'Argo CD',
+      object(
+        'apiVersion: argoproj.io/v1alpha1\nkind: Application',
+        '{source: {chart: c, helm: {parameters: [{name: a.b, value: x}]}}}',
+      ),
+    ],
+    ['helmfile', { 'helmfile.yaml': 'releases:\n  - {chart: repo/c, values: [v.yaml]}\n', 'v.yaml': 'a: {b: x}\n' }],
+    ['a dependency', { 'Chart.yaml': 'name: c\ndependencies: [{name: c}]\n', 'values.yaml': 'c: {a: {b: x}}\n' }],
+    [
+      'Terraform',
+      { 'a.tf': 'resource "helm_release" "r" {\n chart = "c"\n values = [yamlencode({ a = { b = "x" } })]\n}\n' },
+    ],
+  ])('finds the values that %s gives', (_, files) => {
+    expect(artifacts(files).charts.map(({ chart, values }) => [chart, getText(values, 'a', 'b').value])).toEqual([
+      ['c', 'x'],
+    ]);
+  });
+
+  test('a template points at the value that it prints', () => {
+    const [run] = runsOf({
+      'Chart.yaml': 'name: c\n',
+      'values.yaml': 'enabled: true\nflag: x\n',
+      'templates/p.yaml': `{{- if .Values.enabled }}\n${pod('{image: tool, args: [{{ .Values.flag | quote }}]}')}{{- end }}\n`,
+    });
+    expect(where(run.argv[1].at)).toBe('values.yaml:2:7');
+  });
+});
