@@ -1,16 +1,16 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { describeSpan } from '../../src/text/span.js';
 import { k3sPeers } from '../../src/tools/k3s/clusters.js';
-import { CRITICAL_SETTINGS } from '../../src/tools/k3s/critical.js';
+import { comparesOnJoin, CRITICAL_SETTINGS } from '../../src/tools/k3s/critical.js';
 import { isKnown, isWritten } from '../../src/values/value.js';
-import { rangeOf, since } from '../../src/values/version.js';
+import { rangeOf } from '../../src/values/version.js';
 
 export default defineRule({
   id: 'k3s/critical-flag-mismatch',
   level: 'error',
   summary: 'servers of one cluster differ in a setting that must be the same on all',
   details:
-    'A server that joins embedded etcd compares its network ranges, flannel settings, secrets encryption and a few other flags with its peer, defaults included, and exits on any difference. With an external datastore, or before 1.21, nothing is compared and the cluster just misbehaves, so this is a warning. Agents, nodes of unknown role and servers with unknown arguments are left alone.',
+    'A server that joins embedded etcd compares its network ranges, flannel settings, secrets encryption and a few other flags with its peer, defaults included, and exits on any difference. With an external datastore, or before 1.21.8 and 1.22.5, nothing is compared and the cluster just misbehaves, so this is a warning. Agents, nodes of unknown role and servers with unknown arguments are left alone.',
   symptom: 'The joining server exits with "critical configuration value mismatch between servers".',
   remedy: 'Give every server the same value. Nothing is inherited from the first one.',
   errors: [/critical configuration value mismatch/, /critical configuration mismatched/],
@@ -32,7 +32,7 @@ export default defineRule({
     restsOn(node.guess ?? reference.guess);
     for (const { ours, theirs } of differing) restsOn(ours.guess ?? theirs.guess);
     const isCompared =
-      !isWritten(reference.settings.written('datastore-endpoint')) && since(rangeOf(node.version), '1.21') !== 'never';
+      !isWritten(reference.settings.written('datastore-endpoint')) && comparesOnJoin(rangeOf(node.version));
     const faults = differing.map(
       ({ name, ours, theirs }) => `\`${name}\` is ${ours.value} here and ${theirs.value} there`,
     );

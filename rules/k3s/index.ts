@@ -8,6 +8,7 @@ export { default as criticalFlagMismatch } from './critical-flag-mismatch.js';
 export { default as disableMismatch } from './disable-mismatch.js';
 export { default as duplicateNode } from './duplicate-node.js';
 export { default as execNestedQuotes } from './exec-nested-quotes.js';
+export { default as flannelOnNatInterface } from './flannel-on-nat-interface.js';
 export { default as installerArgsLost } from './installer-args-lost.js';
 export { default as installerEnvLost } from './installer-env-lost.js';
 export { default as invalidComponentArg } from './invalid-component-arg.js';

@@ -1,5 +1,6 @@
 import { formatCidr } from '../../values/ip.js';
 import { convert, isKnown, withDefault, type Value } from '../../values/value.js';
+import { extentIn, since, versions, type VersionRange } from '../../values/version.js';
 import { FLAGS, type Flag } from './flags.js';
 import { dnsAddressesOf, rangesOf } from './network.js';
 import type { Run } from './run.js';
@@ -25,6 +26,11 @@ function effective(run: Run, { name, type }: Flag): Value<string> {
   }
   if (name === 'cluster-dns') return joined(dnsAddressesOf(run));
   return type === 'bool' ? convert(run.settings.bool(name), String) : run.settings.string(name);
+}
+
+/** The comparison came with the releases of December 2021. */
+export function comparesOnJoin(version: VersionRange): boolean {
+  return since(version, '1.21.8') !== 'never' && extentIn(version, versions('1.22.0', '1.22.4')) !== 'always';
 }
 
 export const CRITICAL_SETTINGS: readonly CriticalSetting[] = [

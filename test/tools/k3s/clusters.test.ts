@@ -53,6 +53,11 @@ describe('k3sup', () => {
     expect(rolesOf(files)).toEqual([['control-plane', 'control-plane', 'worker']]);
   });
 
+  test('releases that compare nothing on a join get a warning', () => {
+    const pinned = files['up.sh'].replace(/--ip/g, '--k3s-version v1.21.0+k3s1 --ip');
+    expect(faultsIn({ 'up.sh': pinned })).toContain('critical-flag-mismatch warning');
+  });
+
   test('passes nothing from install to join', () => {
     expect(faultsIn(files)).toEqual(['critical-flag-mismatch error', 'disable-mismatch warning']);
   });
@@ -99,6 +104,7 @@ describe('Ansible', () => {
     [k3sIo('registries_config_yaml: |\n  mirror:\n    docker.io:'), ['registries-schema warning']],
     [technoTim(`extra_server_args: --kubelet-arg="max-pods=200"`), []],
     [technoTim('extra_args: --no-deploy traefik'), []],
+    [technoTim('extra_args: --no-deploy traefik\nextra_server_args: "{{ extra_args }}"'), ['removed-flag error']],
     [maps('k3s_agent:\n  disable: [traefik]\n'), ['server-flag-on-agent error']],
     [maps('k3s_server:\n  address: 10.0.0.1\n  port: 6443\n'), []],
     [

@@ -94,6 +94,7 @@ describe('roles and configs', () => {
     [installer('', 'INSTALL_K3S_EXEC="agent --debug"'), 'agent'],
     [installer('"$ROLE"'), undefined],
     ['k3s --data-dir /srv agent', 'agent'],
+    ['docker run --privileged -e K3S_URL=https://a:6443 rancher/k3s', 'agent'],
     ['INSTALL_K3S_SKIP_DOWNLOAD=true ./install.sh', 'server'],
   ])('`%s` is a %s', (line, role) => {
     expect(runsOf({ 'a.sh': script(line) }).map((run) => run.role)).toEqual([role]);
@@ -138,6 +139,7 @@ describe('versions', () => {
     [{ 'a.sh': script(installer()) }, '1.36 to 1.37'],
     [{ 'a.sh': script(installer('', 'INSTALL_K3S_VERSION="$1"')) }, 'unknown'],
     [{ 'a.sh': script(download, 'k3s server') }, '1.29.3'],
+    [{ 'a.sh': script('docker run --privileged rancher/k3s:v1.31.2-k3s1 server') }, '1.31.2'],
     [{ 'k3s.service': unit('server') }, 'unknown'],
   ])('%j runs %s', (files, version) => {
     expect(

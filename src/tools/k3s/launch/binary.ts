@@ -13,7 +13,8 @@ export function binaryLaunch(command: Command): Launch | undefined {
   for (let word = argv[index]; word?.value.startsWith('-'); word = argv[index]) {
     index += GLOBAL_FLAG_WITH_VALUE.test(word.value) ? 2 : 1;
   }
-  const role = asRole(argv[index]);
+  // The image runs `agent` unless it is given a command.
+  const role = container?.usesEntrypoint && argv.length === 1 ? 'agent' : asRole(argv[index]);
   const words = argv.slice(index + 1);
   if (!role || words.some(({ value }) => /^--?(h|help)$/.test(value))) return undefined;
   const image = container && parseImage(container.image);
