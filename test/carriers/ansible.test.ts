@@ -244,6 +244,16 @@ describe('what runs', () => {
     expect(files.filter(({ path }) => path.endsWith('.j2')).map(({ text }) => text.value)).toEqual(['1 yes', '1 no']);
   });
 
+  test('templates whose name depends on a fact are alternatives', () => {
+    const { files } = artifactsOf({
+      'site.yml': play('- template: {src: "conf-{{ ansible_os_family }}.j2", dest: /etc/x}\n  vars: {n: 1}'),
+      'templates/conf-A.j2': 'a{{ n }}',
+      'templates/conf-B.j2': 'b{{ n }}',
+    });
+    expect(files.map(({ text }) => text.value)).toEqual(['a1', 'b1']);
+    expect(areExclusive(files[0].placement.guards, files[1].placement.guards)).toBe(true);
+  });
+
   test('cycles end', () => {
     const model = modelOf({
       'a.yml': '- import_playbook: b.yml\n',

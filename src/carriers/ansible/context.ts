@@ -8,7 +8,7 @@ import type { Unwrapper } from '../unwrapper.js';
 import { Facts } from './facts.js';
 
 /** How many times the tasks of one playbook may run, counting each host and each item of a loop. */
-export const MAX_TASK_RUNS = 50_000;
+const MAX_TASK_RUNS = 50_000;
 
 /** A host of a play, or the stand-in for hosts that the repository does not list. */
 export interface Target {

@@ -6,8 +6,8 @@ import type { Workspace } from '../unwrapper.js';
 import { fits } from './search.js';
 
 /** Of hosts that are in the same groups, a play is followed on this many. */
-export const MAX_ALIKE_HOSTS = 32;
-export const MAX_HOSTS = 256;
+const MAX_ALIKE_HOSTS = 32;
+const MAX_HOSTS = 256;
 
 const INVENTORY_FOLDER = /(^|\/)(inventory|inventories|hosts|env|envs|environments|config)(\/.*)?$/;
 

@@ -5,7 +5,7 @@ import { render } from './scope.js';
 import { findFile, findMatches, repositoryFolder } from './search.js';
 import { listAt } from './task.js';
 
-export const MAX_LOOP_ITEMS = 200;
+const MAX_LOOP_ITEMS = 200;
 
 /** One context for each item of a task's loop. Items that cannot be told are one unknown item. */
 export function passesOf(task: Data, context: Context): Context[] {

@@ -13,7 +13,7 @@ import { render } from './scope.js';
 import { findFile, findMatches, isOwn, loadVariables, loadYaml } from './search.js';
 import { listAt } from './task.js';
 
-export const MAX_INVENTORIES = 12;
+const MAX_INVENTORIES = 12;
 
 const LOCAL = /^(localhost|127\.0\.0\.1)$/;
 

@@ -105,7 +105,7 @@ function includeTasks({ args, freeForm }: Task, contexts: readonly Context[]): v
     );
 }
 
-export function runTaskFile(path: string, contexts: readonly Context[]): void {
+function runTaskFile(path: string, contexts: readonly Context[]): void {
   const [first] = contexts;
   if (!first) return;
   const { unwrapper, progress } = first.run;

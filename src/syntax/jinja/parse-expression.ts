@@ -3,7 +3,7 @@ import { scalar } from '../../values/data.js';
 import type { Arguments, Expression, ExpressionShape } from './tree.js';
 
 /** Longer expressions are unknown, which also bounds how deep one can nest. */
-export const MAX_EXPRESSION_TOKENS = 1000;
+const MAX_EXPRESSION_TOKENS = 1000;
 
 const TOKEN = /[A-Za-z_]\w*|(?<=\.)\d+|\d+(?:\.\d+)?|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[=!<>]=|\*\*|\/\/|\S/g;
 const NAME = /^[A-Za-z_]\w*$/;

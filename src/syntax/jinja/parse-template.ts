@@ -5,7 +5,7 @@ import { parseExpression } from './parse-expression.js';
 import { scan, type Segment } from './scan.js';
 import type { Node } from './tree.js';
 
-export const MAX_BLOCK_DEPTH = 100;
+const MAX_BLOCK_DEPTH = 100;
 
 const OPAQUE_BLOCKS = new Set(['macro', 'call', 'filter', 'with', 'block', 'autoescape']);
 

@@ -5,7 +5,7 @@ import { compareStrings } from '../../values/collections.js';
 import { dataOf, isUnknown, mappingOf, typedOf, type Operand } from './operand.js';
 
 /** Variables may share parts, so a short file can stand for a huge value. */
-export const MAX_PRINTED_VALUES = 5000;
+const MAX_PRINTED_VALUES = 5000;
 
 type Notation = 'python' | 'json';
 

@@ -1,7 +1,7 @@
 import type { Text } from '../../text/text.js';
 
 /** Users' patterns run on texts up to this long. With the limit on repeats, that bounds their backtracking. */
-export const MAX_SUBJECT_LENGTH = 300;
+const MAX_SUBJECT_LENGTH = 300;
 const MAX_REPEATS = 6;
 
 const REPEATED_GROUP = /\)[*+]|\)\{\d*,/;

@@ -13,9 +13,9 @@ import { positiveFormOf, type Expression, type ForNode, type IfNode, type Node, 
 import { unknownAt } from './unknown.js';
 
 /** Templates that include templates, and variables that are made of variables. */
-export const MAX_TEMPLATE_DEPTH = 50;
+const MAX_TEMPLATE_DEPTH = 50;
 /** The expressions and passes of one rendering. Later loops and includes are unknown. */
-export const MAX_STEPS = 50_000;
+const MAX_STEPS = 50_000;
 
 /** The value of a `{{ }}`, kept apart from text so that a lone one keeps its type. */
 export interface Printed {

@@ -58,7 +58,7 @@ export type Node =
   | IfNode
   | ForNode;
 
-export function childrenOf(expression: Expression): Expression[] {
+function childrenOf(expression: Expression): Expression[] {
   const argumentsOf = ({ positional, named }: Arguments<Expression>): Expression[] => [
     ...positional,
     ...named.values(),

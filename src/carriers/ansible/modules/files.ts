@@ -1,18 +1,22 @@
 import type { FileArtifact } from '../../../artifacts/file.js';
 import { guardedBy } from '../../../artifacts/placement.js';
 import { printJson, renderString, renderTemplate } from '../../../syntax/jinja/index.js';
-import { variantsOf, type Fragment } from '../../../syntax/template-variants.js';
+import { variantsOf, withoutChoices, type Fragment } from '../../../syntax/template-variants.js';
 import { baseName, joinPath } from '../../../text/paths.js';
 import type { Text } from '../../../text/text.js';
 import { get } from '../../../values/data.js';
 import { unknownLines } from '../../commands/streams.js';
 import type { Unwrapper } from '../../unwrapper.js';
 import { scopeOf } from '../scope.js';
-import { findFile, findFolder } from '../search.js';
+import { findFile, findFolder, findMatches, repositoryFolder } from '../search.js';
 import type { Module, Modules, Step } from './step.js';
 
 /** Of a folder that is copied whole. */
 const MAX_COPIED_FILES = 200;
+/** Of the templates that a partly unknown name fits. Past it, the content is unknown. */
+const MAX_ALTERNATIVES = 8;
+/** All the variants of one template together, since each is parsed. */
+const MAX_VARIANT_CHARACTERS = 1_000_000;
 
 const FOLDER = /\/$|\/(tmp|root|etc|bin|opt|k3s|kubernetes|manifests|system|[\w.-]+\.d)$|^~$/;
 
@@ -30,7 +34,16 @@ function interned({ workspace }: Unwrapper, text: Text): Text {
 }
 
 export function writeVariants(unwrapper: Unwrapper, fragments: readonly Fragment[], file: FileArtifact): void {
-  for (const { text, guards } of variantsOf(fragments, file.text.at)) {
+  const { at } = file.text;
+  let variants = variantsOf(fragments, at);
+  if (variants.length > 2 && variants.length * file.text.length > MAX_VARIANT_CHARACTERS) {
+    unwrapper.journal.notice(
+      at.file.path,
+      'the template is too long to read once for each condition; its conditions count as unknown',
+    );
+    variants = [{ text: withoutChoices(fragments, at), guards: [] }];
+  }
+  for (const { text, guards } of variants) {
     unwrapper.write({ ...file, text: interned(unwrapper, text), placement: guardedBy(file.placement, ...guards) });
   }
 }
@@ -51,16 +64,27 @@ export function sourceFile(step: Step, name: Text, kind: 'files' | 'templates'):
   return { text: unknownLines(name.display, 'not in the repository', name.at), ...fetched, placement };
 }
 
+/** A name such as `config-{{ api }}.j2` may mean several templates, which are then alternatives. */
+function alternativesFor(step: Step, source: Text): FileArtifact[] {
+  const isPartlyKnown = source.hasHoles && /\w{3}/.test(baseName(source.value));
+  const paths = isPartlyKnown ? findMatches(source.value, 'templates', step.context) : [];
+  if (paths.length < 2 || paths.length > MAX_ALTERNATIVES) return [sourceFile(step, source, 'templates')];
+  return paths.map((path, arm) => ({
+    ...sourceFile(step, repositoryFolder('src', path, source.at), 'templates'),
+    placement: guardedBy(step.placement, { condition: source.display, arm, selectsHost: false }),
+  }));
+}
+
 const template: Module = (step) => {
   const [source, destination] = [step.text('src'), step.text('dest')];
   if (!source || !destination) return;
-  const file = { ...sourceFile(step, source, 'templates'), destination: destinationOf(destination, source) };
-  if (step.data('variable_start_string', 'block_start_string')) {
-    step.unwrapper.write({
-      ...file,
-      text: unknownLines(source.display, 'a template with its own delimiters', source.at),
-    });
-  } else writeVariants(step.unwrapper, renderTemplate(file.text, scopeOf(step.context)), file);
+  for (const found of alternativesFor(step, source)) {
+    const file = { ...found, destination: destinationOf(destination, source) };
+    const fragments = step.data('variable_start_string', 'block_start_string')
+      ? [unknownLines(source.display, 'a template with its own delimiters', source.at)]
+      : renderTemplate(file.text, scopeOf(step.context));
+    writeVariants(step.unwrapper, fragments, file);
+  }
 };
 
 function writeContent(step: Step, destination: Text): void {

@@ -64,7 +64,7 @@ function byMembership(wanted: boolean): Filter {
 }
 
 /** An unknown item may be a list itself, and then stays one item. */
-export function flatten(items: readonly Data[], levels: number): Data[] | undefined {
+function flatten(items: readonly Data[], levels: number): Data[] | undefined {
   const parts = items.map((item) => {
     if (item.type !== 'list' || levels === 0) return typedOf(item) === null ? [] : [item];
     const inner = itemsOf(item);
@@ -100,7 +100,7 @@ const length: Filter = (input, { place }) => {
 
 const pairs = onEntries(({ key, value }, { place }) => listOf([scalar(key), value], place));
 
-export const dict2items = onEntries(({ key, value }, { place }) => {
+const dict2items = onEntries(({ key, value }, { place }) => {
   const named = (name: string, data: Data): Entry => ({ key: Text.derived(name, place.at), value: data });
   return mappingOf([named('key', scalar(key)), named('value', value)], place);
 });
