@@ -1,7 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BROKEN, CLEAN, findingsOf, folderWith, installer, preflint, write } from '../support/command.js';
+import {
+  BROKEN,
+  CLEAN,
+  findingsOf,
+  folderWith,
+  installer,
+  preflint,
+  repositoryWith,
+  write,
+} from '../support/command.js';
 
 const levels = (folder, args = []) =>
   preflint(folder, ['-f', 'compact', ...args]).stdout.replace(/:\d+:\d+: (\w+).*/g, ' $1');
@@ -75,4 +84,14 @@ test('with a baseline only new findings fail, wherever the old ones move', () =>
     status: 2,
     stderr: expect.stringContaining('its format is version 2'),
   });
+});
+
+test('--base and --from give the version that an upgrade starts from', () => {
+  const pinned = (version) => ({ 'x.sh': installer('', `INSTALL_K3S_VERSION=${version}+k3s1 `) });
+  const folder = repositoryWith(pinned('v1.28.4'));
+  write(folder, pinned('v1.31.4'));
+  expect(findingsOf(folder)).toEqual([]);
+  expect(findingsOf(folder, ['--base', 'HEAD'])).toEqual(['x.sh:2 upgrade/version-skip']);
+  expect(findingsOf(folder, ['--from', 'k3s=1.28'])).toEqual(['x.sh:2 upgrade/version-skip']);
+  expect(findingsOf(folder, ['--from', 'k3s=1.30'])).toEqual([]);
 });
