@@ -32,8 +32,13 @@ const MOST_TELLING: readonly (Launch['by'] | undefined)[] = [
   'variables',
 ];
 
+function isLayout({ launch }: Run): boolean {
+  return launch?.by === 'layout';
+}
+
+/** A layout stands for all that its roles do on a machine, whichever branch they take. */
 function areOneNode(a: Run, b: Run): boolean {
-  if (a.launch?.by === 'layout' || b.launch?.by === 'layout') return true;
+  if (isLayout(a)) return true;
   if (a.launch && a.launch === b.launch) return false;
   if (areExclusive(a.placement.guards, b.placement.guards)) return false;
   if (a.placement.machine) return true;
@@ -46,7 +51,7 @@ function areOneNode(a: Run, b: Run): boolean {
 /** Runs are on one machine if they name it, or name none and are steps of one script. Prose may mix machines. */
 function byMachine(runs: readonly Run[]): Run[][] {
   const places = new Map<unknown, Run[][]>();
-  for (const run of runs) {
+  for (const run of runs.toSorted((a, b) => Number(isLayout(b)) - Number(isLayout(a)))) {
     const { machine, flow } = run.placement;
     const isStep = !flow.isolated && (run.launch?.by === 'installer' || run.launch?.by === 'command');
     const nodes = getOrCreate(places, machine && !flow.isolated ? machine.id : isStep ? flow : run, (): Run[][] => []);

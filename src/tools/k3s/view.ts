@@ -9,6 +9,7 @@ import {
 import { homeOf, nameAfterFolders } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
 import { groupBy } from '../../values/collections.js';
+import { areExclusive } from '../../values/guard.js';
 import { ABSENT, agreed, firstSet, guessed, isKnown, unknown } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { advertised, ownAddresses } from './addresses.js';
@@ -51,9 +52,11 @@ function toClusterNode(node: K3sNode): ClusterNode {
 
 function installSteps({ runs }: K3sNode): Step[] {
   const installs = runs.filter(({ launch }) => launch && (launch.pin ?? launch.unpinned));
-  const [first] = installs;
+
   return installs.map(({ at, placement, version }, index) => {
-    const action = index > 0 && placement.flow === first?.placement.flow ? 'upgrade' : 'install';
+    const precedes = ({ placement: { flow, guards } }: Placed): boolean =>
+      flow === placement.flow && !areExclusive(guards, placement.guards);
+    const action = installs.slice(0, index).some(precedes) ? 'upgrade' : 'install';
     return { at, placement, action, kubernetes: version, installer: version };
   });
 }

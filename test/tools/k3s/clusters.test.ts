@@ -96,6 +96,12 @@ describe('Ansible', () => {
     expect(rolesOf(maps('k3s_server:\n  disable: [traefik]\n'))).toEqual([['control-plane', 'worker']]);
   });
 
+  test('a machine is one node even where the roles are in the repository', () => {
+    const task = (args, when) => `    - shell: ${installer(args)}\n      when: ${when}\n`;
+    const play = `- hosts: server\n  tasks:\n${task('--debug', 'lookup("env", "A")')}${task('', 'not lookup("env", "A")')}`;
+    expect(rolesOf({ ...k3sIo(''), 'site.yml': play })).toEqual([['control-plane', 'control-plane', 'worker']]);
+  });
+
   test.each([
     [k3sIo(''), []],
     [k3sIo('extra_agent_args: --disable traefik'), ['server-flag-on-agent error']],
