@@ -188,6 +188,12 @@ describe('variables', () => {
     expect(areExclusive(commands[1].placement.guards, commands[2].placement.guards)).toBe(true);
   });
 
+  test("an inventory's own variables may read hostvars", () => {
+    const first = 'first: "{{ hostvars[groups.servers[0]].ansible_host }}"';
+    const [{ hosts }] = artifactsOf({ 'hosts.ini': HOSTS, 'group_vars/all.yml': first }).inventories;
+    expect(hosts.at(-1).resolve('first').value.text.value).toBe('10.0.0.1');
+  });
+
   test('loops, vars_files and include_vars', () => {
     const site = `- hosts: all
   vars_files: [one.yml]

@@ -1,7 +1,7 @@
 import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
 import { foldersUpFrom, isInside } from '../../text/paths.js';
-import { getOrCreate, groupBy } from '../../values/collections.js';
-import { inventoriesOf } from '../inventory/index.js';
+import { groupBy } from '../../values/collections.js';
+import { hostNamed, inventoriesOf } from '../inventory/index.js';
 import type { Workspace } from '../unwrapper.js';
 import { fits } from './search.js';
 
@@ -10,15 +10,6 @@ const MAX_ALIKE_HOSTS = 32;
 const MAX_HOSTS = 256;
 
 const INVENTORY_FOLDER = /(^|\/)(inventory|inventories|hosts|env|envs|environments|config)(\/.*)?$/;
-
-const byName = new WeakMap<Inventory, Map<string, InventoryHost>>();
-
-export function hostNamed(inventory: Inventory | undefined, name: string): InventoryHost | undefined {
-  return (
-    inventory &&
-    getOrCreate(byName, inventory, () => new Map(inventory.hosts.map((host) => [host.name, host]))).get(name)
-  );
-}
 
 export function termsOf(pattern: string): string[] {
   return pattern.match(/(?:\[[^\]]{0,20}\]|[^\s,:])+/g) ?? [];

@@ -6,10 +6,9 @@ import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getText, isNull, scalar, type Data } from '../../values/data.js';
 import { firstSet, guessed, isKnown, known, unknown, ABSENT, type Value } from '../../values/value.js';
-import { magicVariable } from '../inventory/index.js';
+import { hostNamed, magicVariable } from '../inventory/index.js';
 import { NO_LAYERS, type Context } from './context.js';
 import { eitherOf } from './facts.js';
-import { hostNamed } from './hosts.js';
 import { findFile, repositoryFolder } from './search.js';
 
 const FROM_INVENTORY = /^(groups|group_names|inventory_hostname(_short)?|inventory_(dir|file)|play_hosts|role_path)$/;

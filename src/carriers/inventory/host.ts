@@ -5,7 +5,7 @@ import type { Text } from '../../text/text.js';
 import { asString } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
 import { isWritten, literalOf, type Value } from '../../values/value.js';
-import { magicVariable } from './magic.js';
+import { hostScope, magicVariable } from './magic.js';
 import { LayeredVariables, type ReferenceDepth } from './variables.js';
 
 export interface HostParts {
@@ -23,7 +23,12 @@ export function createHost({ inventory, name, groups, groupLayers, ownLayers, de
   let own: readonly VariableLayer[] | undefined;
   let addresses: MachineAddress[] | undefined;
   const variables = new LayeredVariables(
-    { id, layers: () => [...groupLayers(), ...host.layers], magic: (other) => magicVariable(other, inventory, host) },
+    {
+      id,
+      layers: () => [...groupLayers(), ...host.layers],
+      magic: (other) => magicVariable(other, inventory, host),
+      host: (other) => hostScope(inventory, other),
+    },
     depth,
   );
   const machine: Machine = {

@@ -3,7 +3,7 @@ import type { Carrier } from '../carrier.js';
 import type { Workspace } from '../unwrapper.js';
 import { discover } from './discover.js';
 
-export { magicVariable } from './magic.js';
+export { hostNamed, magicVariable } from './magic.js';
 
 /** Every Ansible inventory of the repository. */
 export function inventoriesOf(workspace: Workspace): readonly Inventory[] {

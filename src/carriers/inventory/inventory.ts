@@ -16,7 +16,7 @@ import { getOrCreate } from '../../values/collections.js';
 import { GroupTree, type GroupNode, type HostNode } from './group-tree.js';
 import { createHost } from './host.js';
 import type { HostsFile } from './hosts-file.js';
-import { magicVariable } from './magic.js';
+import { hostScope, magicVariable } from './magic.js';
 import { LayeredVariables } from './variables.js';
 import type { VarsFolder } from './vars-files.js';
 
@@ -92,6 +92,7 @@ export class AnsibleInventory implements Inventory {
         id: host?.machine.id ?? `${this.path}:${groups.join()}`,
         layers: () => [...this.#layersOf(lineage), ...(host?.layers ?? []), ...extra],
         magic: (name) => magicVariable(name, this, host),
+        host: (name) => hostScope(this, name),
       },
       this.#depth,
     );

@@ -1,11 +1,28 @@
 import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
+import type { JinjaScope } from '../../syntax/jinja/index.js';
 import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { compareStrings, getOrCreate } from '../../values/collections.js';
 import { scalar, type Data, type Entry, type Mapping } from '../../values/data.js';
-import { isKnown, known, unknown, type Value } from '../../values/value.js';
+import { known, unknown, type Value } from '../../values/value.js';
 
-const shared = new WeakMap<Inventory, Record<'groups' | 'hostvars', Mapping>>();
+const shared = new WeakMap<Inventory, Mapping>();
+const byName = new WeakMap<Inventory, Map<string, InventoryHost>>();
+
+export function hostNamed(inventory: Inventory | undefined, name: string): InventoryHost | undefined {
+  return (
+    inventory &&
+    getOrCreate(byName, inventory, () => new Map(inventory.hosts.map((host) => [host.name, host]))).get(name)
+  );
+}
+
+/** What a template finds under `hostvars[name]`. */
+export function hostScope(inventory: Inventory, name: string): JinjaScope | undefined {
+  const host = hostNamed(inventory, name);
+  return (
+    host && { id: host.machine.id, lookup: (other) => magicVariable(other, inventory, host) ?? host.resolve(other) }
+  );
+}
 
 /** The variables that Ansible derives from the inventory. Undefined for any other name. */
 export function magicVariable(
@@ -13,13 +30,9 @@ export function magicVariable(
   inventory: Inventory,
   host: InventoryHost | undefined,
 ): Value<Data> | undefined {
-  if (name === 'groups' || name === 'hostvars') {
+  if (name === 'groups') {
     if (!inventory.hostsAreKnown) return unknown('the hosts are not in the repository');
-    const views = getOrCreate(shared, inventory, () => ({
-      groups: groupsOf(inventory),
-      hostvars: hostvarsOf(inventory),
-    }));
-    return known(views[name]);
+    return known(getOrCreate(shared, inventory, () => groupsOf(inventory)));
   }
   if (!/^(inventory_hostname(_short)?|group_names)$/.test(name)) return undefined;
   if (!host) return unknown('it differs from host to host');
@@ -55,21 +68,4 @@ function groupsOf({ groups, at }: Inventory): Mapping {
     }),
   );
   return { type: 'mapping', at, entries, open: true };
-}
-
-function hostvarsOf(inventory: Inventory): Mapping {
-  const entries = inventory.hosts.map((host) => lazyEntry(Text.derived(host.name, host.at), () => variablesOf(host)));
-  return { type: 'mapping', at: inventory.at, entries, open: true };
-}
-
-/** It is open, since facts are in it too. */
-function variablesOf(host: InventoryHost): Mapping {
-  const own = [...host.definitions()].map(({ name }) =>
-    lazyEntry(name, () => {
-      const value = host.resolve(name.value);
-      return isKnown(value) ? value.value : scalar(Text.hole({ written: name.value, reason: 'not known' }, name.at));
-    }),
-  );
-  const name = { key: Text.derived('inventory_hostname', host.at), value: word(host.name, host.at) };
-  return { type: 'mapping', at: host.at, entries: [...own, name], open: true };
 }

@@ -1,6 +1,6 @@
 import type { Definition, VariableLayer, Variables } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
-import { renderData } from '../../syntax/jinja/index.js';
+import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
 import type { Data } from '../../values/data.js';
 import { isKnown, known, unknown, type Value } from '../../values/value.js';
 
@@ -14,6 +14,7 @@ export interface VariableSource {
   layers(): readonly VariableLayer[];
   /** What Ansible itself defines. */
   magic(name: string): Value<Data> | undefined;
+  host(name: string): JinjaScope | undefined;
 }
 
 /** References may lead from host to host through `hostvars`, so their depth is counted for a whole inventory. */
@@ -60,7 +61,11 @@ export class LayeredVariables implements Variables {
     rendered.set(name, unknown('it refers to itself', { at: value.at }));
     this.#depth.current++;
     try {
-      const data = renderData(value, { id: this.#source.id, lookup: (other) => this.#lookup(other) });
+      const data = renderData(value, {
+        id: this.#source.id,
+        lookup: (other) => this.#lookup(other),
+        host: (other) => this.#source.host(other),
+      });
       const result = known(data, { at: data.at });
       rendered.set(name, result);
       return result;

@@ -8,7 +8,7 @@ import { commandOf } from '../../steps.js';
 import type { Unwrapper } from '../../unwrapper.js';
 import { flagOf } from '../conditions.js';
 import type { Context } from '../context.js';
-import { hostNamed } from '../hosts.js';
+import { hostNamed } from '../../inventory/index.js';
 import { render } from '../scope.js';
 import type { Task } from '../task.js';
 

@@ -1,6 +1,6 @@
 import { Text } from '../../../text/text.js';
 import { get, getEntries, getText, scalar, type Data } from '../../../values/data.js';
-import { hostNamed } from '../hosts.js';
+import { hostNamed } from '../../inventory/index.js';
 import { render } from '../scope.js';
 import { findFolder, findMatches, loadVariables } from '../search.js';
 import { flagOf } from '../conditions.js';
