@@ -1,5 +1,6 @@
 import { guardedBy, type Placement } from '../artifacts/placement.js';
-import { variantsOf, type Fragment } from '../syntax/template-variants.js';
+import type { Journal } from '../source/journal.js';
+import { MAX_VARIANTS, variantsOf, type Fragment } from '../syntax/template-variants.js';
 import { spanKey, type Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
 
@@ -10,8 +11,12 @@ export function renderingsOf(
   fragments: readonly Fragment[],
   at: Span,
   placement: Placement,
+  journal: Journal,
 ): { text: Text; placement: Placement }[] {
-  return variantsOf(fragments, at).map(({ text, guards: written }, arm) => {
+  const variants = variantsOf(fragments, at);
+  if (variants.length === MAX_VARIANTS)
+    journal.notice(at.file.path, `a template is checked in no more than ${MAX_VARIANTS} variants`);
+  return variants.map(({ text, guards: written }, arm) => {
     if (written.length === 0) return { text, placement };
     const guards = written.map((guard) => ({
       ...guard,

@@ -31,7 +31,7 @@ export const chartTemplateCarrier: Carrier = {
     const fragments = render(nodes, valuesIn(workspace.textOf(joinPath(match[1] ?? '', 'values.yaml'))), 0);
     // Parsing each arm of each template would make large charts slow, and other files are carried only by ConfigMaps.
     const renderings = /^kind: ConfigMap/m.test(text.value)
-      ? renderingsOf(fragments, text.at, placement)
+      ? renderingsOf(fragments, text.at, placement, unwrapper.journal)
       : [{ text: withoutChoices(fragments, text.at) }];
     for (const rendering of renderings) unwrapper.write({ ...file, ...rendering });
     return true;

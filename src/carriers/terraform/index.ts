@@ -48,7 +48,11 @@ function isLoneTemplate(path: string, content: string, workspace: Workspace): bo
 }
 
 function renderAlone(file: FileArtifact, project: Project): void {
-  for (const content of contentsOf(renderTemplate(file.text, undefined, project, file.path), file.placement)) {
+  for (const content of contentsOf(
+    renderTemplate(file.text, undefined, project, file.path),
+    file.placement,
+    project.unwrapper.journal,
+  )) {
     project.unwrapper.write({ ...file, ...content });
   }
 }

@@ -83,19 +83,22 @@ class Resource {
   }
 
   #boot(userData: Data): void {
-    for (const file of contentsOf(userData, this.#onMachine())) runUserData(file, this.#unwrapper);
+    for (const file of contentsOf(userData, this.#onMachine(), this.#unwrapper.journal))
+      runUserData(file, this.#unwrapper);
   }
 
   #write(content: Data | undefined, placement: Placement, target?: Data): void {
     const destination = target && textOf(target).value;
-    if (content) for (const file of contentsOf(content, placement)) this.#unwrapper.write({ ...file, destination });
+    if (content)
+      for (const file of contentsOf(content, placement, this.#unwrapper.journal))
+        this.#unwrapper.write({ ...file, destination });
   }
 
   #execute(lines: readonly Data[], placement: Placement, env: Environment): void {
     const [first] = lines;
     if (!first) return;
     const fragments = lines.flatMap((line) => [...fragmentsOf(line), textOf(line).slice(Infinity).rewritten('\n')]);
-    for (const script of contentsOf(rendered(fragments, first.at), placement)) {
+    for (const script of contentsOf(rendered(fragments, first.at), placement, this.#unwrapper.journal)) {
       this.#unwrapper.execute({ text: script.text, placement: script.placement, env, args: [] });
     }
   }

@@ -1,5 +1,6 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
+import type { Journal } from '../../source/journal.js';
 import { withoutChoices, type Fragment } from '../../syntax/template-variants.js';
 import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
@@ -70,9 +71,9 @@ export function membersOf(data: Data): { key: Data; value: Data }[] | undefined 
 }
 
 /** The files that a string may be. */
-export function contentsOf(value: Data, placement: Placement): FileArtifact[] {
+export function contentsOf(value: Data, placement: Placement, journal: Journal): FileArtifact[] {
   const path = isRendered(value) ? value.path : undefined;
-  return renderingsOf(fragmentsOf(value), value.at, placement).map((rendering) => ({ ...rendering, path }));
+  return renderingsOf(fragmentsOf(value), value.at, placement, journal).map((rendering) => ({ ...rendering, path }));
 }
 
 export function membersOrSelf(value: Data | undefined): readonly Data[] {
