@@ -1,0 +1,41 @@
+import type { Cluster } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { isKnown, unknown, type Value } from '../../values/value.js';
+import { compareVersions, formatVersion, versions, versionsFrom, type VersionRange } from '../../values/version.js';
+import shipped from './shipped.json';
+
+type Shipper = Exclude<keyof typeof shipped, 'about'>;
+
+function parseRange(written: string): VersionRange {
+  const [first = '', last] = written.split('..');
+  return last === '' ? versionsFrom(first) : versions(first, last);
+}
+
+/** Every CoreDNS that these releases of an installer, of the chart or of node-cache may bring. */
+export function shippedWith(shipper: Shipper, release: Value<VersionRange>): Value<VersionRange> {
+  if (!isKnown(release)) return unknown(`the version of ${shipper} is not known`);
+  const rows = Object.entries(shipped[shipper]).map(([from, coredns]) => ({ from: versions(from).min, coredns }));
+  const rowOf = (end: 'min' | 'max'): number =>
+    rows.findLastIndex(({ from }) => compareVersions(from, release.value[end]) <= 0);
+  const range = rows
+    .slice(rowOf('min'), rowOf('max') + 1)
+    .map(({ coredns }) => parseRange(coredns))
+    .reduce((a, b) => ({
+      min: compareVersions(a.min, b.min) < 0 ? a.min : b.min,
+      max: compareVersions(a.max, b.max) > 0 ? a.max : b.max,
+    }));
+  const origin = release.at || !release.source ? '' : `, ${release.source}`;
+  return { ...release, value: range, source: `shipped with ${shipper} ${formatVersion(release.value)}${origin}` };
+}
+
+/** The CoreDNS that a cluster's installer deploys. Absent where it deploys none. */
+export function corednsVersionOf(model: Model, cluster: Cluster): Value<VersionRange> {
+  const assumed = model.hints.assumed('coredns', cluster.at.file.path);
+  if (assumed) return assumed;
+  const { installer, dns } = cluster;
+  const { coredns, kubernetes, installer: release } = cluster.versions;
+  if (installer === 'manual' || (isKnown(dns.isDeployed) && !dns.isDeployed.value)) return { state: 'absent' };
+  if (coredns.state !== 'absent') return coredns;
+  // k3s and kubeadm are numbered like the Kubernetes that they install.
+  return shippedWith(installer, isKnown(release) || installer === 'kubespray' ? release : kubernetes);
+}
