@@ -40,6 +40,8 @@ export interface Setup {
   /** Those of the first control-plane node, or of its groups where the hosts are not known. */
   readonly settings: Settings;
   readonly stages: readonly Stage[];
+  /** No command names it, and a file beside it may hold its other groups. */
+  readonly mayBePartial: boolean;
 }
 
 export function setups(model: Model): readonly Setup[] {
@@ -120,5 +122,9 @@ function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Se
     },
   );
   const nodes = hosts.map((host) => ({ host, settings: settingsOf(host, release, latest) }));
-  return { inventory, release, checksums: pin.checksums, nodes, settings: settingsOf(leader, release, latest), stages };
+  const mayBePartial =
+    runs.length === 0 &&
+    model.artifacts.inventories.some((other) => other !== inventory && other.folder === inventory.folder);
+  const settings = settingsOf(leader, release, latest);
+  return { inventory, release, checksums: pin.checksums, nodes, settings, stages, mayBePartial };
 }

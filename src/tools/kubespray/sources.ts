@@ -30,7 +30,12 @@ export function inventoriesAt(model: Model, command: Command, source: Text): Inv
   const { inventories } = model.artifacts;
   const path = outsideContainer(command, source.value.replace(/\/$/, ''));
   const exact = findInRepository(model.repository, path, command.placement);
-  if (exact !== undefined) return inventories.filter((inventory) => namesOf(inventory).includes(exact));
+  if (exact !== undefined) {
+    const named = inventories.filter((inventory) => namesOf(inventory).includes(exact));
+    // In a folder, `.ini` files are skipped.
+    const read = named.filter((inventory) => !inventory.path.endsWith('.ini'));
+    return read.length > 0 ? read : named;
+  }
 
   // Scripts often copy an inventory into a checkout first, so only the end of the path is the same.
   const written = segmentsOf(path).reverse();

@@ -1,0 +1,36 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { levelUnlessIgnored } from '../../src/tools/kubespray/asserts.js';
+import { isBetween } from '../../src/tools/kubespray/releases.js';
+import { setups } from '../../src/tools/kubespray/setups.js';
+
+export default defineRule({
+  id: 'kubespray/invalid-hostname',
+  level: 'error',
+  summary: "a node's inventory name is no valid host name",
+  details:
+    'kubespray makes the inventory name the host name and the name of the Kubernetes node, so it may hold only lower-case letters, digits, `-` and `.`. Hosts that are no nodes, and `ansible_host` values, are free. It is a warning with `ignore_assert_errors`.',
+  symptom: 'The run stops at "Stop if bad hostname".',
+  remedy: 'Rename the host everywhere in the inventory, and in `host_vars`.',
+  errors: [/Stop if bad hostname/, /Hostname must consist of lower case alphanumeric/],
+  evidence: [
+    'kubernetes-sigs/kubespray roles/kubernetes/preinstall/tasks/0040-verify-settings.yml@v2.31.0',
+    'https://github.com/kubernetes-sigs/kubespray/issues/2645',
+  ],
+  on: setups,
+  check({ inventory, nodes, release }, { report }) {
+    if (!inventory.hostsAreKnown || !release.releases.some((tag) => isBetween(tag, '2.7'))) return;
+    for (const { host, settings } of nodes) {
+      const isValid = host.name.split('.').every((label) => /^[a-z\d-]+$/.test(label) && !/^-|-$/.test(label));
+      // A group's name in the place of a host is reported as that.
+      if (isValid || inventory.groups.has(host.name)) continue;
+      const why = host.name.includes('\u00a0')
+        ? 'it holds a no-break space, which does not end a word'
+        : 'it may hold only lower-case letters, digits, and `-` or `.` between them';
+      report({
+        at: host.at,
+        level: levelUnlessIgnored(settings),
+        message: `\`${host.name.replace(/\s.*/, '')}\` cannot be a node's name: ${why}`,
+      });
+    }
+  },
+});

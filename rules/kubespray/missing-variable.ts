@@ -1,0 +1,75 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { listed } from '../../src/text/wording.js';
+import { isMeantFor } from '../../src/tools/kubespray/groups.js';
+import { clusterProfiles } from '../../src/tools/kubespray/profiles.js';
+import type { Value } from '../../src/values/value.js';
+
+export default defineRule({
+  id: 'kubespray/missing-variable',
+  level: 'error',
+  summary: 'a feature is turned on without a variable that it needs',
+  details:
+    'Some features have a variable with no usable default. The rule fires only when that variable is proved not to be set, so an encrypted file in its reach keeps it quiet.',
+  symptom: 'The run stops on a failed check or an undefined variable, or the feature starts without an address.',
+  remedy: 'Set the variable that the message names.',
+  errors: [
+    /A unique cluster_id is required/,
+    /cilium_ipsec_key should be defined/,
+    /.(external_cloud_provider|metallb_ip_range). is undefined/,
+    /custom_cni_manifests.{0,20} should not be empty/,
+  ],
+  evidence: [
+    'kubernetes-sigs/kubespray roles/validate_inventory/tasks/main.yml@v2.31.0',
+    'kubernetes-sigs/kubespray roles/network_plugin/calico/tasks/check.yml@v2.31.0',
+    'kubernetes-sigs/kubespray roles/network_plugin/cilium/tasks/check.yml@v2.31.0',
+    'kubernetes-sigs/kubespray roles/network_plugin/custom_cni/tasks/main.yml@v2.31.0',
+  ],
+  on: clusterProfiles,
+  check({ settings, node }, { each, need, optional, report }) {
+    if (node && !isMeantFor(node.host.groups, 'kube_control_plane')) return;
+    const isPlugin = (name: string): Value<boolean> => settings.is('kube_network_plugin', name);
+    const needs = [
+      {
+        feature: 'kube-vip for the control plane',
+        when: [settings.flag('kube_vip_controlplane_enabled'), settings.flag('kube_vip_enabled')],
+        anyOf: ['kube_vip_address'],
+      },
+      {
+        feature: '`dns_mode: manual`',
+        when: [settings.is('dns_mode', 'manual'), settings.release.isBetween('2.9')],
+        anyOf: ['manual_dns_server'],
+      },
+      {
+        feature: 'a custom CNI',
+        when: [isPlugin('custom_cni')],
+        anyOf: ['custom_cni_manifests', 'custom_cni_chart_release_name'],
+      },
+      {
+        feature: "Cilium's IPsec",
+        when: [
+          settings.flag('cilium_encryption_enabled'),
+          isPlugin('cilium'),
+          settings.is('cilium_encryption_type', 'ipsec'),
+          settings.is('cilium_tunnel_mode', 'vxlan'),
+        ],
+        anyOf: ['cilium_ipsec_key'],
+      },
+      {
+        feature: 'MetalLB',
+        when: [settings.flag('metallb_enabled'), settings.release.isBetween('2.14', '2.21')],
+        anyOf: ['metallb_ip_range'],
+      },
+    ];
+    each(needs, ({ feature, when, anyOf }) => {
+      if (!when.every((condition) => need(condition)) || anyOf.some((name) => optional(settings.definition(name))))
+        return;
+      report({
+        at: when,
+        message: `${feature} needs ${listed(
+          anyOf.map((name) => `\`${name}\``),
+          'or',
+        )}, which is not set`,
+      });
+    });
+  },
+});

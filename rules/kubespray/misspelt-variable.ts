@@ -1,0 +1,42 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { didYouMean } from '../../src/text/wording.js';
+import { nameMeantBy } from '../../src/tools/inventory/names.js';
+import { isBetween } from '../../src/tools/kubespray/releases.js';
+import { assignments, knownVariables } from '../../src/tools/kubespray/variables.js';
+import { isKnown } from '../../src/values/value.js';
+
+/** Shorter names resemble each other by chance. */
+const MIN_LENGTH = 9;
+
+export default defineRule({
+  id: 'kubespray/misspelt-variable',
+  level: 'warning',
+  summary: 'no release of kubespray reads this variable, and one with nearly that name exists',
+  details:
+    'Ansible accepts any variable, so a slip in a name is ignored. The rule is quiet when the repository uses the name itself, and when the variable that it resembles is set in the same file.',
+  symptom: 'The setting has no effect and the default applies.',
+  remedy: 'Correct the name.',
+  evidence: ['kubernetes-sigs/kubespray docs/ansible/vars.md@v2.31.0'],
+  on: assignments,
+  check({ definition: { name }, settings, isUsedHere }, { report }) {
+    if (
+      name.length < MIN_LENGTH ||
+      !/[-_]/.test(name.value) ||
+      name.value.startsWith('ansible_') ||
+      knownVariables().has(name.value)
+    )
+      return;
+    const read = [...knownVariables()].filter(
+      ([, lifetime]) =>
+        lifetime && settings.release.releases.slice(-1).some((tag) => isBetween(tag, lifetime.first, lifetime.last)),
+    );
+    const meant = nameMeantBy(
+      name.value,
+      read.map(([other]) => other),
+    );
+    if (meant === undefined || isUsedHere()) return;
+    const other = settings.definition(meant);
+    if (isKnown(other) && other.value.name.at.file === name.at.file) return;
+    report({ at: name, message: `kubespray has no variable \`${name.value}\`${didYouMean(meant)}` });
+  },
+});

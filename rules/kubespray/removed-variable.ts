@@ -1,0 +1,59 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { levelUnlessIgnored } from '../../src/tools/kubespray/asserts.js';
+import { isBetween, LAST_RELEASE } from '../../src/tools/kubespray/releases.js';
+import { REFUSALS, RENAMES, REPLACEMENTS } from '../../src/tools/kubespray/retired.js';
+import { assignments, isHarmless, knownVariables, listedUntil } from '../../src/tools/kubespray/variables.js';
+
+export default defineRule({
+  id: 'kubespray/removed-variable',
+  level: 'warning',
+  summary: 'the release of kubespray no longer reads this variable',
+  details:
+    "Ansible accepts any variable, so one that kubespray dropped is ignored. It is an error for the few that kubespray refuses, and advice while its own sample still lists it. The rule is quiet when the value is off, empty or the sample's, when its feature is not in use, and when the repository uses the variable itself.",
+  symptom: 'The setting has no effect and the default applies, or the first checks stop the run.',
+  remedy: 'Use the variable that took its place, or delete the line.',
+  errors: [/Removed variables present/, /legacy encapsulation variables/, /is not used anymore/],
+  evidence: [
+    'kubernetes-sigs/kubespray roles/validate_inventory/tasks/main.yml@v2.31.0',
+    'kubernetes-sigs/kubespray roles/network_plugin/calico/tasks/check.yml@v2.31.0',
+    'https://github.com/kubespray-offline/kubespray-offline/issues/27',
+  ],
+  fixable: true,
+  on: assignments,
+  check(assignment, { need, report }) {
+    const { definition, settings } = assignment;
+    const { release } = settings;
+    const name = definition.name.value;
+    const successor = RENAMES[name] ?? REPLACEMENTS[name];
+    const at = definition.name.verbatim;
+    const canRename = RENAMES[name] !== undefined && settings.definition(RENAMES[name]).state === 'absent';
+    const finding = {
+      at: definition.name,
+      related: [{ at: release.version, message: 'the release of kubespray' }],
+      ...(successor && { remedy: `Use \`${successor}\` instead.` }),
+      fix: canRename && successor && at ? [{ at, text: successor }] : undefined,
+    };
+    const refusal = REFUSALS[name];
+    if (refusal && need(release.isBetween(refusal.first, refusal.last))) {
+      if (
+        refusal.only &&
+        !need(
+          refusal.only === 'calico' ? settings.is('kube_network_plugin', 'calico') : settings.flag('metallb_enabled'),
+        )
+      )
+        return;
+      const level = refusal.canBeIgnored ? levelUnlessIgnored(settings) : 'error';
+      report({ ...finding, level, message: `${release.name} stops if \`${name}\` is defined, whatever its value` });
+      return;
+    }
+    const last = knownVariables().get(name)?.last;
+    if (last === undefined || last === LAST_RELEASE || need(release.isBetween('2.0', last))) return;
+    if (isHarmless(assignment) || assignment.isUsedHere()) return;
+    const isStillInSample = release.releases.some((tag) => isBetween(tag, '2.0', listedUntil(name) ?? '2.0'));
+    report({
+      ...finding,
+      level: isStillInSample ? 'info' : 'warning',
+      message: `${release.name} does not read \`${name}\`; the last release that did was ${last}`,
+    });
+  },
+});

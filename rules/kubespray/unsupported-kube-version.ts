@@ -1,0 +1,60 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { listed } from '../../src/text/wording.js';
+import { clusterProfiles } from '../../src/tools/kubespray/profiles.js';
+import { supportedKubernetes, type Release } from '../../src/tools/kubespray/releases.js';
+import { isKnown } from '../../src/values/value.js';
+import { extentIn, formatVersion, minorOf, parseVersion, type VersionRange } from '../../src/values/version.js';
+
+function fits(version: VersionRange, run: VersionRange, mayBeNewer: boolean): boolean {
+  if (version.max[2] === Infinity) return false;
+  return mayBeNewer ? minorOf(version) === minorOf(run) : extentIn(version, run) === 'always';
+}
+
+export default defineRule({
+  id: 'kubespray/unsupported-kube-version',
+  level: 'error',
+  summary: 'the release of kubespray cannot install this kube_version',
+  details:
+    'Each release holds checksums for a fixed list of Kubernetes versions, and needs all three numbers. The rule is quiet when the release is not pinned or newer than the table, for a newer patch on a `release-2.N` branch, and when the repository brings its own checksums.',
+  symptom:
+    "The download role fails with \"'dict object' has no attribute 'v1.21.8'\", or the first checks stop the run.",
+  remedy: 'Use a version from the list, remove `kube_version` to get the default, or move to a release that has it.',
+  errors: [
+    /dict object.? has no attribute .?v?1\.\d+/,
+    /only support newer version of Kubernetes/,
+    /Check if requested Kubernetes are supported/,
+  ],
+  evidence: [
+    'kubernetes-sigs/kubespray roles/validate_inventory/tasks/main.yml@v2.31.0',
+    'https://github.com/kubernetes-sigs/kubespray/issues/8318',
+    'https://github.com/kubernetes-sigs/kubespray/issues/10915',
+  ],
+  on: clusterProfiles,
+  check({ setup, settings }, { need, report }) {
+    const { release } = settings;
+    const written = settings.string('kube_version');
+    const spelt = need(written);
+    const version = parseVersion(spelt);
+    const pin = need(release.version);
+    if (!version || release.isPastTable || setup.checksums?.includes(`${spelt}:`)) return;
+    const own = settings.definition('kubelet_checksums');
+    if (isKnown(own) && (own.value.scope.kind === 'run' || !need(release.isBetween('2.28')))) return;
+
+    // A branch gains checksums for new patches after its last tag.
+    const isBranch = pin.max[2] === Infinity;
+    const lacks = (tag: Release): boolean =>
+      supportedKubernetes(tag)?.every((run) => !fits(version, run, isBranch)) ?? false;
+    if (!need(release.fact(lacks))) return;
+    const offered = release.releases
+      .slice(-1)
+      .flatMap((tag) => supportedKubernetes(tag) ?? [])
+      .map(formatVersion);
+    const why =
+      version.max[2] === Infinity ? 'needs a patch number' : `is not a version that ${release.name} can install`;
+    report({
+      at: written,
+      message: `\`kube_version\` ${spelt} ${why}; it has ${listed(offered)}`,
+      related: [{ at: release.version, message: 'the release of kubespray' }],
+    });
+  },
+});

@@ -1,0 +1,8 @@
+import { isKnown } from '../../values/value.js';
+import type { Settings } from './settings.js';
+
+/** The level of a fault whose check `ignore_assert_errors` turns off. */
+export function levelUnlessIgnored(settings: Settings): 'error' | 'warning' {
+  const isIgnored = settings.flag('ignore_assert_errors');
+  return isKnown(isIgnored) && isIgnored.value ? 'warning' : 'error';
+}

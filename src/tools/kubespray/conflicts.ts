@@ -1,0 +1,151 @@
+import { asStrings } from '../../values/data.js';
+import { convert, isKnown, known, type Value } from '../../values/value.js';
+import { compareVersions, parseVersion, since } from '../../values/version.js';
+import type { Settings } from './settings.js';
+import { kubernetesOf } from './view.js';
+
+/** Settings that one of kubespray's checks refuses together. */
+export interface Conflict {
+  /** All of these hold. The first that the user wrote is the one to point at. */
+  readonly when: (settings: Settings) => readonly Value<boolean>[];
+  readonly message: string;
+  readonly first: string;
+  readonly last?: string;
+  readonly canBeIgnored?: true;
+  /** Earlier releases took the same settings. */
+  readonly isNewCheck?: true;
+}
+
+const not = (value: Value<boolean>): Value<boolean> => convert(value, (holds) => !holds);
+const isCalico = (settings: Settings): Value<boolean> => settings.is('kube_network_plugin', 'calico');
+
+function isSet(settings: Settings, name: string): Value<boolean> {
+  const definition = settings.definition(name);
+  return definition.state === 'absent' ? known(false, { guess: definition.guess }) : convert(definition, () => true);
+}
+
+function lacksRbac(settings: Settings): Value<boolean> {
+  if (settings.data('rbac_enabled').state !== 'absent') return not(settings.flag('rbac_enabled'));
+  const modes = settings.data('authorization_modes');
+  if (modes.state === 'absent' || settings.data('kube_apiserver_use_authorization_config_file').state !== 'absent')
+    return known(false);
+  return convert(modes, () => asStrings(modes).every((mode) => isKnown(mode) && !mode.value.includes('RBAC')));
+}
+
+function isBelowMinimum(settings: Settings, component: string): Value<boolean> {
+  const minimum = convert(settings.string(`${component}_min_version_required`), parseVersion);
+  const version = convert(settings.string(`${component}_version`), parseVersion);
+  return convert(version, ({ max }) => (isKnown(minimum) ? compareVersions(max, minimum.value.min) < 0 : undefined));
+}
+
+export const CONFLICTS: readonly Conflict[] = [
+  {
+    when: (s) => [s.flag('download_localhost'), not(s.flag('download_run_once'))],
+    message: '`download_localhost` needs `download_run_once`',
+    first: '2.13',
+  },
+  ...['download_run_once', 'download_force_cache'].map((name): Conflict => ({
+    when: (s) => [s.flag(name), not(s.is('container_manager', 'docker'))],
+    message: `\`${name}\` needs Docker`,
+    first: '2.13',
+    last: '2.14',
+  })),
+  {
+    when: (s) => [s.flag('auto_renew_certificates'), s.flag('kube_external_ca_mode')],
+    message: '`auto_renew_certificates` cannot renew with `kube_external_ca_mode`',
+    first: '2.19',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [isBelowMinimum(s, 'containerd'), s.is('container_manager', 'containerd')],
+    message: '`containerd_version` is below `containerd_min_version_required`',
+    first: '2.16',
+  },
+  {
+    when: (s) => [isBelowMinimum(s, 'cilium'), s.is('kube_network_plugin', 'cilium')],
+    message: '`cilium_version` is below `cilium_min_version_required`',
+    first: '2.20',
+  },
+  {
+    when: (s) => [
+      s.flag('dynamic_kubelet_configuration'),
+      convert(kubernetesOf(s), (version) => since(version, '1.22') === 'always'),
+    ],
+    message: '`dynamic_kubelet_configuration` is gone from Kubernetes 1.22',
+    first: '2.17',
+    last: '2.19',
+  },
+  {
+    when: (s) => [not(s.flag('kube_api_anonymous_auth')), s.is('kube_apiserver_insecure_port', '0')],
+    message: 'without the insecure port, health checks need `kube_api_anonymous_auth`',
+    first: '2.4',
+    last: '2.19',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [lacksRbac(s), s.is('kube_apiserver_insecure_port', '0')],
+    message: 'without the insecure port, RBAC must be on',
+    first: '2.9',
+    last: '2.19',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [lacksRbac(s), s.flag('dashboard_enabled')],
+    message: '`dashboard_enabled` needs RBAC',
+    first: '2.9',
+    last: '2.30',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [lacksRbac(s), s.is('cloud_provider', 'oci')],
+    message: '`cloud_provider: oci` needs RBAC',
+    first: '2.9',
+    last: '2.26',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [s.is('cloud_provider', 'azure'), isCalico(s)],
+    message: 'Calico does not work on Azure',
+    first: '2.6',
+    last: '2.15',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [s.is('cloud_provider', 'azure'), isCalico(s), s.is('calico_vxlan_mode', 'Never')],
+    message: 'on Azure, Calico needs VXLAN',
+    first: '2.16',
+    last: '2.26',
+    canBeIgnored: true,
+  },
+  {
+    when: (s) => [s.is('cloud_provider', 'external'), not(isSet(s, 'external_cloud_provider'))],
+    message: '`cloud_provider: external` needs `external_cloud_provider`',
+    first: '2.27',
+    canBeIgnored: true,
+    isNewCheck: true,
+  },
+  {
+    when: (s) => [s.flag('peer_with_calico_rr'), isCalico(s), not(isSet(s, 'cluster_id'))],
+    message: '`peer_with_calico_rr` needs `cluster_id`',
+    first: '2.11',
+    canBeIgnored: true,
+  },
+  ...['typha_enabled', 'calico_apiserver_enabled'].map((name): Conflict => ({
+    when: (s) => [s.flag(name), isCalico(s), not(s.is('calico_datastore', 'kdd'))],
+    message: `\`${name}\` needs \`calico_datastore: kdd\``,
+    first: '2.19',
+    canBeIgnored: true,
+    isNewCheck: true,
+  })),
+  ...Object.entries({ cluster_ip: 'ClusterIP', loadbalancer_ip: 'LoadBalancer', nodeport: 'NodePort' }).map(
+    ([field, type]): Conflict => ({
+      when: (s) => [
+        convert(s.string(`registry_service_${field}`), Boolean),
+        s.flag('registry_enabled'),
+        not(s.is('registry_service_type', type)),
+      ],
+      message: `\`registry_service_${field}\` needs \`registry_service_type: ${type}\``,
+      first: '2.19',
+    }),
+  ),
+];
