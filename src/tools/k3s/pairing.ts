@@ -9,7 +9,7 @@ import { isNull } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
 import { ANY_VERSION } from '../../values/version.js';
 import { parseArguments } from './arguments.js';
-import { configFamilies, configSetsOf, DEFAULT_CONFIG, type ConfigSet } from './config/config-sets.js';
+import { configFamilies, configSetsOf, DEFAULT_CONFIG, type ConfigSet } from './config-yaml/config-sets.js';
 import { variableValue, type Launch } from './launch/launch.js';
 import { launches } from './launch/launches.js';
 

@@ -4,7 +4,7 @@ import type { Journal } from '../../source/journal.js';
 import type { Value } from '../../values/value.js';
 import { rangeOf, type VersionRange } from '../../values/version.js';
 import { parseArguments, type Arguments } from './arguments.js';
-import { mergeConfigs, type ConfigFile, type Replacement } from './config/config-file.js';
+import { mergeConfigs, type ConfigFile, type Replacement } from './config-yaml/config-file.js';
 import { findFlag, FLAGS, suggestFlag, type Role } from './flags.js';
 import { missedVariables } from './launch/installer.js';
 import { asRole, type Launch } from './launch/launch.js';

@@ -5,7 +5,7 @@ import { splitWords } from '../../../syntax/shell/words.js';
 import { Text } from '../../../text/text.js';
 import { getText, getTexts } from '../../../values/data.js';
 import { isKnown } from '../../../values/value.js';
-import { readConfigText } from '../config/config-file.js';
+import { readConfigText } from '../config-yaml/config-file.js';
 import type { Role } from '../flags.js';
 import { splitExec } from './installer.js';
 import { asRole, environmentOf, JOIN_FLAGS, type Launch } from './launch.js';

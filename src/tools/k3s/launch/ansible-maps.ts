@@ -7,7 +7,7 @@ import { spanKey } from '../../../text/span.js';
 import { get, getText, type Data, type Mapping } from '../../../values/data.js';
 import { typeScalar } from '../../../values/scalar-type.js';
 import { isKnown } from '../../../values/value.js';
-import { readConfigData } from '../config/config-file.js';
+import { readConfigData } from '../config-yaml/config-file.js';
 import { findFlag, type Role } from '../flags.js';
 import { isWellFormed, type Pin } from '../version.js';
 import { targetOf } from './ansible-layouts.js';

@@ -3,7 +3,7 @@ import type { Placed } from '../../../cluster/cluster.js';
 import { Text } from '../../../text/text.js';
 import type { Value } from '../../../values/value.js';
 import type { VersionRange } from '../../../values/version.js';
-import type { ConfigFile } from '../config/config-file.js';
+import type { ConfigFile } from '../config-yaml/config-file.js';
 import type { Role } from '../flags.js';
 import type { Pin } from '../version.js';
 
