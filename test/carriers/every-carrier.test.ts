@@ -72,6 +72,12 @@ const FILES = [
     text: 'write-kubeconfig-mode: "0644"\ntls-sna: example.com\n',
     fault: 'tls-sna',
   },
+  {
+    name: 'a Corefile in a ConfigMap',
+    path: '/root/coredns.yaml',
+    text: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: coredns\ndata:\n  Corefile: |\n    .:53 {\n      health {\n        lameduck 17\n      }\n    }\n',
+    fault: '17',
+  },
 ];
 
 /** The findings on the faulty word, which are there only if every carrier maps it back to its place. */
