@@ -7,6 +7,26 @@ import { join } from 'node:path';
 
 const COMPONENTS = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler', 'kube-proxy', 'kubelet'];
 
+/** Flags that no --help shows, by component. */
+const HIDDEN = {
+  'kube-apiserver': [
+    'basic-auth-file',
+    'enable-swagger-ui',
+    'experimental-encryption-provider-config',
+    'service-account-api-audiences',
+    'etcd-quorum-read',
+    'repair-malformed-updates',
+    'ssh-user',
+    'ssh-keyfile',
+  ],
+  'kube-controller-manager': [
+    'horizontal-pod-autoscaler-use-rest-clients',
+    'horizontal-pod-autoscaler-upscale-delay',
+    'horizontal-pod-autoscaler-downscale-delay',
+    'node-sync-period',
+  ],
+};
+
 function run(folder, program, ...args) {
   const { stdout, stderr } = spawnSync(join(folder, program), args, { encoding: 'utf8', timeout: 60_000 });
   return stdout + stderr;
@@ -59,7 +79,7 @@ function recordPlugins(plugins, minor, help) {
   for (const [name, removed] of plugins) if (!listed.includes(name)) plugins.set(name, removed ?? minor);
 }
 
-const flags = COMPONENTS.map(() => ({ names: new Set(), switches: new Set(), removed: {} }));
+const flags = COMPONENTS.map((component) => ({ names: new Set(HIDDEN[component]), switches: new Set(), removed: {} }));
 const [gates, plugins, minors] = [new Map(), new Map(), []];
 for (const folder of process.argv.slice(2)) {
   const [minor] = /1\.\d+/.exec(run(folder, 'kubeadm', 'version', '-o', 'short'));

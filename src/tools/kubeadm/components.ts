@@ -55,7 +55,7 @@ export function componentsOf(model: Model, run: Run, kubernetes: Value<VersionRa
 }
 
 /** A map up to v1beta3, and a list of names and values from v1beta4. */
-function flagsIn(extraArgs: Value<Data>): Pick<Component, 'flags' | 'openBecause'> {
+export function flagsIn(extraArgs: Value<Data>): Pick<Component, 'flags' | 'openBecause'> {
   if (!isKnown(extraArgs))
     return { flags: [], openBecause: extraArgs.state === 'unknown' ? extraArgs.reason : undefined };
   const data = extraArgs.value;

@@ -1,0 +1,33 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { components } from '../../src/tools/clusters.js';
+import { formatOfFlag } from '../../src/tools/control-plane/flag-values.js';
+import { checkValue } from '../../src/tools/kubeadm/checks.js';
+
+export default defineRule({
+  id: 'control-plane/invalid-flag-value',
+  level: 'error',
+  summary: "a component's flag has a value that it cannot parse",
+  details:
+    'Durations have no unit above hours, a port range is written with `-`, and authorization modes are case-sensitive. A flag that is true or false takes its value only after `=`, so a separate `true` is a stray argument. Placeholders are left alone.',
+  symptom: 'The component exits with "invalid argument" or "does not take any arguments".',
+  remedy: 'Correct the value as the message says.',
+  errors: [
+    /invalid argument ".*" for "--/,
+    /does not take any arguments, got/,
+    /authorization-mode \S+ is not a valid mode/,
+  ],
+  evidence: ['kubernetes/kubernetes cmd/kube-apiserver/app/options/validation.go'],
+  on: components,
+  check({ name: component, flags, operands = [] }, { report }) {
+    for (const { name, value } of flags) {
+      const format = formatOfFlag(component, name.value);
+      if (format) for (const refusal of checkValue(`--${name.value}`, value, format)) report(refusal);
+    }
+    for (const at of operands.filter(({ value }) => value === 'true' || value === 'false')) {
+      report({
+        at,
+        message: `${component} takes this \`${at.value}\` for an argument; join it to its flag with \`=\``,
+      });
+    }
+  },
+});

@@ -1,0 +1,44 @@
+import { findFlag } from '../../src/cluster/component.js';
+import { defineRule } from '../../src/engine/rule.js';
+import { components } from '../../src/tools/clusters.js';
+import { listed } from '../../src/text/wording.js';
+import { isKnown } from '../../src/values/value.js';
+import { describeVersion, since } from '../../src/values/version.js';
+
+const PARTNERS = [
+  ['oidc-issuer-url', 'oidc-client-id'],
+  ['oidc-client-id', 'oidc-issuer-url'],
+] as const;
+
+export default defineRule({
+  id: 'control-plane/missing-flag',
+  level: 'error',
+  summary: 'a component lacks a flag that it needs to start',
+  details:
+    'The API server needs `--etcd-servers`, and from 1.20 an issuer and a signing key for service account tokens. Some flags need a partner. A command whose flags are not all known, and an excerpt in prose, are left alone.',
+  symptom: 'The component exits at once, for example with "service-account-issuer is a required flag".',
+  remedy: 'Add the flag.',
+  errors: [
+    /service-account-issuer is a required flag/,
+    /--etcd-servers must be specified/,
+    /oidc-issuer-url and oidc-client-id (should|must) be specified together/,
+  ],
+  evidence: ['kubernetes/kubernetes pkg/kubeapiserver/options/authentication.go'],
+  on: components,
+  check(component, { each, need, report }) {
+    const { name, at, startedBy, version, placement } = component;
+    if (name !== 'kube-apiserver' || placement.flow.isolated) return;
+    const lacks = (flag: string): boolean => !findFlag(component, flag) && component.openBecause === undefined;
+    each(startedBy === 'kubespray' ? [] : PARTNERS, ([flag, partner]) => {
+      const given = findFlag(component, flag);
+      if (given && need(given.value) !== '' && lacks(partner))
+        report({ at: given.name, message: `--${flag} needs --${partner} too` });
+    });
+    if (startedBy !== 'command') return;
+    if (lacks('etcd-servers')) report({ at, aspect: 'etcd', message: `${name} has no --etcd-servers` });
+    const missing = ['service-account-issuer', 'service-account-signing-key-file'].filter(lacks);
+    if (missing.length === 0 || !lacks('service-account-signing-endpoint') || !isKnown(version)) return;
+    if (since(need(version), '1.20') === 'always')
+      report({ at, message: `${describeVersion(name, version)} needs ${listed(missing.map((flag) => `--${flag}`))}` });
+  },
+});

@@ -1,0 +1,57 @@
+import { COMPONENT_NAMES } from '../../src/cluster/component.js';
+import { defineRule } from '../../src/engine/rule.js';
+import { didYouMean, nearest } from '../../src/text/wording.js';
+import { components } from '../../src/tools/clusters.js';
+import { flagRemoval, flagsOf, isCovered } from '../../src/tools/control-plane/releases.js';
+import { isKnown, valueOf } from '../../src/values/value.js';
+import { describeVersion, rangeOf, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'control-plane/unknown-flag',
+  level: 'error',
+  summary: 'a Kubernetes component is given a flag that it does not have',
+  details:
+    'The flag was removed in or before the version in use, is misspelt, or has `--` in an `extraArgs` name, to which kubeadm adds its own. A removal needs a known version. A near miss on a release past 1.34, and a flag that only another component has, are warnings.',
+  symptom:
+    'The component exits with "unknown flag" or "bad flag syntax". Under kubeadm, init times out; under k3s, all of k3s exits.',
+  remedy: 'Remove or correct the flag. Many kubelet flags have moved to its config file.',
+  errors: [/unknown flag: --/, /bad flag syntax: ---/],
+  evidence: ['kubernetes/website#34755'],
+  fixable: true,
+  on: components,
+  check({ name: component, flags, version, startedBy }, { each, need, report }) {
+    each(flags, ({ name: at }) => {
+      const name = need(valueOf(at)).replaceAll('_', '-').replace(/=.*/s, '');
+      const dashes = /^-+/.exec(name)?.[0].length;
+      if (dashes !== undefined) {
+        const written = startedBy === 'kubeadm' ? at.slice(0, dashes).verbatim : undefined;
+        report({
+          at,
+          message: `${component} gets \`--${name}\`: the name must not start with a dash`,
+          fix: written && [{ at: written, text: '' }],
+        });
+        return;
+      }
+      const removal = flagRemoval(component, name);
+      if (removal !== undefined) {
+        if (since(need(version), removal) !== 'always' || !isKnown(version)) return;
+        const related = [{ at: version, message: 'the version comes from here' }];
+        report({ at, related, message: `${describeVersion(component, version)} no longer has --${name}` });
+        return;
+      }
+      const range = rangeOf(version);
+      if (name.length < 3 || flagsOf(component).has(name) || since(range, '1.17') === 'never') return;
+      const meant = nearest(name, flagsOf(component));
+      const owner = COMPONENT_NAMES.find((other) => flagsOf(other).has(name) && flagRemoval(other, name) === undefined);
+      if (meant !== undefined) {
+        report({
+          at,
+          level: isCovered(range) ? 'error' : 'warning',
+          message: `${component} has no flag --${name}${didYouMean(`--${meant}`)}`,
+        });
+      } else if (owner && isCovered(range)) {
+        report({ at, level: 'warning', message: `${component} has no flag --${name}; it belongs to ${owner}` });
+      }
+    });
+  },
+});

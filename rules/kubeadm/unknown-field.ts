@@ -1,0 +1,46 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { isCovered } from '../../src/tools/control-plane/releases.js';
+import { duplicatesIn, explainField } from '../../src/tools/kubeadm/fields.js';
+import { APIS } from '../../src/tools/kubeadm/schema.js';
+import { documentsInUse } from '../../src/tools/kubeadm/subjects.js';
+import { rangeOf } from '../../src/values/version.js';
+
+/** Older releases print these in their defaults, and nothing is lost with them. */
+const FORMER_FIELDS = /^(udpIdleTimeout|resourceContainer|logging\.sanitization)$/;
+
+export default defineRule({
+  id: 'kubeadm/unknown-field',
+  level: 'warning',
+  summary: 'a config has a key that its kind lacks, or has a key twice',
+  details:
+    'kubeadm and the kubelet log one line and drop such a key, and of two equal keys only the last counts. The other rules see the config without it too. On a release that may be newer than 1.34, only a near miss or a key that is known elsewhere is reported.',
+  symptom: 'The setting has no effect. The log has one line with "unknown field" or "already set in map".',
+  remedy: 'Move, rename or remove the key.',
+  errors: [/strict decoding error/, /error unmarshaling configuration.*unknown field/],
+  evidence: ['kubernetes/kubernetes cmd/kubeadm/app/util/config/strict/strict.go', 'kubeup/okdc#2'],
+  on: documentsInUse,
+  check(document, { report }) {
+    const { apiVersion, kind, data, faults, kubernetes, placement } = document;
+    if (!APIS.has(apiVersion.value)) return;
+    // A template's line may start another section, or another document.
+    const duplicates = data.open || placement.flow.isolated ? [] : duplicatesIn(data);
+    const secondKind = duplicates.find(({ kept }) => data.entries.includes(kept) && kept.key.value === 'kind');
+    if (secondKind) {
+      const message = '`kind` appears twice in one document, so only the last one counts';
+      report({ at: secondKind.kept.key, message, remedy: 'Put a `---` line between the documents.' });
+      return;
+    }
+    for (const { lost, kept } of duplicates) {
+      const message = `\`${kept.key.value}\` is given twice, and all that the first one sets is lost`;
+      report({ at: kept.key, message, related: [{ at: lost.key, message: 'this one is dropped' }] });
+    }
+    const isComplete = /^kubeadm.*v1beta[23]$/.test(apiVersion.value) || isCovered(rangeOf(kubernetes));
+    for (const fault of faults) {
+      if (fault.kind !== 'unknown' || FORMER_FIELDS.test(fault.path.join('.'))) continue;
+      const hint = explainField(document, fault);
+      if (hint === undefined ? !isComplete : data.open && hint.startsWith('it belongs')) continue;
+      const message = `${kind.value} has no field \`${fault.path.join('.')}\`, so it is dropped`;
+      report({ at: fault.key, message: hint === undefined ? message : `${message}; ${hint}` });
+    }
+  },
+});

@@ -1,0 +1,46 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { didYouMean, nearest } from '../../src/text/wording.js';
+import { isCovered } from '../../src/tools/control-plane/releases.js';
+import { FLAGS, removedFlag } from '../../src/tools/kubeadm/flags.js';
+import { versionedRuns } from '../../src/tools/kubeadm/subjects.js';
+import { isKnown, valueOf } from '../../src/values/value.js';
+import { describeVersion, rangeOf, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'kubeadm/unknown-flag',
+  level: 'error',
+  summary: 'a kubeadm command has a flag that it does not take',
+  details:
+    'The flag was removed, belongs to another sub-command, or is misspelt. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
+  symptom: 'kubeadm exits with "unknown flag".',
+  remedy: 'Correct or remove the flag.',
+  errors: [
+    /unknown flag: --(experimental-(upload-certs|control-plane|patches)|skip-preflight|pod-net|apiserver-|discovery-)/,
+  ],
+  evidence: ['kubernetes/kubeadm#2366'],
+  on: versionedRuns,
+  check({ action, invocation, kubeadm }, { each, need, report }) {
+    const accepted = FLAGS.get(action);
+    if (!accepted || !invocation) return;
+    each(invocation.flags, ({ name: at }) => {
+      const name = need(valueOf(at)).replaceAll('_', '-');
+      if (accepted.includes(name) || name.length < 3) return;
+      const removed = removedFlag(action, name);
+      if (removed) {
+        if (since(need(kubeadm), removed.since) !== 'always' || !isKnown(kubeadm)) return;
+        report({
+          at,
+          message: `${describeVersion('kubeadm', kubeadm)} no longer has --${name}${didYouMean(removed.renamedTo && `--${removed.renamedTo}`)}`,
+        });
+        return;
+      }
+      const meant = nearest(name, accepted);
+      const [owner] = [...FLAGS].find(([, names]) => names.includes(name)) ?? [];
+      // Before 1.13 the sub-commands shared more flags.
+      if (since(rangeOf(kubeadm), '1.13') === 'never') return;
+      if (meant === undefined && owner === undefined && !isCovered(need(kubeadm))) return;
+      const hint = owner === undefined ? didYouMean(meant && `--${meant}`) : `; it belongs to kubeadm ${owner}`;
+      report({ at, message: `kubeadm ${action} has no flag --${name}${hint}` });
+    });
+  },
+});

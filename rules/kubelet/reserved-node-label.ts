@@ -1,0 +1,32 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { components } from '../../src/tools/clusters.js';
+import { listValues } from '../../src/tools/control-plane/arguments.js';
+import { rangeOf, since } from '../../src/values/version.js';
+
+const RESERVED = /^([^/]*\.)?(kubernetes|k8s)\.io\//;
+const ALLOWED =
+  /^([^/]*\.)?(node|kubelet)\.kubernetes\.io\/|^kubernetes\.io\/(hostname|arch|os)$|^beta\.kubernetes\.io\/(arch|os|instance-type)$|^(topology|failure-domain\.beta)\.kubernetes\.io\/(region|zone)$/;
+
+export default defineRule({
+  id: 'kubelet/reserved-node-label',
+  level: 'error',
+  summary: 'the kubelet is told to give its node a label that it may not set',
+  details:
+    'From 1.16 a kubelet may not label its own node under `kubernetes.io` or `k8s.io`, apart from `node.kubernetes.io`, `kubelet.kubernetes.io` and a few well-known keys. The same keys are fine in taints and with `kubectl label`.',
+  symptom:
+    "The kubelet exits with \"unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels\". Under k3s, all of k3s exits.",
+  remedy: 'Use another prefix, or set the label with `kubectl label node` once the node has joined.',
+  errors: [/unknown 'kubernetes\.io' or 'k8s\.io' labels specified/],
+  evidence: ['kubernetes/kubernetes#85073', 'k3s-io/k3s#1289'],
+  on: components,
+  check(component, { report }) {
+    if (component.name !== 'kubelet' || since(rangeOf(component.version), '1.16') === 'never') return;
+    for (const at of listValues(component, 'node-labels')) {
+      const written = at.state === 'absent' ? undefined : at.text;
+      const key = written?.splitOnce('=')[0].trim();
+      if (!key || !RESERVED.test(key.value) || ALLOWED.test(key.value)) continue;
+      if (key.hasHoles && !key.value.startsWith('node-role.')) continue;
+      report({ at: key, message: `the kubelet may not set the label \`${key.display}\`` });
+    }
+  },
+});

@@ -1,0 +1,56 @@
+import { didYouMean, listed, nearest } from '../../text/wording.js';
+import { parseCidr, parseIp } from '../../values/ip.js';
+
+/** Says what is wrong with a value, as words that follow it in a sentence. */
+export type Format = (value: string) => string | undefined;
+
+export function matching(pattern: RegExp, wanted: string): Format {
+  return (value) => (pattern.test(value) ? undefined : `is not ${wanted}`);
+}
+
+export function oneOf(...choices: string[]): Format {
+  return (value) =>
+    choices.includes(value) ? undefined : `is not ${listed(choices, 'or')}${didYouMean(nearest(value, choices))}`;
+}
+
+export function between(least: number, most: number): Format {
+  return (value) =>
+    Number(value) >= least && Number(value) <= most ? undefined : `is not a number from ${least} to ${most}`;
+}
+
+export function eachOf(format: Format): Format {
+  return (list) => {
+    const bad = list.split(',').find((item) => format(item) !== undefined);
+    if (bad === undefined) return undefined;
+    return bad === list ? format(bad) : `has the item \`${bad}\`, which ${format(bad) ?? ''}`;
+  };
+}
+
+export function trimmed(format: Format): Format {
+  return (value) => format(value.trim());
+}
+
+export function isDnsName(name: string): boolean {
+  return name.length <= 253 && name.split('.').every((label) => /^[a-z0-9-]+$/.test(label) && !/^-|-$/.test(label));
+}
+
+export const IP: Format = (value) => (parseIp(value) ? undefined : 'is not an IP address');
+export const CIDR: Format = (value) => (parseCidr(value) ? undefined : 'is not a CIDR range');
+export const ABSOLUTE_PATH = matching(/^(\/|[A-Za-z]:|\\)/, 'an absolute path');
+export const DURATION = matching(
+  /^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/,
+  'a duration in `h`, `m` or `s`, such as `24h`',
+);
+export const QUANTITY = matching(
+  /^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/,
+  'a quantity such as `500Mi` or `100m`',
+);
+export const TAINT_EFFECT = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
+
+/** One range, or one of each family. */
+export const CIDR_PAIR: Format = (list) => {
+  const families = list.split(',').map((item) => parseCidr(item)?.family);
+  return (
+    eachOf(CIDR)(list) ?? (new Set(families).size < families.length ? 'has two ranges of one IP family' : undefined)
+  );
+};

@@ -1,0 +1,144 @@
+import { programOf } from '../../artifacts/command.js';
+import type { Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { baseName } from '../../text/paths.js';
+import { groupBy } from '../../values/collections.js';
+import { getItems, lookupString } from '../../values/data.js';
+import { endpointOf } from '../../values/endpoint.js';
+import { formatIp, nthAddress } from '../../values/ip.js';
+import { convert, guessed, isKnown, known, valueOf, type Value } from '../../values/value.js';
+import { clusterOf } from '../clusters.js';
+import { switchValue } from '../control-plane/arguments.js';
+import { kubeconfigs } from '../control-plane/kubeconfigs.js';
+import { virtualAddressesByCluster } from '../network/virtual-addresses.js';
+import { kubeadmClusters, type KubeadmCluster, type KubeadmNode } from './clusters.js';
+import { invocations, type Invocation } from './invocations.js';
+import { fieldOf, listSetting, setting, type Run } from './runs.js';
+import { clusterSetting } from './shape.js';
+import { editScripts } from './subjects.js';
+
+/** What the repository's other commands do that a join may rely on. */
+interface SideWork {
+  readonly uploadsCerts: boolean;
+  readonly copiesCerts: boolean;
+  readonly createsTokens: boolean;
+  readonly editsClusterConfig: boolean;
+}
+
+export interface Join extends SideWork {
+  readonly cluster: KubeadmCluster;
+  readonly node: KubeadmNode;
+  /** Those that `init` is told to create. */
+  readonly tokens: readonly Value<string>[];
+}
+
+function sideWork(model: Model): SideWork {
+  const all = model.of(invocations);
+  const calls = (word: string): boolean => all.some(({ operands }) => operands.some(({ value }) => value === word));
+  const { commands, files } = model.artifacts;
+  // A copy by a module or a tool that we do not follow still names the files.
+  const entries = new Set([...commands, ...files].map(({ placement }) => placement.flow.entry));
+  const mentions = (pattern: RegExp): boolean => [...entries].some(({ content }) => pattern.test(content));
+  const mayUpload = (init: Invocation): boolean =>
+    switchValue(init, 'upload-certs', 'experimental-upload-certs').state !== 'absent';
+  return {
+    uploadsCerts: calls('upload-certs') || all.some((init) => init.action === 'init' && mayUpload(init)),
+    copiesCerts: mentions(/\b(sa\.key|front-proxy-ca)\b|kubernetes\/pki\/?(\*|["']?(\s|$))/),
+    createsTokens: calls('token') || mentions(/bootstrap\.kubernetes\.io\/token/),
+    editsClusterConfig:
+      calls('upload-config') ||
+      commands.some(
+        (command) =>
+          programOf(command) === 'kubectl' && command.argv.some(({ value }) => /(^|\/)kubeadm-config$/.test(value)),
+      ),
+  };
+}
+
+function tokensOf(run: Run): Value<string>[] {
+  const listed = fieldOf(run, 'Init', 'bootstrapTokens');
+  const inConfig = isKnown(listed) ? getItems(listed.value).map((item) => lookupString(item, 'token')) : [];
+  const flag = setting(run, 'token');
+  return flag.state === 'absent' ? inConfig : [flag];
+}
+
+/** The joins of clusters whose `init` is in the repository. */
+export function joins(model: Model): readonly Join[] {
+  return model
+    .of(kubeadmClusters)
+    .filter(({ founders }) => founders.length > 0)
+    .flatMap((cluster) =>
+      cluster.nodes
+        .filter(({ run }) => run.action === 'join')
+        .map((node) => ({ cluster, node, tokens: cluster.founders.flatMap(tokensOf), ...model.of(sideWork) })),
+    );
+}
+
+export interface Contact {
+  /** The host by which a join or a kubeconfig reaches the API server. */
+  readonly host: Value<string>;
+  readonly cluster: KubeadmCluster;
+  /** The names that kubeadm puts in the certificates besides the nodes' own. */
+  readonly sharedNames: readonly Value<string>[];
+}
+
+export function contacts(model: Model): readonly Contact[] {
+  const all = model.of(kubeadmClusters).filter(({ founders }) => founders.length > 0);
+  if (all.length === 0) return [];
+  const clients = model.of(kubeconfigs).filter(({ overridesName }) => !overridesName);
+  const byCluster = groupBy(clients, (kubeconfig) => clusterOf(model, kubeconfig)?.cluster);
+  return all.flatMap((cluster) => {
+    const { founders, nodes } = cluster;
+    const urls = [
+      ...nodes.map((node) => guessed(node.joins, node.guess)),
+      ...(byCluster.get(cluster) ?? []).map(({ server }) => server),
+    ];
+    const [services] = cluster.network.services;
+    const sharedNames = [
+      endpointOf(clusterSetting(founders, 'controlPlaneEndpoint')).host,
+      ...founders.flatMap((run) => listSetting(run, 'certSANs')),
+      ...['kubernetes', 'kubernetes.default', 'kubernetes.default.svc'].map((name) => known(name)),
+      convert(cluster.dns.domain, (domain) => `kubernetes.default.svc.${domain}`),
+      ...(services ? [convert(services, (range) => formatIp(nthAddress(range, 1)))] : []),
+    ];
+    return urls.map((url) => ({ cluster, sharedNames, host: endpointOf(url).host }));
+  });
+}
+
+export interface Advertiser {
+  readonly node: KubeadmNode;
+  readonly address: Value<string>;
+  /** Addresses that kube-vip or keepalived moves between machines. */
+  readonly floating: readonly Value<string>[];
+  /** A script replaces the address, or the file is only a saved print of kubeadm's defaults. */
+  readonly isSample: boolean;
+}
+
+function keepalivedAddresses({ artifacts }: Model): { address: Value<string>; place: Placed }[] {
+  return artifacts.files
+    .filter(({ text }) => text.value.includes('virtual_ipaddress'))
+    .flatMap(({ text, placement }) =>
+      text
+        .matchAll(/^\s{0,80}virtual_ipaddress\s{0,80}\{\s{0,80}([\d.]+)/m)
+        .flatMap(({ groups: [, ip] }) => (ip ? [{ address: valueOf(ip), place: { at: ip.at, placement } }] : [])),
+    );
+}
+
+export function advertisers(model: Model): readonly Advertiser[] {
+  return model.of(kubeadmClusters).flatMap((cluster) => {
+    const floating = [
+      ...(model.of(virtualAddressesByCluster).get(cluster) ?? []).filter(({ owner }) => owner === 'kube-vip'),
+      ...model.of(keepalivedAddresses).filter(({ place }) => clusterOf(model, place)?.cluster === cluster),
+    ].map(({ address }) => address);
+    return cluster.nodes.map((node) => {
+      const { run } = node;
+      const isUnedited =
+        isKnown(node.name) &&
+        node.name.value === 'node' &&
+        [setting(run, 'podSubnet'), setting(run, 'controlPlaneEndpoint')].every(({ state }) => state === 'absent');
+      const isDump = !run.invocation && (isUnedited || /default/.test(baseName(run.at.file.path)));
+      const isSample =
+        isDump || run.placement.flow.isolated || /1\.2\.3\.4|advertiseAddress/.test(model.of(editScripts));
+      return { node, address: node.advertiseAddress, floating, isSample };
+    });
+  });
+}
