@@ -1,5 +1,4 @@
 import { defineRule } from '../../src/engine/rule.js';
-import type { Corefile } from '../../src/tools/coredns/corefile.js';
 import { corefiles } from '../../src/tools/coredns/index.js';
 import { endpointsOf } from '../../src/tools/coredns/routing.js';
 import { quote } from '../../src/tools/coredns/setup/review.js';

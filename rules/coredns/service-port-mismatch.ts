@@ -1,6 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { listed } from '../../src/text/wording.js';
-import type { Corefile } from '../../src/tools/coredns/corefile.js';
 import { corefiles } from '../../src/tools/coredns/index.js';
 
 export default defineRule({

@@ -21,6 +21,10 @@ function explain({ block, plugin }: PluginUse): Pick<Report, 'message' | 'fix'> 
     };
   }
   if (/^(\/\/|;)/.test(name.value)) return { message: '; a comment starts with `#`' };
+  const opener = block.hasBraces ? undefined : block.keys[0]?.word;
+  if (body && opener && /[.:]/.test(name.value)) {
+    return { message: `; ${quote(opener)} above is outside all server blocks, and so starts one` };
+  }
   if (body && /[.:]/.test(name.value))
     return { message: '; a server block cannot be inside another, nor in a `*.override` key' };
   const owners = ownersOfOption(name.value).map((owner) => `\`${owner}\``);

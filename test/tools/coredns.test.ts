@@ -58,3 +58,14 @@ test.each([
 ])('reads %s', (_, ruleId, files, expected) => {
   expect(reported(ruleId, files)).toEqual(expected);
 });
+
+test.each([
+  ['autopath kubernetes', '2:10'],
+  ['forward . tls://10.0.0.2%a.example {\ntls_servername b.example\n}', '2:11'],
+  ['health { lameduck 5s }', '2:22'],
+  ['kubernetes in-addr.arpa', '2:1'],
+])('refuses %j', (plugin, place) => {
+  expect(reported('coredns/invalid-argument', { Corefile: `. {\n${plugin}\n}\n` })).toEqual([
+    `Corefile:${place} error`,
+  ]);
+});

@@ -14,8 +14,6 @@ import { CONFIG_FOLDER, installerRuntime, type Runtime } from './runtime.js';
 import type { Plugin } from './setup/index.js';
 import { filesOf, labelsOf, manifestsOfKind, workloadRuntime, workloadsOf, type Workload } from './workload.js';
 
-export { corednsVersionOf } from './versions.js';
-
 const HAS_KUBERNETES = /^[ \t]*kubernetes\b/m;
 
 function roleOf(

@@ -1,4 +1,4 @@
-import { isKnown, type Value } from '../../values/value.js';
+import { isKnown, known, type Value } from '../../values/value.js';
 import { optionOf, pluginsNamed, zonesOf, type Corefile, type ServerBlock } from './corefile.js';
 import type { Plugin } from './setup/index.js';
 import { splitHostPort } from './setup/kinds.js';
@@ -24,7 +24,7 @@ export function answeredZones(plugin: Plugin, block: ServerBlock): string[] {
 export function fallthroughZones(plugin: Plugin, block: ServerBlock): Value<string>[] {
   const option = optionOf(plugin, 'fallthrough');
   if (!option) return [];
-  return option.args.length > 0 ? zonesOf(option.args, block) : [{ state: 'known', value: ROOT }];
+  return option.args.length > 0 ? zonesOf(option.args, block) : [known(ROOT)];
 }
 
 export interface ClusterZone {

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
-import { isKnown, unknown, type Value } from '../../values/value.js';
+import { ABSENT, isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, formatVersion, versions, versionsFrom, type VersionRange } from '../../values/version.js';
 import shipped from './shipped.json';
 
@@ -34,7 +34,7 @@ export function corednsVersionOf(model: Model, cluster: Cluster): Value<VersionR
   if (assumed) return assumed;
   const { installer, dns } = cluster;
   const { coredns, kubernetes, installer: release } = cluster.versions;
-  if (installer === 'manual' || (isKnown(dns.isDeployed) && !dns.isDeployed.value)) return { state: 'absent' };
+  if (installer === 'manual' || (isKnown(dns.isDeployed) && !dns.isDeployed.value)) return ABSENT;
   if (coredns.state !== 'absent') return coredns;
   // k3s and kubeadm are numbered like the Kubernetes that they install.
   return shippedWith(installer, isKnown(release) || installer === 'kubespray' ? release : kubernetes);

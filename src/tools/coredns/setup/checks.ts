@@ -16,6 +16,12 @@ function optionsNamed({ options }: PluginLines, ...names: string[]): Line[] {
   return options.filter(({ name }) => names.includes(name.value));
 }
 
+const checkAutopath: Check = ({ args }, review) => {
+  const source = args.at(-1);
+  if (!source || !PLUGINS.has(source.value)) return;
+  review.refuse(source, `\`autopath\` takes ${quote(source)} for a file${didYouMean(`@${source.value}`)}`);
+};
+
 const checkBind: Check = ({ args, options }, review) => {
   for (const word of [...args, ...options.flatMap((option) => option.args)]) {
     if (!isKnown(word) || word.value === '}' || parseIp(word.value)) continue;
@@ -145,6 +151,7 @@ function checkEmptyBlock(form: 'a block after `ready`' | 'a block after `prometh
 
 /** What each plugin's set-up checks beyond the signatures of the table. */
 export const PLUGIN_CHECKS: ReadonlyMap<string, Check> = new Map([
+  ['autopath', checkAutopath],
   ['bind', checkBind],
   ['cache', checkCache],
   ['errors', checkErrors],

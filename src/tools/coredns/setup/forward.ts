@@ -60,6 +60,10 @@ export function checkForward(plugin: PluginLines, review: Review): void {
     const noError = option.name.value === 'failover' && option.args.find(({ value }) => /^noerror$/i.test(value));
     if (noError) review.refuse(noError, '`failover` cannot take `NOERROR`');
   }
+  const named = upstreams.find(({ word }) => /^tls:.*%[^%]*\./.test(word.value));
+  if (named && options.some((option) => option.name.value === 'tls_servername')) {
+    review.refuse(named.word, `${quote(named.word)} names its server, so \`tls_servername\` cannot be set too`);
+  }
   checkAges(plugin, review);
 }
 
