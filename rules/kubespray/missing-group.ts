@@ -28,7 +28,8 @@ export default defineRule({
   ],
   on: setups,
   check({ inventory, nodes, release, settings, mayBePartial }, { each, need, report }) {
-    if (!inventory.hostsAreKnown) return;
+    // With no node at all, the file is a sample that serves something else.
+    if (!inventory.hostsAreKnown || nodes.length === 0) return;
     const memberships = [...new Set(nodes.map(({ host }) => host.groups))];
     each(Object.entries(NEEDED_UNTIL), ([group, last]) => {
       const isMissing = (tag: Release): boolean =>

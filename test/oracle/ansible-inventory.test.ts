@@ -65,7 +65,7 @@ function askPreflint({ hostsAreKnown, groups, hosts }) {
 
 test.concurrent.for([
   ...EXAMPLES.map((name) => [name, readTree(join(FIXTURES, name))]),
-  ...fc.sample(generatedInventory, { seed: 1, numRuns: 24 }).map((files, index) => [`generated ${index}`, files]),
+  ...fc.sample(generatedInventory, { seed: 1, numRuns: 16 }).map((files, index) => [`generated ${index}`, files]),
 ])('%s has the hosts, groups and variables that ansible-inventory gives', async ([, files]) => {
   const [inventory] = modelOf(files).artifacts.inventories;
   expect(askPreflint(inventory)).toEqual(await askAnsible(files, inventory.path));

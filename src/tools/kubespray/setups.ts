@@ -1,5 +1,6 @@
 import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
+import { baseName, folderOf } from '../../text/paths.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { isKnown, type Value } from '../../values/value.js';
@@ -77,10 +78,18 @@ function plausibleReleases(inventory: Inventory, leader: InventoryHost | undefin
   return fitting.length > 0 ? fitting : byGroups;
 }
 
+/** `config/common` and `config/aws`, with no hosts, are put together by a script. */
+function isOneLayer({ artifacts }: Model, { folder, sources }: Inventory): boolean {
+  const isBase = (other: Inventory): boolean =>
+    folderOf(other.folder) === folderOf(folder) && /^(common|base|default|shared)s?$/.test(baseName(other.folder));
+  return sources.length === 0 && artifacts.inventories.some(isBase);
+}
+
 function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Setup {
   const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
   const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
   const plausible = plausibleReleases(inventory, leader);
+  const layering = isOneLayer(model, inventory) ? 'this folder may be merged with others before a run' : undefined;
   const pin = pinFor(model, inventory.folder);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
@@ -108,7 +117,7 @@ function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Se
       ? getOrCreate(byGroups, host.groups, () => groupsAddedAtRunTime(choice.releases, host.groups))
       : STAND_IN_GROUPS;
     const variables = inventory.variablesFor(host, groups, [...below, ...(run?.extraVars.layers ?? [])]);
-    return new Settings(variables, choice, run?.extraVars.guess);
+    return new Settings(variables, choice, run?.extraVars.guess ?? layering);
   };
   const stages = uniqueBy(runs, (run) => (run.placement.machine ? `${run.at.file.path}:${run.at.start}` : run)).map(
     (run) => {
