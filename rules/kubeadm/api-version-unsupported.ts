@@ -12,7 +12,7 @@ export default defineRule({
   level: 'error',
   summary: "the installed kubeadm does not read the config's API version",
   details:
-    "Each kubeadm reads only a few API versions. Where only the control plane's minor is known, kubeadm may be of that minor or the next, and both must refuse the file. A version that is deprecated but still read is info. The input of `kubeadm config migrate` is left alone.",
+    "Each kubeadm reads only a few API versions. Where only the control plane's minor is known, kubeadm may be of that minor or the next, and both must refuse the file. A version that is deprecated but still read is info. The input of `kubeadm config migrate` is left alone, and so are files that exist in one form for each API version.",
   symptom: 'kubeadm exits with "your configuration file uses an old API spec" or "no kind is registered for version".',
   remedy: 'Convert the file with `kubeadm config migrate`, using a kubeadm that still reads it.',
   errors: [/uses an? (old|experimental) API spec/, /no kind "?\w+Configuration"? is registered for version/],

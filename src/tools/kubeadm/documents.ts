@@ -4,6 +4,7 @@ import type { Model } from '../../cluster/model.js';
 import type { Problem } from '../../syntax/define-syntax.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import type { Text } from '../../text/text.js';
+import { groupBy } from '../../values/collections.js';
 import { getText, isNull, lookup, type Data, type Mapping } from '../../values/data.js';
 import { ABSENT, unknown, type Value } from '../../values/value.js';
 import { checkSchema, type SchemaFault } from './schema.js';
@@ -64,6 +65,24 @@ function readConfig(file: FileArtifact): ConfigFile | undefined {
 
 export function configFiles(model: Model): readonly ConfigFile[] {
   return [...model.of(configsByFile).values()];
+}
+
+const API_IN_NAME = /v1(alpha|beta)\d/;
+
+/**
+ * Files whose paths differ only in an API version are one config, of which an installer picks the form that its
+ * kubeadm reads. This gives each one's peers, itself included, oldest first.
+ */
+export function formsByConfig(model: Model): ReadonlyMap<ConfigFile, readonly string[]> {
+  const pathOf = ({ at }: ConfigFile): string => at.file.path;
+  const named = model.of(configFiles).filter((config) => API_IN_NAME.test(pathOf(config)));
+  const sets = groupBy(named, (config) => pathOf(config).replace(API_IN_NAME, ''));
+  return new Map(
+    [...sets.values()].flatMap((set) => {
+      const paths = [...new Set(set.map(pathOf))].sort();
+      return paths.length > 1 ? set.map((config) => [config, paths] as const) : [];
+    }),
+  );
 }
 
 export function configIn(model: Model, file: FileArtifact): ConfigFile | undefined {

@@ -9,7 +9,15 @@ import { asString, asStrings, type Data } from '../../values/data.js';
 import { asBoolean } from '../../values/scalar-type.js';
 import { ABSENT, convert, firstSet, isKnown, known, unknown, valueOf, type Value } from '../../values/value.js';
 import { argumentValue, findArgument, listValues, switchValue } from '../control-plane/arguments.js';
-import { configFiles, configIn, documentOf, fieldIn, mayHideDocuments, type ConfigFile } from './documents.js';
+import {
+  configFiles,
+  configIn,
+  documentOf,
+  fieldIn,
+  formsByConfig,
+  mayHideDocuments,
+  type ConfigFile,
+} from './documents.js';
 import { invocations, type Action, type Invocation } from './invocations.js';
 import { SETTINGS, type SettingName } from './settings.js';
 
@@ -37,13 +45,20 @@ function runsOf(model: Model, invocation: Invocation): Run[] {
   const located = path.text && locate(model, path.text.value, invocation);
   const files =
     path.text?.value === '/dev/stdin' && invocation.command.stdin ? [invocation.command.stdin] : located?.files;
-  const configs = (files ?? []).flatMap((file) => configIn(model, file) ?? []);
+  const found = (files ?? []).flatMap((file) => configIn(model, file) ?? []);
+  const newest = found.filter((config) => !hasNewerForm(model, config));
+  const configs = newest.length > 0 ? newest : found;
   if (configs.length === 0) return [{ ...run, config: unknown('the config is not in the repository', path) }];
   return configs.map((config) => ({
     ...run,
     placement: guardedBy(placement, ...config.placement.guards),
     config: known(config, { at: config.at, guess: located?.guess }),
   }));
+}
+
+function hasNewerForm(model: Model, config: ConfigFile): boolean {
+  const newest = model.of(formsByConfig).get(config)?.at(-1);
+  return newest !== undefined && newest !== config.at.file.path;
 }
 
 /** A run for each config that no command outside prose sets up a node with. */
@@ -57,7 +72,7 @@ function unclaimed(model: Model, commanded: readonly Run[]): Run[] {
   return model.of(configFiles).flatMap((config): Run[] => {
     const founding = documentOf(config, 'Cluster') ?? documentOf(config, 'Init');
     const { at } = founding ?? documentOf(config, 'Join') ?? {};
-    if (!at || claimed.has(spanKey(config.at))) return [];
+    if (!at || hasNewerForm(model, config) || claimed.has(spanKey(config.at))) return [];
     const action = founding ? 'init' : 'join';
     return [{ at, placement: config.placement, action, invocation: undefined, config: known(config, { at }) }];
   });

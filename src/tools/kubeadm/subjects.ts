@@ -6,7 +6,7 @@ import { ABSENT, agreed, convert, guessed, isKnown, type Value } from '../../val
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { clusterOf } from '../clusters.js';
 import { componentVersion } from '../control-plane/versions.js';
-import { configFiles, documentOf, fieldIn, type ConfigDocument, type ConfigFile } from './documents.js';
+import { configFiles, documentOf, fieldIn, formsByConfig, type ConfigDocument, type ConfigFile } from './documents.js';
 import { runs, type Run } from './runs.js';
 import { bestVersion, kubeadmVersion, targetVersion } from './versions.js';
 
@@ -59,22 +59,22 @@ export function configsInUse(model: Model): readonly ConfigInUse[] {
       main.length > 0
         ? shared('kubernetes')
         : bestVersion(componentVersion(model, 'kubelet', config), clusterVersion(model, config));
-    return { ...config, runs: all, kubernetes, kubeadm: shared('kubeadm') };
+    // A form that is picked by version is never given to a kubeadm that cannot read it.
+    const kubeadm = model.of(formsByConfig).has(config) ? ABSENT : shared('kubeadm');
+    return { ...config, runs: all, kubernetes, kubeadm };
   });
 }
 
 export function documentsInUse(model: Model): readonly DocumentInUse[] {
-  return model
-    .of(configsInUse)
-    .flatMap(({ documents, runs, kubernetes, kubeadm }) =>
-      documents.map((document) => ({
-        ...document,
-        isFirst: documents.find(({ apiVersion }) => apiVersion.value === document.apiVersion.value) === document,
-        runs,
-        kubernetes,
-        kubeadm,
-      })),
-    );
+  return model.of(configsInUse).flatMap(({ documents, runs, kubernetes, kubeadm }) =>
+    documents.map((document) => ({
+      ...document,
+      isFirst: documents.find(({ apiVersion }) => apiVersion.value === document.apiVersion.value) === document,
+      runs,
+      kubernetes,
+      kubeadm,
+    })),
+  );
 }
 
 /** The arguments of every command that edits text, to tell whether a script swaps a literal for the real value. */
