@@ -73,6 +73,12 @@ const FILES = [
     fault: 'tls-sna',
   },
   {
+    name: 'a kubeadm config',
+    path: '/etc/kubernetes/kubeadm.yaml',
+    text: 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\nnetworking:\n  podSubnett: 10.244.0.0/16\n',
+    fault: 'podSubnett',
+  },
+  {
     name: 'a Corefile in a ConfigMap',
     path: '/root/coredns.yaml',
     text: 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: coredns\ndata:\n  Corefile: |\n    .:53 {\n      health {\n        lameduck 17\n      }\n    }\n',

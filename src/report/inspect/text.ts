@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';
-import type { ClusterView, Inspection, NodeView, ValueView } from './view.js';
+import type { ClusterView, CorefileView, Inspection, NodeView, ValueView } from './view.js';
 
 const MAX_SKIPPED_SHOWN = 40;
 
@@ -61,6 +61,15 @@ function clusterLines(cluster: ClusterView): string[] {
   ];
 }
 
+function corefileLines({ definedAt, role, cluster, corednsVersion, blocks }: CorefileView): string[] {
+  const purpose = { cluster: 'cluster DNS', 'node-local': 'node-local cache', other: 'other server' }[role];
+  return [
+    `Corefile ${definedAt} (${purpose}${cluster === null ? '' : ` of ${cluster}`})`,
+    ...table(settingRows('CoreDNS', [corednsVersion])),
+    ...table(blocks.map(({ keys, plugins }) => [keys.join(' '), plugins.join(', ')])),
+  ];
+}
+
 function excerptLines(excerpts: readonly ClusterView[]): string[] {
   const rows = excerpts.map(({ definedAt, installer, nodes }) => [
     definedAt,
@@ -76,12 +85,13 @@ function skippedLines(skipped: Inspection['skipped']): string[] {
   return ['Skipped', ...table(rows), ...(rest > 0 ? [`  and ${rest} more; --format json lists all`] : [])];
 }
 
-export function inspectionAsText({ clusters, files, skipped }: Inspection): string {
+export function inspectionAsText({ clusters, corefiles, files, skipped }: Inspection): string {
   const excerpts = clusters.filter(({ isExcerpt }) => isExcerpt);
   const real = clusters.filter(({ isExcerpt }) => !isExcerpt);
   const sections = [
     ...real.map(clusterLines),
     real.length === 0 ? ['No cluster was recognised.'] : [],
+    ...corefiles.map(corefileLines),
     excerpts.length > 0 ? excerptLines(excerpts) : [],
     files.length > 0 ? ['Files that gave a node or a setting', ...files.map((path) => `  ${path}`)] : [],
     skipped.length > 0 ? skippedLines(skipped) : [],

@@ -1,6 +1,10 @@
 import type { Cluster, ClusterNode, Installer } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
 import type { Examination } from '../../run/examine.js';
 import { describeSpan } from '../../text/span.js';
+import type { Corefile } from '../../tools/coredns/corefile.js';
+import { corefiles } from '../../tools/coredns/index.js';
+import { corednsVersionOf } from '../../tools/coredns/versions.js';
 import { networks, type ClusterNetwork } from '../../tools/network/index.js';
 import { compareStrings, uniqueBy } from '../../values/collections.js';
 import { hostIdentity } from '../../values/compare.js';
@@ -14,6 +18,8 @@ import { Redactor } from '../redactor.js';
 export interface Inspection {
   readonly schemaVersion: 1;
   readonly clusters: readonly ClusterView[];
+  /** Those that the repository writes; an installer's own is not listed. */
+  readonly corefiles: readonly CorefileView[];
   /** Every file that gave a node or a setting. */
   readonly files: readonly string[];
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
@@ -59,6 +65,16 @@ export interface ClusterView {
   readonly nodes: readonly NodeView[];
 }
 
+export interface CorefileView {
+  readonly definedAt: string;
+  /** `cluster`: pods send it their queries. */
+  readonly role: Corefile['role'];
+  /** The name of its cluster. */
+  readonly cluster: string | null;
+  readonly corednsVersion: ValueView;
+  readonly blocks: readonly { readonly keys: readonly string[]; readonly plugins: readonly string[] }[];
+}
+
 /** The clusters and files that touch the paths given. Secrets are masked, as in every output. */
 export function inspect(examinations: readonly Examination[]): Inspection {
   const parts = examinations.map(({ model, selection }) => {
@@ -68,7 +84,11 @@ export function inspect(examinations: readonly Examination[]): Inspection {
       clusters: model
         .of(networks)
         .filter(isSelected)
-        .map((network) => viewCluster(network)),
+        .map((network) => viewCluster(model, network)),
+      corefiles: model
+        .of(corefiles)
+        .filter(({ at, cluster }) => at !== cluster?.at && selection.includes(at.file.path))
+        .map(viewCorefile),
       files: [...model.journal.recognised].filter((path) => selection.includes(path)),
       skipped: [...model.journal.skipped].filter(([path]) => selection.includes(path)),
     };
@@ -78,6 +98,7 @@ export function inspect(examinations: readonly Examination[]): Inspection {
     clusters: parts
       .flatMap(({ clusters }) => clusters)
       .sort((a, b) => Number(a.isExcerpt) - Number(b.isExcerpt) || compareStrings(a.name, b.name)),
+    corefiles: parts.flatMap((part) => part.corefiles),
     files: parts.flatMap(({ files }) => files).sort(compareStrings),
     skipped: parts
       .flatMap(({ skipped }) => skipped.map(([path, reason]) => ({ path, reason })))
@@ -94,7 +115,20 @@ function view(value: Value<string>): ValueView {
   return { state: value.state, value: written ?? null, origin: describeOrigin(value) + guess };
 }
 
-function viewCluster({ cluster, podRanges, plugins: [plugin] }: ClusterNetwork): ClusterView {
+function viewCorefile({ at, role, cluster, runtime, blocks }: Corefile): CorefileView {
+  return {
+    definedAt: describeSpan(at),
+    role,
+    cluster: cluster?.name ?? null,
+    corednsVersion: view(convert(runtime.version, formatVersion)),
+    blocks: blocks.map(({ keys, plugins }) => ({
+      keys: keys.map(({ word }) => word.text.display),
+      plugins: plugins.map(({ name }) => name.text.display),
+    })),
+  };
+}
+
+function viewCluster(model: Model, { cluster, podRanges, plugins: [plugin] }: ClusterNetwork): ClusterView {
   const { versions, network, dns } = cluster;
   return {
     name: cluster.name,
@@ -103,7 +137,7 @@ function viewCluster({ cluster, podRanges, plugins: [plugin] }: ClusterNetwork):
     isExcerpt: cluster.placement.flow.isolated,
     installerVersion: view(convert(versions.installer, formatVersion)),
     kubernetesVersion: view(convert(versions.kubernetes, formatVersion)),
-    corednsVersion: view(convert(versions.coredns, formatVersion)),
+    corednsVersion: view(convert(corednsVersionOf(model, cluster), formatVersion)),
     podRanges: podRanges.map((range) => view(convert(range, formatCidr))),
     serviceRanges: network.services.map((range) => view(convert(range, formatCidr))),
     networkPlugin: view(plugin ? known(plugin.name, plugin) : network.plugin),
