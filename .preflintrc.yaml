@@ -1,0 +1,4 @@
+# The rule pages quote broken files on purpose.
+ignore:
+  - docs/
+  - README.md
