@@ -1,0 +1,115 @@
+// Usage: npm run bench -- [--kubespray CHECKOUT] [--rounds N] [--keep FOLDER]
+import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { inventoryWithHosts, k3sWithNodes, manyClusters, smallCluster } from './bench/clusters.mjs';
+import { stageFolder, isOnPath, lintJob, measure, otherJob, writeFiles } from './bench/measure.mjs';
+import { monorepo } from './bench/monorepo.mjs';
+
+const GROWTH = [
+  { unit: 'hosts', size: 500, filesFor: inventoryWithHosts },
+  { unit: 'k3s nodes', size: 50, filesFor: k3sWithNodes },
+  { unit: 'clusters', size: 20, filesFor: manyClusters },
+];
+const RIVALS = [
+  { command: ['yamllint', '.'], factor: 1 },
+  { command: ['ansible-lint', '--offline', '.'], factor: 10 },
+];
+
+const { values: options } = parseArgs({
+  options: {
+    kubespray: { type: 'string', default: process.env.KUBESPRAY_CHECKOUT ?? '' },
+    rounds: { type: 'string', default: '5' },
+    keep: { type: 'string' },
+  },
+});
+const sample = options.kubespray && join(options.kubespray, 'inventory', 'sample');
+if (sample && !existsSync(sample)) fail(`${options.kubespray} is no checkout of kubespray: it has no inventory/sample`);
+if (!/^[1-9]\d*$/.test(options.rounds)) fail(`--rounds needs a positive whole number, not "${options.rounds}"`);
+
+const scratch = options.keep ? resolve(options.keep) : mkdtempSync(join(tmpdir(), 'preflint-bench-'));
+const startUp = otherJob([process.execPath, '-e', '0'], scratch);
+try {
+  const rows = [
+    budgetRow('a ten-file cluster repository', smallCluster(), { times: 6, megabytes: 100 }),
+    ...(sample ? sampleRows() : []),
+    budgetRow('a repository of 10,000 files', monorepo(10_000), { times: 45, megabytes: 400 }),
+    ...GROWTH.flatMap(growthRows),
+  ];
+  measure([startUp, ...rows.map(({ job }) => job)], Number(options.rounds));
+  print(rows);
+} finally {
+  if (!options.keep) rmSync(scratch, { recursive: true, force: true });
+}
+
+function fail(message) {
+  console.error(`bench: ${message}`);
+  process.exit(2);
+}
+
+function lintJobOn(work, files) {
+  const folder = join(scratch, work.replace(/\W+/g, '-'));
+  writeFiles(folder, files);
+  stageFolder(folder);
+  return lintJob(folder);
+}
+
+function verdict(target, isMet) {
+  return `${target}: ${isMet ? 'met' : 'missed'}`;
+}
+
+function budgetRow(work, files, { times, megabytes }) {
+  const job = lintJobOn(work, files);
+  const isMet = () => job.seconds <= times * startUp.seconds && job.megabytes < megabytes;
+  return { work, job, target: () => verdict(`at most ${times}, under ${megabytes} MB`, isMet()) };
+}
+
+function sampleRows() {
+  const folder = join(scratch, 'kubespray-sample');
+  cpSync(sample, join(folder, 'inventory', 'mycluster'), { recursive: true });
+  stageFolder(folder);
+  const ours = lintJob(folder);
+  const rivals = RIVALS.filter(({ command }) => isOnPath(command[0])).map(({ command, factor }) => {
+    const job = otherJob(command, folder);
+    const target = () => {
+      const ratio = job.seconds / ours.seconds;
+      return verdict(`${ratio.toFixed(1)} times preflint's time; more than ${factor}`, ratio > factor);
+    };
+    return { work: `the same with \`${command.slice(0, -1).join(' ')}\``, job, target };
+  });
+  return [{ work: "kubespray's sample inventory", job: ours }, ...rivals];
+}
+
+function growthRows({ unit, size, filesFor }) {
+  const [few, many] = [size, size * 10].map((count) => {
+    const work = `${count.toLocaleString('en')} ${unit}`;
+    return { work, job: lintJobOn(work, filesFor(count)) };
+  });
+  const target = () => {
+    const ratio = many.job.seconds / few.job.seconds;
+    return verdict(`${ratio.toFixed(1)} times the row above; at most 12`, ratio <= 12);
+  };
+  return [few, { ...many, target }];
+}
+
+function print(rows) {
+  const cells = rows.map(({ work, job: { checked = '', seconds, megabytes }, target }) => [
+    work,
+    checked,
+    `${seconds.toFixed(2)} s`,
+    (seconds / startUp.seconds).toFixed(1),
+    megabytes === undefined ? '' : `${megabytes} MB`,
+    target?.() ?? '',
+  ]);
+  const head = ['Work', 'Checked', 'Time', 'Times `node -e 0`', 'Peak memory', 'Target'];
+  for (const line of [head, ['---', '---', '--:', '--:', '--:', '---'], ...cells])
+    console.log(`| ${line.join(' | ')} |`);
+  console.log(
+    `\nMedians of ${options.rounds} rounds on ${availableParallelism()} cores (${process.platform}, ${process.arch}) with Node.js ${process.versions.node}; \`node -e 0\` took ${Math.round(startUp.seconds * 1000)} ms.`,
+  );
+  if (!sample) console.error("kubespray's sample inventory was left out: name a checkout with --kubespray.");
+  for (const { command } of sample ? RIVALS : []) {
+    if (!isOnPath(command[0])) console.error(`${command[0]} was left out: it is not on PATH.`);
+  }
+}
