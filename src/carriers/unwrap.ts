@@ -2,8 +2,10 @@ import { mergeArtifacts, type Artifacts } from '../artifacts/artifacts.js';
 import { impliedDestination, type FileArtifact } from '../artifacts/file.js';
 import type { Journal } from '../source/journal.js';
 import type { Repository } from '../source/repository.js';
-import { groupBy } from '../values/collections.js';
+import { segmentsOf } from '../text/paths.js';
+import { compareStrings, groupBy } from '../values/collections.js';
 import { CARRIERS } from './index.js';
+import { idleEntries, isManifestFile } from './relevance.js';
 import { Unwrapper, Workspace } from './unwrapper.js';
 
 export interface Entry {
@@ -12,28 +14,71 @@ export interface Entry {
   readonly isolated: boolean;
 }
 
+type EntryFile = FileArtifact & { readonly path: string };
+
+const INSIDE_A_ROLE = 1000;
+
 /** Takes every entry apart. A file that another entry runs or copies counts only there, with what it is given. */
-export function unwrap(repository: Repository, entries: readonly Entry[], journal: Journal): Artifacts {
+export function unwrap(
+  repository: Repository,
+  entries: readonly Entry[],
+  journal: Journal,
+  exhaustive = false,
+): Artifacts {
   const paths = entries.map(({ path }) => path);
   const samples = new Set(entries.filter(({ isolated }) => isolated).map(({ path }) => path));
   const workspace = new Workspace(repository, paths, CARRIERS, journal, samples);
-  const results = new Map<string, Unwrapper>();
-  const written: FileArtifact[] = [];
-  for (const { path, isolated } of entries) {
+  const files = entries.flatMap(({ path, isolated }) => {
     const text = workspace.textOf(path);
-    if (!text) continue;
-    const unwrapper = new Unwrapper(workspace);
-    const placement = { flow: { entry: text.at.file, isolated }, guards: [] };
-    written.push({ text, placement, path });
-    journal.spare(path, 'reading the file', () => {
-      unwrapper.write({ text, placement, path, ...impliedDestination(path) });
-      unwrapper.finish();
-    });
-    results.set(path, unwrapper);
-  }
-  const kept = outermost(results);
+    return text ? [{ text, placement: { flow: { entry: text.at.file, isolated }, guards: [] }, path }] : [];
+  });
+  const idle = exhaustive ? new Set() : idleEntries(workspace);
+  const kept = unwrapOutermost(files, (file) => (idle.has(file.path) ? leaveAlone : unwrapEntry)(file, workspace));
   for (const unwrapper of kept) journal.absorb(unwrapper.journal);
-  return { ...mergeArtifacts(kept.map((unwrapper) => unwrapper.found)), entries: written };
+  return { ...mergeArtifacts(kept.map((unwrapper) => unwrapper.found)), entries: files };
+}
+
+function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {
+  const unwrapper = new Unwrapper(workspace);
+  workspace.journal.spare(file.path, 'reading the file', () => {
+    unwrapper.write({ ...file, ...impliedDestination(file.path) });
+    unwrapper.finish();
+  });
+  return unwrapper;
+}
+
+/** A manifest is no wrapping, so readers still get it as a file. */
+function leaveAlone(file: EntryFile, workspace: Workspace): Unwrapper {
+  const unwrapper = new Unwrapper(workspace);
+  if (isManifestFile({ path: file.path, content: file.text.value })) unwrapper.found.files.push(file);
+  return unwrapper;
+}
+
+/** An entry that another is seen to use is put off, and unwrapped only if no kept entry turns out to use it. */
+function unwrapOutermost(files: readonly EntryFile[], unwrapOne: (file: EntryFile) => Unwrapper): Unwrapper[] {
+  const results = new Map<string, Unwrapper>();
+  let kept: Unwrapper[] = [];
+  let due = files.toSorted((a, b) => innerness(a.path) - innerness(b.path));
+  while (due.length > 0) {
+    const used = new Set<string>();
+    for (const file of due) {
+      if (used.has(file.path)) continue;
+      const unwrapper = unwrapOne(file);
+      results.set(file.path, unwrapper);
+      for (const path of unwrapper.used) used.add(path);
+    }
+    kept = outermost(new Map([...results].sort(([a], [b]) => compareStrings(a, b))));
+    const covered = new Set(kept.flatMap((unwrapper) => [...unwrapper.used]));
+    due = files.filter(({ path }) => !results.has(path) && !covered.has(path));
+  }
+  return kept;
+}
+
+/** Callers tend to lie higher up, and a role starts at its `main.yml`. Only the amount of work depends on this. */
+function innerness(path: string): number {
+  const depth = segmentsOf(path).length;
+  if (!/(^|\/)(tasks|handlers|templates|files)\//.test(path)) return depth;
+  return INSIDE_A_ROLE + (/tasks\/main\.ya?ml$/.test(path) ? 0 : depth);
 }
 
 /** The entries that no kept entry uses. Of entries that use each other, one is kept. */

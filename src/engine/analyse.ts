@@ -9,6 +9,8 @@ import { runRules } from './run-rules.js';
 export interface ModelOptions {
   /** Where to start reading. By default, every file. */
   readonly entries?: readonly Entry[] | undefined;
+  /** Also takes apart the entries that mention nothing which a reader uses. */
+  readonly exhaustive?: boolean | undefined;
   readonly journal?: Journal | undefined;
   readonly hints?: Hints | undefined;
   readonly base?: Model['base'];
@@ -22,7 +24,8 @@ export interface Analysis {
 export function buildModel(repository: Repository, options: ModelOptions = {}): Model {
   const journal = options.journal ?? new Journal();
   const entries = options.entries ?? repository.paths.map((path) => ({ path, isolated: false }));
-  return new Model(repository, unwrap(repository, entries, journal), journal, options.hints, options.base);
+  const artifacts = unwrap(repository, entries, journal, options.exhaustive);
+  return new Model(repository, artifacts, journal, options.hints, options.base);
 }
 
 /** From files to findings, before config, comments and the baseline have their say. */

@@ -1,3 +1,4 @@
+import { cut, isSamePiece, moved, type Piece } from './piece.js';
 import { lastAtOrBefore, type SourceFile } from './source-file.js';
 import { joinSpans, sameSpan, type Span } from './span.js';
 
@@ -17,17 +18,6 @@ export interface Hole {
   readonly base64Of?: Text | undefined;
   /** Only quotes make it `single`, so it no longer is when its text is split again. */
   readonly quoted?: boolean | undefined;
-}
-
-interface Piece {
-  readonly offset: number;
-  readonly length: number;
-  /** Where the characters are written. If it is not `exact`, they stand for the span as a whole. */
-  readonly span: Span;
-  readonly exact: boolean;
-  /** The references that brought them here, outermost last. */
-  readonly via: readonly Span[];
-  readonly hole?: Hole;
 }
 
 export interface TextMatch {
@@ -73,12 +63,13 @@ export class Text {
     }
     const pieces: Piece[] = [];
     let value = '';
-    let neighbour = first.slice(0, 0);
+    let previous: Text | undefined;
     for (const part of parts) {
-      const text = typeof part === 'string' ? neighbour.slice(neighbour.length).rewritten(part) : part;
-      neighbour = text;
+      const text =
+        typeof part === 'string' ? (previous?.slice(previous.length) ?? first.slice(0, 0)).rewritten(part) : part;
+      previous = text;
       if (text.length === 0) continue;
-      for (const piece of text.#pieces) pieces.push({ ...piece, offset: piece.offset + value.length });
+      for (const piece of text.#pieces) pieces.push(moved(piece, value.length));
       value += text.value;
     }
     return pieces.length > 0 ? new Text(value, pieces) : first;
@@ -92,7 +83,7 @@ export class Text {
   }
 
   static #single(value: string, span: Span, exact: boolean, via = DIRECT): Text {
-    return new Text(value, [{ offset: 0, length: value.length, span, exact, via }]);
+    return new Text(value, [{ offset: 0, length: value.length, span, exact, via, hole: undefined }]);
   }
 
   get length(): number {
@@ -102,6 +93,7 @@ export class Text {
   /** Where to point: at a variable's definition if all the text comes from it, else at the place that puts it together. */
   get at(): Span {
     const [first, last] = this.#ends();
+    if (first === last) return first.span;
     const shared = this.#sharedReferences();
     const outermost = (piece: Piece): Span => piece.via[piece.via.length - 1 - shared] ?? piece.span;
     return joinSpans(outermost(first), outermost(last));
@@ -110,7 +102,8 @@ export class Text {
   /** The references through which the whole text came from `at`, outermost last. */
   get uses(): readonly Span[] {
     const { via } = this.#ends()[0];
-    return via.slice(via.length - this.#sharedReferences());
+    const shared = this.#sharedReferences();
+    return shared === via.length ? via : via.slice(via.length - shared);
   }
 
   /** The span whose characters are exactly this text, if there is one. Only such text can be fixed in place. */
@@ -156,6 +149,17 @@ export class Text {
       pieces.push(cut(piece, from, to));
     }
     return new Text(this.value.slice(from, to), pieces);
+  }
+
+  /** `slice(start, end).trim().at`, without copying all the pieces between the two ends. */
+  spanOf(start: number, end: number): Span {
+    const part = this.value.slice(start, end);
+    const [from, to] = [start + part.length - part.trimStart().length, start + part.trimEnd().length];
+    const first = this.slice(from, from + 1);
+    const isDirect = to - from > 1 && first.uses.length === 0;
+    if (!isDirect) return this.slice(start, end).trim().at;
+    const last = this.slice(to - 1, to);
+    return joinSpans(first.at, last.uses.at(-1) ?? last.at);
   }
 
   /** Other characters that stand at this text's place. */
@@ -212,11 +216,14 @@ export class Text {
   }
 
   match(pattern: RegExp): TextMatch | undefined {
+    // Most tries fail, and failing needs no copy of the pattern.
+    if (this.value.search(pattern) === -1) return undefined;
     const match = withFlags(pattern, 'd').exec(this.value);
     return match ? this.#mapped(match) : undefined;
   }
 
   matchAll(pattern: RegExp): TextMatch[] {
+    if (this.value.search(pattern) === -1) return [];
     return [...this.value.matchAll(withFlags(pattern, 'dg'))].map((match) => this.#mapped(match));
   }
 
@@ -247,6 +254,7 @@ export class Text {
 
   #sharedReferences(): number {
     const { via } = this.#ends()[0];
+    if (via.length === 0 || this.#pieces.length === 1) return via.length;
     const allShare = (depth: number): boolean => {
       const reference = via.at(-1 - depth);
       return this.#pieces.every((piece) => {
@@ -266,29 +274,8 @@ export class Text {
   }
 }
 
-function isSamePiece(a: Piece, b: Piece): boolean {
-  const [ours, theirs] = [
-    [a.span, ...a.via],
-    [b.span, ...b.via],
-  ];
-  const isSamePlace =
-    ours.length === theirs.length && ours.every((span, index) => sameSpan(span, theirs[index] ?? span));
-  return (
-    isSamePlace && a.length === b.length && a.exact === b.exact && JSON.stringify(a.hole) === JSON.stringify(b.hole)
-  );
-}
-
-function cut(piece: Piece, from: number, to: number): Piece {
-  const start = Math.max(from - piece.offset, 0);
-  const end = Math.min(to - piece.offset, piece.length);
-  const { file, start: base } = piece.span;
-  const span = piece.exact ? { file, start: base + start, end: base + end } : piece.span;
-  const part = { offset: piece.offset + start - from, length: end - start, span, exact: piece.exact, via: piece.via };
-  return piece.hole && end > start ? { ...part, hole: piece.hole } : part;
-}
-
-function withFlags(pattern: RegExp, flags: string): RegExp {
-  return new RegExp(pattern.source, [...new Set(pattern.flags + flags)].join(''));
+function withFlags(pattern: RegExp, flags: 'd' | 'g' | 'dg'): RegExp {
+  return new RegExp(pattern.source, pattern.flags.replace(flags === 'dg' ? /[dg]/g : flags, '') + flags);
 }
 
 export function escapeRegExp(literal: string): string {

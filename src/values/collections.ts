@@ -12,7 +12,8 @@ interface Store<Key, T> {
 
 /** Works on a Map and on a WeakMap. */
 export function getOrCreate<Key, T>(store: Store<Key, T>, key: Key, create: () => T): T {
-  if (store.has(key)) return store.get(key) as T;
+  const stored = store.get(key);
+  if (stored !== undefined || store.has(key)) return stored as T;
   const created = create();
   store.set(key, created);
   return created;

@@ -17,7 +17,7 @@ export function where({ file, start }) {
 export const written = ({ file, start, end }) => file.content.slice(start, end);
 
 export function modelOf(files, options = {}) {
-  const model = buildModel(Repository.inMemory(files), options);
+  const model = buildModel(Repository.inMemory(files), { exhaustive: true, ...options });
   expect(model.journal.failures).toEqual([]);
   return model;
 }

@@ -53,3 +53,21 @@ test.each([
 ])('the nearest name to %s is %s', (typed, meant) => {
   expect(nearest(typed, ['tls-san', 'kubelet-arg', 'debug', 'log'])).toBe(meant);
 });
+
+test('spanOf is the place of the trimmed slice', () => {
+  const [own, other] = [textOf('a: b \n c', 'own'), textOf('x y', 'other')];
+  const hole = Text.hole({ written: '$X', reason: 'unset' }, own.slice(3, 4).at);
+  const text = Text.concat([
+    own.slice(0, 3),
+    other.usedAt(own.slice(3, 4).at),
+    ' ',
+    hole,
+    own.slice(4),
+    other.usedAt(own.at),
+  ]);
+  for (let start = 0; start <= text.length; start++) {
+    for (let end = start; end <= text.length; end++) {
+      expect(text.spanOf(start, end)).toEqual(text.slice(start, end).trim().at);
+    }
+  }
+});

@@ -32,7 +32,7 @@ function findPatches(workspace: Workspace): Patches {
   const paths = new Set<string>();
   const targets = new Set<string>();
   for (const path of KUSTOMIZATION_NAMES.flatMap((name) => workspace.repository.named(name))) {
-    const [kustomization] = documentsAt(path);
+    const [kustomization] = workspace.textOf(path)?.value.includes('patches') ? documentsAt(path) : [];
     if (!kustomization) continue;
     const patches = ['patches', 'patchesStrategicMerge', 'patchesJson6902'].flatMap((key) =>
       getItems(kustomization, key),

@@ -35,8 +35,10 @@ function align(value: string, source: Text, style: Scalar.Type | undefined): Tex
       const isWide = (value.codePointAt(index) ?? 0) > 0xffff && letter === 'U';
       replace(ESCAPE_LENGTHS[letter] ?? 2, letter === '\n' ? 0 : isWide ? 2 : 1);
     } else if (style === 'QUOTE_SINGLE' && character === "'") replace(2, 1);
-    else if (character === value[index]) [at, index] = [at + 1, index + 1];
-    else if (character === '\n' && value[index] === ' ') replace(1, 1);
+    else if (character === value[index]) {
+      at++;
+      index++;
+    } else if (character === '\n' && value[index] === ' ') replace(1, 1);
     else if (/\s/.test(value.charAt(index)) && !/\s/.test(character ?? '')) replace(0, 1);
     else replace(/^[ \t]+/.exec(written.slice(at, at + 200))?.[0].length ?? 1, 0);
   }

@@ -32,7 +32,7 @@ class LazyScalar implements Scalar {
   }
 
   get at(): Span {
-    return this.#source.slice(this.#node.range[0], this.#node.range[1]).trim().at;
+    return this.#source.spanOf(this.#node.range[0], this.#node.range[1]);
   }
 
   #read(): Text {
@@ -49,7 +49,7 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
   let nodes = 0;
   let aliasedNodes = 0;
 
-  const placeOf = (node: ParsedNode): Span => source.slice(node.range[0], node.range[1]).trim().at;
+  const placeOf = (node: ParsedNode): Span => source.spanOf(node.range[0], node.range[1]);
   const hole = (written: string, reason: string, at: Span): Data => scalar(Text.hole({ written, reason }, at));
 
   const empty = (offset: number): Data => {
@@ -93,7 +93,7 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
       } else if (key.plain && key.text.value === '<<') merged.push(mergedFrom(value));
       else own.push({ key: key.text, value });
     }
-    return { type: 'mapping', at: placeOf(node), entries: [...merged.flat(), ...own], open };
+    return { type: 'mapping', at: placeOf(node), entries: merged.length > 0 ? [...merged.flat(), ...own] : own, open };
   };
 
   const convert = (node: ParsedNode): Data => {
