@@ -90,6 +90,8 @@ export interface Inventory {
   readonly groups: ReadonlyMap<string, InventoryGroup>;
   /** The variables of a host that is also in `groups`, as after `group_by`; with no host, of those groups alone. */
   variablesFor(host: InventoryHost | undefined, groups: readonly string[], extra?: readonly VariableLayer[]): Variables;
+  /** A host's variables where the roles are known to set no more, so that the names which pass the test are undefined. */
+  closedVariablesFor(host: InventoryHost, isUndefined: (name: string) => boolean): Variables;
   /** Its hosts files. There are several for a directory source, and none where there is only `group_vars`. */
   readonly sources: readonly Text[];
   /** The files of every group and host beside it, loaded or not. */

@@ -1,5 +1,6 @@
 import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
+import type { Text } from '../text/text.js';
 import type { Guard } from '../values/guard.js';
 import type { Value } from '../values/value.js';
 
@@ -21,6 +22,8 @@ export interface Machine {
   /** Equal for two mentions of one machine. */
   readonly id: string;
   readonly name: Value<string>;
+  /** What the files set as the name that the machine gives itself. */
+  readonly hostname?: Text | undefined;
   readonly at: Span;
   readonly addresses: readonly MachineAddress[];
   readonly groups: readonly string[];
@@ -41,6 +44,11 @@ export interface Placement {
   readonly cwd?: string | undefined;
   /** Folders of the repository that are mounted on the machine or copied to it, each at its `target`. */
   readonly shares?: readonly { readonly target: string; readonly path: string }[] | undefined;
+}
+
+/** What `hostname` prints there. Of a dotted name, systems differ in how much they keep. */
+export function hostnameAt({ machine }: Placement): Text | undefined {
+  return machine?.hostname && /^[a-z\d-]+$/i.test(machine.hostname.value) ? machine.hostname : undefined;
 }
 
 export function guardedBy(placement: Placement, ...guards: readonly Guard[]): Placement {

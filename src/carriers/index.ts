@@ -1,4 +1,5 @@
 import { ansibleCarrier } from './ansible/index.js';
+import { butaneCarrier } from './butane.js';
 import type { Carrier } from './carrier.js';
 import { workflowCarrier } from './ci/github.js';
 import { gitlabCarrier } from './ci/gitlab.js';
@@ -36,6 +37,7 @@ export const CARRIERS: readonly Carrier[] = [
   inventoryCarrier,
   ansibleCarrier,
   cloudInitCarrier,
+  butaneCarrier,
   shellCarrier,
   commandCarrier,
   systemdCarrier,

@@ -92,6 +92,7 @@ export function link<T extends Member>(members: readonly T[], hints: Hints, fall
     linkByJoin(peers, starters, partition);
     for (const flow of sharingA(peers, (member) => member.placement.flow)) partition.mergeIfOneCluster(flow);
     linkByPosition(peers, starters, partition, guesses);
+    linkBranches(peers, partition);
   }
 
   return [...groupBy(members, (member) => partition.groupOf(member)).values()].map((group) => {
@@ -127,6 +128,16 @@ function linkByJoin<T extends Member>(members: readonly T[], starters: FolderInd
       .filter((member) => member !== joiner && isInside(homeOf(member), reach) && !areApart(joiner, member));
     const inFlow = targets.filter((member) => member.placement.flow === joiner.placement.flow);
     partition.mergeIfOneCluster([joiner, ...(inFlow.length > 0 ? inFlow : targets)]);
+  }
+}
+
+/** A machine that no other joins is one cluster, however many branches install it. */
+function linkBranches<T extends Member>(members: readonly T[], partition: Partition<T>): void {
+  const lone = members.filter((member) => member.initialises && partition.groupOf(member).members.length === 1);
+  for (const onMachine of sharingA(lone, ({ placement: { machine } }) =>
+    machine?.repeated ? undefined : machine?.id,
+  )) {
+    for (const branches of sharingA(onMachine, ({ placement }) => placement.flow)) partition.mergeAll(branches);
   }
 }
 

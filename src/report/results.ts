@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { FileName, FileResult, LintReport, Message, Notice } from '../api.js';
+import { distinctNodes } from '../cluster/variants.js';
 import { ruleNamed } from '../engine/catalogue.js';
 import { mergeEdits } from '../engine/edits.js';
 import { SEVERITY, type Finding } from '../engine/finding.js';
@@ -25,7 +26,7 @@ export function toReport(examinations: readonly Examination[], cwd: string): Lin
     .filter(({ placement }) => !placement.flow.isolated);
   return {
     ...totalled(results),
-    checked: { clusters: found.length, nodes: found.flatMap(({ nodes }) => nodes).length, files: results.length },
+    checked: { clusters: found.length, nodes: found.flatMap(distinctNodes).length, files: results.length },
     notices: parts.flatMap((part) => part.notices()),
     failures: parts.flatMap((part) => part.failures()),
   };

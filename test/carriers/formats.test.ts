@@ -101,6 +101,45 @@ test.each([
     },
     ['tool x'],
   ],
+  [
+    'a MIME archive as user data',
+    {
+      'a.tf': 'resource "x_instance" "a" {\n user_data = templatefile("u.tmpl", { v = "b" })\n}\n',
+      'u.tmpl':
+        'Content-Type: multipart/mixed; boundary="//"\n\n--//\nContent-Type: text/cloud-config\n\nruncmd: [tool a]\n--//\nContent-Type: text/x-shellscript\n\n#!/bin/sh\ntool ${v}\n--//--\n',
+    },
+    ['tool a', 'tool b'],
+  ],
+  [
+    'a Butane unit with a file of another snippet',
+    {
+      'a.tf':
+        'data "ct_config" "c" {\n content = file("a.bu")\n snippets = [file("b.bu")]\n}\nresource "x_server" "a" {\n user_data = data.ct_config.c.rendered\n}\n',
+      'a.bu':
+        'variant: fcos\nsystemd:\n  units:\n    - name: t.service\n      contents: |\n        [Service]\n        EnvironmentFile=/etc/t\n        ExecStart=tool $A\n',
+      'b.bu': 'variant: fcos\nstorage:\n  files:\n    - {path: /etc/t, contents: {inline: A=1}}\n',
+    },
+    ['tool 1'],
+  ],
+  [
+    'Ruby formats and addresses',
+    vagrant(
+      'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',
+    ),
+    ['tool n-01 10.0.0.9 10.0.0.10 3'],
+  ],
+  [
+    'the name that a machine is given',
+    vagrant(
+      'config.vm.hostname = "n1"\nconfig.vm.provision "shell", inline: "[ $(hostname) = n2 ] || tool $HOSTNAME $(hostname -f)"',
+    ),
+    ['tool n1 $(hostname -f)'],
+  ],
+  [
+    'a container once, whatever it mounts',
+    { 'compose.yaml': 'services:\n  s:\n    image: tool\n    volumes: ["${DATA}:/var/lib/a/b", ".:/etc/a/b"]\n' },
+    ['tool'],
+  ],
 ])('reads %s', (_, files, expected) => {
   expect(lines(files)).toEqual(expected);
 });

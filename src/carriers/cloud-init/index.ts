@@ -8,9 +8,11 @@ import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts, lookupString, type Data } from '../../values/data.js';
 import { firstSet, unknown } from '../../values/value.js';
+import { ignite, isButane } from '../butane.js';
 import type { Carrier } from '../carrier.js';
 import { commandOf, shellQuoted, unknownText } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
+import { isMultipart, partsOf } from './multipart.js';
 
 const HEADER = /^\s*(## *template: *jinja\s+)?#cloud-config/;
 const OWN_KEY = /^(runcmd|bootcmd|write_files):/m;
@@ -21,6 +23,10 @@ export const cloudInitCarrier: Carrier = {
   name: 'cloud-init',
   file(file, unwrapper) {
     const { value } = file.text;
+    if (isMultipart(file.text)) {
+      runUserData(file, unwrapper);
+      return true;
+    }
     const mayLackHeader = !value.startsWith('#!') && !NOT_YAML.test(file.destination ?? file.path ?? '');
     if (!HEADER.test(value) && !(mayLackHeader && OWN_KEY.test(value))) return false;
     boot(file, unwrapper);
@@ -28,15 +34,19 @@ export const cloudInitCarrier: Carrier = {
   },
 };
 
-export function isUserData({ value }: Text): boolean {
-  return HEADER.test(value) || /^\s*#!/.test(value);
+export function isUserData(text: Text): boolean {
+  return HEADER.test(text.value) || /^\s*#!/.test(text.value) || isMultipart(text) || isButane(text);
 }
 
-/** What a cloud hands to a new machine: a cloud-config or a script. */
+/** What a cloud hands to a new machine: a cloud-config, a script, an archive of those, or a Butane config. */
 export function runUserData(file: FileArtifact, unwrapper: Unwrapper): void {
   const { text, placement } = file;
   if (HEADER.test(text.value)) boot(file, unwrapper);
   else if (/^\s*#!.*sh\b/.test(text.value)) unwrapper.execute({ text, placement, env: EMPTY_ENVIRONMENT, args: [] });
+  else if (isMultipart(text)) {
+    for (const { body, isCloudConfig } of partsOf(text))
+      (isCloudConfig ? boot : runUserData)({ ...file, text: body }, unwrapper);
+  } else if (isButane(text)) ignite(file, unwrapper);
 }
 
 function boot({ text, placement: outer }: FileArtifact, unwrapper: Unwrapper): void {
@@ -67,8 +77,9 @@ function isShellVariableOf({ value }: Text): (tag: string) => boolean {
 
 function machineOf(config: Data, outer: Machine | undefined, unwrapper: Unwrapper): Machine {
   const name = firstSet(lookupString(config, 'hostname'), outer?.name ?? unknown('not named in the files'));
-  if (outer) return { ...outer, name };
-  const machine = { id: `cloud-init:${spanKey(config.at)}`, name, at: config.at, addresses: [], groups: [] };
+  const hostname = getText(config, 'hostname');
+  if (outer) return { ...outer, name, hostname };
+  const machine = { id: `cloud-init:${spanKey(config.at)}`, name, hostname, at: config.at, addresses: [], groups: [] };
   unwrapper.found.machines.push(machine);
   return machine;
 }

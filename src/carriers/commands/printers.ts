@@ -1,5 +1,6 @@
 import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
+import { hostnameAt } from '../../artifacts/placement.js';
 import { CHECKOUT } from '../../artifacts/repository-path.js';
 import { baseName, joinPath } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
@@ -21,7 +22,10 @@ const printing =
   (compute: (args: readonly Text[], command: Command) => readonly (Text | string)[] | undefined): Program =>
   (command, args, unwrapper) => {
     const parts = compute(args, command);
-    print(unwrapper, parts ? { text: Text.concat(parts, command.at), placement: command.placement } : unknownOutput(command));
+    print(
+      unwrapper,
+      parts ? { text: Text.concat(parts, command.at), placement: command.placement } : unknownOutput(command),
+    );
     return true;
   };
 
@@ -74,7 +78,9 @@ const realpath = onPath((path) => (path.hasHoles ? path : path.rewritten(joinPat
 const seq = printing((args) => {
   if (args.length === 0 || args.length > 2 || !args.every(({ value }) => /^\d{1,9}$/.test(value))) return undefined;
   const [first = 1, last = 1] = [1, ...args.map(({ value }) => Number(value))].slice(-2);
-  return last - first < MAX_SEQUENCE ? Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`) : undefined;
+  return last - first < MAX_SEQUENCE
+    ? Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`)
+    : undefined;
 });
 
 /** What a filter reads: the files that it is given, or else its standard input. */
@@ -83,7 +89,9 @@ export function inputsOf(command: Command, paths: readonly Text[], unwrapper: Un
   if (paths.length === 0) return [stdin()];
   return paths
     .flatMap((path) => expandGlob(unwrapper, path, command.placement))
-    .map((path) => (path.value === '-' || path.value === '/dev/stdin' ? stdin() : read(unwrapper, path, command.placement)));
+    .map((path) =>
+      path.value === '-' || path.value === '/dev/stdin' ? stdin() : read(unwrapper, path, command.placement),
+    );
 }
 
 const cat: Program = (command, args, unwrapper) => {
@@ -104,7 +112,27 @@ const git: Program = (command, args, unwrapper) => {
   return printing(() => [`${CHECKOUT}\n`])(command, args, unwrapper);
 };
 
+const hostname: Program = (command, args, unwrapper) => {
+  const name = args.every(({ value }) => value === '-s' || value === '--short')
+    ? hostnameAt(command.placement)
+    : undefined;
+  return name !== undefined && printing(() => [name, '\n'])(command, args, unwrapper);
+};
+
 /** Temporary files need names that tell them apart, and nothing more. */
 const mktemp = printing((_, { at }) => [`/tmp/tmp.${at.start}\n`]);
 
-export const PRINTERS: Programs = { echo, printf, cat, tee, dirname, basename, realpath, readlink: realpath, seq, git, mktemp };
+export const PRINTERS: Programs = {
+  echo,
+  printf,
+  cat,
+  tee,
+  dirname,
+  basename,
+  realpath,
+  readlink: realpath,
+  seq,
+  git,
+  hostname,
+  mktemp,
+};

@@ -3,11 +3,13 @@ import type { Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseEnvFile } from '../../syntax/env-file.js';
 import { spanKey, type Span } from '../../text/span.js';
-import { HOLE, type Text } from '../../text/text.js';
+import type { Text } from '../../text/text.js';
 import { unknown, valueOf } from '../../values/value.js';
 import { copyInto } from '../copy.js';
 import { containerCommand, withVariables, type ContainerSettings } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
+
+const WORKING_FOLDER = /^\$[{( ]*(pwd|curdir|github[._]workspace|ci_project_dir)[}) ]*$/i;
 
 export interface Container extends Pick<ContainerSettings, 'image' | 'entrypoint' | 'args'> {
   readonly at: Span;
@@ -34,6 +36,7 @@ export function startContainer(container: Container, host: Placement, unwrapper:
   const machine = {
     id: `container:${spanKey(at)}:${alias?.value ?? ''}`,
     name: hostname ? valueOf(hostname) : unknown('named by the container engine'),
+    hostname,
     addresses: alias ? [{ address: valueOf(alias), kind: 'access' } as const] : [],
     groups: [],
     at,
@@ -54,7 +57,11 @@ function bind({ hostPath, target }: Mount, host: Placement, inner: Placement, un
     unwrapper.write({ ...file, placement: inner, destination: target.value });
     return inner;
   }
-  const path = findInRepository(unwrapper.workspace.repository, hostPath.value === HOLE ? '.' : hostPath.value, host);
+  const path = findInRepository(
+    unwrapper.workspace.repository,
+    WORKING_FOLDER.test(hostPath.display) ? '.' : hostPath.value,
+    host,
+  );
   return path === undefined ? inner : copyInto({ path, target: target.value }, inner, unwrapper);
 }
 

@@ -17,7 +17,7 @@ import { GroupTree, type GroupNode, type HostNode } from './group-tree.js';
 import { createHost } from './host.js';
 import type { HostsFile } from './hosts-file.js';
 import { hostScope, magicVariable } from './magic.js';
-import { LayeredVariables } from './variables.js';
+import { LayeredVariables, type VariableSource } from './variables.js';
 import type { VarsFolder } from './vars-files.js';
 
 export interface InventoryParts extends Pick<Inventory, 'path' | 'folder' | 'at' | 'placement' | 'configured'> {
@@ -86,16 +86,11 @@ export class AnsibleInventory implements Inventory {
     groups: readonly string[],
     extra: readonly VariableLayer[] = [],
   ): Variables {
-    const lineage = this.#lineage([...(host?.groups ?? []), ...groups]);
-    return new LayeredVariables(
-      {
-        id: host?.machine.id ?? `${this.path}:${groups.join()}`,
-        layers: () => [...this.#layersOf(lineage), ...(host?.layers ?? []), ...extra],
-        magic: (name) => magicVariable(name, this, host),
-        host: (name) => hostScope(this, name),
-      },
-      this.#depth,
-    );
+    return new LayeredVariables(this.#sourceFor(host, groups, extra), this.#depth);
+  }
+
+  closedVariablesFor(host: InventoryHost, isUndefined: (name: string) => boolean): Variables {
+    return new LayeredVariables({ ...this.#sourceFor(host, [], []), isUndefined }, this.#depth);
   }
 
   joinedWith(others: readonly Inventory[]): Inventory {
@@ -106,6 +101,20 @@ export class AnsibleInventory implements Inventory {
       folders: [...new Set(parts.flatMap(({ folders }) => folders))],
       hasUnseenSource: parts.some(({ hasUnseenSource }) => hasUnseenSource),
     });
+  }
+
+  #sourceFor(
+    host: InventoryHost | undefined,
+    groups: readonly string[],
+    extra: readonly VariableLayer[],
+  ): VariableSource {
+    const lineage = this.#lineage([...(host?.groups ?? []), ...groups]);
+    return {
+      id: host?.machine.id ?? `${this.path}:${groups.join()}`,
+      layers: () => [...this.#layersOf(lineage), ...(host?.layers ?? []), ...extra],
+      magic: (name) => magicVariable(name, this, host),
+      host: (name) => hostScope(this, name),
+    };
   }
 
   /** One array for all hosts that are in the same groups. */

@@ -15,6 +15,8 @@ export interface VariableSource {
   /** What Ansible itself defines. */
   magic(name: string): Value<Data> | undefined;
   host(name: string): JinjaScope | undefined;
+  /** Whether nothing outside the inventory sets a name. Without it, a role or a play may set any. */
+  isUndefined?(name: string): boolean;
 }
 
 /** References may lead from host to host through `hostvars`, so their depth is counted for a whole inventory. */
@@ -76,6 +78,7 @@ export class LayeredVariables implements Variables {
 
   #lookup(name: string): Value<Data> {
     const value = this.#source.magic(name) ?? this.resolve(name);
-    return value.state === 'absent' ? unknown('a fact, or set outside the inventory') : value;
+    const isOpen = value.state === 'absent' && !this.#source.isUndefined?.(name);
+    return isOpen ? unknown('a fact, or set outside the inventory') : value;
   }
 }

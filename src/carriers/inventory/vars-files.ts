@@ -15,6 +15,8 @@ import { syntaxFaults, YAML_NAME } from './hosts-file.js';
 /** In the order in which Ansible looks for them. */
 const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
 const EXTENSION = /\.(ya?ml|json)$/;
+/** The vars plugin of `community.sops` reads these, after the plain file of the same name. */
+const SOPS_EXTENSION = /\.sops\.(ya?ml|json)$/;
 const TEMPLATE_LINE = /^(\{%|%\{|<%|\$\{|\{\{)/m;
 
 /** The `group_vars` and `host_vars` of one folder. */
@@ -38,12 +40,15 @@ function filesOfKind(workspace: Workspace, folder: string, kind: 'group' | 'host
   const { repository, journal } = workspace;
   const entries = repository.children(joinPath(folder, `${kind}_vars`)).filter((path) => !isSkipped(baseName(path)));
   const rank = (path: string): number => EXTENSIONS.indexOf(EXTENSION.exec(path)?.[0] ?? '');
-  return [...groupBy(entries, (path) => baseName(path).replace(EXTENSION, ''))].flatMap(([name, candidates]) => {
-    const [first] = candidates.sort((a, b) => rank(a) - rank(b));
-    return candidates.flatMap((candidate) =>
+  const nameOf = (path: string): string => baseName(path).replace(SOPS_EXTENSION, '').replace(EXTENSION, '');
+  return [...groupBy(entries, nameOf)].flatMap(([name, candidates]) => {
+    const encrypted = candidates.filter((path) => SOPS_EXTENSION.test(path));
+    const plain = candidates.filter((path) => !encrypted.includes(path)).sort((a, b) => rank(a) - rank(b));
+    return [...plain, ...encrypted].flatMap((candidate) =>
       filesUnder(repository, candidate).flatMap((path) => {
         const text = workspace.textOf(path);
-        return text ? [varsFile(text, { kind, name }, candidate === first ? undefined : first, journal)] : [];
+        const shadowedBy = plain.indexOf(candidate) > 0 ? plain[0] : undefined;
+        return text ? [varsFile(text, { kind, name }, shadowedBy, journal)] : [];
       }),
     );
   });

@@ -1,3 +1,4 @@
+import { hostnameAt } from '../../artifacts/placement.js';
 import { CHECKOUT } from '../../artifacts/repository-path.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import type { Quoting } from '../../syntax/shell/words.js';
@@ -63,6 +64,7 @@ function builtInValue(shell: Shell, name: string, written: Text): Text | undefin
   const script = (name === '0' ? shell.script.text : shell.source).at.file;
   if (name === '0' || name === 'BASH_SOURCE') return written.rewritten(joinPath(CHECKOUT, script.path));
   if (name === 'HOME') return written.rewritten('~');
+  if (name === 'HOSTNAME') return hostnameAt(shell.placement)?.usedAt(written.at);
   if (name === 'PWD') return workingFolder(shell, written);
   return /^(\W|RANDOM|SECONDS)$/.test(name) ? shell.unknown(written, 'set at run time', true) : undefined;
 }

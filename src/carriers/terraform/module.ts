@@ -128,7 +128,7 @@ export class Module implements Context {
     return block && !isMultiple(block) ? attributeOf(block, name, this.scope) : undefined;
   }
 
-  /** The data sources that only put text together. Of `cloudinit_config`, the list of its parts. */
+  /** The data sources that only put text together. Of `cloudinit_config` and `ct_config`, the list of their parts. */
   #rendering([, type = '', name = '', attribute]: readonly string[]): Data | undefined {
     const block = this.#byAddress.get(`data.${type}.${name}`);
     if (!block || attribute !== 'rendered') return undefined;
@@ -137,6 +137,10 @@ export class Module implements Context {
         block.blocks.flatMap((part) => attributeOf(part, 'content', this.scope) ?? []),
         block.header.at,
       );
+    }
+    if (type === 'ct_config') {
+      const parts = ['content', 'snippets'].flatMap((name) => attributeOf(block, name, this.scope) ?? []);
+      return listOf(parts, block.header.at);
     }
     const template = type === 'template_file' ? attributeOf(block, 'template', this.scope) : undefined;
     if (!template || !isRendered(template)) return undefined;

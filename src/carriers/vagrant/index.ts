@@ -69,6 +69,7 @@ function machineOf(settings: readonly Setting[], define: Setting | undefined, fi
   return {
     id: `vagrant:${fleet}:${index}`,
     name: hostname ? valueOf(hostname) : unknown('named by its box'),
+    hostname,
     at: (define?.source ?? file.slice(0, 1)).at,
     addresses: [...addresses, { address: unknown("on the provider's own network"), kind: 'interface' }],
     groups: [],

@@ -6,7 +6,7 @@ import { scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { applyMethod, plain, textOf, truthOf, unknownValue } from './methods.js';
+import { applyMethod, ipAddress, plain, textOf, truthOf, unknownValue } from './methods.js';
 
 const MAX_STEPS = 100_000;
 
@@ -138,6 +138,11 @@ export class Interpreter {
   }
 
   #assign(target: Node, value: RubyValue, scope: Scope): RubyValue {
+    if (target.kind === 'array') {
+      for (const [index, one] of target.items.entries()) {
+        this.#assign(one, (value.type === 'list' ? value.items[index] : undefined) ?? unknownValue(one.source), scope);
+      }
+    }
     if (target.kind !== 'call') return value;
     const { name, receiver, source } = target;
     if (!receiver) {
@@ -187,6 +192,10 @@ export class Interpreter {
     const values = args.map((argument) => this.#evaluate(argument, scope));
     if (routine)
       return this.#invoke(routine, values, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+    if (name === 'format' || name === 'sprintf') {
+      const [template, ...rest] = values.map((value) => (value.type === 'recorder' ? unknownValue(source) : value));
+      return template && applyMethod(template, '%', [listOf(rest, source.at)], source);
+    }
     return name === 'Integer' && values[0]?.type === 'scalar' ? applyMethod(values[0], 'to_i', [], source) : undefined;
   }
 
@@ -197,6 +206,7 @@ export class Interpreter {
     if (owner === 'Vagrant' && block)
       return this.#invoke(block, [{ type: 'recorder', settings: this.#settings, prefix: '' }], source, scope);
     if (owner === 'ENV' && name === 'fetch') return args()[1];
+    if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(textOf), '/', source.at));
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
     if (owner === 'YAML') {

@@ -49,6 +49,29 @@ function onNumbers(a: number, name: string, b: number, source: Text): Data | und
   return result === undefined ? undefined : plain(result, source);
 }
 
+const IP_ADDRESS = 'IPAddr';
+
+export function ipAddress(written: Data | undefined): Data | undefined {
+  const isPlain = written?.type === 'scalar' && /^[\d.]+$/.test(written.text.value);
+  return isPlain ? { ...written, tag: IP_ADDRESS } : undefined;
+}
+
+function nextAddress(address: Text): Data | undefined {
+  const [, network, host] = /^(.*\.)(\d+)$/.exec(address.value) ?? [];
+  return Number(host) < 255 ? ipAddress(scalar(address.rewritten(`${network ?? ''}${Number(host) + 1}`))) : undefined;
+}
+
+/** `"%s-%02d" % [name, i]` */
+function format(template: Text, values: readonly Data[], source: Text): Data | undefined {
+  if (/%(?!s|(0\d)?d)/.test(template.value)) return undefined;
+  let used = 0;
+  const filled = template.replaceAll(/%(?:s|(0\d)?d)/, ({ groups }) => {
+    const text = textOf(values[used++] ?? unknownValue(source));
+    return groups[1] && !text.hasHoles ? text.value.padStart(Number(groups[1].value), '0') : text;
+  });
+  return scalar(filled);
+}
+
 function onString(text: Text, name: string, argument: Data | undefined, source: Text): Data | undefined {
   if (name === '+' && argument) return scalar(Text.concat([text, textOf(argument)]));
   if (name === 'strip' || name === 'chomp') return scalar(text.trim());
@@ -92,6 +115,10 @@ export function applyMethod(
   if (a !== undefined && name === 'times') return range(0, a - 1, source);
   if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);
   if (receiver.type === 'list') return onList(receiver.items, name, argument, source);
+  if (receiver.type === 'scalar' && receiver.tag === IP_ADDRESS)
+    return name === 'succ' ? nextAddress(receiver.text) : undefined;
+  if (name === '%' && argument && receiver.type === 'scalar' && !receiver.plain && !isHole(receiver))
+    return format(receiver.text, argument.type === 'list' ? argument.items : [argument], source);
   // An unknown plus a number is arithmetic.
   if (receiver.type === 'scalar')
     return b === undefined && (a === undefined || name === 'to_i')

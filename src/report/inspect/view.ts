@@ -1,5 +1,6 @@
 import type { Cluster, ClusterNode, Installer } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
+import { distinctNodes } from '../../cluster/variants.js';
 import type { Examination } from '../../run/examine.js';
 import { describeSpan } from '../../text/span.js';
 import type { Corefile } from '../../tools/coredns/corefile.js';
@@ -147,7 +148,8 @@ function viewCluster(model: Model, { cluster, podRanges, plugins: [plugin] }: Cl
   };
 }
 
-function viewNodes({ nodes }: Cluster): NodeView[] {
+function viewNodes(cluster: Cluster): NodeView[] {
+  const nodes = distinctNodes(cluster);
   const answering = new Map<string | undefined, number>();
   for (const [index, node] of [...nodes.entries()].reverse()) {
     if (node.role === 'worker') continue;

@@ -1,4 +1,5 @@
 import type { Text } from '../../text/text.js';
+import { only } from '../../values/collections.js';
 import { defineSyntax } from '../define-syntax.js';
 import { Scanner } from '../scanner.js';
 import { Heredocs, readParts } from './strings.js';
@@ -17,6 +18,7 @@ const OPERATORS = [
   /[-+](?!=)/y,
   /[*/%](?!=)/y,
 ];
+const MULTIPLE_TARGETS = /\w+(?:, *\w+)+ *=(?![=>~])/y;
 const OTHER = /`[^`]*`|\/(?:[^/\\\n]|\\.)*\/[a-z]*|&:\w+/y;
 
 /** As much of Ruby as Vagrantfiles use. Whatever else it meets is skipped to the end of its line. */
@@ -60,7 +62,7 @@ class Parser {
   }
 
   #statement(): Node {
-    const node = this.#expression();
+    const node = this.scanner.peek(MULTIPLE_TARGETS) ? this.#multipleAssignment() : this.#expression();
     const modifier = this.#accept(/(?:if|unless)\b/y);
     if (!modifier) return node;
     return {
@@ -69,6 +71,18 @@ class Parser {
       arms: modifier === 'if' ? [[node], []] : [[], [node]],
       source: node.source,
     };
+  }
+
+  /** `a, b = b, a` */
+  #multipleAssignment(): Node {
+    const { scanner } = this;
+    const start = scanner.offset;
+    const names = scanner.takeText(MULTIPLE_TARGETS)?.matchAll(/\w+/) ?? [];
+    const targets = names.map(({ whole }): Node => ({ kind: 'call', name: whole.value, args: [], source: whole }));
+    const items = this.#list();
+    const source = scanner.since(start);
+    const value = only(items) ?? { kind: 'array', items, source };
+    return { kind: 'assignment', target: { kind: 'array', items: targets, source }, value, source };
   }
 
   #expression(): Node {

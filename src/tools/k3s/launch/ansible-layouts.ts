@@ -1,8 +1,10 @@
 import type { Variable } from '../../../artifacts/command.js';
 import type { Inventory, InventoryHost, Variables } from '../../../artifacts/inventory.js';
 import type { Placed } from '../../../cluster/cluster.js';
+import type { Model } from '../../../cluster/model.js';
 import { splitWords } from '../../../syntax/shell/words.js';
 import { Text } from '../../../text/text.js';
+import { getOrCreate } from '../../../values/collections.js';
 import { getText, getTexts } from '../../../values/data.js';
 import { isKnown } from '../../../values/value.js';
 import { readConfigText } from '../config-yaml/config-file.js';
@@ -41,13 +43,31 @@ const LAYOUTS: readonly Layout[] = [
   },
 ];
 
+const MAY_SET_VARIABLES = /\.(ya?ml|sh)$|Makefile$|Vagrantfile$/;
+const INVENTORY_VARS = /(^|\/)(group|host)_vars\//;
+
 /** A host, or all the hosts of a group where the inventory lists none. */
 export interface Target extends Placed {
   readonly variables: Variables;
 }
 
-export function targetOf({ placement }: Inventory, host: InventoryHost): Target {
-  return { at: host.at, placement: { ...placement, machine: host.machine }, variables: host };
+/** Says of a name that no play, role or command of the repository sets it. */
+function unsetNames({ artifacts }: Model): (name: string) => boolean {
+  const answers = new Map<string, boolean>();
+  const files = artifacts.entries.filter(({ path = '' }) => MAY_SET_VARIABLES.test(path) && !INVENTORY_VARS.test(path));
+  return (name) =>
+    getOrCreate(answers, name, () => {
+      const assignment = new RegExp(
+        String.raw`^[ \t-]*${name}:|\b${name}=|\b(register|name): *["']?${name}\b|^\$ANSIBLE_VAULT;`,
+        'm',
+      );
+      return name !== 'omit' && !files.some(({ text }) => assignment.test(text.value));
+    });
+}
+
+export function targetOf(model: Model, inventory: Inventory, host: InventoryHost): Target {
+  const variables = inventory.closedVariablesFor(host, model.of(unsetNames));
+  return { at: host.at, placement: { ...inventory.placement, machine: host.machine }, variables };
 }
 
 function variableText(variables: Variables, name: string): Text | undefined {
@@ -60,18 +80,18 @@ function isDefined(variables: Variables, ...names: string[]): boolean {
   return names.some((name) => isKnown(variables.definition(name)));
 }
 
-function targetsOf(inventory: Inventory, layout: Layout, role: Role): Target[] {
+function targetsOf(model: Model, inventory: Inventory, layout: Layout, role: Role): Target[] {
   const shared = inventory.variablesFor(undefined, ['k3s_cluster']);
   const group = variableText(shared, layout.groupVariables[role])?.value ?? layout.groups[role];
   if (inventory.hosts.length > 0)
-    return inventory.groups.get(group)?.hosts.map((host) => targetOf(inventory, host)) ?? [];
+    return inventory.groups.get(group)?.hosts.map((host) => targetOf(model, inventory, host)) ?? [];
   const variables = inventory.variablesFor(undefined, ['k3s_cluster', group]);
   const marks = [`extra_${role}_args`, 'k3s_version'].map((name) => variables.definition(name));
   return [{ at: marks.find(isKnown)?.at ?? inventory.at, placement: inventory.placement, variables }];
 }
 
-function follows(inventory: Inventory, layout: Layout): boolean {
-  const [server] = targetsOf(inventory, layout, 'server');
+function follows(model: Model, inventory: Inventory, layout: Layout): boolean {
+  const [server] = targetsOf(model, inventory, layout, 'server');
   if (!server || !isDefined(server.variables, 'k3s_version')) return false;
   const hasEndpoint = isDefined(server.variables, ...layout.endpoint);
   const hasArguments = isDefined(server.variables, 'extra_server_args', 'extra_agent_args', 'server_config_yaml');
@@ -121,12 +141,14 @@ function toLaunch({ at, placement, variables }: Target, layout: Layout, role: Ro
 }
 
 /** Empty unless the inventory has the groups and variables of a layout. */
-export function layoutLaunches(inventory: Inventory): Launch[] {
-  const layout = LAYOUTS.find((candidate) => follows(inventory, candidate));
+export function layoutLaunches(model: Model, inventory: Inventory): Launch[] {
+  const layout = LAYOUTS.find((candidate) => follows(model, inventory, candidate));
   if (!layout) return [];
-  const servers = targetsOf(inventory, layout, 'server');
-  const taken = new Set(servers.map(({ variables }) => variables));
-  const agents = targetsOf(inventory, layout, 'agent').filter(({ variables }) => !taken.has(variables));
+  const servers = targetsOf(model, inventory, layout, 'server');
+  const taken = new Set(servers.flatMap(({ placement }) => placement.machine ?? []));
+  const agents = targetsOf(model, inventory, layout, 'agent').filter(
+    ({ placement: { machine } }) => !machine || !taken.has(machine),
+  );
   const serversJoin = (variables: Variables): boolean =>
     layout.usesInstaller && !/^(true|yes)$/i.test(variableText(variables, 'use_external_database')?.value ?? '');
   return [

@@ -2,6 +2,7 @@ import { EMPTY_ENVIRONMENT } from '../../../artifacts/command.js';
 import type { FileArtifact } from '../../../artifacts/file.js';
 import type { Inventory, Variables } from '../../../artifacts/inventory.js';
 import type { Placed } from '../../../cluster/cluster.js';
+import type { Model } from '../../../cluster/model.js';
 import { parseYamlTemplate } from '../../../syntax/yaml/index.js';
 import { spanKey } from '../../../text/span.js';
 import { get, getText, type Data, type Mapping } from '../../../values/data.js';
@@ -71,7 +72,7 @@ function roleOf(lookup: Lookup, groups: readonly string[]): Role | undefined {
   return groups.some((name) => SERVER_GROUP.test(name)) ? 'server' : undefined;
 }
 
-export function inventoryMapLaunches(inventory: Inventory): Launch[] {
+export function inventoryMapLaunches(model: Model, inventory: Inventory): Launch[] {
   const group = `inventory:${inventory.path}`;
   const lookupIn =
     (variables: Variables): Lookup =>
@@ -82,15 +83,16 @@ export function inventoryMapLaunches(inventory: Inventory): Launch[] {
   if (inventory.hosts.length === 0)
     return launchesOfMaps(lookupIn(inventory.variablesFor(undefined, [])), inventory, group);
   const hosts = inventory.hosts.flatMap((host) => {
-    const lookup = lookupIn(host);
+    const target = targetOf(model, inventory, host);
+    const lookup = lookupIn(target.variables);
     return (mapOf(lookup, 'server') ?? mapOf(lookup, 'agent'))
-      ? [{ host, lookup, role: roleOf(lookup, host.groups) }]
+      ? [{ target, lookup, role: roleOf(lookup, host.groups) }]
       : [];
   });
   const hasServer = hosts.some(({ role }) => role === 'server');
   // With no control node named, the first host becomes one.
-  return hosts.map(({ host, lookup, role }, index) =>
-    toLaunch(lookup, role ?? (index === 0 && !hasServer ? 'server' : 'agent'), targetOf(inventory, host), group),
+  return hosts.map(({ target, lookup, role }, index) =>
+    toLaunch(lookup, role ?? (index === 0 && !hasServer ? 'server' : 'agent'), target, group),
   );
 }
 

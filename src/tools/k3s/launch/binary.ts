@@ -17,6 +17,14 @@ export function binaryLaunch(command: Command): Launch | undefined {
   const role = container?.usesEntrypoint && argv.length === 1 ? 'agent' : asRole(argv[index]);
   const words = argv.slice(index + 1);
   if (!role || words.some(({ value }) => /^--?(h|help)$/.test(value))) return undefined;
+  // A caption or a diagram, such as "k3s server node 1".
+  if (
+    placement.flow.isolated &&
+    !container &&
+    words.length > 0 &&
+    words.every(({ value }) => !/^[-‐-―−]-?\w|\uE000/.test(value))
+  )
+    return undefined;
   const image = container && parseImage(container.image);
   const isOfficial = image?.repository.value.endsWith('rancher/k3s');
   const pin = isOfficial && image?.tag ? ({ text: image.tag, kind: 'image' } as const) : undefined;

@@ -12,10 +12,11 @@ export function installerCommands({ artifacts }: Model): Command[] {
   return artifacts.commands.filter(isInstaller);
 }
 
-function ansibleLaunches({ artifacts: { inventories, entries } }: Model): Launch[] {
+function ansibleLaunches(model: Model): Launch[] {
+  const { inventories, entries } = model.artifacts;
   const fromInventories = inventories.flatMap((inventory) => {
-    const ofLayout = layoutLaunches(inventory);
-    return ofLayout.length > 0 ? ofLayout : inventoryMapLaunches(inventory);
+    const ofLayout = layoutLaunches(model, inventory);
+    return ofLayout.length > 0 ? ofLayout : inventoryMapLaunches(model, inventory);
   });
   const read = new Set(fromInventories.flatMap(({ configs = [] }) => configs.map(({ at }) => at.file)));
   return [...fromInventories, ...entries.flatMap(fileMapLaunches).filter(({ at }) => !read.has(at.file))];

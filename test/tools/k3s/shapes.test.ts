@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { distinctNodes } from '../../../src/cluster/variants.js';
+import { formatCidr } from '../../../src/values/ip.js';
+import { reported } from '../../support/lint.js';
+import { clustersOf, faultsIn, shown } from './support.js';
+
+const INSTALL = 'curl -sfL https://get.k3s.io | sh -s -';
+
+const layout = (more) => ({
+  'hosts.ini': '[master]\na\n',
+  'group_vars/all.yml': `k3s_version: v1.30.2+k3s1
+apiserver_endpoint: 10.0.0.9
+extra_server_args: "{% if plugin is not defined %}--cluster-cidr={{ pods | default('10.52.0.0/16') }}{% endif %}"
+`,
+  ...more,
+});
+
+test('a name that no file sets is undefined in the variables of a layout', () => {
+  const [{ network }] = clustersOf(layout({}));
+  expect(formatCidr(network.pods[0].value)).toBe('10.52.0.0/16');
+});
+
+test('a name that a role sets stays open in the variables of a layout', () => {
+  const [{ network }] = clustersOf(layout({ 'roles/r/defaults/main.yml': 'pods: 10.60.0.0/16\n' }));
+  expect(shown(network.pods[0])).toBe('unknown');
+});
+
+test('a diagram is no command', () => {
+  expect(faultsIn({ 'a.md': '```text\nk3s server     k3s server\netcd           etcd\n```\n' })).toEqual([]);
+});
+
+test('the branches that install one machine are one node of one cluster', () => {
+  const clusters = clustersOf({
+    'user-data': `#cloud-config\nruncmd:\n- if [ -e /a ]; then ${INSTALL} --node-ip 10.0.0.1; else ${INSTALL} --node-ip 10.0.0.2; fi\n`,
+  });
+  const nodes = clusters.flatMap(distinctNodes);
+  expect(nodes.map(({ bindAddress, addresses }) => [bindAddress, ...addresses].map(shown))).toEqual([
+    ['0.0.0.0', 'unknown'],
+  ]);
+});
+
+test('variables that SOPS encrypts belong to the host that their file is named after', () => {
+  const files = layout({
+    'host_vars/a.yml': 'x: 1\n',
+    'host_vars/a.sops.yml': 'y: 1\n',
+    'host_vars/other.sops.yml': 'y: 1\n',
+  });
+  expect(reported('inventory/orphan-vars', files)).toEqual(['host_vars/other.sops.yml:1:1 info']);
+});
