@@ -1,1 +1,3 @@
+export { default as encoding } from './encoding.js';
+export { default as pastedCharacter } from './pasted-character.js';
 export { default as unreadable } from './unreadable.js';

@@ -30,7 +30,7 @@ export default defineRule({
     const isComplete = /:\d+\/?$/.test(url.value) && url.uses.length === 0;
     report({
       at: url,
-      message: `the join URL ${url.display.replace(/[^/]*@/, '')} does not start with https://`,
+      message: `the join URL ${url.display.replace(/(?<![^/])[^/]*@/, '')} does not start with https://`,
       fix: isComplete ? replacing(scheme ?? url, scheme ? 'https://' : `https://${url.value}`) : undefined,
     });
   },

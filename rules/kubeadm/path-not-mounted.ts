@@ -19,7 +19,7 @@ export default defineRule({
   on: components,
   check({ name: component, flags, mounts, placement }, { each, need, report }) {
     if (!mounts || placement.flow.isolated) return;
-    const targets = mounts.map((mount) => need(mount).replace(/\/+$/, ''));
+    const targets = mounts.map((mount) => need(mount).replace(/(?<!\/)\/+$/, ''));
     each(flags, ({ name, value: at }) => {
       const isLog = name.value === 'audit-log-path';
       if (!isLog && (!INPUT_FLAG.test(name.value) || name.value === 'log-file')) return;

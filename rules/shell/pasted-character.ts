@@ -1,22 +1,13 @@
 import { defineRule } from '../../src/engine/rule.js';
-import type { Text } from '../../src/text/text.js';
+import { identifyPasted } from '../../src/syntax/pasted.js';
 import { installerLines } from '../../src/tools/shell/scripts.js';
-
-/** What a character is, and what was typed before an editor replaced it. */
-function identify({ value, at }: Text): { name: string; typed: string } {
-  if (/^\s/.test(value)) return { name: 'non-breaking space', typed: ' ' };
-  if (/[\u2018-\u201d]/.test(value))
-    return { name: 'typographic quote', typed: /[\u201c\u201d]/.test(value) ? '"' : "'" };
-  const isLongFlag = /^[a-z][a-z\d-]/.test(at.file.content.slice(at.end, at.end + 2));
-  return { name: 'typographic dash', typed: isLongFlag ? '--' : '-' };
-}
 
 export default defineRule({
   id: 'shell/pasted-character',
   level: 'error',
   summary: 'an installer command holds a non-breaking space, or a typographic dash or quote',
   details:
-    'Web pages and word processors replace spaces, quotes and hyphens with characters that look the same. To a shell they are letters: the space separates nothing, the quotes group nothing and stay in the value, and the dash starts no flag. Characters between real quotes are left alone. A dash among the flags of k3s is reported by `k3s/stray-argument`.',
+    'Web pages and word processors replace spaces, quotes and hyphens with characters that look the same. To a shell and to systemd they are letters: the space separates nothing, the quotes group nothing and stay in the value, and the dash starts no flag. Characters between real quotes are left alone. A dash among the flags of k3s is reported by `k3s/stray-argument`.',
   symptom:
     'The installer refuses a flag that looks right ("unknown command", "unknown flag"), or gets a value with quotes in it.',
   remedy: 'Type the character again by hand.',
@@ -24,16 +15,16 @@ export default defineRule({
   evidence: ['POSIX.1-2017 Shell Command Language, 2.2 and 2.3'],
   fixable: true,
   on: installerLines,
-  check({ pasted, isK3s }, { report }) {
+  check({ pasted, isK3s, command }, { report }) {
     const faults = pasted
-      .map((text) => ({ text, ...identify(text) }))
+      .map((text) => ({ text, ...identifyPasted(text) }))
       .filter(({ typed }) => !(isK3s && typed.startsWith('-')));
     const [first] = faults;
     if (!first) return;
     const edits = faults.flatMap(({ text: { verbatim }, typed }) => (verbatim ? [{ at: verbatim, text: typed }] : []));
     report({
       at: first.text,
-      message: `this is a ${first.name}, which the shell takes for a letter`,
+      message: `this is a ${first.name}, which ${command.unit === undefined ? 'the shell' : 'systemd'} takes for a letter`,
       related: faults.slice(1).map(({ text, name }) => ({ at: text, message: `a ${name}` })),
       fix: edits.length === faults.length ? edits : undefined,
     });

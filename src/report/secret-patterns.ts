@@ -29,7 +29,7 @@ const IN_CODE: readonly RegExp[] = [
   new RegExp(String.raw`${NAME}["']?${LINE_BREAK}value: +${VALUE}`, 'dgi'), // a container's variable
   new RegExp(String.raw`${NAME}:?[-=](?<=\$\{\w{1,80}:?[-=])([^\s}]+)`, 'dgi'), // a shell default
   new RegExp(
-    String.raw`--[\w-]{0,40}${NAME}(?:["']?, {0,8}|["']?${LINE_BREAK}- +|[ \t]{0,80}\\${LINE_BREAK}|[ \t]{1,80})(?!-)${VALUE}`,
+    String.raw`(?:--|[\u2010-\u2015])[\w-]{0,40}${NAME}(?:["']?, {0,8}|["']?${LINE_BREAK}- +|[ \t]{0,80}\\${LINE_BREAK}|[ \t]{1,80})(?!-)${VALUE}`,
     'dgi',
   ),
   new RegExp(String.raw`\bsshpass +-p *${VALUE}`, 'dg'),
@@ -44,8 +44,10 @@ const NO_SECRET =
 export type Range = readonly [start: number, end: number];
 
 function rangesOf(text: string, patterns: readonly RegExp[]): Range[] {
+  // A pasted non-breaking space gets a finding, which shows the line.
+  const spaced = text.replace(/[\u00a0\u202f]/g, ' ');
   return patterns.flatMap((pattern) =>
-    [...text.matchAll(pattern)].flatMap((match) => {
+    [...spaced.matchAll(pattern)].flatMap((match) => {
       const groups: (Range | undefined)[] = match.indices?.slice(1) ?? [];
       const range = groups.find((group) => group !== undefined);
       return range && !NO_SECRET.test(text.slice(...range)) ? [range] : [];

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import glob from 'fast-glob';
 
 export const FIXTURES = join(import.meta.dirname, '../../fixtures');
@@ -21,3 +21,11 @@ export const expectedOf = (ruleId) =>
   readFileSync(join(FIXTURES, ruleId, 'expected.txt'), 'utf8')
     .split('\n')
     .filter(Boolean);
+
+/** The example repositories of all rules, or those whose own name matches. */
+export const allExamples = (names = /./) =>
+  glob
+    .sync('*/*/*', { cwd: FIXTURES, onlyDirectories: true })
+    .filter((name) => names.test(basename(name)))
+    .sort()
+    .map((name) => ({ name, files: readTree(join(FIXTURES, name)) }));

@@ -6,7 +6,7 @@ import { getOrCreate } from '../../values/collections.js';
 import type { Carrier } from '../carrier.js';
 import { openIfPartial } from './patches.js';
 
-const API_VERSION = /^(apiVersion|\s*\{?\s*"apiVersion")\s*:/m;
+const API_VERSION = /^(apiVersion|[ \t]*(\{[ \t]*)?"apiVersion")\s*:/m;
 
 const DOCUMENT_START = /^---(?=\s)/gm;
 /** These make up nearly all of an operator's or a plugin's bundle, and no reader has a use for them. */

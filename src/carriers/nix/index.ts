@@ -18,7 +18,7 @@ function expression(text: Text, single: boolean): Text {
 }
 
 function stringsOf(value: Text): Text[] | undefined {
-  const code = value.replaceAll(/^\s*#.*/gm, () => '');
+  const code = value.replaceAll(/^[ \t]*#.*/gm, () => '');
   if (!ONLY_STRINGS.test(code.value.replace(STRING, ''))) return undefined;
   const strings = code.matchAll(STRING).flatMap(({ groups }) => groups[1] ?? []);
   return strings.map((text) =>

@@ -1,5 +1,6 @@
 import type { Environment } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
+import { findPastedCharacters } from '../../syntax/shell/slips.js';
 import { maskTags } from '../../syntax/template-mask.js';
 import { parseUnit, type UnitSetting } from '../../syntax/systemd-unit.js';
 import type { Text } from '../../text/text.js';
@@ -33,7 +34,9 @@ function runService({ name, files, hasUnit }: Service, file: FileArtifact, unwra
   for (const key of ['ExecStartPre', 'ExecStart', 'ExecStartPost']) {
     for (const line of list(key)) {
       const unit = key === 'ExecStart' ? name : undefined;
-      for (const argv of commandLines(line, env)) unwrapper.run({ at: line.at, placement, argv, env, unit });
+      const pasted = [...list('Environment'), line].flatMap(findPastedCharacters);
+      const spelling = unit === undefined ? undefined : { text: line, cut: undefined, pasted };
+      for (const argv of commandLines(line, env)) unwrapper.run({ at: line.at, placement, argv, env, unit, spelling });
     }
   }
   return true;

@@ -17,7 +17,7 @@ const UNIT_FOLDERS = [
   '/usr/lib/systemd/system',
   '/lib/systemd/system',
 ];
-const DROP_IN = /([^/]+\.service)\.d\/[^/]+\.conf$/;
+const DROP_IN = /(?<![^/])([^/]+\.service)\.d\/[^/]+\.conf$/;
 
 /** The service that a file is the first part of. A drop-in whose unit is known is read with that unit. */
 export function serviceOf(file: FileArtifact, unwrapper: Unwrapper): Service | undefined {

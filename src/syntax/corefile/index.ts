@@ -155,7 +155,7 @@ class Parser {
   }
 
   #importFiles(name: Word): readonly Word[] {
-    if (isKnown(name) && /\*.*\*|\?.*\?|\[.*\]/.test(name.value)) {
+    if (isKnown(name) && /\*.*\*|\?.*\?|\[[^[]*\]/.test(name.value)) {
       this.#refuse(name, `the pattern \`${name.value}\` may hold only one wildcard`);
     }
     const files = isKnown(name) ? this.#resolve(name.value) : name;

@@ -11,6 +11,10 @@ export function commentOutHoleLines(text: Text): Text {
   const lines = text.lines();
   const indentOf = (line: string): number => line.length - line.trimStart().length;
   const isContent = (line: Text): boolean => line.value.trim() !== '' && !ONLY_HOLES.test(line.value);
+  const nextContent = (index: number): string => {
+    for (let at = index + 1, line; (line = lines[at]); at++) if (isContent(line)) return line.value;
+    return '';
+  };
   let indent = 0;
   const rewritten = lines.map((line, index) => {
     if (ONLY_HOLES.test(line.value)) return Text.concat([' '.repeat(indent) + HOLE_LINE_MARK, line.trim()]);
@@ -18,7 +22,7 @@ export function commentOutHoleLines(text: Text): Text {
     indent = indentOf(line.value);
     if (/(^|\s)[|>][-+\d]*\s*$/.test(line.value)) {
       // The first line of a block scalar sets its indentation, so follow the first real one.
-      const next = indentOf(lines.slice(index + 1).find(isContent)?.value ?? '');
+      const next = indentOf(nextContent(index));
       indent = next > indent ? next : indent + 4;
     }
     return line;

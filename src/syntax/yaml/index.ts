@@ -26,8 +26,11 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
   return documents.flatMap((document) => {
     const [error] = document.errors;
     if (!error) return [toData(document, text, report)];
-    const certain = !text.hasHoles && attempts < MAX_REINDENTS && error.code !== 'RESOURCE_EXHAUSTION';
-    const message = error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    const isTooDeep = error.code === 'RESOURCE_EXHAUSTION';
+    const certain = !text.hasHoles && attempts < MAX_REINDENTS && !isTooDeep;
+    const message = isTooDeep
+      ? 'the YAML is nested too deeply to read'
+      : error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
     report(message, text.slice(...error.pos).at, certain);
     return [];
   });

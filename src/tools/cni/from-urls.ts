@@ -46,7 +46,7 @@ function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[
   const { name, hasPool } = manifest;
   const asked = url.match(/env\.IPALLOC_RANGE=([^&]+)/)?.groups[1];
   const stockPools: Value<Cidr>[] = hasPool ? [asked ? poolOf(asked) : defaultPool(name)] : [];
-  const tag = url.match(/\/(v\d+\.\d+[^/]*)\//)?.groups[1];
+  const tag = url.match(/\/(v\d+\.\d[^/]*)\//)?.groups[1];
   return [
     {
       name,

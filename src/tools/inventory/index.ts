@@ -102,9 +102,13 @@ export function hostsFileFaults(model: Model): readonly PlacedFault[] {
 }
 
 /** Ansible never opens the files of groups and hosts that it does not have. */
-export function varsFileFaults(model: Model): readonly InventoryFault[] {
+export function loadedVarsFiles(model: Model): readonly VarsFile[] {
   const loaded = model.of(varsFiles).filter(({ file, isWanted }) => isWanted && file.shadowedBy === undefined);
-  return loaded.flatMap(({ file }) => file.content().faults);
+  return loaded.map(({ file }) => file);
+}
+
+export function varsFileFaults(model: Model): readonly InventoryFault[] {
+  return model.of(loadedVarsFiles).flatMap((file) => file.content().faults);
 }
 
 export function allFaults(model: Model): readonly InventoryFault[] {

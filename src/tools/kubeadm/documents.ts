@@ -9,9 +9,9 @@ import { getText, isNull, lookup, type Data, type Mapping } from '../../values/d
 import { ABSENT, unknown, type Value } from '../../values/value.js';
 import { checkSchema, type SchemaFault } from './schema.js';
 
-const OUR_API_VERSION = /(^|[\s{,"])apiVersion"?: *["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
+const OUR_API_VERSION = /(^|[\s{,"])apiVersion"?:[ \u00a0]*["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
 const OUR_GROUP = /^(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//;
-const HEADER_AT_MARGIN = /^apiVersion: *["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//m;
+const HEADER_AT_MARGIN = /^apiVersion:[ \u00a0]*["']?(kubeadm\.k8s\.io|kube(let|proxy)\.config\.k8s\.io)\//m;
 
 export interface ConfigDocument extends Placed {
   readonly apiVersion: Text;

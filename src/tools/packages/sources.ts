@@ -21,7 +21,7 @@ const NO_SOURCE_LINE = /^\s*(#|gpgkey\b|Signed-By:)/i;
 export function packageSources({ artifacts }: Model): readonly PackageSource[] {
   const written = artifacts.files.flatMap((file) => {
     const path = pathsOf(file).find((name) => SOURCE_FILE.test(name));
-    if (path === undefined || /^\s*(enabled\s*=\s*(0|false|no)|Enabled:\s*no)\s*$/m.test(file.text.value)) return [];
+    if (path === undefined || /^[ \t]*(enabled\s*=\s*(0|false|no)|Enabled:\s*no)\s*$/m.test(file.text.value)) return [];
     const found = sourcesIn(file.text, file.placement);
     const isUntold = found.length === 0 && file.text.hasHoles && /kube|k8s/.test(path);
     const untold = { layout: 'unknown', url: file.text, minor: unknown('not in the repository') } as const;

@@ -54,7 +54,7 @@ export function runtimes(model: Model): readonly Runtime[] {
 /** Undefined for CRI-O, and where the files do not tell. */
 function runtimeOf(model: Model, cluster: Cluster): Runtime['name'] | undefined {
   const mentions = (pattern: RegExp): boolean =>
-    cluster.parts.some(({ at }) => pattern.test(at.file.content.replace(/^\s*#.*/gm, '')));
+    cluster.parts.some(({ at }) => pattern.test(at.file.content.replace(/^[ \t]*#.*/gm, '')));
   if (mentions(/crio\.sock/) || installsNear(model, 'cri-o', cluster).length > 0) return undefined;
   if (mentions(/cri-dockerd|dockershim\.sock/)) return 'Docker';
   if (mentions(/containerd\.sock/)) return 'containerd';

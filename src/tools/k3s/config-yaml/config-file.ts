@@ -20,6 +20,8 @@ interface ConfigOption extends Option {
 
 /** config.yaml, one of its drop-ins, or a variable that becomes one. */
 export interface ConfigFile extends Placed {
+  /** Undefined for a variable that holds a mapping. */
+  readonly text?: Text;
   /** Undefined if the YAML does not parse. */
   readonly data: Data | undefined;
   readonly problem: Problem | undefined;
@@ -32,10 +34,10 @@ export function readConfigText(text: Text, placement: Placement): ConfigFile {
   const [data] = tree;
   // k3s reads only the first document.
   const problem = problems.find(({ at }) => !data || at.start <= data.at.end);
-  if (data && !problem && !(isNull(data) && text.hasHoles)) return readConfigData(data, placement);
+  if (data && !problem && !(isNull(data) && text.hasHoles)) return { ...readConfigData(data, placement), text };
   const at = text.slice(0, text.value.search(/\n|$/)).at;
   const openBecause = (problem ?? text.hasHoles) ? 'its config cannot be read' : undefined;
-  return { at, placement, data: undefined, problem, options: [], openBecause };
+  return { at, placement, text, data: undefined, problem, options: [], openBecause };
 }
 
 export function readConfigData(data: Data, placement: Placement): ConfigFile {

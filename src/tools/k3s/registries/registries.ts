@@ -15,6 +15,8 @@ import { k3sRuns } from '../run.js';
 import { shapeFaults, type ShapeFault } from './shape.js';
 
 interface Registries {
+  /** Undefined for a variable that holds a mapping. */
+  readonly text: Text | undefined;
   readonly problem: Problem | undefined;
   readonly faults: readonly ShapeFault[];
   /** The keys of `configs`, which are matched against the `host[:port]` of an endpoint. */
@@ -70,6 +72,7 @@ function read(source: Data, journal: Journal): Registries {
   if (problem && !problem.certain) journal.notice(problem.at.file.path, `not checked: ${problem.message}`);
   const mirrors = getEntries(data, 'mirrors');
   return {
+    text: source.type === 'scalar' ? source.text : undefined,
     problem,
     faults: data ? shapeFaults(data) : [],
     configured: getEntries(data, 'configs').map(({ key }) => key),
