@@ -1,5 +1,6 @@
 import { impliedDestination } from '../artifacts/file.js';
 import { baseName, commonFolder, folderOf, foldersUpFrom, segmentsOf } from '../text/paths.js';
+import type { SourceFile } from '../text/source-file.js';
 import { getOrCreate } from '../values/collections.js';
 import type { Placed } from './cluster.js';
 
@@ -7,22 +8,29 @@ const ENVIRONMENT_NAME =
   /(^|[-_.])(prod|production|prd|staging|stage|stg|dev|development|test|testing|qa|uat|sandbox|preprod|lab-?\d+)($|[-_.])/i;
 const HOLDS_ENVIRONMENTS = /^(envs?|environments?|clusters|inventory|inventories|sites|overlays|examples?)$/i;
 
+const homes = new WeakMap<SourceFile, string>();
+
 /** The folder that something belongs to: for `hosts/a/etc/x/y`, that is `hosts/a`. */
-export function homeOf({ at }: Pick<Placed, 'at'>): string {
-  const { path } = at.file;
-  return impliedDestination(path).tree ?? folderOf(path);
+export function homeOf({ at: { file } }: Pick<Placed, 'at'>): string {
+  return getOrCreate(homes, file, () => impliedDestination(file.path).tree ?? folderOf(file.path));
+}
+
+function isEnvironment(name: string, index: number, segments: readonly string[]): boolean {
+  return ENVIRONMENT_NAME.test(name) || HOLDS_ENVIRONMENTS.test(segments[index - 1] ?? '');
 }
 
 /** The environments that the folders from `top` down to `folder` are named for. */
 function environmentsBelow(top: string, folder: string): string[] {
-  const segments = segmentsOf(folder);
   const skipped = segmentsOf(top).length;
-  return segments
-    .filter(
-      (name, index) =>
-        index >= skipped && (ENVIRONMENT_NAME.test(name) || HOLDS_ENVIRONMENTS.test(segments[index - 1] ?? '')),
-    )
+  return segmentsOf(folder)
+    .filter((name, index, segments) => index >= skipped && isEnvironment(name, index, segments))
     .map((name) => name.toLowerCase());
+}
+
+/** The innermost environment that holds a folder. All folders in it relate alike to any other. */
+function environmentOf(folder: string): string {
+  const segments = segmentsOf(folder);
+  return segments.slice(0, segments.findLastIndex(isEnvironment) + 1).join('/');
 }
 
 /** `apart`: each is in an environment of its own. `doubtful`: only the first is. */
@@ -42,8 +50,12 @@ export function nameAfterFolders(folders: readonly string[], fallback: string): 
 /** Finds the things that lie closest to a folder. */
 export class FolderIndex<T> {
   readonly #below = new Map<string, Set<T>>();
+  readonly #folders = new Map<T, string>();
+  readonly #related = new Map<string, readonly T[]>();
 
   add(folder: string, item: T): void {
+    this.#folders.set(item, folder);
+    this.#related.clear();
     for (const above of foldersUpFrom(folder)) getOrCreate(this.#below, above, () => new Set<T>()).add(item);
   }
 
@@ -51,5 +63,19 @@ export class FolderIndex<T> {
   nearest(folder: string): { readonly folder: string; readonly items: ReadonlySet<T> } {
     const top = foldersUpFrom(folder).find((above) => this.#below.has(above)) ?? '';
     return { folder: top, items: this.#below.get(top) ?? new Set<T>() };
+  }
+
+  /** What is under `top` and not in another environment than `folder`. Neighbours get the very same list. */
+  relatedUnder(top: string, folder: string): readonly T[] {
+    const environment = environmentOf(folder);
+    return getOrCreate(this.#related, `${top}\0${environment}`, () =>
+      [...(this.#below.get(top) ?? [])].filter(
+        (item) => relateFolders(environment, this.#folders.get(item) ?? '') !== 'apart',
+      ),
+    );
+  }
+
+  nearestRelated(folder: string): readonly T[] {
+    return this.relatedUnder(this.nearest(folder).folder, folder);
   }
 }

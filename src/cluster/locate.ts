@@ -1,10 +1,11 @@
 import type { FileArtifact } from '../artifacts/file.js';
+import type { Flow } from '../artifacts/placement.js';
 import { findInRepository, resolveAgainst } from '../artifacts/repository-path.js';
-import { baseName } from '../text/paths.js';
-import { groupBy, only } from '../values/collections.js';
+import { baseName, foldersUpFrom } from '../text/paths.js';
+import { getOrCreate, groupBy } from '../values/collections.js';
 import { areExclusive } from '../values/guard.js';
 import type { Placed } from './cluster.js';
-import { FolderIndex, homeOf, relateFolders } from './folders.js';
+import { FolderIndex, homeOf } from './folders.js';
 import type { Model } from './model.js';
 
 export interface Located {
@@ -14,14 +15,60 @@ export interface Located {
   readonly guess?: string | undefined;
 }
 
-type Index = Record<'byDestination' | 'byPath' | 'byName', Map<string | undefined, FileArtifact[]>>;
+/** The files that have one destination, path or name. */
+class Namesakes {
+  readonly byFlow: ReadonlyMap<Flow, readonly FileArtifact[]>;
+  readonly byMachine: ReadonlyMap<string | undefined, readonly FileArtifact[]>;
+  readonly #byHome = new FolderIndex<readonly FileArtifact[]>();
 
-function fileIndex({ artifacts: { files } }: Model): Index {
+  constructor(readonly all: readonly FileArtifact[]) {
+    this.byFlow = groupBy(all, ({ placement }) => placement.flow);
+    this.byMachine = groupBy(all, ({ placement }) => placement.machine?.id);
+    for (const [home, files] of groupBy(all, ({ text }) => homeOf(text))) this.#byHome.add(home, files);
+  }
+
+  /** The reachable ones closest to `user`, if they are all written in one place. */
+  nearestTo(user: Placed): FileArtifact[] {
+    const home = homeOf(user);
+    for (const top of foldersUpFrom(home)) {
+      const nearest: FileArtifact[] = [];
+      for (const files of this.#byHome.relatedUnder(top, home)) {
+        nearest.push(...reachableBy(user, files));
+        if (nearest.some(({ text }) => text.at.file !== nearest[0]?.text.at.file)) return [];
+      }
+      if (nearest.length > 0) return nearest;
+    }
+    return [];
+  }
+}
+
+function indexBy(
+  files: readonly FileArtifact[],
+  keyOf: (file: FileArtifact) => string | undefined,
+): (key: string) => Namesakes {
+  const groups = groupBy(files, keyOf);
+  const built = new Map<string, Namesakes>();
+  return (key) => getOrCreate(built, key, () => new Namesakes(groups.get(key) ?? []));
+}
+
+function fileIndex({
+  artifacts: { files },
+}: Model): Record<'byDestination' | 'byPath' | 'byName', (key: string) => Namesakes> {
   return {
-    byDestination: groupBy(files, (file) => file.destination),
-    byPath: groupBy(files, (file) => file.path),
-    byName: groupBy(files, (file) => (file.destination === undefined && file.path ? baseName(file.path) : undefined)),
+    byDestination: indexBy(files, (file) => file.destination),
+    byPath: indexBy(files, (file) => file.path),
+    byName: indexBy(files, (file) => (file.destination === undefined && file.path ? baseName(file.path) : undefined)),
   };
+}
+
+function canReach({ placement: { flow, machine, guards } }: Placed, { placement }: FileArtifact): boolean {
+  if (placement.flow !== flow && placement.flow.isolated) return false;
+  const isElsewhere = machine && placement.machine && machine.id !== placement.machine.id;
+  return !isElsewhere && !areExclusive(guards, placement.guards);
+}
+
+function reachableBy(user: Placed, files: readonly FileArtifact[] = []): FileArtifact[] {
+  return files.filter((file) => canReach(user, file));
 }
 
 export function placeOfFile({ text, placement }: FileArtifact): Placed {
@@ -31,40 +78,22 @@ export function placeOfFile({ text, placement }: FileArtifact): Placed {
 /** The content that a program would find at a path which it is given, such as the argument of `--config`. */
 export function locate(model: Model, path: string, user: Placed): Located | undefined {
   const { byDestination, byPath, byName } = model.of(fileIndex);
-  const { flow, machine, guards } = user.placement;
-  const reachable = (files: readonly FileArtifact[] = []): FileArtifact[] =>
-    files.filter(({ placement }) => {
-      if (placement.flow !== flow && placement.flow.isolated) return false;
-      const isElsewhere = machine && placement.machine && machine.id !== placement.machine.id;
-      return !isElsewhere && !areExclusive(guards, placement.guards);
-    });
-
-  const written = reachable(byDestination.get(resolveAgainst(path, user.placement)));
-  const inFlow = written.filter(({ placement }) => placement.flow === flow);
+  const { flow, machine } = user.placement;
+  const written = byDestination(resolveAgainst(path, user.placement));
+  const inFlow = reachableBy(user, written.byFlow.get(flow));
   if (inFlow.length > 0) return { files: inFlow };
 
   const repositoryPath = findInRepository(model.repository, path, user.placement);
-  const named = repositoryPath === undefined ? [] : reachable(byPath.get(repositoryPath));
+  const named = repositoryPath === undefined ? [] : reachableBy(user, byPath(repositoryPath).all);
   if (named.length > 0) return { files: named };
   if (flow.isolated) return undefined;
 
-  const onMachine = written.filter(({ placement }) => machine && placement.machine);
+  const onMachine = machine ? reachableBy(user, written.byMachine.get(machine.id)) : [];
   if (onMachine.length > 0) return { files: onMachine };
-  const nearby = nearestOf(written, user);
+  const nearby = written.nearestTo(user);
   if (nearby.length > 0) return { files: nearby };
+  if (written.all.some((file) => canReach(user, file))) return undefined;
 
-  const namesakes = written.length === 0 ? nearestOf(reachable(byName.get(baseName(path))), user) : [];
+  const namesakes = byName(baseName(path)).nearestTo(user);
   return namesakes.length > 0 ? { files: namesakes, guess: `only its name says that it becomes ${path}` } : undefined;
-}
-
-/** The candidates closest to `user`, if they are all written in one place. */
-function nearestOf(candidates: readonly FileArtifact[], user: Placed): FileArtifact[] {
-  const home = homeOf(user);
-  const index = new FolderIndex<FileArtifact>();
-  for (const file of candidates) {
-    const theirs = homeOf(placeOfFile(file));
-    if (relateFolders(home, theirs) !== 'apart') index.add(theirs, file);
-  }
-  const nearest = [...index.nearest(home).items];
-  return only(nearest.map((file) => file.text.at.file)) ? nearest : [];
 }

@@ -34,7 +34,7 @@ export type Value<T> = Known<T> | Absent | Unknown;
 export const ABSENT: Absent = { state: 'absent' };
 
 export function known<T>(value: T, origin: Omit<Known<T>, 'state' | 'value'> = {}): Known<T> {
-  return { ...origin, state: 'known', value };
+  return { state: 'known', value, at: origin.at, text: origin.text, source: origin.source, guess: origin.guess };
 }
 
 export function unknown(reason: string, origin: Omit<Unknown, 'state' | 'reason'> = {}): Unknown {
@@ -63,7 +63,7 @@ export function valueOf(text: Text): Known<string> | Unknown {
 export function convert<T, U>(value: Value<T>, parse: (value: T) => U | undefined): Value<U> {
   if (!isKnown(value)) return value;
   const parsed = parse(value.value);
-  return parsed === undefined ? unknown('not a valid value', value) : { ...value, value: parsed };
+  return parsed === undefined ? unknown('not a valid value', value) : known(parsed, value);
 }
 
 /** Fills in a default where absence is proved. */

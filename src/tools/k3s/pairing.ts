@@ -1,10 +1,11 @@
 import { impliedDestination, type FileArtifact } from '../../artifacts/file.js';
-import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
+import { FolderIndex, homeOf } from '../../cluster/folders.js';
 import { locate } from '../../cluster/locate.js';
 import type { Model } from '../../cluster/model.js';
-import { spanKey } from '../../text/span.js';
+import type { SourceFile } from '../../text/source-file.js';
+import { sameSpan, spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { groupBy, only } from '../../values/collections.js';
+import { groupBy } from '../../values/collections.js';
 import { isNull } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
 import { ANY_VERSION } from '../../values/version.js';
@@ -84,13 +85,12 @@ function isPlain({ words, env }: Launch): boolean {
 /** The launches without a config that lie closest to a config and could read it. */
 function launchesNear(config: ConfigSet, index: FolderIndex<Launch>): Launch[] {
   if (config.placement.flow.isolated) return [];
-  const home = homeOf(config);
-  return [...index.nearest(home).items].filter(
-    (launch) =>
-      relateFolders(home, homeOf(launch)) !== 'apart' &&
-      !(launch.role === 'agent' && hasServerKey(config)) &&
-      !(launch.placement.machine && config.placement.machine),
-  );
+  const isForServer = hasServerKey(config);
+  return index
+    .nearestRelated(homeOf(config))
+    .filter(
+      ({ role, placement }) => !(role === 'agent' && isForServer) && !(placement.machine && config.placement.machine),
+    );
 }
 
 /** Pairs the launches that have no config with the configs that no launch reads, where only one reading is possible. */
@@ -98,15 +98,20 @@ function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSe
   const index = new FolderIndex<Launch>();
   for (const { launch } of unpaired) if (launch && !launch.placement.flow.isolated) index.add(homeOf(launch), launch);
   const choices = configs.map((config) => ({ config, near: launchesNear(config, index) }));
-  const suitors = groupBy(
-    choices.flatMap(({ config, near }) => near.map((launch) => ({ launch, config }))),
-    ({ launch }) => launch,
-  );
-  const fits = (launch: Launch): boolean =>
-    isPlain(launch) || only((suitors.get(launch) ?? []).map(({ config }) => config.at.file)) !== undefined;
+  // A launch that is near the configs of several files has no one suitor.
+  const suitors = new Map<Launch, SourceFile | undefined>();
+  for (const {
+    config: { at },
+    near,
+  } of choices) {
+    for (const launch of near)
+      suitors.set(launch, suitors.has(launch) && suitors.get(launch) !== at.file ? undefined : at.file);
+  }
+  const fits = (launch: Launch): boolean => isPlain(launch) || suitors.get(launch) !== undefined;
 
   const paired = choices.flatMap(({ config, near }): Pairing[] => {
-    const isCertain = only(near.map(({ at }) => spanKey(at))) !== undefined && near.every(fits);
+    const [first] = near;
+    const isCertain = first && near.every((launch) => sameSpan(launch.at, first.at) && fits(launch));
     if (!isCertain) return [{ config }];
     return near.map((launch) => ({ launch, config, isByPosition: true }));
   });

@@ -1,5 +1,5 @@
 import type { Placed } from '../../cluster/cluster.js';
-import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
+import { FolderIndex, homeOf } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
 import { agreed, guessed, type Value } from '../../values/value.js';
@@ -13,7 +13,7 @@ export interface PlacedPin extends Placed {
   readonly pin: Pin;
 }
 
-const versionByPin = new WeakMap<Pin, Value<VersionRange>>();
+const versionByPins = new WeakMap<readonly PlacedPin[], Value<VersionRange>>();
 
 const RELEASE_URL = /github\.com\/(?:k3s-io|rancher)\/k3s\/releases\/download\/([^/]+)\//;
 
@@ -42,8 +42,13 @@ function pinsByFolder(model: Model): FolderIndex<PlacedPin> {
 }
 
 function agreedVersion(pins: readonly PlacedPin[]): Value<VersionRange> {
-  const found = pins.map(({ pin }) => getOrCreate(versionByPin, pin, () => versionOf(pin)));
-  return found.length === 0 ? NO_VERSION : agreed(found, formatVersion);
+  if (pins.length === 0) return NO_VERSION;
+  return getOrCreate(versionByPins, pins, () =>
+    agreed(
+      pins.map(({ pin }) => versionOf(pin)),
+      formatVersion,
+    ),
+  );
 }
 
 /** In order: what the user told us, the launch's own pin or default, a download in its flow, and the pins nearby. */
@@ -55,8 +60,6 @@ export function versionOfPairing(model: Model, { launch, isByPosition }: Pairing
   const fetched = model.of(downloadsByFlow).get(place.placement.flow);
   if (fetched) return agreedVersion(fetched);
   if (place.placement.flow.isolated) return NO_VERSION;
-  const home = homeOf(place);
-  const near = [...model.of(pinsByFolder).nearest(home).items];
-  const version = agreedVersion(near.filter((pin) => relateFolders(home, homeOf(pin)) !== 'apart'));
+  const version = agreedVersion(model.of(pinsByFolder).nearestRelated(homeOf(place)));
   return guessed(version, 'the version is taken from another file');
 }
