@@ -6,6 +6,11 @@ import type { Placement } from './placement.js';
 /** Stands for the folder that the repository is checked out in, in the paths that `$0` and `pwd` give. */
 export const CHECKOUT = '/checkout';
 
+/** For messages: the stand-in is nothing that the user wrote. */
+export function withoutCheckout(message: string): string {
+  return message.replace(new RegExp(String.raw`(?<![\w./-])${CHECKOUT}(?![\w-])`, 'g'), '.');
+}
+
 function inCheckout(path: string): string | undefined {
   return isInside(path, CHECKOUT) ? joinPath(`.${path.slice(CHECKOUT.length)}`) : undefined;
 }

@@ -33,7 +33,6 @@ export function copyInto({ path, target, keepsName }: Copy, placement: Placement
   // Programs read their settings without being told to, so those have to be in place.
   const files = /^\/(etc|var\/lib)\//.test(folder) ? repository.paths.filter((file) => isInside(file, path)) : [];
   if (files.length <= MAX_COPIED_FILES)
-    for (const file of files.filter((one) => one !== placement.flow.entry.path))
-      write(file, joinPath(folder, file.slice(path.length)));
+    for (const file of files) write(file, joinPath(folder, file.slice(path.length)));
   return { ...placement, shares: [...(placement.shares ?? []), { target: folder, path }] };
 }

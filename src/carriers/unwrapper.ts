@@ -52,9 +52,11 @@ export class Unwrapper {
   /** Files of the repository that this entry runs, copies or renders. They are not also read on their own. */
   readonly used = new Set<string>();
   readonly #disk = new Disk();
-  readonly #pending: { file: FileArtifact; depth: number }[] = [];
+  readonly #pending: { file: FileArtifact; depth: number; origins: readonly Text[] }[] = [];
   readonly #consumed = new Set<FileArtifact>();
   #depth = 0;
+  /** The files that the one being unwrapped came out of, and that one. */
+  #origins: readonly Text[] = [];
 
   constructor(readonly workspace: Workspace) {}
 
@@ -89,7 +91,9 @@ export class Unwrapper {
     const destination = file.destination === undefined ? undefined : resolveAgainst(file.destination, file.placement);
     const placed = { ...file, destination };
     if (destination !== undefined) this.#disk.write(placed, destination);
-    this.#pending.push({ file: placed, depth: this.#depth });
+    // A script that copies itself would be read without end.
+    if (!this.#origins.includes(file.text))
+      this.#pending.push({ file: placed, depth: this.#depth, origins: this.#origins });
   }
 
   /** Forgets a file that `open` gave and that was moved or deleted: it is not read again at the end. */
@@ -138,9 +142,10 @@ export class Unwrapper {
 
   /** Unwraps the files written so far, and those that come out of them. */
   finish(): void {
-    for (const { file, depth } of this.#pending) {
+    for (const { file, depth, origins } of this.#pending) {
       if (this.#consumed.has(file) || this.#disk.isReplaced(file)) continue;
       this.#depth = depth;
+      this.#origins = [...origins, file.text];
       this.nested(file.text.at, () => {
         const isWrapping = this.workspace.carriers.some((carrier) => carrier.file?.(file, this));
         if (!isWrapping) this.found.files.push(file);

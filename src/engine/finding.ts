@@ -1,3 +1,4 @@
+import { withoutCheckout } from '../artifacts/repository-path.js';
 import { sameSpan, type Span } from '../text/span.js';
 import { Text } from '../text/text.js';
 import { compareStrings } from '../values/collections.js';
@@ -44,7 +45,7 @@ export function toFinding(rule: RuleMeta, report: Report, guess: string | undefi
   return {
     ruleId: rule.id,
     level: isLowered ? 'warning' : level,
-    message: isLowered ? `${report.message} (not certain: ${guess})` : report.message,
+    message: withoutCheckout(isLowered ? `${report.message} (not certain: ${guess})` : report.message),
     at: primary.at,
     related,
     symptom: report.symptom ?? rule.symptom,

@@ -1,5 +1,6 @@
 const PLACEHOLDERS: readonly RegExp[] = [
   /<[^<>]+>/, // <server-ip>
+  /\(\([^\s()]+\)\)/, // ((name)), as Concourse and BOSH write it
   /\$[{(]?[A-Za-z_]|\{\{|\{%|%\{|\{\$/, // a variable that something else fills in
   /__[A-Za-z]\w*__|@@?[A-Z_]{2,}@|%[A-Z_]{2,}%|\{[A-Za-z_][\w -]*\}|^\[[A-Za-z][\w -]*\]$/, // markers for sed
   /(^|[^A-Za-z0-9])[A-Z][A-Z0-9]*([_-][A-Z0-9]+)+($|[^A-Za-z0-9])/, // PUBIP-OF-LB, NODE_ADDR

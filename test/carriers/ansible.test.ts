@@ -268,8 +268,6 @@ describe('what runs', () => {
       'roles/r/tasks/main.yml': '- command: tool {{ x }}\n- include_tasks: main.yml\n',
     });
     expect(new Set(model.artifacts.commands.map(lineOf))).toEqual(new Set(['tool {{ x }}{{ x }}']));
-    expect(model.journal.notices.map(({ message }) => message)).toContain(
-      'the file includes itself; that was followed once',
-    );
+    expect(model.journal.notices.map(({ message }) => message).join()).not.toContain('includes itself');
   });
 });

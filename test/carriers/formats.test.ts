@@ -140,6 +140,23 @@ test.each([
     { 'compose.yaml': 'services:\n  s:\n    image: tool\n    volumes: ["${DATA}:/var/lib/a/b", ".:/etc/a/b"]\n' },
     ['tool'],
   ],
+  [
+    'a script that is assigned below the block that uses it',
+    {
+      Vagrantfile: 'Vagrant.configure("2") do |c|\n c.vm.provision "shell", inline: $s\nend\n$s = <<-SH\ntool a\nSH\n',
+    },
+    ['tool a'],
+  ],
+  [
+    'each instance of a data source',
+    {
+      'a.tf':
+        'data "template_file" "u" {\n count = 2\n template = file("u.sh")\n vars = { n = count.index }\n}\nresource "x_server" "a" {\n count = 2\n user_data = data.template_file.u[count.index].rendered\n}\n',
+      'u.sh': '#!/bin/sh\ntool ${n}\n',
+    },
+    ['tool 0', 'tool 1'],
+  ],
+  ['a script that installs itself once', { 'a.sh': '#!/bin/sh\ninstall a.sh /usr/bin/a.sh\ntool a\n' }, ['tool a']],
 ])('reads %s', (_, files, expected) => {
   expect(lines(files)).toEqual(expected);
 });

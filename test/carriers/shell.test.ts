@@ -118,7 +118,8 @@ describe('bad input', { timeout: 60_000 }, () => {
   test.each([
     ['if x; then\nkubeadm init\n', 1],
     ['if x; then\nls\n', 0],
-    ['if {{ x }}; then\nkubeadm init\n', 0],
+    ['if {{ x }}; then\nkubeadm init\n', 1],
+    ['if x; then\nkubeadm init\n{{ rest }}\n', 0],
   ])('%j is unreadable %i times', (script, count) => {
     expect(modelOf({ 'a.sh': script }).journal.unreadableFiles).toHaveLength(count);
   });

@@ -18,8 +18,9 @@ export function callFunction(
   const caller = { args: shell.state.args, argsSymbol: shell.state.argsSymbol };
   const hidden = new Map<string, Binding | undefined>();
   let status: Status = actionAt(shell, written);
-  // Recursive helpers are common, and worth a notice only beside an installer.
-  if (shell.progress.isRunning(callee) && !MENTIONS_INSTALLER.test(callee.source.value)) return status;
+  // Recursive helpers are common, and worth a notice only where they run an installer.
+  const body = callee.source.value.slice(callee.body.pos, callee.body.end);
+  if (shell.progress.isRunning(callee) && !MENTIONS_INSTALLER.test(body)) return status;
   callee.isCalled = true;
   Object.assign(shell.state, { args, argsSymbol: shell.progress.uniqueName(written.at) });
   shell.frames.push(hidden);

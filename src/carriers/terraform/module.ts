@@ -6,6 +6,7 @@ import { getOrCreate } from '../../values/collections.js';
 import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
+import { instancesOf } from './instances.js';
 import type { Project } from './project.js';
 import { identityOf, isRendered, literal, rendered, truthOf, unknownValue } from './value.js';
 
@@ -54,7 +55,13 @@ export class Module implements Context {
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
     if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
     if (root === 'module') return read(3, () => this.#output(name, third));
-    if (root === 'data') return read(4, () => this.#rendering(steps));
+    if (root === 'data') {
+      const block = this.#byAddress.get(`data.${name}.${third}`);
+      const length = block && isMultiple(block) ? 5 : 4;
+      return read(length, () =>
+        block && steps[length - 1] === 'rendered' ? this.#rendering(block, steps[3]) : undefined,
+      );
+    }
     return read(3, () => this.#attribute(this.#byAddress.get(`${root}.${name}`), third));
   }
 
@@ -129,22 +136,24 @@ export class Module implements Context {
   }
 
   /** The data sources that only put text together. Of `cloudinit_config` and `ct_config`, the list of their parts. */
-  #rendering([, type = '', name = '', attribute]: readonly string[]): Data | undefined {
-    const block = this.#byAddress.get(`data.${type}.${name}`);
-    if (!block || attribute !== 'rendered') return undefined;
+  #rendering(block: Block, key = ''): Data | undefined {
+    const [type = ''] = block.labels;
+    const instances = instancesOf(block, this, false);
+    const scope = instances.find(({ suffix, repeated }) => repeated || suffix === '' || suffix === `.${key}`)?.scope;
+    if (!scope) return undefined;
     if (type.endsWith('cloudinit_config')) {
       return listOf(
-        block.blocks.flatMap((part) => attributeOf(part, 'content', this.scope) ?? []),
+        block.blocks.flatMap((part) => attributeOf(part, 'content', scope) ?? []),
         block.header.at,
       );
     }
     if (type === 'ct_config') {
-      const parts = ['content', 'snippets'].flatMap((name) => attributeOf(block, name, this.scope) ?? []);
+      const parts = ['content', 'snippets'].flatMap((name) => attributeOf(block, name, scope) ?? []);
       return listOf(parts, block.header.at);
     }
-    const template = type === 'template_file' ? attributeOf(block, 'template', this.scope) : undefined;
+    const template = type === 'template_file' ? attributeOf(block, 'template', scope) : undefined;
     if (!template || !isRendered(template)) return undefined;
-    return renderTemplate(template.text, attributeOf(block, 'vars', this.scope), this.project, template.path);
+    return renderTemplate(template.text, attributeOf(block, 'vars', scope), this.project, template.path);
   }
 }
 

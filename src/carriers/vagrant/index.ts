@@ -13,6 +13,7 @@ import { copyInto } from '../copy.js';
 import { commandOf, withVariables } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { Interpreter, type Setting } from './interpreter.js';
+import { provisionK3s } from './k3s-plugin.js';
 import { literal, textOf } from './methods.js';
 
 /** The address of the first interface of every VirtualBox machine. */
@@ -92,6 +93,7 @@ function provision(setting: Setting, host: Placement, placement: Placement, unwr
   const option = (name: string): Data | undefined => optionOf(setting, name);
   const type = literal(option('type') ?? setting.args[0]);
   if (type === 'shell' && literal(option('run')) !== 'never') runShell(option, host, placement, unwrapper);
+  if (type === 'k3s') provisionK3s(option, setting.source, placement, unwrapper);
   const [source, target] = [getText(option('source'))?.value, getText(option('destination'))?.value];
   if (type !== 'file' || source === undefined || target === undefined) return placement;
   const path = findInRepository(unwrapper.workspace.repository, source, host);

@@ -44,6 +44,8 @@ const LOOPS = /^(each(_with_index|_pair)?|times|upto|map)$/;
 /** Runs a Vagrantfile in the abstract, for the settings that it makes. */
 export class Interpreter {
   readonly #settings: Setting[] = [];
+  /** Vagrant runs these blocks after it has loaded the file, so they see what is assigned below them. */
+  readonly #configurations: (() => void)[] = [];
   readonly #functions = new Map<string, Routine>();
   readonly #globals: Scope = { variables: new Map(), guards: [], repeated: false };
   #steps = 0;
@@ -55,6 +57,7 @@ export class Interpreter {
 
   run(program: readonly Node[]): Setting[] {
     for (const node of program) this.#evaluate(node, this.#globals);
+    for (const configure of this.#configurations) configure();
     return this.#settings;
   }
 
@@ -203,13 +206,16 @@ export class Interpreter {
     const { name, source, block } = call;
     const args = (): Data[] => call.args.map((argument) => this.#data(argument, scope));
     const owner = receiverNode.source.value;
-    if (owner === 'Vagrant' && block)
-      return this.#invoke(block, [{ type: 'recorder', settings: this.#settings, prefix: '' }], source, scope);
+    if (owner === 'Vagrant' && block) {
+      const config: Recorder = { type: 'recorder', settings: this.#settings, prefix: '' };
+      this.#configurations.push(() => this.#invoke(block, [config], source, scope));
+      return undefined;
+    }
     if (owner === 'ENV' && name === 'fetch') return args()[1];
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(textOf), '/', source.at));
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
-    if (owner === 'YAML') {
+    if (owner === 'YAML' || owner === 'JSON') {
       const content = name.endsWith('_file') ? this.#read(args()[0]) : args()[0];
       return content && parseYaml(textOf(content)).tree[0];
     }

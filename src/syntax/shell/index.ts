@@ -4,13 +4,20 @@ import { defineSyntax } from '../define-syntax.js';
 
 export type * as Syntax from 'unbash';
 
+const UNCLOSED_BLOCK = /expected '(fi|done|esac)'/;
+/** Only a hole in the place of a command can stand for the word that ends a block. */
+const MAY_CLOSE_BLOCK = /(^|[\n;&])[ \t]*\uE000/;
+
 /** The positions of the statements are offsets into the text that was parsed. */
 export const parseShell = defineSyntax<readonly Statement[]>({
   name: 'shell script',
   empty: () => [],
   parse(text, report) {
     const script: ParsedScript = parse(maskPlaceholders(text.value));
-    for (const { message, pos } of script.errors ?? []) report(message, characterAt(text, pos).at, !text.hasHoles);
+    for (const { message, pos } of script.errors ?? []) {
+      const isCertain = !text.hasHoles || (UNCLOSED_BLOCK.test(message) && !MAY_CLOSE_BLOCK.test(text.value));
+      report(message, characterAt(text, pos).at, isCertain);
+    }
     return script.commands;
   },
 });

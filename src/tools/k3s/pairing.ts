@@ -11,6 +11,7 @@ import { areExclusive } from '../../values/guard.js';
 import { ANY_VERSION } from '../../values/version.js';
 import { parseArguments } from './arguments.js';
 import { configFamilies, configSetsOf, DEFAULT_CONFIG, type ConfigSet } from './config-yaml/config-sets.js';
+import { isOnSameDisk } from './launch/drop-ins.js';
 import { variableValue, type Launch } from './launch/launch.js';
 import { launches } from './launch/launches.js';
 
@@ -29,14 +30,6 @@ export interface Pairing {
 function namedConfig({ env, words }: Launch): Text | undefined {
   const option = parseArguments(words, ANY_VERSION).options.find(({ flag }) => flag?.name === 'config');
   return variableValue(env, 'K3S_CONFIG_FILE') ?? option?.values[0];
-}
-
-/** Whether the files put this file on the machine where the launch runs. */
-function isOnSameDisk({ placement, tree }: FileArtifact, launch: Launch): boolean {
-  const [ours, theirs] = [launch.placement.machine, placement.machine];
-  if (theirs) return ours?.id === theirs.id;
-  if (tree !== undefined) return tree === impliedDestination(launch.at.file.path).tree;
-  return placement.flow === launch.placement.flow;
 }
 
 /** The families of configs by each machine, flow and tree that holds one of their files. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { distinctNodes } from '../../../src/cluster/variants.js';
 import { formatCidr } from '../../../src/values/ip.js';
-import { reported } from '../../support/lint.js';
+import { lint, modelOf, reported } from '../../support/lint.js';
 import { clustersOf, faultsIn, shown } from './support.js';
 
 const INSTALL = 'curl -sfL https://get.k3s.io | sh -s -';
@@ -46,4 +46,47 @@ test('variables that SOPS encrypts belong to the host that their file is named a
     'host_vars/other.sops.yml': 'y: 1\n',
   });
   expect(reported('inventory/orphan-vars', files)).toEqual(['host_vars/other.sops.yml:1:1 info']);
+});
+
+test('the k3s provisioner of Vagrant gives its config, variables and arguments to the installer', () => {
+  const Vagrantfile = `Vagrant.configure("2") do |config|
+  config.vm.provision :k3s do |k3s|
+    k3s.env = %w[K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=abc]
+    k3s.config = { "flannel-backend" => "none" }
+    k3s.args = "--node-ip 10.0.0.300"
+  end
+end
+`;
+  expect(faultsIn({ Vagrantfile })).toEqual(['server-flag-on-agent error', 'invalid-value error']);
+});
+
+test('a value in double brackets is a placeholder', () => {
+  expect(faultsIn({ 'a.sh': 'curl -sfL https://get.k3s.io | INSTALL_K3S_VERSION="((version))" sh -\n' })).toEqual([]);
+});
+
+test.each([
+  ['', 1],
+  ['${more}\n', 0],
+])('a block that a template never closes is a fault, unless a value may close it: %j', (end, count) => {
+  const files = {
+    'a.tf': 'resource "x_server" "a" {\n user_data = templatefile("u.sh", { token = a.b.c, more = a.b.d })\n}\n',
+    'u.sh': `#!/bin/sh\nif [ -e /a ]; then\n  ${INSTALL} --token \${token}\n${end}`,
+  };
+  expect(modelOf(files).journal.unreadableFiles).toHaveLength(count);
+});
+
+test('a drop-in gives its variables to the unit that the installer writes', () => {
+  const script = `cat > /etc/systemd/system/k3s-agent.service.d/join.conf <<EOF
+[Service]
+Environment="K3S_URL=http://10.0.0.1:6443" K3S_TOKEN=abc
+EOF
+${INSTALL} agent
+`;
+  expect(faultsIn({ 'a.sh': script })).toEqual(['invalid-server-url error']);
+});
+
+test('a message shows a path of the repository as a relative one', () => {
+  const [{ message }] = lint({ 'a.sh': `${INSTALL} --node-ip "$(dirname "$0")/ip"\n` });
+  expect(message).toContain('./ip');
+  expect(message).not.toContain('checkout');
 });

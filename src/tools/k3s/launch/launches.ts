@@ -3,6 +3,7 @@ import type { Model } from '../../../cluster/model.js';
 import { layoutLaunches } from './ansible-layouts.js';
 import { fileMapLaunches, inventoryMapLaunches } from './ansible-maps.js';
 import { binaryLaunch } from './binary.js';
+import { withDropIns } from './drop-ins.js';
 import { installerLaunch, isInstaller } from './installer.js';
 import { isK3dConfig, k3dCommandLaunches, k3dConfigLaunches } from './k3d.js';
 import { k3supLaunch } from './k3sup.js';
@@ -26,7 +27,7 @@ function ansibleLaunches(model: Model): Launch[] {
 export function launches(model: Model): Launch[] {
   const { artifacts, journal } = model;
   const fromCommands = artifacts.commands.flatMap((command) => {
-    if (isInstaller(command)) return installerLaunch(command);
+    if (isInstaller(command)) return withDropIns(model, installerLaunch(command));
     return binaryLaunch(command) ?? k3supLaunch(command) ?? k3dCommandLaunches(command, journal);
   });
   const fromK3dConfigs = artifacts.manifests

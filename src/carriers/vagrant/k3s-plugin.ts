@@ -1,0 +1,34 @@
+import { EMPTY_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import type { Placement } from '../../artifacts/placement.js';
+import { parseEnvFile } from '../../syntax/env-file.js';
+import { splitWords } from '../../syntax/shell/words.js';
+import { Text } from '../../text/text.js';
+import { getText, type Data } from '../../values/data.js';
+import { commandOf, variablesIn, withVariables } from '../steps.js';
+import { toYaml } from '../terraform/encode.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { textOf } from './methods.js';
+
+/** The `k3s` provisioner of the plugin vagrant-k3s writes a config and runs the installer. */
+export function provisionK3s(
+  option: (name: string) => Data | undefined,
+  source: Text,
+  placement: Placement,
+  unwrapper: Unwrapper,
+): void {
+  const [config, args] = [option('config'), option('args')];
+  const destination = getText(option('config_path'))?.value ?? '/etc/rancher/k3s/config.yaml';
+  if (config) unwrapper.write({ text: getText(config) ?? toYaml(config), placement, destination });
+  const url = getText(option('installer_url')) ?? source.rewritten('https://get.k3s.io');
+  const words = args?.type === 'list' ? args.items.map(textOf) : args ? splitWords(textOf(args)) : [];
+  unwrapper.run({ ...commandOf([url, ...words], source.at, placement, environmentOf(option('env'))), remote: { url } });
+}
+
+/** A hash, or the lines of a file that the shell sources. */
+function environmentOf(env: Data | undefined): Environment {
+  if (!env || env.type === 'mapping') return withVariables(EMPTY_ENVIRONMENT, variablesIn(env));
+  const { variables, open } = parseEnvFile(
+    env.type === 'list' ? Text.join(env.items.map(textOf), '\n', env.at) : env.text,
+  ).tree;
+  return withVariables({ ...EMPTY_ENVIRONMENT, rest: open ? 'unseen' : 'nothing' }, variables);
+}
