@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { FileName, FileResult, LintReport, Message, Notice } from '../api.js';
 import { distinctNodes } from '../cluster/variants.js';
@@ -143,7 +142,7 @@ class Presenter {
       fix: this.#fix(finding),
       isFixable: finding.fix !== undefined,
       excerpt: this.#excerpt(at),
-      fingerprint: createHash('sha256').update(identity.join('\0')).digest('hex').slice(0, 16),
+      fingerprint: digestOf(identity.join('\0')),
     };
   }
 
@@ -170,4 +169,9 @@ class Presenter {
       after: part(markEnd, to) + (to < lineEnd ? '…' : ''),
     };
   }
+}
+
+/** Loading `node:crypto` takes a few hundredths of a short run, and a run without findings has no need of it. */
+function digestOf(text: string): string {
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

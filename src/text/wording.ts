@@ -17,12 +17,24 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   let limit = name.length < 4 ? 0 : name.length < 9 ? 1 : 2;
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
-    const distance = editDistance(folded, fold(candidate));
+    const other = fold(candidate);
+    if (!mayBeWithin(limit, folded, other)) continue;
+    const distance = editDistance(folded, other);
     if (distance > limit) continue;
     best = candidate;
     limit = distance - 1;
   }
   return best;
+}
+
+/** A cheap test that rules out most words: each edit can take away one letter at most. */
+function mayBeWithin(edits: number, a: string, b: string): boolean {
+  let missing = 0;
+  for (let index = 0; index < a.length && missing <= edits; index++) {
+    const found = b.indexOf(a.charAt(index), index - edits);
+    if (found === -1 || found > index + edits) missing++;
+  }
+  return missing <= edits;
 }
 
 /** A suffix for a message: "; did you mean `x`?", or nothing. */

@@ -12,9 +12,10 @@ export function nameMeantBy(name: string, candidates: Iterable<string>): string 
     ?.find((other) => other !== name);
   if (renamed !== undefined && all.includes(renamed)) return renamed;
   const numbersOf = (word: string): string => (word.match(/\d+/g) ?? []).map(Number).join();
+  const numbers = numbersOf(name);
   return nearest(
     name,
-    all.filter((other) => numbersOf(other) === numbersOf(name)),
+    all.filter((other) => numbersOf(other) === numbers),
   );
 }
 

@@ -1,0 +1,27 @@
+const { readFileSync } = require('node:fs');
+const { dirname, join } = require('node:path');
+const { Script } = require('node:vm');
+
+const BUNDLE = join(__dirname, '..', 'dist', 'cli.cjs');
+
+/** Compiling takes a third of a short run, so the build saves the bytecode. It suits only the Node.js that made it. */
+const CODE_CACHE = join(dirname(BUNDLE), 'code-cache', `${process.version}-${process.platform}-${process.arch}`);
+
+function readCodeCache() {
+  try {
+    return readFileSync(CODE_CACHE);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Compiles and starts the command. Without a cache that V8 accepts, this is what `require` would do. */
+function start() {
+  // The bundle is all ASCII, and Latin-1 is by far the fastest to decode.
+  const source = `(function (require, __dirname) {${readFileSync(BUNDLE, 'latin1')}\n})`;
+  const script = new Script(source, { filename: BUNDLE, cachedData: readCodeCache() });
+  script.runInThisContext()(require, dirname(BUNDLE));
+  return script;
+}
+
+module.exports = { CODE_CACHE, start };
