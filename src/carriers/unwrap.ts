@@ -41,8 +41,14 @@ export function unwrap(
 function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {
   const unwrapper = new Unwrapper(workspace);
   workspace.journal.spare(file.path, 'reading the file', () => {
-    unwrapper.write({ ...file, ...impliedDestination(file.path) });
-    unwrapper.finish();
+    try {
+      unwrapper.write({ ...file, ...impliedDestination(file.path) });
+      unwrapper.finish();
+    } catch (error) {
+      // A parser takes a long chain such as `1+1+...` in a loop, but its tree is as deep as the chain is long.
+      if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+      unwrapper.journal.notice(file.path, 'an expression is nested too deeply to follow; the rest was not checked');
+    }
   });
   return unwrapper;
 }

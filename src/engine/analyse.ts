@@ -3,6 +3,7 @@ import { unwrap, type Entry } from '../carriers/unwrap.js';
 import { Model, type Hints } from '../cluster/model.js';
 import { Journal } from '../source/journal.js';
 import type { Repository } from '../source/repository.js';
+import { groupBy } from '../values/collections.js';
 import type { Finding } from './finding.js';
 import { runRules } from './run-rules.js';
 
@@ -31,5 +32,16 @@ export function buildModel(repository: Repository, options: ModelOptions = {}): 
 /** From files to findings, before config, comments and the baseline have their say. */
 export function analyse(repository: Repository, options: ModelOptions = {}): Analysis {
   const model = buildModel(repository, options);
-  return { model, findings: runRules(model, RULES) };
+  const findings = runRules(model, RULES);
+  noteLimitsMet(model);
+  return { model, findings };
+}
+
+/** A reader may have told of the same limit already. */
+function noteLimitsMet({ repository, journal }: Model): void {
+  const told = groupBy(journal.notices, ({ path }) => path);
+  for (const { path, limitsMet } of repository.filesRead) {
+    const isNew = (limit: string): boolean => !told.get(path)?.some(({ message }) => message.includes(limit));
+    for (const limit of [...limitsMet].filter(isNew)) journal.notice(path, limit);
+  }
 }

@@ -47,6 +47,10 @@ export class Repository {
     return this.#storage.submodules ?? new Map<string, string>();
   }
 
+  get filesRead(): SourceFile[] {
+    return [...this.#files.values()].filter((file) => file !== undefined);
+  }
+
   has(path: string): boolean {
     return this.#listed.has(path);
   }

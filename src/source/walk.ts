@@ -1,9 +1,8 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import glob from 'fast-glob';
 import ignore, { type Ignore } from 'ignore';
 import { foldersUpFrom, joinPath } from '../text/paths.js';
-import { pathWithin, readRegularFile } from './files.js';
+import { readRegularFile } from './files.js';
 import type { Journal } from './journal.js';
 import { MAX_FILES } from './limits.js';
 import { describeError } from './usage-error.js';
@@ -21,8 +20,8 @@ export function walk(root: string, start: string, journal: Journal): string[] {
   };
 
   // Filtering each folder as it is read keeps the walk out of ignored trees, however large.
-  const readFolder = (absolute: string): Dirent[] => {
-    const folder = pathWithin(root, absolute) ?? '';
+  const readFolder = (folder: string): Dirent[] => {
+    const absolute = join(root, folder);
     if (count > MAX_FILES) return [];
     try {
       const entries = readdirSync(absolute, { withFileTypes: true });
@@ -39,15 +38,12 @@ export function walk(root: string, start: string, journal: Journal): string[] {
     }
   };
 
-  const entries = glob.sync('**/*', {
-    cwd: join(root, start),
-    dot: true,
-    onlyFiles: false,
-    objectMode: true,
-    followSymbolicLinks: false,
-    fs: { readdirSync: readFolder as unknown as glob.FileSystemAdapter['readdirSync'] },
-  });
-  return entries.filter(({ dirent }) => !dirent.isDirectory()).map(({ path }) => joinPath(start, path));
+  const filesIn = (folder: string): string[] =>
+    readFolder(folder).flatMap((entry) => {
+      const path = joinPath(folder, entry.name);
+      return entry.isDirectory() ? filesIn(path) : [path];
+    });
+  return filesIn(start);
 }
 
 /** The nearest `.gitignore` that speaks of a path decides. */

@@ -4,6 +4,10 @@ import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
 import { getOrCreate } from '../values/collections.js';
 
+/** A parser's time and memory go with the number of tokens, which a file's size says little about. */
+const MAX_TOKENS = 200_000;
+const TOKEN = /\w+|[^\w \t]/g;
+
 export interface Problem {
   readonly message: string;
   readonly at: Span;
@@ -25,7 +29,9 @@ export interface Syntax<Tree> {
   readonly parse: (text: Text, report: ReportProblem) => Tree;
   /** Steps on the tree, such as checks that the grammar does not make. */
   readonly refine?: readonly ((tree: Tree, report: ReportProblem) => Tree)[];
-  /** The tree of a text that is nested too deeply to parse. */
+  /** What counts toward the limit on tokens, if not every word and mark. A global pattern. */
+  readonly token?: RegExp;
+  /** The tree of a text that is too long or nested too deeply to parse. */
   readonly empty: (text: Text) => Tree;
 }
 
@@ -66,7 +72,15 @@ export function defineSyntax<Tree>(syntax: Syntax<Tree>): (text: Text) => Parsed
   }
   processor.freeze();
 
+  const abandon = (text: Text, excess: string): Parsed<Tree> => {
+    const message = `the ${syntax.name} ${excess} to read`;
+    const { at } = text.slice(0, 1);
+    at.file.limitsMet.add(message);
+    return { tree: syntax.empty(text), problems: [{ message, at, certain: false }] };
+  };
+
   const run = (text: Text): Parsed<Tree> => {
+    if (hasTooMany(syntax.token ?? TOKEN, text.value)) return abandon(text, `has over ${MAX_TOKENS} tokens, too many`);
     const file = new VFile({ value: text.value, data: { text } });
     try {
       const { tree } = processor.runSync(processor.parse(file), file) as Root<Tree>;
@@ -76,11 +90,17 @@ export function defineSyntax<Tree>(syntax: Syntax<Tree>): (text: Text) => Parsed
       return { tree, problems };
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      const message = `the ${syntax.name} is nested too deeply to read`;
-      return { tree: syntax.empty(text), problems: [{ message, at: text.slice(0, 1).at, certain: false }] };
+      return abandon(text, 'is nested too deeply');
     }
   };
 
   const parsed = new WeakMap<Text, Parsed<Tree>>();
   return (text) => getOrCreate(parsed, text, () => run(text));
+}
+
+function hasTooMany(token: RegExp, source: string): boolean {
+  if (source.length <= MAX_TOKENS) return false;
+  const matches = source.matchAll(token);
+  for (let count = 0; count <= MAX_TOKENS; count++) if (matches.next().done) return false;
+  return true;
 }

@@ -91,6 +91,7 @@ function scanBlocks(source: Text): CodeBlock[] {
 
 /** The code blocks of a Markdown text, found line by line: a full parse costs several hundred times as much. */
 export const parseMarkdown = defineSyntax<readonly CodeBlock[]>({
+  token: /\n/g,
   name: 'Markdown',
   parse: scanBlocks,
   empty: () => [],

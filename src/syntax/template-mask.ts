@@ -2,6 +2,9 @@ import { Text } from '../text/text.js';
 
 const TAG =
   /\{\{[^]{0,2000}?\}\}|\{%[-+]?\s[^]{0,2000}?%\}|\{#\s[^]{0,2000}?#\}|%\{~?\s*(?:if|else|endif|for|endfor)\b[^}]{0,2000}\}|(?<!\$)\$\{[^}\n]{1,500}\}|<%[^]{0,2000}?%>/g;
+const OPENER = /\{[{%#]|[%$]\{|<%/g;
+/** Each one that is not closed costs a search of the text after it. */
+const MAX_OPENERS = 50_000;
 const OPENS_BLOCK = /^(\{%[-+]?\s*(if|for|macro)|\{\{-?\s*(if|range|with|define)|%\{~?\s*(if|for))\b/;
 const CLOSES_BLOCK = /^(\{%[-+]?\s*end(if|for|macro)|\{\{-?\s*end|%\{~?\s*end(if|for))\b/;
 const YIELDS_NOTHING = /^(\{#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
@@ -11,7 +14,12 @@ const YIELDS_NOTHING = /^(\{#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
  * A whole conditional or loop is one hole, so its arms are never added together.
  */
 export function maskTemplates(text: Text, isLiteral?: (tag: string) => boolean): Text {
-  if (!/\{[{%#]|[%$]\{|<%/.test(text.value)) return text;
+  const openers = text.value.match(OPENER)?.length ?? 0;
+  if (openers === 0) return text;
+  if (openers > MAX_OPENERS) {
+    text.at.file.limitsMet.add(`a template has over ${MAX_OPENERS} tags, too many to read`);
+    return Text.hole({ written: '(template)', reason: 'too long' }, text.at);
+  }
   const parts: Text[] = [];
   let copied = 0;
   let depth = 0;

@@ -18,6 +18,8 @@ export interface SavedForm {
 export class SourceFile {
   readonly content: string;
   readonly hasCrlf: boolean;
+  /** Limits that a parser or an evaluator met in it, with no journal at hand. Each becomes a notice. */
+  readonly limitsMet = new Set<string>();
   #lineStarts: number[] | undefined;
 
   constructor(

@@ -28,6 +28,10 @@ export interface TextMatch {
 }
 
 const DIRECT: readonly Span[] = [];
+/** Only the outermost references are kept, or a chain of variables would cost its length at every step. */
+const MAX_REFERENCES = 12;
+/** Roughly what the place of one piece costs, in characters. */
+const PIECE_WEIGHT = 50;
 
 /** A string that can turn any of its offsets back into a span of a real file, however it was cut, joined or expanded. */
 export class Text {
@@ -88,6 +92,11 @@ export class Text {
 
   get length(): number {
     return this.value.length;
+  }
+
+  /** Its length, and what its map adds to that. Limits on texts that can grow go by this. */
+  get weight(): number {
+    return this.value.length + (this.#pieces.length - 1) * PIECE_WEIGHT;
   }
 
   /** Where to point: at a variable's definition if all the text comes from it, else at the place that puts it together. */
@@ -171,7 +180,7 @@ export class Text {
   usedAt(reference: Span): Text {
     return new Text(
       this.value,
-      this.#pieces.map((piece) => ({ ...piece, via: [...piece.via, reference] })),
+      this.#pieces.map((piece) => ({ ...piece, via: [...piece.via.slice(1 - MAX_REFERENCES), reference] })),
     );
   }
 

@@ -7,10 +7,6 @@ import { modelOf, where } from '../support/lint.js';
 const artifacts = (files) => modelOf(files).artifacts;
 const runsOf = (files) => artifacts(files).commands.filter(({ argv }) => argv[0].value === 'tool');
 const lines = (files) => runsOf(files).map(({ argv }) => argv.map((word) => word.display).join(' '));
-const notices = (files) =>
-  modelOf(files)
-    .journal.notices.map(({ message }) => message)
-    .join('\n');
 const inline = (code) => `resource "null_resource" "a" {\n provisioner "remote-exec" {\n inline = [${code}]\n }\n}\n`;
 const vagrant = (body) => ({ Vagrantfile: `Vagrant.configure("2") do |config|\n${body}\nend\n` });
 const pod = (container) => `apiVersion: v1\nkind: Pod\nspec:\n  containers:\n    - ${container}\n`;
@@ -178,13 +174,6 @@ test.each([
 test('targets of a Makefile are separate runs', () => {
   const [a, b] = runsOf({ Makefile: 'a:\n\ttool a\nb:\n\ttool b\n' });
   expect(a.placement.flow).not.toBe(b.placement.flow);
-});
-
-test('Terraform that doubles a string ends with a notice', () => {
-  const locals = Array.from({ length: 30 }, (_, i) => `a${i + 1} = "\${local.a${i}}\${local.a${i}}"`).join('\n');
-  expect(notices({ 'a.tf': `locals {\na0 = "${'x'.repeat(5000)}"\n${locals}\n}\n${inline('local.a30')}` })).toMatch(
-    /steps/,
-  );
 });
 
 test.each([

@@ -101,7 +101,7 @@ describe('other files', () => {
 describe('bad input', { timeout: 60_000 }, () => {
   test.each([
     [{ 'a.sh': 'source b.sh', 'b.sh': 'source a.sh' }, /calls itself/],
-    [{ 'a.sh': 'A=x; for i in {1..40}; do A=$A$A$i; done' }, /longer than/],
+    [{ 'a.sh': 'A=x; for i in {1..40}; do A=$A$A$i; done' }, /too long/],
     [
       { 'a.sh': 'for a in {1..60}; do for b in {1..60}; do for c in {1..60}; do : $a$b$c; done; done; done' },
       /shell commands/,

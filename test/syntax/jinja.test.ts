@@ -92,11 +92,8 @@ describe('limits', () => {
     ['a cycle', 'a: "{{ b }}"\nb: "x{{ a }}"', '{{ a }}'],
     ['nested loops', '', '{% for a in range(400) %}'.repeat(4) + 'x' + '{% endfor %}'.repeat(4)],
     ['a text that doubles', '', '{% set a = "xx" %}' + '{% set a = a ~ a %}'.repeat(40) + '{{ a }}'],
-  ])('%s ends in a hole and a notice', (_, variables, template) => {
-    const notices = [];
-    const within = Object.assign(scopeOver(variables), { notice: (_at, message) => notices.push(message) });
-    expect(render(template, within).hasHoles).toBe(true);
-    expect(notices).not.toEqual([]);
+  ])('%s ends in a hole', (_, variables, template) => {
+    expect(render(template, scopeOver(variables)).hasHoles).toBe(true);
   });
 
   test('a pattern that may backtrack without end is not run', () => {

@@ -1,7 +1,6 @@
 import type { Definition } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
 import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
-import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getText, isNull, scalar, type Data } from '../../values/data.js';
@@ -61,10 +60,6 @@ class Scope implements JinjaScope {
     run.progress.use(found);
     const text = run.unwrapper.workspace.textOf(found);
     return text?.value.startsWith('$ANSIBLE_VAULT;') ? undefined : text;
-  }
-
-  notice(at: Span, message: string): void {
-    this.context.run.progress.notice(at, message);
   }
 
   #find(name: string): Value<Data> {

@@ -31,8 +31,15 @@ export function versionsOf(unwrapper: Unwrapper, path: Text, placement: Placemen
 /** The content at a path: a hole, unless it is known and the same whichever way earlier conditions went. */
 export function read(unwrapper: Unwrapper, path: Text, placement: Placement): FileArtifact {
   const file = peek(unwrapper, path, placement);
-  if (file && (isImplied(file.placement.guards, placement.guards) || versionsOf(unwrapper, path, placement).length === 1)) return file;
-  return { text: unknownLines(path.display, file ? 'depends on a condition' : 'not in the repository', path.at), placement };
+  if (
+    file &&
+    (isImplied(file.placement.guards, placement.guards) || versionsOf(unwrapper, path, placement).length === 1)
+  )
+    return file;
+  return {
+    text: unknownLines(path.display, file ? 'depends on a condition' : 'not in the repository', path.at),
+    placement,
+  };
 }
 
 /** Makes a file of the repository a part of this entry, so that it is not also read on its own. */
@@ -46,8 +53,9 @@ function isFile({ value }: Text): boolean {
 
 export function save(unwrapper: Unwrapper, path: Text, content: FileArtifact, placement: Placement): void {
   if (path.length === 0 || path.value.startsWith('/dev/')) return;
-  const isTooLong = content.text.length > MAX_TEXT_LENGTH && content.path === undefined;
-  if (isTooLong) unwrapper.journal.notice(path.at.file.path, `a written file is longer than ${MAX_TEXT_LENGTH} characters; it counts as unknown`);
+  const isTooLong = content.text.weight > MAX_TEXT_LENGTH && content.path === undefined;
+  if (isTooLong)
+    unwrapper.journal.notice(path.at.file.path, 'a written file grows too long to follow; it counts as unknown');
   const text = isTooLong ? unknownLines(path.display, 'too long', path.at) : content.text;
   use(unwrapper, content);
   unwrapper.write({ ...content, text, placement, destination: destinationOf(path), tree: undefined });
@@ -58,7 +66,8 @@ function destinationOf(path: Text): string | undefined {
 }
 
 export function append(unwrapper: Unwrapper, path: Text, added: FileArtifact, placement: Placement): void {
-  if (versionsOf(unwrapper, path, placement).length === 0) save(unwrapper, path, read(unwrapper, path, placement), placement);
+  if (versionsOf(unwrapper, path, placement).length === 0)
+    save(unwrapper, path, read(unwrapper, path, placement), placement);
   edit(unwrapper, path, placement, added.history ?? [], (text) => Text.concat([text, added.text]));
 }
 
@@ -66,7 +75,13 @@ export function append(unwrapper: Unwrapper, path: Text, added: FileArtifact, pl
  * Changes a file in place. Where the edit may or may not happen, the file is there twice: edited under the edit's
  * guards, and with a hole for the lines in question.
  */
-export function edit(unwrapper: Unwrapper, path: Text, placement: Placement, editors: readonly Command[], change: (text: Text) => Text): void {
+export function edit(
+  unwrapper: Unwrapper,
+  path: Text,
+  placement: Placement,
+  editors: readonly Command[],
+  change: (text: Text) => Text,
+): void {
   const versions = versionsOf(unwrapper, path, placement);
   const results = versions.flatMap((file) => {
     const { guards } = file.placement;
@@ -87,10 +102,14 @@ export function edit(unwrapper: Unwrapper, path: Text, placement: Placement, edi
 /** What two contents have in common. */
 function blur(before: Text, after: Text, path: Text): Text {
   const hole = unknownLines(path.display, 'depends on a condition', path.at);
-  if (after.value.startsWith(before.value)) return before.value.endsWith(hole.value) ? before : Text.concat([before, hole]);
+  if (after.value.startsWith(before.value))
+    return before.value.endsWith(hole.value) ? before : Text.concat([before, hole]);
   const [ours, theirs] = [before.lines(), after.value.split('\n')];
   if (ours.length !== theirs.length) return hole;
-  return Text.join(ours.map((line, index) => blurLine(line, theirs[index] ?? '', hole.slice(0, 1))), '\n');
+  return Text.join(
+    ours.map((line, index) => blurLine(line, theirs[index] ?? '', hole.slice(0, 1))),
+    '\n',
+  );
 }
 
 function blurLine(line: Text, other: string, hole: Text): Text {
@@ -107,5 +126,7 @@ export function expandGlob(unwrapper: Unwrapper, path: Text, placement: Placemen
   const folder = findInRepository(repository, path.value.includes('/') ? folderOf(path.value) || '/' : '.', placement);
   const names = (folder === undefined ? [] : repository.children(folder)).map(baseName);
   const matches = names.filter((name) => !name.startsWith('.') && matchesPattern(pattern, name));
-  return matches.length === 0 ? [path] : matches.map((name) => Text.concat([path.slice(0, path.length - pattern.length), name]));
+  return matches.length === 0
+    ? [path]
+    : matches.map((name) => Text.concat([path.slice(0, path.length - pattern.length), name]));
 }

@@ -59,7 +59,7 @@ export class MakeVariables {
   #valueOf(name: string, reference: Text, guards: readonly Guard[], given?: ReadonlyMap<string, Text>): Text {
     const definition = this.#definitions.get(name)?.findLast((candidate) => !areExclusive(candidate.guards, guards));
     if (!definition || !isImplied(definition.guards, guards) || this.#expanding.has(name)) return holeFor(reference);
-    this.#expansions += 1 + definition.value.length / 20;
+    this.#expansions += 1 + definition.value.weight / 20;
     if (this.#expansions > MAX_EXPANSIONS) {
       this.unwrapper.journal.notice(
         reference.at.file.path,

@@ -2,6 +2,7 @@ import { inQuotes, markSingleValues, outOfQuotes } from '../../syntax/shell/hole
 import { parseShell, type Syntax } from '../../syntax/shell/index.js';
 import { escapePattern } from '../../syntax/shell/pattern.js';
 import { unescape, type Quoting } from '../../syntax/shell/words.js';
+import { TOO_LONG } from '../../values/weight.js';
 import { Text } from '../../text/text.js';
 import { evaluateArithmetic } from './arithmetic.js';
 import { expandBraces } from './braces.js';
@@ -18,13 +19,16 @@ export interface Piece {
   readonly startsWord?: boolean;
 }
 
+/** What each item of a list adds to its weight. */
+const WORD_WEIGHT = 100;
+
 type Expandable = Range & { readonly parts?: readonly Syntax.WordPart[] | undefined };
 
 export function piecesOf(shell: Shell, word: Expandable, quoting: Quoting = 'bare'): Piece[] {
   const pieces = word.parts?.flatMap((part) => expandPart(shell, part, quoting)) ?? [literal(shell, word, quoting)];
-  if (pieces.reduce((length, { text }) => length + text.length, 0) <= MAX_TEXT_LENGTH) return pieces;
+  if (pieces.reduce((weight, { text }) => weight + text.weight + WORD_WEIGHT, 0) <= MAX_TEXT_LENGTH) return pieces;
   const written = shell.textOf(word);
-  shell.progress.notice(written.at, `a value is longer than ${MAX_TEXT_LENGTH} characters; it counts as unknown`);
+  shell.progress.notice(written.at, TOO_LONG);
   return [{ text: shell.unknown(written, 'too long'), kind: 'expanded' }];
 }
 

@@ -12,7 +12,7 @@ export function runText(shell: Shell, text: Text): void {
     const { journal } = shell.unwrapper;
     const reason = `the shell cannot parse it (${problem.message})`;
     if (problem.certain && !shell.placement.flow.isolated) journal.unreadable(problem.at, reason);
-    else journal.notice(problem.at.file.path, `a script was only partly read: ${reason}`);
+    else journal.notice(problem.at.file.path, `a script was only partly read: ${problem.message}`);
   }
   shell.noteExpandedNames(text);
   shell.withSource(text, () => runStatements(shell, tree));

@@ -3,6 +3,7 @@ import { hasWildcard, matchesPattern, MAX_MATCHED_LENGTH } from '../../syntax/sh
 import { Text } from '../../text/text.js';
 import { integerFrom } from './arithmetic.js';
 import { expandPattern, expandValue } from './expand.js';
+import { MAX_TEXT_LENGTH } from './progress.js';
 import type { Shell } from './shell.js';
 
 /** `${V#x}`, `${V/a/b}`, `${V:1:2}` and `${V,,}`. Undefined if the result is not known. */
@@ -12,10 +13,18 @@ export function operateOnString(shell: Shell, operation: Syntax.ParameterOperati
     case 'Remove':
       return remove(value, operation.operator, expandPattern(shell, operation.operand));
     case 'Replace':
-      return replace(value, operation.operator, expandPattern(shell, operation.pattern), expandValue(shell, operation.replacement));
+      return replace(
+        value,
+        operation.operator,
+        expandPattern(shell, operation.pattern),
+        expandValue(shell, operation.replacement),
+      );
     case 'Slice': {
       const numberOf = (word: Syntax.Word): number | undefined => integerFrom(shell, expandValue(shell, word).value);
-      const [offset, length] = [numberOf(operation.offset), operation.length ? numberOf(operation.length) : value.length];
+      const [offset, length] = [
+        numberOf(operation.offset),
+        operation.length ? numberOf(operation.length) : value.length,
+      ];
       if (offset === undefined || length === undefined) return undefined;
       const start = offset < 0 ? value.length + offset : offset;
       return value.slice(start, length < 0 ? value.length + length : start + length);
@@ -32,7 +41,8 @@ function remove(value: Text, operator: string, pattern: string | undefined): Tex
   if (pattern === undefined || value.length > MAX_MATCHED_LENGTH) return undefined;
   const lengths = Array.from({ length: value.length + 1 }, (_, length) => length);
   if (operator.length === 2) lengths.reverse();
-  if (operator.startsWith('#')) return value.slice(lengths.find((length) => matchesPattern(pattern, value.value.slice(0, length))) ?? 0);
+  if (operator.startsWith('#'))
+    return value.slice(lengths.find((length) => matchesPattern(pattern, value.value.slice(0, length))) ?? 0);
   const cut = lengths.find((length) => matchesPattern(pattern, value.value.slice(value.length - length)));
   return value.slice(0, value.length - (cut ?? 0));
 }
@@ -40,6 +50,8 @@ function remove(value: Text, operator: string, pattern: string | undefined): Tex
 function replace(value: Text, operator: string, pattern: string | undefined, replacement: Text): Text | undefined {
   if (!pattern || hasWildcard(pattern) || !['/', '//'].includes(operator)) return undefined;
   const literal = pattern.replace(/\\(.)/g, '$1');
-  const parts = operator === '//' ? value.split(literal) : value.splitOnce(literal).filter((part) => part !== undefined);
+  const parts =
+    operator === '//' ? value.split(literal) : value.splitOnce(literal).filter((part) => part !== undefined);
+  if (parts.length * replacement.weight > MAX_TEXT_LENGTH) return undefined;
   return Text.concat(parts.flatMap((part, index) => (index === 0 ? [part] : [replacement, part])));
 }

@@ -2,6 +2,7 @@ import type { Comprehension, Expression, Loop, TemplatePart } from '../../syntax
 import type { Fragment } from '../../syntax/template-variants.js';
 import { Text } from '../../text/text.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
+import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { FUNCTIONS } from './functions.js';
 import { operate } from './operators.js';
@@ -39,8 +40,10 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 export function evaluate(expression: Expression, scope: Scope): Data {
   const value = scope.context.spend(1) ? evaluateKind(expression, scope) : undefined;
-  const size = value?.type === 'scalar' ? value.text.length / 100 : value?.type === 'list' ? value.items.length : 0;
-  return value && scope.context.spend(size) ? value : unknownValue(expression.source);
+  const size = value?.type === 'scalar' ? value.text.weight / 100 : value?.type === 'list' ? value.items.length : 0;
+  return value && scope.context.spend(size) && !isTooHeavy(value, expression.source.at)
+    ? value
+    : unknownValue(expression.source);
 }
 
 function evaluateKind(expression: Expression, scope: Scope): Data | undefined {

@@ -3,6 +3,7 @@ import type { Node, Routine } from '../../syntax/ruby/tree.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
 import { scalar, type Data } from '../../values/data.js';
+import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
@@ -63,13 +64,14 @@ export class Interpreter {
 
   #evaluate(node: Node, scope: Scope): RubyValue {
     const value = ++this.#steps < MAX_STEPS ? this.#evaluateKind(node, scope) : undefined;
-    this.#steps += value?.type === 'scalar' ? value.text.length / 100 : value?.type === 'list' ? value.items.length : 0;
+    this.#steps += value?.type === 'scalar' ? value.text.weight / 100 : value?.type === 'list' ? value.items.length : 0;
     if (this.#steps >= MAX_STEPS)
       this.unwrapper.journal.notice(
         node.source.at.file.path,
         `more than ${MAX_STEPS} steps of Ruby; the rest was not followed`,
       );
-    return value ?? unknownValue(node.source);
+    const isKept = value?.type === 'recorder' || (value && !isTooHeavy(value, node.source.at));
+    return isKept ? value : unknownValue(node.source);
   }
 
   #data(node: Node, scope: Scope): Data {

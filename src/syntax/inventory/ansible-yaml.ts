@@ -1,7 +1,7 @@
 import type { Text } from '../../text/text.js';
 import type { Data, Entry } from '../../values/data.js';
 import { defineSyntax, type ReportProblem } from '../define-syntax.js';
-import { parseYaml } from '../yaml/index.js';
+import { parseYaml, YAML_TOKEN } from '../yaml/index.js';
 
 const BARE_TEMPLATE = 'a value that starts with `{{` must be quoted, or YAML reads it as a mapping';
 
@@ -33,4 +33,9 @@ function startOf({ at }: Data, text: Text): Data['at'] {
 }
 
 /** The one document of a file that Ansible loads as YAML. */
-export const parseAnsibleYaml = defineSyntax<Data | undefined>({ name: 'YAML', parse, empty: () => undefined });
+export const parseAnsibleYaml = defineSyntax<Data | undefined>({
+  name: 'YAML',
+  token: YAML_TOKEN,
+  parse,
+  empty: () => undefined,
+});

@@ -106,4 +106,9 @@ function parse(text: Text, report: ReportProblem): Statement[] {
   return text.lines().flatMap((line) => reader.read(line.trim()));
 }
 
-export const parseIniInventory = defineSyntax<readonly Statement[]>({ name: 'INI inventory', parse, empty: () => [] });
+export const parseIniInventory = defineSyntax<readonly Statement[]>({
+  name: 'INI inventory',
+  token: /\S+|\n/g,
+  parse,
+  empty: () => [],
+});

@@ -2,6 +2,7 @@ import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { isNull, scalar, type Data, type Entry } from '../../values/data.js';
 import { defineSyntax, type ReportProblem } from '../define-syntax.js';
+import { YAML_TOKEN } from '../yaml/index.js';
 import { parseAnsibleYaml } from './ansible-yaml.js';
 import { hostExpander } from './host-pattern.js';
 import type { Statement } from './statement.js';
@@ -85,6 +86,7 @@ function parse(text: Text, report: ReportProblem): Statement[] {
 
 export const parseYamlInventory = defineSyntax<readonly Statement[]>({
   name: 'YAML inventory',
+  token: YAML_TOKEN,
   parse,
   empty: () => [],
 });

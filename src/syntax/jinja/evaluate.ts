@@ -1,4 +1,5 @@
 import { scalar, type Data } from '../../values/data.js';
+import { TOO_LONG } from '../../values/weight.js';
 import type { Call } from './call.js';
 import { combine } from './filters/collection.js';
 import { applyFilter, applyMethod } from './filters/index.js';
@@ -23,9 +24,9 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 export function evaluate(expression: Expression, frame: Frame): Operand {
   frame.rendering.steps++;
   const value = evaluateShape(expression, frame);
-  const length = value.type === 'scalar' ? value.text.length : value.type === 'list' ? value.items.length : 0;
+  const length = value.type === 'scalar' ? value.text.weight : value.type === 'list' ? value.items.length : 0;
   if (length <= MAX_VALUE_LENGTH) return value;
-  frame.rendering.scope.notice?.(expression.at, `a value longer than ${MAX_VALUE_LENGTH} was taken as unknown`);
+  expression.at.file.limitsMet.add(TOO_LONG);
   return unknownAt(expression, { reason: 'too long' });
 }
 

@@ -1,6 +1,7 @@
 import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { scalar, type Data, type Scalar } from '../../values/data.js';
+import { TOO_LONG } from '../../values/weight.js';
 import { withoutChoices, type Fragment } from '../template-variants.js';
 import { MAX_VALUE_LENGTH } from './evaluate.js';
 import { dataOf, typedOf } from './operand.js';
@@ -73,7 +74,10 @@ function renderScalar({ text, at }: Scalar, scope: JinjaScope): Data | undefined
     if (outputs.length === 1) return value.plain ? scalar(value.text.usedAt(lone.node.at), true) : scalar(textOf(lone));
   }
   const rendered = withoutChoices(keepFinalNewline(text, fragmentsOf(outputs)), at);
-  if (rendered.length > MAX_VALUE_LENGTH) return scalar(Text.hole({ written: '{{ ... }}', reason: 'too long' }, at));
+  if (rendered.weight > MAX_VALUE_LENGTH) {
+    at.file.limitsMet.add(TOO_LONG);
+    return scalar(Text.hole({ written: '{{ ... }}', reason: 'too long' }, at));
+  }
   // Ansible reads these two words back as booleans.
   return scalar(rendered, /^(True|False)$/.test(rendered.value));
 }

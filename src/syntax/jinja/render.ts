@@ -16,6 +16,7 @@ import { unknownAt } from './unknown.js';
 const MAX_TEMPLATE_DEPTH = 50;
 /** The expressions and passes of one rendering. Later loops and includes are unknown. */
 const MAX_STEPS = 50_000;
+const INCLUDE_STEPS = 20;
 
 /** The value of a `{{ }}`, kept apart from text so that a lone one keeps its type. */
 export interface Printed {
@@ -46,7 +47,7 @@ export function keepFinalNewline(template: Text, fragments: Fragment[]): Fragmen
 
 /** Renders a whole template, within the limits. */
 export function run(nodes: readonly Node[], at: Span, frame: Frame): Output[] {
-  if (depth >= MAX_TEMPLATE_DEPTH) return [pastLimit(at, frame, `nest more than ${MAX_TEMPLATE_DEPTH} levels deep`)];
+  if (depth >= MAX_TEMPLATE_DEPTH) return [pastLimit(at, `nest more than ${MAX_TEMPLATE_DEPTH} levels deep`)];
   depth++;
   try {
     return renderNodes(nodes, frame);
@@ -70,8 +71,8 @@ function isWithin(inner: Span, outer: Span): boolean {
   return inner.start >= outer.start && inner.end <= outer.end;
 }
 
-function pastLimit(at: Span, frame: Frame, excess: string): Text {
-  frame.rendering.scope.notice?.(at, `templates ${excess}; the rest was taken as unknown`);
+function pastLimit(at: Span, excess: string): Text {
+  at.file.limitsMet.add(`templates ${excess}; the rest was taken as unknown`);
   return Text.hole({ written: '{{ ... }}', reason: 'past a limit on templates' }, at);
 }
 
@@ -120,7 +121,8 @@ function assign(targets: readonly string[], value: Operand, place: Place, frame:
 }
 
 function renderInclude(name: Expression, frame: Frame): Output[] {
-  if (frame.rendering.steps > MAX_STEPS) return [pastLimit(name.at, frame, `take more than ${MAX_STEPS} steps`)];
+  if (frame.rendering.steps > MAX_STEPS) return [pastLimit(name.at, `take more than ${MAX_STEPS} steps`)];
+  frame.rendering.steps += INCLUDE_STEPS;
   const path = stringOf(evaluate(name, frame));
   const template = path === undefined ? undefined : frame.rendering.scope.readFile?.(path, 'templates');
   if (!template) return [unknownAt(name, { reason: 'a template that is not in the repository' }).text];
@@ -168,8 +170,7 @@ function renderFor(node: ForNode, frame: Frame): Output[] {
   const passes: Output[][] = [];
   for (const [index, item] of items.entries()) {
     frame.rendering.steps += 1 + body.length;
-    if (frame.rendering.steps > MAX_STEPS)
-      return [pastLimit(node.items.at, frame, `take more than ${MAX_STEPS} steps`)];
+    if (frame.rendering.steps > MAX_STEPS) return [pastLimit(node.items.at, `take more than ${MAX_STEPS} steps`)];
     const inner = enter(item);
     inner.set('loop', loopVariable(index, items.length, node.items));
     passes.push(renderNodes(body, inner));

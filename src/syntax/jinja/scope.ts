@@ -1,4 +1,3 @@
-import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import type { Data } from '../../values/data.js';
 import type { Value } from '../../values/value.js';
@@ -15,8 +14,6 @@ export interface JinjaScope {
   host?(name: string): JinjaScope | undefined;
   /** The file behind `lookup('file')`, `lookup('template')` and `{% include %}`. */
   readFile?(path: string, folder: 'files' | 'templates'): Text | undefined;
-  /** Told when a limit is reached. */
-  notice?(at: Span, message: string): void;
 }
 
 const FACT = /^ansible_(?!(host|user|port|connection|(ssh|become)_\w+|python_interpreter)$)/;

@@ -10,6 +10,9 @@ import { toData } from './to-data.js';
 
 const MAX_REINDENTS = 20;
 
+/** A scalar is one token, however many words it has. */
+export const YAML_TOKEN = /[\n,[{]|[-:?] /g;
+
 // Scalars stay strings, since each consumer types them its own way; the library's duplicate check is quadratic.
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, strict: false, prettyErrors: false } as const;
 
@@ -26,11 +29,9 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
   return documents.flatMap((document) => {
     const [error] = document.errors;
     if (!error) return [toData(document, text, report)];
-    const isTooDeep = error.code === 'RESOURCE_EXHAUSTION';
-    const certain = !text.hasHoles && attempts < MAX_REINDENTS && !isTooDeep;
-    const message = isTooDeep
-      ? 'the YAML is nested too deeply to read'
-      : error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    if (error.code === 'RESOURCE_EXHAUSTION') throw new RangeError(error.message);
+    const certain = !text.hasHoles && attempts < MAX_REINDENTS;
+    const message = error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
     report(message, text.slice(...error.pos).at, certain);
     return [];
   });
@@ -39,6 +40,7 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
 /** The documents of a YAML or JSON text, as written. A document that does not parse is left out and gives one problem. */
 export const parseYaml = defineSyntax<readonly Data[]>({
   name: 'YAML',
+  token: YAML_TOKEN,
   prepare: [commentOutHoleLines],
   parse: parseDocuments,
   empty: () => [],

@@ -1,0 +1,43 @@
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { bundle } from '../../scripts/bundle.mjs';
+import { BROKEN, CHECKOUT, findingsOf, folderWith, installer, preflint, run } from '../support/command.js';
+
+test('a rule that throws spares the others, and the run exits 2 without a stack trace', async () => {
+  const build = folderWith();
+  await bundle({ faulty: join(CHECKOUT, 'test/support/faulty-command.ts') }, build);
+  const folder = folderWith({ 'install.sh': installer('--tls-sna a --cluster-cidr 10.43.0.0/16') });
+  const { status, stdout, stderr } = run(folder, [process.execPath, join(build, 'faulty.cjs'), '--format', 'compact']);
+  expect(status).toBe(2);
+  expect(stdout).toContain('network/cidr-overlap');
+  expect(stderr).toContain('rule k3s/unknown-flag failed: out of order');
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+// Root may read anything.
+test.skipIf(process.getuid?.() === 0)('a file that may not be read gets a notice, and the rest is checked', () => {
+  const folder = folderWith({ 'a/install.sh': BROKEN, 'b/install.sh': BROKEN });
+  chmodSync(join(folder, 'b/install.sh'), 0);
+  expect(preflint(folder, ['--format', 'compact'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^a\/install\.sh:2:.*\n$/),
+    stderr: expect.stringContaining('notice: b/install.sh: not read: permission denied'),
+  });
+});
+
+test('a linked group_vars counts for each inventory, and its fault is reported once, in the real file', () => {
+  const hostsAt = (address) => `[kube_control_plane]\nn1 ip=${address}\n[etcd]\nn1\n[kube_node]\nn1\n`;
+  const folder = folderWith({
+    'prod/hosts.ini': hostsAt('10.9.0.1'),
+    'stage/hosts.ini': hostsAt('192.168.1.1'),
+    'réglages communs/all.yml': 'kube_pods_subnet: 10.9.0.0/16\nkube_network_plugin: calcio\n',
+  });
+  symlinkSync('../réglages communs', join(folder, 'prod/group_vars'));
+  mkdirSync(join(folder, 'stage/group_vars'));
+  symlinkSync('../../réglages communs/all.yml', join(folder, 'stage/group_vars/all.yml'));
+  expect(findingsOf(folder)).toEqual([
+    'réglages communs/all.yml:1 network/node-in-cluster-cidr',
+    'réglages communs/all.yml:2 kubespray/invalid-value',
+  ]);
+});

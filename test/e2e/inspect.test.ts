@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { folderWith, installer, preflint } from '../support/command.js';
+
+const LAB = {
+  'lab/server.sh': installer('--node-name one --node-ip 10.0.0.1 --cluster-cidr 10.50.0.0/16 --token a'),
+  'lab/agent.sh': 'k3s agent --node-name two --server https://10.0.0.1:6443 --token a --node-ip "$(hostname -i)"\n',
+  'lab/server.sh.bak': installer(''),
+};
+
+const inspect = (files, format) => preflint(folderWith(files), ['inspect', '--format', format]);
+
+test('text shows each value with its origin, and what was skipped', () => {
+  const { status, stdout } = inspect(LAB, 'text');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Cluster lab \(k3s, lab\/server\.sh:2\)\n/);
+  expect(stdout).toMatch(/pod range +10\.50\.0\.0\/16 +lab\/server\.sh:2\n/);
+  expect(stdout).toMatch(/service range +10\.43\.0\.0\/16 .*default/);
+  expect(stdout).toMatch(/two +worker .*\$\(hostname -i\) \(\?\).*https:\/\/10\.0\.0\.1:6443/);
+  expect(stdout).toMatch(/Skipped\n +lab\/server\.sh\.bak +a backup\n/);
+});
+
+test('json tells known values from unknown ones, and says which node joins which', () => {
+  const { schemaVersion, clusters, files } = JSON.parse(inspect(LAB, 'json').stdout);
+  expect({ schemaVersion, files }).toEqual({ schemaVersion: 1, files: ['lab/agent.sh', 'lab/server.sh'] });
+  expect(clusters).toMatchObject([
+    { podRanges: [{ state: 'known', value: '10.50.0.0/16', origin: 'lab/server.sh:2' }] },
+  ]);
+  const { nodes } = clusters[0];
+  const agent = nodes.find(({ role }) => role === 'worker');
+  expect(agent.nodeAddresses).toMatchObject([{ state: 'unknown' }]);
+  expect(nodes[agent.joinsNode].name.value).toBe('one');
+});
+
+test('mermaid draws an arrow from the agent to its server', () => {
+  const { stdout } = inspect(LAB, 'mermaid');
+  const idOf = (name) => new RegExp(`(\\w+)\\["${name}<br/>`).exec(stdout)[1];
+  expect(stdout).toMatch(/^flowchart BT\n {2}subgraph c0\["lab: k3s.*"]\n/);
+  expect(stdout).toContain(`${idOf('two')} -->|joins| ${idOf('one')}\n  end\n`);
+});
+
+test('a repository without a cluster is said to have none', () => {
+  expect(inspect({ 'notes.txt': '' }, 'text').stdout).toBe('No cluster was recognised.\n');
+  expect(inspect({ 'notes.txt': '' }, 'mermaid').stdout).toBe('flowchart BT\n  none["no cluster was recognised"]\n');
+});
