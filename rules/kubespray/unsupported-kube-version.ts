@@ -36,7 +36,7 @@ export default defineRule({
     const spelt = need(written);
     const version = parseVersion(spelt);
     const pin = need(release.version);
-    if (!version || release.isPastTable || setup.checksums?.includes(`${spelt}:`)) return;
+    if (!version || release.isPastTable || setup.checksums.includes(`${spelt}:`)) return;
     const own = settings.definition('kubelet_checksums');
     if (isKnown(own) && (own.value.scope.kind === 'run' || !need(release.isBetween('2.28')))) return;
 

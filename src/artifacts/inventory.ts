@@ -102,6 +102,8 @@ export interface Inventory {
   readonly faults: readonly InventoryFault[];
   /** Where an `ansible.cfg` names it as the default, and what it names: the file or its folder. */
   readonly configured?: Text | undefined;
+  /** The folder on the machine, if a flow writes it there. */
+  readonly destination?: string | undefined;
   /** The inventory that Ansible builds when it is given these sources too, after this one. */
   joinedWith(others: readonly Inventory[]): Inventory;
 }

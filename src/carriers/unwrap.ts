@@ -5,6 +5,7 @@ import type { Repository } from '../source/repository.js';
 import { segmentsOf } from '../text/paths.js';
 import { compareStrings, groupBy } from '../values/collections.js';
 import { CARRIERS } from './index.js';
+import { withWrittenInventories } from './inventory/written.js';
 import { idleEntries, isManifestFile } from './relevance.js';
 import { Unwrapper, Workspace } from './unwrapper.js';
 
@@ -35,7 +36,8 @@ export function unwrap(
   const idle = exhaustive ? new Set() : idleEntries(workspace);
   const kept = unwrapOutermost(files, (file) => (idle.has(file.path) ? leaveAlone : unwrapEntry)(file, workspace));
   for (const unwrapper of kept) journal.absorb(unwrapper.journal);
-  return { ...mergeArtifacts(kept.map((unwrapper) => unwrapper.found)), entries: files };
+  const found = mergeArtifacts(kept.map((unwrapper) => unwrapper.found));
+  return { ...withWrittenInventories(found, workspace), entries: files };
 }
 
 function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {

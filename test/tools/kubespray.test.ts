@@ -79,3 +79,18 @@ test('an extra variable outranks the inventory, and is a string', () => {
   };
   expect(reported('kubespray/string-boolean', files)).toEqual(['run.sh:2:59 error']);
 });
+
+test('checksums that a script adds to its checkout count', () => {
+  const files = (...edits) => ({
+    'hosts.ini': HOSTS,
+    'group_vars/all.yml': 'kube_version: v1.22.17\n',
+    ...script(`git clone -b v2.18.2 ${REPOSITORY}`, 'cd kubespray', ...edits),
+  });
+  const edit = "sed -i 's/v1.22.8: aaa/v1.22.17: bbb/' roles/download/defaults/main.yml";
+  expect(reported('kubespray/unsupported-kube-version', files())).toEqual(['group_vars/all.yml:1:15 error']);
+  expect(reported('kubespray/unsupported-kube-version', files(edit))).toEqual([]);
+});
+
+test('dual stack is off by default in every release, so no pin is needed to know it', () => {
+  expect(clustersOf({})[0].network.pods.map(({ state }) => state)).toEqual(['known']);
+});

@@ -116,7 +116,7 @@ class Finder {
   }
 
   #varsFolder(root: string): VarsFolder {
-    return getOrCreate(this.#varsFolders, root, () => new VarsFolder(this.workspace, root));
+    return getOrCreate(this.#varsFolders, root, () => VarsFolder.of(this.workspace, root));
   }
 
   #build(

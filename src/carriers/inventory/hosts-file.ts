@@ -6,7 +6,8 @@ import { parseIniInventory } from '../../syntax/inventory/ini.js';
 import type { Statement } from '../../syntax/inventory/statement.js';
 import { parseYamlInventory } from '../../syntax/inventory/yaml.js';
 import { baseName } from '../../text/paths.js';
-import type { Text } from '../../text/text.js';
+import type { Span } from '../../text/span.js';
+import { HOLE, type Text } from '../../text/text.js';
 import { duplicateKeys } from './duplicate-keys.js';
 
 export interface HostsFile {
@@ -19,8 +20,14 @@ export interface HostsFile {
 
 export const YAML_NAME = /^[^.]+$|\.(ya?ml|json)$/;
 
+export const UNKNOWN_LINE = new RegExp(`^[ \\t]*${HOLE}`, 'm');
+
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\$[{(]|\{\{|\$\w+[ \t]*$)/m;
 const TEMPLATE_OR_BLANK = /\{\{|\{%|\$[{(A-Za-z]|%\{|<[^<>]{1,80}>|^\s*(\.{3}|…)/;
+
+export function firstLineIn(text: Text): Span {
+  return text.splitOnce('\n')[0].at;
+}
 
 /** Whether the first line that says anything is YAML rather than INI. */
 export function looksLikeYaml(content: string): boolean {
@@ -29,8 +36,8 @@ export function looksLikeYaml(content: string): boolean {
 }
 
 /** Ansible tries YAML, if the name allows it, and then INI. */
-export function readHostsFile(text: Text, journal: Journal): HostsFile {
-  const name = baseName(text.at.file.path);
+export function readHostsFile(text: Text, journal: Journal, path = text.at.file.path): HostsFile {
+  const name = baseName(path);
   if (!looksLikeYaml(text.value)) return fromParsed(text, parseIniInventory(text), [], journal);
   const yaml = parseYamlInventory(text);
   if (YAML_NAME.test(name)) return fromParsed(text, yaml, duplicateKeys(parseAnsibleYaml(text).tree), journal);
@@ -46,13 +53,14 @@ function fromParsed(
   journal: Journal,
 ): HostsFile {
   const lineOf = ({ at }: Problem): string => at.file.lineText(at.file.position(at.start).line);
+  const isOpen = (name: Text): boolean => name.hasHoles || TEMPLATE_OR_BLANK.test(name.value);
   const isTemplate =
+    (text.hasHoles && (problems.length > 0 || UNKNOWN_LINE.test(text.value))) ||
     problems.some((problem) => TEMPLATE_OR_BLANK.test(lineOf(problem))) ||
     (problems.length > 0 && TEMPLATE_LINE.test(text.value)) ||
-    statements.some((statement) => 'name' in statement && TEMPLATE_OR_BLANK.test(statement.name.value));
+    statements.some((statement) => 'name' in statement && isOpen(statement.name));
   if (isTemplate) {
-    const isLiteral = (statement: Statement): boolean =>
-      !('name' in statement) || !TEMPLATE_OR_BLANK.test(statement.name.value);
+    const isLiteral = (statement: Statement): boolean => !('name' in statement) || !isOpen(statement.name);
     return { text, statements: statements.filter(isLiteral), faults: [], isComplete: false };
   }
   const faults = [...syntaxFaults(problems, journal), ...duplicates];

@@ -20,12 +20,17 @@ import { hostScope, magicVariable } from './magic.js';
 import { LayeredVariables, type VariableSource } from './variables.js';
 import type { VarsFolder } from './vars-files.js';
 
-export interface InventoryParts extends Pick<Inventory, 'path' | 'folder' | 'at' | 'placement' | 'configured'> {
+export interface InventoryParts extends Pick<
+  Inventory,
+  'path' | 'folder' | 'at' | 'placement' | 'configured' | 'destination'
+> {
   readonly files: readonly HostsFile[];
   /** Weakest first: beside the sources, then beside the playbooks. */
   readonly folders: readonly VarsFolder[];
   /** A script or a plugin is read with the files. */
   readonly hasUnseenSource?: boolean | undefined;
+  /** Why its folder may hold more variables than these. */
+  readonly openBecause?: string | undefined;
 }
 
 /** Hosts files and variable folders, put together with Ansible's precedence. */
@@ -35,6 +40,7 @@ export class AnsibleInventory implements Inventory {
   readonly at: Span;
   readonly placement: Placement;
   readonly configured: Text | undefined;
+  readonly destination: string | undefined;
   readonly hostsAreKnown: boolean;
   readonly hosts: readonly InventoryHost[];
   readonly groups: ReadonlyMap<string, InventoryGroup>;
@@ -53,6 +59,7 @@ export class AnsibleInventory implements Inventory {
     this.at = parts.at;
     this.placement = parts.placement;
     this.configured = parts.configured;
+    this.destination = parts.destination;
     this.faults = [...parts.files.flatMap((file) => file.faults), ...this.#tree.faults];
     const isRefused = this.faults.some(({ kind }) => kind === 'syntax' || kind === 'undefined-group');
     const isComplete = !parts.hasUnseenSource && parts.files.every((file) => file.isComplete);
@@ -126,6 +133,7 @@ export class AnsibleInventory implements Inventory {
     const inline = (name: string): VariableLayer =>
       layerOf(this.#tree.groups.get(name)?.variables ?? [], { kind: 'group', name });
     return getOrCreate(this.#groupLayers, lineage, () => [
+      { definitions: new Map(), openBecause: this.#parts.openBecause },
       ...['all', ...lineage].map(inline),
       ...this.#fileLayers('group', ['all']),
       ...this.#fileLayers('group', lineage),

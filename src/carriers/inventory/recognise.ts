@@ -5,7 +5,7 @@ const POSSIBLE_NAME =
   /^[^.]+$|\.(ini|ya?ml|json|cfg|txt|inv|inventory|hosts)$|^(hosts|inventory)\.(?!(md|sh|py|tf|go|js|ts|rb|j2|jinja2?|tf?t?pl|tmpl|template|erb)$)\w+$/;
 const OTHER_ROLE = /(^|\/)(group_vars|host_vars|templates|tasks|defaults|handlers|\.github)\//;
 const TELLING_NAME = /(^|[-_.])(hosts?|inventory|inventories)($|[-_.])/i;
-const KUBERNETES_GROUP = /^[ \t]*["[]?(kube[-_](master|node|control_plane)|k[38]s[-_]cluster)["\]:]/m;
+export const KUBERNETES_GROUP = /^[ \t]*["[]?(kube[-_](master|node|control_plane)|k[38]s[-_]cluster)["\]:]/m;
 
 const INI_HEADER = /^[ \t]*\[[\w.-]+(:\w+)?\]/m;
 const INI_EVIDENCE = /^[ \t]*\[[\w.-]+:(children|vars)\]|^[ \t]*[^\s#;=]+[ \t][^\n]{0,500}\bansible_\w+=/m;

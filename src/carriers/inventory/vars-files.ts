@@ -4,13 +4,12 @@ import type { Journal } from '../../source/journal.js';
 import type { Repository } from '../../source/repository.js';
 import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { baseName, joinPath } from '../../text/paths.js';
-import { firstLineOf } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { compareStrings, groupBy } from '../../values/collections.js';
 import { entryOf, isNull } from '../../values/data.js';
 import type { Workspace } from '../unwrapper.js';
 import { duplicateKeys } from './duplicate-keys.js';
-import { syntaxFaults, YAML_NAME } from './hosts-file.js';
+import { firstLineIn, syntaxFaults, UNKNOWN_LINE, YAML_NAME } from './hosts-file.js';
 
 /** In the order in which Ansible looks for them. */
 const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
@@ -21,11 +20,13 @@ const TEMPLATE_LINE = /^(\{%|%\{|<%|\$\{|\{\{)/m;
 
 /** The `group_vars` and `host_vars` of one folder. */
 export class VarsFolder {
-  readonly files: readonly VarsFile[];
   readonly #loaded: ReadonlyMap<string, VarsFile[]>;
 
-  constructor(workspace: Workspace, folder: string) {
-    this.files = (['group', 'host'] as const).flatMap((kind) => filesOfKind(workspace, folder, kind));
+  static of(workspace: Workspace, folder: string): VarsFolder {
+    return new VarsFolder((['group', 'host'] as const).flatMap((kind) => filesOfKind(workspace, folder, kind)));
+  }
+
+  constructor(readonly files: readonly VarsFile[]) {
     const loaded = this.files.filter(({ shadowedBy }) => shadowedBy === undefined);
     this.#loaded = groupBy(loaded, ({ scope }) => `${scope.kind} ${scope.name}`);
   }
@@ -70,9 +71,9 @@ function filesUnder(repository: Repository, path: string): string[] {
     .flatMap((child) => filesUnder(repository, child));
 }
 
-function varsFile(text: Text, scope: VariableScope, shadowedBy: string | undefined, journal: Journal): VarsFile {
+export function varsFile(text: Text, scope: VariableScope, shadowedBy: string | undefined, journal: Journal): VarsFile {
   let content: ReturnType<VarsFile['content']> | undefined;
-  return { at: firstLineOf(text.at.file), scope, shadowedBy, content: () => (content ??= read(text, scope, journal)) };
+  return { at: firstLineIn(text), scope, shadowedBy, content: () => (content ??= read(text, scope, journal)) };
 }
 
 function read(text: Text, scope: VariableScope, journal: Journal): ReturnType<VarsFile['content']> {
@@ -83,6 +84,8 @@ function read(text: Text, scope: VariableScope, journal: Journal): ReturnType<Va
   // Git stores a link as a file that holds its target, and so do checkouts on systems without links.
   if (/^[\w.-]*\/[\w./-]+$/.test(text.value)) return open('is a link');
   const { tree, problems } = parseAnsibleYaml(text);
+  if (text.hasHoles && (problems.length > 0 || UNKNOWN_LINE.test(text.value)))
+    return open('writes what only a run can tell');
   if (problems.length > 0) {
     if (TEMPLATE_LINE.test(text.value)) return open('is a template');
     return { ...open('does not parse'), faults: syntaxFaults(problems, journal) };

@@ -1,3 +1,4 @@
+import type { Inventory } from '../../artifacts/inventory.js';
 import { isBetween, type Release } from './releases.js';
 
 /** The names up to 2.15, by the names that took their place. */
@@ -35,4 +36,9 @@ export function groupsAddedAtRunTime(releases: readonly Release[], groups: reado
   return Object.keys(OLD_GROUP_NAMES).filter((group) =>
     mapping.some((release) => reachesGroup(release, groups, group)),
   );
+}
+
+export function mayBeForKubespray({ groups, varsFiles }: Inventory): boolean {
+  const names = [...groups.keys(), ...varsFiles.map(({ scope }) => scope.name)];
+  return names.some((name) => /^(kube[-_](control_plane|master|node)|k8s[-_]cluster)$/.test(name));
 }

@@ -16,6 +16,8 @@ export interface Pin {
   readonly strength: number;
   /** The text of a copy's own checksum table, which may have been extended. */
   readonly checksums?: string | undefined;
+  /** A submodule's `branch` is often left behind when its commit moves on. */
+  readonly mayBeStale?: boolean | undefined;
 }
 
 export const STRENGTH = { mention: 0, variable: 1, command: 2, declared: 3 } as const;
@@ -37,6 +39,15 @@ const CHECKSUMS = [
 
 export function filePins(model: Model): Pin[] {
   return [...collectionPins(model), ...submodulePins(model), ...copyPins(model), ...variablePins(model)];
+}
+
+const CHECKSUM_TABLE = /(^|\/)roles\/(download|kubespray[-_]defaults)\/(defaults|vars)\//;
+
+/** What scripts and playbooks write into the tables of a checkout. */
+export function addedChecksums({ artifacts }: Model): string {
+  const tables = artifacts.files.filter(({ destination }) => CHECKSUM_TABLE.test(destination ?? ''));
+  const texts = tables.flatMap(({ text, history = [] }) => [text, ...history.flatMap(({ argv }) => argv)]);
+  return texts.map(({ value }) => value).join('\n');
 }
 
 function textAt({ repository }: Model, path: string): Text | undefined {
@@ -86,6 +97,7 @@ function submodulePins(model: Model): Pin[] {
         folder: folderOf(path.value).replace(/(^|\/)(vendor|third[-_]party|external|submodules|deps)$/, ''),
         version,
         strength: STRENGTH.declared,
+        mayBeStale: commit !== undefined && !release,
       },
     ];
   });

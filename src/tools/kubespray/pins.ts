@@ -7,6 +7,8 @@ import { filePins, STRENGTH, type Pin } from './pin-files.js';
 import { kubesprayFlows } from './runs.js';
 import { inventoryOfRuns } from './sources.js';
 
+export type SettledPin = Omit<Pin, 'folder' | 'strength'>;
+
 const NOT_TIED = 'nothing ties this inventory to that release of kubespray';
 
 /** Every pin of the repository, by the folder that it holds for. */
@@ -29,7 +31,7 @@ export function pinsByFolder(model: Model): ReadonlyMap<string, readonly Pin[]> 
   return groupBy([...filePins(model), ...informative], ({ folder }) => folder);
 }
 
-function settle(pins: readonly Pin[]): Pick<Pin, 'version' | 'checksums'> {
+function settle(pins: readonly Pin[]): SettledPin {
   const strength = Math.max(...pins.map((pin) => pin.strength));
   const strongest = pins.filter((pin) => pin.strength === strength);
   // A variable may say what a command that we could not follow checks out.
@@ -41,11 +43,12 @@ function settle(pins: readonly Pin[]): Pick<Pin, 'version' | 'checksums'> {
       formatVersion,
     ),
     checksums: chosen[0]?.checksums,
+    mayBeStale: chosen.every(({ mayBeStale }) => mayBeStale),
   };
 }
 
 /** The pin nearest above a folder, or else, as a guess, the one that all of the repository agrees on. */
-export function pinFor(model: Model, folder: string): Pick<Pin, 'version' | 'checksums'> {
+export function pinFor(model: Model, folder: string): SettledPin {
   const byFolder = model.of(pinsByFolder);
   const above = foldersUpFrom(folder).map((other) => byFolder.get(other) ?? []);
   const nearest = above.find((pins) => pins.some(({ strength }) => strength > STRENGTH.mention));

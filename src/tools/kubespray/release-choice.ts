@@ -45,6 +45,11 @@ export class ReleaseChoice {
     return this.#remembered(name, (release) => release.defaults[name] ?? null);
   }
 
+  /** A switch that a release does not have is off in it. */
+  isOnByDefault(name: string): Value<boolean> {
+    return this.#remembered(`${name} is on`, (release) => Boolean(release.defaults[name])) as Value<boolean>;
+  }
+
   #remembered(key: string, of: (release: Release) => Default): Value<Default> {
     return getOrCreate(this.#facts, key, () => this.fact(of));
   }

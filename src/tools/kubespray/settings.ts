@@ -50,10 +50,7 @@ export class Settings {
   /** Off unless it is set or on by default. The string `false` is unknown, since roles differ in how they take it. */
   flag(name: string): Value<boolean> {
     const data = this.data(name);
-    if (data.state === 'absent') {
-      const value = this.#default(name, data.guess);
-      return value.state === 'absent' ? known(false, { guess: value.guess }) : convert(value, Boolean);
-    }
+    if (data.state === 'absent') return guessed(this.release.isOnByDefault(name), data.guess);
     return convert(data, (node) => {
       const typed = node.type === 'scalar' ? typeScalar(node, 'ansible') : undefined;
       return typeof typed === 'boolean' ? typed : /^(true|yes)$/i.test(String(typed)) || undefined;

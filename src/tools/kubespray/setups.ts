@@ -3,16 +3,18 @@ import type { Model } from '../../cluster/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
-import { isKnown, type Value } from '../../values/value.js';
+import { isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
 import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
-import { pinFor } from './pins.js';
+import { addedChecksums } from './pin-files.js';
+import { pinFor, type SettledPin } from './pins.js';
 import { isForKubespray } from './recognise.js';
 import { ReleaseChoice } from './release-choice.js';
-import { allReleases, isBetween, supportedKubernetes, type Release } from './releases.js';
+import { allReleases, isBetween, releasesIn, supportedKubernetes, type Release } from './releases.js';
 import type { Run } from './runs.js';
 import { Settings } from './settings.js';
 import { inventoryOfRuns } from './sources.js';
+import { isUnseen } from './unseen-inventory.js';
 
 const NODE_GROUPS = ['kube_control_plane', 'kube_node', 'etcd', 'k8s_cluster', 'calico_rr'];
 const STAND_IN_GROUPS = ['k8s_cluster', 'k8s-cluster', 'kube_control_plane', 'kube-master'];
@@ -34,8 +36,8 @@ export interface Stage {
 export interface Setup {
   readonly inventory: Inventory;
   readonly release: ReleaseChoice;
-  /** The checksum table of a copy of kubespray in the repository. */
-  readonly checksums: string | undefined;
+  /** The checksum table of a copy of kubespray in the repository, and what scripts add to a checkout's. */
+  readonly checksums: string;
   /** The hosts that are meant for one of kubespray's groups. */
   readonly nodes: readonly KubesprayNode[];
   /** Those of the first control-plane node, or of its groups where the hosts are not known. */
@@ -53,7 +55,7 @@ export function setups(model: Model): readonly Setup[] {
     (inventory) => runs.has(inventory) || !inventory.sources.some((source) => parts.has(source)),
   );
   return [...single, ...joined]
-    .filter((inventory) => isForKubespray(model, inventory))
+    .filter((inventory) => isUnseen(inventory) || isForKubespray(model, inventory))
     .map((inventory) =>
       readSetup(
         model,
@@ -85,12 +87,20 @@ function isOneLayer({ artifacts }: Model, { folder, sources }: Inventory): boole
   return sources.length === 0 && artifacts.inventories.some(isBase);
 }
 
+function unlessStale(pin: SettledPin, plausible: readonly Release[]): SettledPin {
+  if (!pin.mayBeStale || !isKnown(pin.version)) return pin;
+  const fits = releasesIn(pin.version.value).some((release) => plausible.includes(release));
+  return fits
+    ? pin
+    : { version: unknown("the submodule's commit is no release, and its `branch` does not fit the inventory") };
+}
+
 function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Setup {
   const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
   const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
   const plausible = plausibleReleases(inventory, leader);
   const layering = isOneLayer(model, inventory) ? 'this folder may be merged with others before a run' : undefined;
-  const pin = pinFor(model, inventory.folder);
+  const pin = unlessStale(pinFor(model, inventory.folder), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
     return own && (isKnown(own) || (isKnown(pin.version) && pin.version.guess === undefined)) ? own : pin.version;
@@ -135,5 +145,6 @@ function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Se
     runs.length === 0 &&
     model.artifacts.inventories.some((other) => other !== inventory && other.folder === inventory.folder);
   const settings = settingsOf(leader, release, latest);
-  return { inventory, release, checksums: pin.checksums, nodes, settings, stages, mayBePartial };
+  const checksums = (pin.checksums ?? '') + model.of(addedChecksums);
+  return { inventory, release, checksums, nodes, settings, stages, mayBePartial };
 }

@@ -1,21 +1,41 @@
 import type { Command } from '../../artifacts/command.js';
 import type { Inventory } from '../../artifacts/inventory.js';
-import { findInRepository } from '../../artifacts/repository-path.js';
+import { findInRepository, resolveAgainst } from '../../artifacts/repository-path.js';
 import type { Model } from '../../cluster/model.js';
-import { isInside, segmentsOf } from '../../text/paths.js';
+import { folderOf, isInside, segmentsOf } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, only } from '../../values/collections.js';
+import { mayBeForKubespray } from './groups.js';
 import { kubesprayFlows, type Run } from './runs.js';
+import { unseenInventory } from './unseen-inventory.js';
 
-/** The inventory that each run is given, where it is in the repository. */
+/** Other projects have a `cluster.yml` too. */
+function isSurelyKubespray({ pin, action }: Run): boolean {
+  return pin !== undefined && action !== undefined;
+}
+
+function unseenKey({ placement, sources }: Run): string {
+  return [placement.flow.entry.path, ...sources.map(({ display }) => display)].join('\0');
+}
+
+/** The inventory that each run is given. */
 export function inventoryOfRuns(model: Model): ReadonlyMap<Run, Inventory> {
   const joined = new Map<string, Inventory>();
   const found = new Map<Run, Inventory>();
+  // A run that we cannot tie to one of the repository's inventories may well use it.
+  const hasInventory = model.artifacts.inventories.some(mayBeForKubespray);
   for (const run of model.of(kubesprayFlows).runs.filter(({ placement }) => !placement.flow.isolated)) {
     const byDefault = only(model.artifacts.inventories.filter(({ configured }) => configured));
     const named = run.sources.flatMap((source) => inventoriesAt(model, run.command, source));
     const [first, ...others] = run.sources.length === 0 && byDefault ? [byDefault] : new Set(named);
-    if (!first) continue;
+    if (!first) {
+      if (!hasInventory && isSurelyKubespray(run))
+        found.set(
+          run,
+          getOrCreate(joined, unseenKey(run), () => unseenInventory(run)),
+        );
+      continue;
+    }
     const key = [first, ...others].map(({ path }) => path).join('\0');
     found.set(
       run,
@@ -29,6 +49,12 @@ export function inventoryOfRuns(model: Model): ReadonlyMap<Run, Inventory> {
 export function inventoriesAt(model: Model, command: Command, source: Text): Inventory[] {
   const { inventories } = model.artifacts;
   const path = outsideContainer(command, source.value.replace(/\/$/, ''));
+  const target = resolveAgainst(path, command.placement);
+  const generated = inventories.filter(
+    ({ placement, destination }) =>
+      placement.flow === command.placement.flow && (destination === target || destination === folderOf(target)),
+  );
+  if (generated.length > 0) return generated.slice(0, 1);
   const exact = findInRepository(model.repository, path, command.placement);
   if (exact !== undefined) {
     const named = inventories.filter((inventory) => namesOf(inventory).includes(exact));

@@ -73,6 +73,12 @@ function isDropIn(file: FileArtifact): boolean {
   return DROP_IN.test(pathsOf(file)[0] ?? '');
 }
 
+/** `kubelet-arg.yaml`, with no word of where it goes, holds one setting and not a machine's whole config. */
+function isNamedAsDropIn({ destination, path = '' }: FileArtifact): boolean {
+  const stem = baseName(path).replace(/^\d+-|\.ya?ml$/g, '');
+  return destination === undefined && stem.endsWith('-arg') && findFlag(stem) !== undefined;
+}
+
 interface Index {
   readonly dropIns: ReadonlyMap<string, FileArtifact[]>;
   readonly read: Map<FileArtifact, ConfigFile>;
@@ -107,7 +113,7 @@ export function configSetsOf(model: Model, family: readonly FileArtifact[]): Con
   return combinations.flatMap((sources) => {
     const files = sources.map((file) => getOrCreate(read, file, () => readConfigText(file.text, file.placement)));
     const [head] = files;
-    const openBecause = mains.length === 0 ? 'only drop-ins of its config are in the repository' : undefined;
+    const openBecause = mains.every(isNamedAsDropIn) ? 'only drop-ins of its config are in the repository' : undefined;
     if (!head) return [];
     return [{ at: head.at, placement: { ...head.placement, guards: guardsOf(sources) }, files, sources, openBecause }];
   });
