@@ -2,13 +2,14 @@ import { defineRule } from '../../src/engine/rule.js';
 import { components } from '../../src/tools/clusters.js';
 import { formatOfFlag } from '../../src/tools/control-plane/flag-values.js';
 import { checkValue } from '../../src/tools/kubeadm/checks.js';
+import { rangeOf, since } from '../../src/values/version.js';
 
 export default defineRule({
   id: 'control-plane/invalid-flag-value',
   level: 'error',
   summary: "a component's flag has a value that it cannot parse",
   details:
-    'Durations have no unit above hours, a port range is written with `-`, and authorization modes are case-sensitive. A flag that is true or false takes its value only after `=`, so a separate `true` is a stray argument. Placeholders are left alone.',
+    'Durations have no unit above hours, a port range is written with `-`, and authorization modes are case-sensitive. A flag that is true or false takes its value only after `=`, so a separate `true` is a stray argument, which all components refuse from 1.20. Placeholders are left alone.',
   symptom: 'The component exits with "invalid argument" or "does not take any arguments".',
   remedy: 'Correct the value as the message says.',
   errors: [
@@ -18,11 +19,12 @@ export default defineRule({
   ],
   evidence: ['kubernetes/kubernetes cmd/kube-apiserver/app/options/validation.go'],
   on: components,
-  check({ name: component, flags, operands = [] }, { report }) {
+  check({ name: component, flags, operands = [], version }, { report }) {
     for (const { name, value } of flags) {
       const format = formatOfFlag(component, name.value);
       if (format) for (const refusal of checkValue(`--${name.value}`, value, format)) report(refusal);
     }
+    if (since(rangeOf(version), '1.20') === 'never') return;
     for (const at of operands.filter(({ value }) => value === 'true' || value === 'false')) {
       report({
         at,

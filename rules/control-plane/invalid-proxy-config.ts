@@ -8,7 +8,7 @@ export default defineRule({
   level: 'error',
   summary: 'kube-proxy refuses a value of its config',
   details:
-    'kubeadm uploads a KubeProxyConfiguration without checking its values. The mode, the listening addresses and the ranges are checked here. `userspace` left in 1.26, and `nftables` came with 1.29.',
+    'kubeadm uploads a KubeProxyConfiguration without checking its values. The mode, the listening addresses and the ranges that the mode uses are checked here. `userspace` left in 1.26, and `nftables` came with 1.29.',
   symptom: 'kube-proxy exits with "failed validate" on every node, and no Service works.',
   remedy: 'Correct the value as the message says.',
   errors: [/KubeProxyConfiguration\.[\w.\[\]]+: Invalid value/],

@@ -14,10 +14,10 @@ export default defineRule({
   summary: 'a name is rewritten to a Service in a block that cannot resolve Services',
   details:
     "A rewritten query stays in its server block. A stub block that rewrites to `*.svc.cluster.local` needs `kubernetes` of its own, or a `forward` back to the cluster's DNS. The rule fires if the block has nothing that answers, or forwards only to public addresses.",
-  symptom: 'The name gets SERVFAIL with "no next plugin found", or NXDOMAIN.',
+  symptom: 'The name gets SERVFAIL or no usable reply, with "no next plugin found" in the log, or NXDOMAIN.',
   remedy: 'Move the `rewrite` to the block that has `kubernetes` (a `*.override` key under k3s).',
   errors: [/plugin\/rewrite: no next plugin found/],
-  evidence: ['https://github.com/coredns/coredns/issues/5265'],
+  evidence: ['https://github.com/kubernetes/dns/issues/525'],
   on: usesOf('rewrite'),
   check({ block, plugin }, { report }) {
     const target = readNameRewrite(plugin)?.to;

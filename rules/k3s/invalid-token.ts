@@ -17,7 +17,7 @@ export default defineRule({
     'k3s-io/k3s pkg/clientaccess/token.go',
     'https://github.com/k3s-io/k3s/issues/7313',
     'https://github.com/k3s-io/k3s/issues/10740',
-    'https://github.com/k3s-io/k3s/issues/4169',
+    'https://github.com/k3s-io/k3s/pull/4180',
   ],
   on: k3sRuns,
   check({ role, roleGuess, settings, version, placement }, { need, restsOn, report }) {

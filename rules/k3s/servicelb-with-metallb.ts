@@ -10,7 +10,10 @@ export default defineRule({
   symptom:
     'The external address of a Service flips between one from the pool and those of the nodes, and `svclb-` pods hold its ports on every node.',
   remedy: 'Add `servicelb` to `disable` on every server.',
-  evidence: ['k3s-io/docs docs/networking/networking-services.md', 'https://metallb.io/configuration/k3s/'],
+  evidence: [
+    'k3s-io/docs docs/networking/networking-services.md',
+    'metallb/metallb website/content/configuration/k3s.md',
+  ],
   on: metallbPools,
   check({ at: pool, cluster: { servers } }, { report }) {
     const [first] = servers;

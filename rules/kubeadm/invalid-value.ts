@@ -7,12 +7,13 @@ export default defineRule({
   level: 'error',
   summary: "a value fails kubeadm's validation",
   details:
-    'Flags and config fields are checked alike: addresses, ranges, endpoints, names, tokens, keys, hashes, the version, etcd and discovery. Placeholders, examples in prose and values that a script replaces are left alone.',
+    'Flags and config fields are checked alike: addresses, ranges, endpoints, names, tokens, keys, hashes, the version, skipped phases, etcd and discovery. Placeholders, examples in prose and values that a script replaces are left alone.',
   symptom: 'kubeadm exits with "Invalid value" before it changes anything.',
   remedy: 'Correct the value as the message says.',
   errors: [
     /(networking|discovery|etcd|nodeRegistration|apiServer)\.[\w.]+: Invalid value/,
     /must be a valid IP address or a valid RFC-1123/,
+    /invalid phase name/,
     /the bootstrap token .* was not of the form/,
     /doesn't match patterns for neither semantic version nor labels/,
   ],

@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { listed } from '../../src/text/wording.js';
+import { commentOnlyDocuments } from '../../src/tools/kubeadm/documents.js';
 import { configsInUse } from '../../src/tools/kubeadm/subjects.js';
 import { getText } from '../../src/values/data.js';
 import { isPlaceholder } from '../../src/values/placeholder.js';
@@ -9,14 +10,15 @@ export default defineRule({
   level: 'error',
   summary: 'a kubeadm config is not valid YAML, or has a document without `apiVersion` and `kind`',
   details:
-    'kubeadm splits its config at `---` and needs both keys in each document. Templates, excerpts in prose and files with a line that a script fills in are left alone.',
+    'kubeadm splits its config at `---` and needs both keys in each document, even in one that has only comments. Templates, excerpts in prose and files with a line that a script fills in are left alone.',
   symptom:
     'kubeadm exits with "yaml: line N" or "kind and apiVersion is mandatory information that must be specified".',
   remedy: 'Mend the syntax at this place, or give the document its `apiVersion` and `kind`.',
   errors: [/kind and apiVersion is mandatory information/, /could not interpret GroupVersionKind/],
   evidence: ['kubernetes/kubernetes cmd/kubeadm/app/util/marshal.go'],
   on: configsInUse,
-  check({ file, placement, problems, nameless, runs }, { report }) {
+  check(config, { report }) {
+    const { file, placement, problems, nameless, runs } = config;
     const isConfig = runs.length > 0 || /\.(ya?ml|json|conf)$/.test(file.destination ?? file.path ?? '');
     const hasMarkerLine = file.text.value
       .split('\n')
@@ -25,6 +27,12 @@ export default defineRule({
     for (const { at, message, certain } of problems)
       if (certain) report({ at, message: `the config is not valid YAML: ${message}` });
     if (file.text.hasHoles || runs.length === 0) return;
+    for (const at of commentOnlyDocuments(config))
+      report({
+        at,
+        message: 'kubeadm takes these comments for a document, which has no apiVersion or kind',
+        remedy: 'Remove the `---` next to the comments.',
+      });
     for (const data of nameless) {
       if (data.type !== 'mapping' || data.open) continue;
       const missing = ['apiVersion', 'kind'].filter((key) => !getText(data, key));

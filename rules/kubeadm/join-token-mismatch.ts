@@ -11,8 +11,11 @@ export default defineRule({
   symptom:
     'The join waits on "could not find a JWS signature in the cluster-info ConfigMap for token ID" until it times out.',
   remedy: 'Use the same token in both places.',
-  errors: [/could not find a JWS signature in the cluster-info ConfigMap/],
-  evidence: ['kubernetes/kubernetes cmd/kubeadm/app/discovery/token/token.go'],
+  errors: [
+    /could not find a JWS signature in the cluster-info ConfigMap/,
+    /there is no JWS signed token in the cluster-info/,
+  ],
+  evidence: ['kubernetes/kubeadm#668'],
   on: joins,
   check({ node, tokens, createsTokens }, { need, restsOn, report }) {
     if (createsTokens || tokens.length === 0) return;

@@ -1,5 +1,7 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { kubeletRefusals } from '../../src/tools/control-plane/config-values.js';
+import { oneOf } from '../../src/tools/control-plane/formats.js';
+import { checkFields } from '../../src/tools/kubeadm/checks.js';
 import { documentsInUse } from '../../src/tools/kubeadm/subjects.js';
 import { rangeOf } from '../../src/values/version.js';
 
@@ -8,12 +10,14 @@ export default defineRule({
   level: 'error',
   summary: 'the kubelet refuses a value of its config',
   details:
-    'kubeadm passes a KubeletConfiguration on without checking its values. Checked here are the policies and drivers, eviction signals and their grace periods, reserved quantities, the image thresholds against each other and their defaults, and `UnlimitedSwap`, which left in 1.30.',
+    'kubeadm passes a KubeletConfiguration on without checking its values. Checked here are the policies, eviction signals and their grace periods, reserved quantities, the image thresholds against each other and their defaults, and `UnlimitedSwap`, which left in 1.30. A misspelt `cgroupDriver` is a warning: the kubelet starts, and takes it for `cgroupfs`.',
   symptom: 'The kubelet exits at once, and kubeadm times out with "The kubelet is not healthy".',
   remedy: 'Correct the value as the message says.',
   errors: [
     /failed to validate kubelet configuration/,
     /unsupported eviction signal/,
+    /--(kube|system)-reserved value failed to parse/,
+    /failed to parse container log max size/,
     /grace period must be specified for the soft eviction threshold/,
   ],
   evidence: [
@@ -24,5 +28,7 @@ export default defineRule({
   check(document, { report }) {
     if (document.kind.value !== 'KubeletConfiguration') return;
     for (const refusal of kubeletRefusals(document, rangeOf(document.kubernetes))) report(refusal);
+    for (const fault of checkFields(document, [['cgroupDriver', oneOf('systemd', 'cgroupfs')]]))
+      report({ ...fault, level: 'warning' });
   },
 });

@@ -16,7 +16,7 @@ export default defineRule({
   errors: [/invalid taint (effect|spec)/],
   evidence: [
     'kubernetes-sigs/kubespray roles/kubernetes/node-taint/tasks/main.yml@v2.31.0',
-    'kubernetes/kubernetes pkg/util/taints/taints.go@v1.34.0',
+    'kubernetes/kubernetes pkg/util/taints/taints.go',
   ],
   on: clusterProfiles,
   check({ settings }, { need, report }) {

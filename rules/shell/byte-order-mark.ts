@@ -12,7 +12,7 @@ export default defineRule({
     'Starting the script gives "Exec format error", or its first line fails with "#!/bin/bash: No such file or directory".',
   remedy: 'Save the file as UTF-8 without a byte order mark.',
   errors: [/#!\/\S+: (No such file or directory|not found)/, /cannot execute binary file/],
-  evidence: ['torvalds/linux fs/binfmt_script.c', 'https://www.shellcheck.net/wiki/SC1082'],
+  evidence: ['torvalds/linux fs/binfmt_script.c'],
   on: installerScripts,
   check({ file }, { report }) {
     if (!file.form.hasBom) return;

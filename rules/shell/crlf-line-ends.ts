@@ -17,7 +17,7 @@ export default defineRule({
     /sh\\r['’]?: No such file/,
     /cannot execute: required file not found/,
   ],
-  evidence: ['torvalds/linux fs/binfmt_script.c', 'https://www.shellcheck.net/wiki/SC1017'],
+  evidence: ['torvalds/linux fs/binfmt_script.c'],
   on: installerScripts,
   check({ file, commands }, { report }) {
     if (!file.hasCrlf) return;

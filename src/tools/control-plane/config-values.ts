@@ -1,4 +1,4 @@
-import { getEntries } from '../../values/data.js';
+import { asString, getEntries, getText } from '../../values/data.js';
 import { asBoolean, asNumber } from '../../values/scalar-type.js';
 import { isKnown, withDefault, type Value } from '../../values/value.js';
 import { since, type VersionRange } from '../../values/version.js';
@@ -17,7 +17,6 @@ const RESOURCE = oneOf('cpu', 'memory', 'ephemeral-storage', 'pid');
 export function kubeletRefusals(document: ConfigDocument, version: VersionRange): Refusal[] {
   const swapBehaviors = ['NoSwap', 'LimitedSwap', ...(since(version, '1.30') === 'always' ? [] : ['UnlimitedSwap'])];
   const formats: FieldFormats = [
-    ['cgroupDriver', oneOf('systemd', 'cgroupfs')],
     ['authorization.mode', oneOf('Webhook', 'AlwaysAllow')],
     ['cpuManagerPolicy', oneOf('none', 'static')],
     ['topologyManagerPolicy', oneOf('none', 'best-effort', 'restricted', 'single-numa-node')],
@@ -55,8 +54,10 @@ function imageConflicts(document: ConfigDocument): Refusal[] {
   return refusals;
 }
 
+/** `0%` and `100%` switch a threshold off, so it needs none. */
 function missingGracePeriods(document: ConfigDocument): Refusal[] {
   return getEntries(document.data, 'evictionSoft')
+    .filter(({ value }) => !/^(0|100)%$/.test(getText(value)?.value ?? ''))
     .filter(
       ({ key }) => !SIGNAL(key.value) && fieldIn(document, 'evictionSoftGracePeriod', key.value).state === 'absent',
     )
@@ -76,13 +77,23 @@ export function proxyRefusals(document: ConfigDocument, version: VersionRange): 
     /^(\[[\da-fA-F:.]+\]|[\d.]+)(:\d+)?$|^[\da-fA-F]*:[\da-fA-F:]*:[\da-fA-F]*$/,
     'an IP address, with or without a port',
   );
-  return checkFields(document, [
+  const modeIn = (field: string, fallback: string): string | undefined => {
+    const mode = withDefault(asString(fieldIn(document, field)), fallback, 'default');
+    return isKnown(mode) ? mode.value : undefined;
+  };
+  const formats: FieldFormats = [
     ['mode', oneOf(...modes)],
     ['bindAddress', IP],
     ['metricsBindAddress', listener],
     ['healthzBindAddress', listener],
-    ['clusterCIDR', eachOf(CIDR)],
     ['nodePortAddresses.*', (value) => (/^(primary|localhost|all)$/.test(value) ? undefined : CIDR(value))],
-    ['ipvs.excludeCIDRs.*', CIDR],
-  ]);
+  ];
+  // The settings of a mode that is not in use are not validated.
+  return [
+    ...checkFields(document, formats),
+    ...(modeIn('detectLocalMode', 'ClusterCIDR') === 'ClusterCIDR'
+      ? checkFields(document, [['clusterCIDR', eachOf(CIDR)]])
+      : []),
+    ...(modeIn('mode', 'iptables') === 'ipvs' ? checkFields(document, [['ipvs.excludeCIDRs.*', CIDR]]) : []),
+  ];
 }

@@ -1,23 +1,10 @@
 import type { ComponentName } from '../../cluster/component.js';
 import { getOrCreate } from '../../values/collections.js';
 import { extentIn, versions, type VersionRange } from '../../values/version.js';
+import notes from './release-notes.json';
 import table from './releases.json';
 
 type ByName = Readonly<Partial<Record<string, string>>>;
-
-/** Removals in releases that the table has no binaries for, from their change logs. */
-const UNPROBED_REMOVALS: Readonly<Partial<Record<ComponentName, ByName>>> = {
-  kubelet: {
-    'allow-privileged': '1.15',
-    'require-kubeconfig': '1.10',
-    'api-servers': '1.8',
-    'cadvisor-port': '1.12',
-    'container-runtime': '1.27',
-    'pod-infra-container-image': '1.35',
-  },
-  'kube-controller-manager': { 'pod-eviction-timeout': '1.27', 'enable-taint-manager': '1.27' },
-  'kube-proxy': { 'resource-container': '1.16' },
-};
 
 const wordSets = new Map<string, ReadonlySet<string>>();
 
@@ -27,6 +14,11 @@ function setOf(words: string): ReadonlySet<string> {
 
 function entryIn(names: ByName | undefined, name: string): string | undefined {
   return names && Object.hasOwn(names, name) ? names[name] : undefined;
+}
+
+/** Releases that the table has no binaries for are known by the removals that their release notes state. */
+function notedRemoval(namesByRelease: Readonly<Record<string, string>>, name: string): string | undefined {
+  return Object.entries(namesByRelease).find(([, names]) => setOf(names).has(name))?.[0];
 }
 
 /** Whether the tables cover every release of the range. Outside them, a name that we do not know may well exist. */
@@ -45,7 +37,7 @@ export function isSwitchOf(component: ComponentName, flag: string): boolean {
 
 /** The first release that is known to refuse the flag. */
 export function flagRemoval(component: ComponentName, flag: string): string | undefined {
-  return entryIn(UNPROBED_REMOVALS[component], flag) ?? entryIn(table.flags[component].removed, flag);
+  return notedRemoval(notes.flags[component], flag) ?? entryIn(table.flags[component].removed, flag);
 }
 
 export type FeatureKind = 'feature gate' | 'admission plugin';
@@ -58,7 +50,8 @@ export function featureNames(kind: FeatureKind): ReadonlySet<string> {
 
 /** The first release that is known to refuse the name. */
 export function featureRemoval(kind: FeatureKind, name: string): string | undefined {
-  return entryIn(FEATURES[kind].removed, name);
+  const noted = kind === 'feature gate' ? notedRemoval(notes.gates, name) : undefined;
+  return noted ?? entryIn(FEATURES[kind].removed, name);
 }
 
 /** The first release that is known to refuse this value for the gate. */

@@ -54,7 +54,9 @@ export function featureUses(model: Model): readonly FeatureUse[] {
         .filter(isKnown)
         .flatMap(({ text }) => {
           const [name, value] = text?.splitOnce('=') ?? [];
-          return name ? [{ kind, name: name.trim(), value: value?.value.trim(), version: component.version }] : [];
+          // `kube:Name` is the long form of a gate's name.
+          const bare = name?.trim().match(/^(?:kube:)?(.*)/s)?.groups[1];
+          return bare ? [{ kind, name: bare, value: value?.value.trim(), version: component.version }] : [];
         });
     const pluginFlags =
       component.name === 'kube-apiserver'

@@ -3,6 +3,7 @@ import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import type { Problem } from '../../syntax/define-syntax.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
+import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { getText, isNull, lookup, type Data, type Mapping } from '../../values/data.js';
@@ -101,6 +102,19 @@ export function documentOf({ documents }: ConfigFile, kind: string): ConfigDocum
   return documents.find(
     ({ apiVersion, kind }) => names.includes(kind.value) && (OUR_GROUP.test(apiVersion.value) || apiVersion.hasHoles),
   );
+}
+
+/** Where comments stand alone before, between or after `---` lines. YAML has no document there, but kubeadm sees one. */
+export function commentOnlyDocuments({ file: { text, history = [] } }: ConfigFile): Span[] {
+  if (history.length > 0 || /\{[{%#]|%\{/.test(text.at.file.content)) return [];
+  return text.split('\n---').flatMap((part, index) => {
+    const lines = part
+      .split('\n')
+      .slice(index > 0 ? 1 : 0)
+      .map((line) => line.trim())
+      .filter(({ length }) => length > 0);
+    return lines[0] && lines.every(({ value }) => value.startsWith('#')) ? [lines[0].at] : [];
+  });
 }
 
 /** A template or a syntax error may hide a document. */

@@ -19,7 +19,7 @@ export const FLAGS: ReadonlyMap<string, readonly string[]> = new Map(
       tls-bootstrap-token token`,
     reset: 'cert-dir cleanup-tmp-dir cri-socket force f kubeconfig',
     'upgrade apply': `allow-experimental-upgrades allow-release-candidate-upgrades certificate-renewal etcd-upgrade
-      feature-gates force f kubeconfig patches print-config yes y`,
+      force f kubeconfig patches print-config yes y`,
     'upgrade node': 'certificate-renewal etcd-upgrade kubeconfig patches',
   }).map(([action, names]) => [action, [...words(names), ...EVERYWHERE]]),
 );
@@ -34,14 +34,15 @@ export interface RemovedFlag {
 const REMOVED_FLAGS = new Map<string, RemovedFlag>([
   ['experimental-upload-certs', { since: '1.17', renamedTo: 'upload-certs' }],
   ['experimental-control-plane', { since: '1.17', renamedTo: 'control-plane' }],
-  ['skip-preflight-checks', { since: '1.17' }],
+  ['skip-preflight-checks', { since: '1.12' }],
   ['experimental-kustomize', { since: '1.20' }],
   ['k', { since: '1.20' }],
   ['experimental-patches', { since: '1.23', renamedTo: 'patches' }],
   ['join feature-gates', { since: '1.17' }],
   ['upgrade apply cri-socket', { since: '1.17' }],
   ['upgrade apply image-pull-timeout', { since: '1.22' }],
-  ['upgrade node kubelet-version', { since: '1.22' }],
+  ['upgrade apply feature-gates', { since: '1.32' }],
+  ['upgrade node kubelet-version', { since: '1.20' }],
 ]);
 
 const SWITCH =

@@ -18,6 +18,7 @@ import { featureNames } from '../control-plane/releases.js';
 import { checkFields, checkValue, valuesAt, type FieldFormats, type Refusal } from './checks.js';
 import { flagsIn } from './components.js';
 import { documentOf, isKubeadmDocument } from './documents.js';
+import { checkSkippedPhases } from './phases.js';
 import { fieldOf, joinEndpoint, listSetting, setting, switchSetting, type Run } from './runs.js';
 import type { SettingName } from './settings.js';
 import { requestedRelease } from './versions.js';
@@ -86,6 +87,7 @@ export function refusalsOf(run: Run): Refusal[] {
     ...(run.invocation ? checkValue('--token-ttl', argumentValue(run.invocation, 'token-ttl'), DURATION) : []),
     ...documents.flatMap((document) => checkFields(document, FIELD_FORMATS)),
     ...checkPreflightList(run),
+    ...checkSkippedPhases(run),
     ...(run.action === 'init' ? [...checkNodeBlocks(run), ...checkEtcd(run), ...checkGates(run)] : []),
     ...(run.action === 'join' ? checkDiscovery(run) : []),
   ];
