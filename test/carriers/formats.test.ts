@@ -118,6 +118,57 @@ test.each([
     ['tool 1'],
   ],
   [
+    'the arm of a Ruby case that is chosen',
+    vagrant(
+      'kind = "b"\ncase kind\nwhen "a" then config.vm.provision "shell", inline: "tool a"\nwhen "c", "b"\n config.vm.provision "shell", inline: "tool b"\nelse\n config.vm.provision "shell", inline: "tool c"\nend\nconfig.vm.provision "shell", inline: "tool d"',
+    ),
+    ['tool b', 'tool d'],
+  ],
+  [
+    'the groups of a Ruby match',
+    vagrant(
+      'parts = "10.0.0.7".match(/^(.+\\.)(\\d+)$/)\nconfig.vm.provision "shell", inline: "tool #{parts.captures[0]}#{Integer(parts[2]) + 1}"',
+    ),
+    ['tool 10.0.0.8'],
+  ],
+  [
+    "the playbooks of Vagrant's machines, each with its variables",
+    {
+      'site.yml': '- hosts: all\n  tasks:\n    - command: tool {{ inventory_hostname }} {{ n }} {{ shared }}\n',
+      'group_vars/all.yml': 'shared: x\n',
+      ...vagrant(
+        '(1..2).each do |i|\n config.vm.define "m#{i}" do |m|\n  m.vm.provision "ansible" do |a|\n   a.playbook = "site.yml"\n   a.extra_vars = { n: i }\n  end\n end\nend',
+      ),
+    },
+    ['tool m1 1 x', 'tool m2 2 x'],
+  ],
+  [
+    "Vagrant's groups and limit",
+    {
+      'site.yml': '- hosts: rest\n  tasks:\n    - command: tool {{ inventory_hostname }} {{ v }}\n',
+      ...vagrant(
+        '(1..3).each do |i|\n config.vm.define "m#{i}" do |m|\n  m.vm.provision "ansible", playbook: "site.yml", limit: "all", groups: { "rest" => ["m[2:3]"], "rest:vars" => { v: 1 } } if i == 3\n end\nend',
+      ),
+    },
+    ['tool m2 1', 'tool m3 1'],
+  ],
+  [
+    "no default for the result of another role's task",
+    {
+      'roles/a/tasks/main.yml': '- stat: { path: /x }\n  register: found\n',
+      'roles/b/tasks/main.yml': "- command: tool {{ found.size | default('none') }}\n",
+    },
+    ['tool {{ found.size }}'],
+  ],
+  [
+    'a continued line that YAML folds',
+    {
+      'site.yml':
+        '- hosts: all\n  tasks:\n    - command: tool a \\\n        --b\n    - shell: tool c \\\n        --d\n',
+    },
+    ['tool a --b', 'tool c --d'],
+  ],
+  [
     'Ruby formats and addresses',
     vagrant(
       'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',

@@ -96,6 +96,8 @@ export class Run {
     readonly inventory: Inventory | undefined,
     /** From `--extra-vars`. */
     readonly extra: readonly VariableLayer[] = [],
+    /** From `--limit`. */
+    readonly limit?: string,
   ) {}
 
   get unwrapper(): Unwrapper {

@@ -23,6 +23,8 @@ export interface Invocation {
   /** From `-i`. Without it, the playbook runs once with each inventory that belongs to it. */
   readonly inventories?: readonly Inventory[] | undefined;
   readonly extra?: readonly VariableLayer[] | undefined;
+  /** The pattern of `--limit`. */
+  readonly limit?: string | undefined;
 }
 
 function importedBy(play: Data): Data | undefined {
@@ -55,10 +57,17 @@ export function runPlaybook(plays: Data, { progress, placement, inventories, ext
     // Each inventory is another cluster, so their steps must not seem to follow one another.
     const flow =
       chosen.length > 1 || isolated !== placement.flow.isolated ? { ...placement.flow, isolated } : placement.flow;
-    const run = new Run(progress, inventory, extra);
-    runPlays(plays, startContext(run, run.standIn([]), { flow, guards: placement.guards }, folder), []);
+    runPlays(plays, { progress, placement: { ...placement, flow }, extra }, inventory);
   }
   runDormant(progress);
+}
+
+/** One run against one inventory. The tasks that it leaves out are the caller's to run. */
+export function runPlays(plays: Data, invocation: Invocation, inventory: Inventory | undefined): void {
+  const { progress, placement, extra, limit } = invocation;
+  const run = new Run(progress, inventory, extra, limit);
+  const start = { flow: placement.flow, guards: placement.guards };
+  runEachPlay(plays, startContext(run, run.standIn([]), start, folderOf(plays.at.file.path)), []);
 }
 
 /** An inventory of another project has none of the groups that the plays name. */
@@ -70,7 +79,7 @@ function suits(inventory: Inventory, plays: Data): boolean {
 }
 
 /** `imports` are the `import_playbook` entries that lead here, whose conditions hold for every task. */
-function runPlays(plays: Data, outer: Context, imports: readonly Data[]): void {
+function runEachPlay(plays: Data, outer: Context, imports: readonly Data[]): void {
   for (const play of getItems(plays)) {
     const imported = importedBy(play);
     if (imported) importPlaybook(play, imported, outer, imports);
@@ -93,7 +102,7 @@ function importPlaybook(entry: Data, written: Data, outer: Context, imports: rea
   if (plays) {
     progress.use(plays.at.file.path);
     unwrapper.nested(entry.at, () => {
-      runPlays(plays, { ...context, playbookFolder: folderOf(plays.at.file.path) }, [...imports, entry]);
+      runEachPlay(plays, { ...context, playbookFolder: folderOf(plays.at.file.path) }, [...imports, entry]);
     });
     return;
   }
@@ -104,8 +113,10 @@ function importPlaybook(entry: Data, written: Data, outer: Context, imports: rea
 
 /** Empty where the inventory proves that the play has no host. */
 function targetsOf(pattern: string, play: Data, { run }: Context): Target[] {
-  const { inventory, progress } = run;
-  const hosts = inventory && !pattern.includes(HOLE) ? matchHosts(inventory, pattern) : [];
+  const { inventory, progress, limit } = run;
+  const named = inventory && !pattern.includes(HOLE) ? matchHosts(inventory, pattern) : [];
+  const allowed = inventory && limit !== undefined ? new Set(matchHosts(inventory, limit)) : undefined;
+  const hosts = allowed ? named.filter((host) => allowed.has(host)) : named;
   const sample = sampleOf(hosts);
   if (sample.length < hosts.length)
     progress.notice(play.at, `a play was followed on ${sample.length} of its ${hosts.length} hosts`);

@@ -1,6 +1,8 @@
+import { printedJoinWords } from '../../artifacts/join-command.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { getText, getTexts, scalar, type Data } from '../../values/data.js';
+import type { Workspace } from '../unwrapper.js';
 import type { Context } from './context.js';
 import type { Task } from './task.js';
 
@@ -12,6 +14,12 @@ export function register(task: Task, { target }: Context, source: Context | unde
   if (!name) return;
   const value = source ? resultOf(task, name, source.target.id) : fields(name, { skipped: yes(name) }, false);
   target.facts.set(name.value, { value, isRendered: true, guards: [] });
+}
+
+/** The names that any task of the repository stores its result under. */
+export function registeredNames(workspace: Workspace): ReadonlySet<string> {
+  const contents = workspace.entries.map((path) => (/\.ya?ml$/.test(path) && workspace.textOf(path)?.value) || '');
+  return new Set(contents.flatMap((content) => content.match(/(?<=\bregister: ["']?)\w+/g) ?? []));
 }
 
 function yes(name: Text): Data {
@@ -32,16 +40,10 @@ function resultOf({ freeForm, args }: Task, name: Text, host: string): Data {
   const line = freeForm ?? getText(args, 'cmd') ?? Text.join(getTexts(args, 'argv'), ' ', name.at);
   if (!PRINTS_JOIN_COMMAND.test(line.value)) return scalar(hole(`{{ ${name.value} }}`));
   // Most playbooks join their workers by running this output, so without it they would have none.
-  const [endpoint, token, hash] = [hole('(endpoint)', true), hole('(token)', true), hole('(hash)', true)];
-  const stdout = scalar(
-    Text.concat([
-      name.rewritten('kubeadm join '),
-      endpoint,
-      ' --token ',
-      token,
-      ' --discovery-token-ca-cert-hash ',
-      hash,
-    ]),
-  );
+  const words = printedJoinWords(name, (written) => hole(written, true));
+  const forControlPlane = line.value.includes('--certificate-key')
+    ? [name.rewritten('--control-plane'), name.rewritten('--certificate-key'), hole('(key)', true)]
+    : [];
+  const stdout = scalar(Text.join([...words, ...forControlPlane], ' ', name.at));
   return fields(name, { stdout, stdout_lines: { type: 'list', at: name.at, items: [stdout] } }, true);
 }

@@ -8,6 +8,7 @@ import { firstSet, guessed, isKnown, known, unknown, ABSENT, type Value } from '
 import { hostNamed, magicVariable } from '../inventory/index.js';
 import { NO_LAYERS, type Context } from './context.js';
 import { eitherOf } from './facts.js';
+import { registeredNames } from './results.js';
 import { findFile, repositoryFolder } from './search.js';
 
 const FROM_INVENTORY = /^(groups|group_names|inventory_hostname(_short)?|inventory_(dir|file)|play_hosts|role_path)$/;
@@ -89,7 +90,7 @@ class Scope implements JinjaScope {
   }
 
   #written(name: string): Value<Data> {
-    const { target, layers, isOpen } = this.context;
+    const { run, target, layers, isOpen } = this.context;
     const definition = firstSet(
       definitionIn(layers.vars, name),
       target.variables?.definition(name) ?? ABSENT,
@@ -97,6 +98,7 @@ class Scope implements JinjaScope {
     );
     if (definition.state !== 'absent') return this.#rendered(definition);
     if (name === 'ansible_host') return this.lookup('inventory_hostname');
+    if (isOpen && run.unwrapper.workspace.shared(registeredNames).has(name)) return unknown('the result of a task');
     return guessed(ABSENT, isOpen || !target.host ? 'the caller may set it' : undefined);
   }
 

@@ -12,12 +12,15 @@ export interface HostParts {
   readonly inventory: Inventory;
   readonly name: Text;
   readonly groups: readonly string[];
+  /** Its machine, where another file defines it. */
+  readonly defined: Machine | undefined;
   readonly groupLayers: () => readonly VariableLayer[];
   readonly ownLayers: () => readonly VariableLayer[];
   readonly depth: ReferenceDepth;
 }
 
-export function createHost({ inventory, name, groups, groupLayers, ownLayers, depth }: HostParts): InventoryHost {
+export function createHost(parts: HostParts): InventoryHost {
+  const { inventory, name, groups, defined, groupLayers, ownLayers, depth } = parts;
   const id = `${inventory.path}:${name.value}`;
   const at: Span = name.at;
   let own: readonly VariableLayer[] | undefined;
@@ -31,7 +34,7 @@ export function createHost({ inventory, name, groups, groupLayers, ownLayers, de
     },
     depth,
   );
-  const machine: Machine = {
+  const machine: Machine = defined ?? {
     id,
     name: literalOf(name),
     at,

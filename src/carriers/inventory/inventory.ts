@@ -8,7 +8,7 @@ import type {
   Variables,
   VarsFile,
 } from '../../artifacts/inventory.js';
-import type { Placement } from '../../artifacts/placement.js';
+import type { Machine, Placement } from '../../artifacts/placement.js';
 import { layerOf } from '../../artifacts/variable-layer.js';
 import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
@@ -31,6 +31,8 @@ export interface InventoryParts extends Pick<
   readonly hasUnseenSource?: boolean | undefined;
   /** Why its folder may hold more variables than these. */
   readonly openBecause?: string | undefined;
+  /** The machines behind its hosts, by name, where another file defines them. */
+  readonly machines?: ReadonlyMap<string, Machine> | undefined;
 }
 
 /** Hosts files and variable folders, put together with Ansible's precedence. */
@@ -151,6 +153,7 @@ export class AnsibleInventory implements Inventory {
       inventory: this,
       name,
       groups: lineage,
+      defined: this.#parts.machines?.get(name.value),
       groupLayers: () => this.#layersOf(lineage),
       ownLayers: () => [
         layerOf(variables, { kind: 'host', name: name.value }),

@@ -12,6 +12,7 @@ import type { Carrier } from '../carrier.js';
 import { copyInto } from '../copy.js';
 import { commandOf, withVariables } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
+import { AnsibleProvisioners } from './ansible.js';
 import { Interpreter, type Setting } from './interpreter.js';
 import { provisionK3s } from './k3s-plugin.js';
 import { literal, textOf } from './methods.js';
@@ -31,19 +32,26 @@ export const vagrantCarrier: Carrier = {
       (define) => literal(define.args[0]) ?? define,
     );
     const definitions = named.size > 0 ? [...named.values()] : [[]];
-    for (const [index, defines] of definitions.entries()) {
+    const guests = definitions.map((defines, index) => {
       const [define] = defines;
       const settings = [...common, ...defines.flatMap(({ inner }) => inner)];
-      const machine = machineOf(settings, define, text, index);
+      const name = getText(define?.args[0]) ?? text.slice(0, 1).rewritten('default');
+      return { name, settings, machine: machineOf(settings, define, text, index) };
+    });
+    const ansible = new AnsibleProvisioners(guests, host, unwrapper);
+    for (const guest of guests) {
+      const { machine, settings } = guest;
       unwrapper.found.machines.push(machine);
       let placement: Placement = { ...outer, machine, shares: sharesOf(settings, host, unwrapper) };
       for (const setting of settings) {
         const inner = guardedBy(placement, ...setting.guards);
-        if (setting.name === 'vm.provision')
-          placement = { ...placement, shares: provision(setting, host, inner, unwrapper).shares };
-        else if (setting.name.startsWith('trigger.')) trigger(setting, host, inner, unwrapper);
+        if (setting.name.startsWith('trigger.')) trigger(setting, host, inner, unwrapper);
+        if (setting.name !== 'vm.provision' || literal(optionOf(setting, 'run')) === 'never') continue;
+        if (/^ansible(_local)?$/.test(typeOf(setting))) ansible.run((name) => optionOf(setting, name), guest, inner);
+        else placement = { ...placement, shares: provision(setting, host, inner, unwrapper).shares };
       }
     }
+    ansible.finish();
     return true;
   },
 };
@@ -51,6 +59,10 @@ export const vagrantCarrier: Carrier = {
 /** An option may be an argument, or be set in the block. */
 function optionOf({ args, inner }: Setting, name: string): Data | undefined {
   return inner.findLast((setting) => setting.name === name)?.args[0] ?? get(args.at(-1), name);
+}
+
+function typeOf(provisioner: Setting): string {
+  return literal(optionOf(provisioner, 'type') ?? provisioner.args[0]) ?? '';
 }
 
 function machineOf(settings: readonly Setting[], define: Setting | undefined, file: Text, index: number): Machine {
@@ -65,6 +77,7 @@ function machineOf(settings: readonly Setting[], define: Setting | undefined, fi
   const isVirtualBox = provider
     ? literal(provider.args[0]) === 'virtualbox'
     : !/VAGRANT_DEFAULT_PROVIDER.{1,9}= *["'](?!virtualbox)/.test(file.value);
+  const movesNat = /--natnet1|vm\.base_address/.test(file.value);
   const hostname = getText(all('vm.hostname').at(-1)?.args[0]);
   const fleet = file.at.file.path;
   return {
@@ -75,7 +88,7 @@ function machineOf(settings: readonly Setting[], define: Setting | undefined, fi
     addresses: [...addresses, { address: unknown("on the provider's own network"), kind: 'interface' }],
     groups: [],
     fleet,
-    sharedNatAddress: isVirtualBox && networks.length > 0 ? VIRTUALBOX_NAT_ADDRESS : undefined,
+    sharedNatAddress: isVirtualBox && networks.length > 0 && !movesNat ? VIRTUALBOX_NAT_ADDRESS : undefined,
     repeated: define?.repeated,
   };
 }
@@ -91,8 +104,8 @@ function sharesOf(settings: readonly Setting[], host: Placement, { workspace }: 
 /** Gives the placement as later provisioners find it. */
 function provision(setting: Setting, host: Placement, placement: Placement, unwrapper: Unwrapper): Placement {
   const option = (name: string): Data | undefined => optionOf(setting, name);
-  const type = literal(option('type') ?? setting.args[0]);
-  if (type === 'shell' && literal(option('run')) !== 'never') runShell(option, host, placement, unwrapper);
+  const type = typeOf(setting);
+  if (type === 'shell') runShell(option, host, placement, unwrapper);
   if (type === 'k3s') provisionK3s(option, setting.source, placement, unwrapper);
   const [source, target] = [getText(option('source'))?.value, getText(option('destination'))?.value];
   if (type !== 'file' || source === undefined || target === undefined) return placement;

@@ -7,7 +7,7 @@ import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { applyMethod, ipAddress, plain, textOf, truthOf, unknownValue } from './methods.js';
+import { applyMethod, ipAddress, matchOf, plain, textOf, truthOf, unknownValue } from './methods.js';
 
 const MAX_STEPS = 100_000;
 
@@ -242,6 +242,7 @@ export class Interpreter {
       const truth = isOr && /^ENV\[[^\]]*\]$/.test(owner) ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
     }
+    if (name === 'match' && call.args[0]) return matchOf(receiver, call.args[0].source);
     if (/^(<<|push|append|concat|\w+!)$/.test(name)) this.#forget(receiverNode, scope);
     if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
     return this.#loop(

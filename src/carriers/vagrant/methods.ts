@@ -1,3 +1,4 @@
+import { isSearchable, pythonRegExp } from '../../syntax/jinja/python-regex.js';
 import { Text } from '../../text/text.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
@@ -72,6 +73,19 @@ function format(template: Text, values: readonly Data[], source: Text): Data | u
   return scalar(filled);
 }
 
+/** `text.match(/literal/)`, as the list of its groups. Such patterns mean the same in Ruby as in Python. */
+export function matchOf(subject: Data, literal: Text): Data | undefined {
+  const written = /^\/(.+)\/$/.exec(literal.value)?.[1];
+  const pattern = written === undefined || written.includes('#{') ? undefined : pythonRegExp(written);
+  if (!pattern || subject.type !== 'scalar' || !isSearchable(subject.text)) return undefined;
+  const groups = subject.text.match(pattern)?.groups;
+  if (!groups) return plain('null', literal);
+  return listOf(
+    groups.map((group) => (group ? scalar(group) : plain('null', literal))),
+    subject.at,
+  );
+}
+
 function onString(text: Text, name: string, argument: Data | undefined, source: Text): Data | undefined {
   if (name === '+' && argument) return scalar(Text.concat([text, textOf(argument)]));
   if (name === 'strip' || name === 'chomp') return scalar(text.trim());
@@ -90,6 +104,7 @@ function onString(text: Text, name: string, argument: Data | undefined, source: 
 
 function onList(items: readonly Data[], name: string, argument: Data | undefined, source: Text): Data | undefined {
   if (name === 'length' || name === 'size') return plain(items.length, source);
+  if (name === 'captures') return listOf(items.slice(1), source.at);
   if (name === 'join') return scalar(Text.join(items.map(textOf), literal(argument) ?? '', source.at));
   if (name === '+' && argument?.type === 'list') return listOf([...items, ...argument.items], source.at);
   const index = name === 'first' ? 0 : name === 'last' ? -1 : name === '[]' ? numberOf(argument) : undefined;
@@ -108,9 +123,9 @@ export function applyMethod(
   const [truth, a, b] = [truthOf(receiver), numberOf(receiver), numberOf(argument)];
   if (name === '!' || name === 'nil?')
     return truth === undefined ? undefined : plain(name === '!' ? !truth : isNull(receiver), source);
-  if (name === '==' || name === '!=') {
+  if (name === '==' || name === '===' || name === '!=') {
     const [left, right] = [literal(receiver), literal(argument)];
-    return left === undefined || right === undefined ? undefined : plain((left === right) === (name === '=='), source);
+    return left === undefined || right === undefined ? undefined : plain((left === right) === (name !== '!='), source);
   }
   if (a !== undefined && name === 'times') return range(0, a - 1, source);
   if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);

@@ -243,15 +243,40 @@ class Parser {
         ...this.#routine(/end\b/y, /\([^)]*\)|\w.*/y),
         source,
       };
-    if (!/^(for|while|until|case|begin|class|module)$/.test(keyword)) return undefined;
+    if (keyword === 'case') return this.#case(source);
+    if (!/^(for|while|until|begin|class|module)$/.test(keyword)) return undefined;
     const variable = keyword === 'for' ? this.#accept(/\w+ +in\b/y)?.split(' ')[0] : undefined;
     const receiver = keyword === 'begin' ? undefined : this.#withoutBlock(() => this.#expression());
     this.#accept(/do\b/y);
     const body = this.#body();
-    while (this.scanner.take(/(?:when|else)\b/y)) this.#body();
+    if (this.scanner.take(/else\b/y)) this.#body();
     this.scanner.take(/end\b/y);
     if (variable === undefined) return { kind: 'other', source };
     return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: [variable], body }, source };
+  }
+
+  #case(source: Text): Node {
+    const subject = this.#accept(/(?=[^\s#])/y) === undefined ? undefined : this.#expression();
+    this.#body();
+    return this.#when(subject)[0] ?? { kind: 'other', source };
+  }
+
+  /** The remaining arms of a `case`, as a chain of conditions. */
+  #when(subject: Node | undefined): Node[] {
+    const { scanner } = this;
+    const next = scanner.take(/(?:when|else|end)\b/y);
+    if (next !== 'when') return next === 'else' ? this.#body(/end\b/y) : [];
+    const start = scanner.offset;
+    const values = this.#list();
+    const source = scanner.since(start);
+    const test = values
+      .map((value): Node => (subject ? { kind: 'call', receiver: subject, name: '===', args: [value], source } : value))
+      .reduce((receiver, other) => ({ kind: 'call', receiver, name: '||', args: [other], source }), {
+        kind: 'literal',
+        source: source.rewritten('false'),
+      });
+    this.#accept(/then\b/y);
+    return [{ kind: 'if', test, arms: [this.#body(), this.#when(subject)], source }];
   }
 
   #conditional(isNegated: boolean, source: Text): Node {

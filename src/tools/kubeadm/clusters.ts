@@ -42,7 +42,7 @@ export function kubeadmClusters(model: Model): readonly KubeadmCluster[] {
     .filter(({ action }) => action !== 'other')
     .map(toMember);
   const groups = link(members, model.hints, 'kubeadm')
-    .filter((group) => group.members.some(({ run }) => run.action !== 'reset'))
+    .filter((group) => group.members.some(({ run }) => run.action !== 'reset' && !run.invocation?.isPresumed))
     .map((group) => ({ ...group, parts: group.members }));
   const attacher = new Attacher(groups, model.hints);
   const flagFiles = groupBy(model.of(kubeletFlagFiles), (component) => attacher.clusterOf(component)?.cluster);
@@ -112,7 +112,7 @@ function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly C
         ...all.filter((run) => run !== first),
         ...all.flatMap(({ config }) => (isKnown(config) ? [config.value] : [])),
       ],
-      nodes: uniqueBy(hosts, ({ run }) => run.invocation ?? spanKey(run.at)).map((member) => {
+      nodes: uniqueBy(hosts, nodeKey).map((member) => {
         const local = flagFiles.filter(({ placement }) => placement.machine?.id === member.placement.machine?.id);
         const own = [...(ownComponents.get(member.run) ?? []), ...local];
         return { ...toNode(model, member.run, kubeletOf(own)), guess: guesses.get(member) };
@@ -139,6 +139,12 @@ function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly C
   ];
 }
 
+/** Two playbooks that run one role on one host give one node. */
+function nodeKey({ run: { at, placement, invocation } }: RunMember): unknown {
+  if (!invocation || !placement.machine) return invocation ?? spanKey(at);
+  return [placement.machine.id, spanKey(at), ...invocation.command.argv.map(({ display }) => display)].join(' ');
+}
+
 function stepOf(model: Model, run: Run, guess: string | undefined): Step[] {
   const action = run.action === 'init' ? 'install' : run.action === 'upgrade apply' ? 'upgrade' : run.action;
   if (action !== 'install' && action !== 'upgrade' && action !== 'reset') return [];
@@ -156,7 +162,7 @@ function roleOf(run: Run): ClusterNode['role'] {
 function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
   const { at, placement, action } = run;
   const role = roleOf(run);
-  const written = setting(run, 'advertiseAddress');
+  const written = action.startsWith('upgrade') ? NOT_IN_REPOSITORY : setting(run, 'advertiseAddress');
   const isAutomatic = written.state === 'absent' || (isKnown(written) && /^(0\.0\.0\.0|::)$/.test(written.value));
   const advertiseAddress = role === 'worker' ? ABSENT : isAutomatic ? DEFAULT_ROUTE_ADDRESS : written;
   // etcd listens on the advertise address, so it is on an interface.

@@ -4,6 +4,7 @@ import type { Model } from '../../cluster/model.js';
 import { HOLE } from '../../text/text.js';
 import { findArgument, parseArguments, type Arguments } from '../control-plane/arguments.js';
 import { isKubeadmSwitch } from './flags.js';
+import { asPrintedJoin } from './printed-join.js';
 
 const ACTIONS = ['init', 'join', 'reset', 'upgrade apply', 'upgrade node'] as const;
 
@@ -14,6 +15,8 @@ export type Action = (typeof ACTIONS)[number] | 'other';
 export interface Invocation extends Placed, Arguments {
   readonly command: Command;
   readonly action: Action;
+  /** Only its name says that it runs the join command which the first node printed. */
+  readonly isPresumed?: boolean;
 }
 
 const SECRET_FLAG = /^(token|discovery-token|tls-bootstrap-token|certificate-key)$/;
@@ -29,7 +32,13 @@ export function invocations(model: Model): readonly Invocation[] {
     for (const secret of [...secrets, ...(operands[0]?.value === 'token' ? operands.slice(2) : [])])
       model.journal.secret(secret);
   }
-  return all;
+  return all.some(({ action }) => action === 'init') ? [...all, ...presumedJoins(model)] : all;
+}
+
+function presumedJoins({ artifacts }: Model): Invocation[] {
+  return artifacts.commands
+    .flatMap((command) => asPrintedJoin(command) ?? [])
+    .map((command) => ({ ...toInvocation(command), isPresumed: true }));
 }
 
 function toInvocation(command: Command): Invocation {

@@ -16,9 +16,15 @@ function placementOf(step: Step): Placement {
   return folder ? { ...step.placement, cwd: resolveAgainst(folder.value, step.placement) } : step.placement;
 }
 
+/** YAML folds a continued line into `a \ b`, and Ansible drops that backslash from free-form arguments. */
+function withoutLoneBackslashes(line: Text): Text {
+  return line.replaceAll(/"[^"]*"|'[^']*'| \\(?= )/, ({ whole }) => (whole.value.startsWith(' ') ? '' : whole));
+}
+
 /** The command line. One undecided condition gives two; with more, each is a hole, so that no command is there twice. */
 function linesOf(step: Step): { text: Text; placement: Placement }[] {
-  const written = step.task.freeForm ?? getText(step.task.args, 'cmd');
+  const { freeForm, args } = step.task;
+  const written = freeForm ? withoutLoneBackslashes(freeForm) : getText(args, 'cmd');
   if (!written) return [];
   const fragments = renderString(written, scopeOf(step.context));
   const variants = variantsOf(fragments, written.at);

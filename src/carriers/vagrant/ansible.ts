@@ -1,0 +1,114 @@
+import type { Inventory } from '../../artifacts/inventory.js';
+import type { Machine, Placement } from '../../artifacts/placement.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import type { Statement } from '../../syntax/inventory/statement.js';
+import { folderOf } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
+import { getEntries, getText, getTexts, isHole, type Data } from '../../values/data.js';
+import { layerFrom, Progress } from '../ansible/context.js';
+import { inventoriesNear } from '../ansible/hosts.js';
+import { isPlayList, runPlays } from '../ansible/playbook.js';
+import { runDormant } from '../ansible/runner.js';
+import { isOwn, loadVariables, loadYaml } from '../ansible/search.js';
+import { AnsibleInventory } from '../inventory/inventory.js';
+import type { Unwrapper } from '../unwrapper.js';
+
+/** A machine under the name that `vm.define` gives it. */
+export interface Guest {
+  readonly name: Text;
+  readonly machine: Machine;
+}
+
+type Options = (name: string) => Data | undefined;
+
+/** The `ansible` and `ansible_local` provisioners of one Vagrantfile, with the inventory that Vagrant generates. */
+export class AnsibleProvisioners {
+  readonly #progress: Progress;
+
+  constructor(
+    private readonly guests: readonly Guest[],
+    private readonly host: Placement,
+    private readonly unwrapper: Unwrapper,
+  ) {
+    this.#progress = new Progress(unwrapper, !host.flow.isolated);
+  }
+
+  /** A playbook that has an inventory of its own, or whose hosts cannot be told, is left to be read on its own. */
+  run(option: Options, guest: Guest, placement: Placement): void {
+    const { workspace } = this.unwrapper;
+    const path = this.#find(option('playbook'));
+    const plays = path !== undefined && isOwn(workspace, path) ? loadYaml(workspace, path) : undefined;
+    if (!isPlayList(plays) || option('inventory_path')) return;
+    const nearby = inventoriesNear(workspace, folderOf(plays.at.file.path), () => true);
+    const limit = getTexts(option('limit'));
+    const inventory = this.#inventory(option, nearby);
+    const variables = option('extra_vars');
+    const extra =
+      variables?.type === 'mapping' ? layerFrom(variables) : loadVariables(workspace, this.#find(variables));
+    const isUntold = [guest.name, ...limit].some(({ hasHoles }) => hasHoles) || (variables && !extra);
+    if (!inventory || isUntold || nearby.some(({ hostsAreKnown }) => hostsAreKnown)) return;
+
+    this.#progress.use(plays.at.file.path);
+    const pattern = (limit.length > 0 ? limit : [guest.name]).map(({ value }) => value).join();
+    runPlays(plays, { progress: this.#progress, placement, extra: extra && [extra], limit: pattern }, inventory);
+  }
+
+  /** A task that ran on no machine is known only when all have been provisioned. */
+  finish(): void {
+    runDormant(this.#progress);
+  }
+
+  #find(path: Data | undefined): string | undefined {
+    const written = getText(path)?.value.replace(/^@/, '');
+    return written === undefined
+      ? undefined
+      : findInRepository(this.unwrapper.workspace.repository, written, this.host);
+  }
+
+  /** `nearby` gives the `group_vars` beside the playbook. */
+  #inventory(option: Options, nearby: readonly Inventory[]): Inventory | undefined {
+    const [groups, hostVariables] = [option('groups'), option('host_vars')];
+    const [first] = this.guests;
+    if (!first || [groups, hostVariables].some((given) => given && given.type !== 'mapping')) return undefined;
+    if (getEntries(groups).some(({ value }) => isHole(value))) return undefined;
+    const hosts = this.guests.map(({ name }): Statement => {
+      const own = getEntries(hostVariables).find(({ key }) => key.value === name.value);
+      return { kind: 'host', group: 'all', name, variables: getEntries(own?.value) };
+    });
+    const members = getEntries(groups).flatMap(({ key, value }) => this.#group(key, value));
+    const statements = [...hosts, ...members];
+    if (statements.some((statement) => 'name' in statement && statement.name.hasHoles)) return undefined;
+    const { path } = this.host.flow.entry;
+    return new AnsibleInventory({
+      path,
+      folder: folderOf(path),
+      at: first.machine.at,
+      placement: this.host,
+      files: [{ text: first.name, statements, faults: [], isComplete: true }],
+      folders: [],
+      machines: new Map(this.guests.map(({ name, machine }) => [name.value, machine])),
+    }).joinedWith(nearby.filter(({ sources }) => sources.length === 0));
+  }
+
+  #group(key: Text, value: Data): Statement[] {
+    const [name = key, suffix] = key.split(':');
+    const group = name.value;
+    if (suffix?.value === 'vars') return getEntries(value).map((variable) => ({ kind: 'variable', group, variable }));
+    const members = getTexts(value).flatMap((member): Statement[] => {
+      if (suffix?.value === 'children') return [{ kind: 'child', group, name: member }];
+      const named = member.hasHoles ? [member] : this.guests.map(({ name }) => name).filter(matcherOf(member.value));
+      return named.map((host) => ({ kind: 'host', group, name: host, variables: [] }));
+    });
+    return [{ kind: 'group', name }, ...members];
+  }
+}
+
+/** A member of a group is a machine's name, or a range such as `node-[1:3]`. */
+function matcherOf(member: string): (name: Text) => boolean {
+  const [, before, from, to, after = ''] = /^([^[]*)\[(\d+):(\d+)\](.*)$/.exec(member) ?? [];
+  return ({ value }) => {
+    if (before === undefined) return value === member;
+    const index = Number(value.slice(before.length, value.length - after.length));
+    return value.startsWith(before) && value.endsWith(after) && index >= Number(from) && index <= Number(to);
+  };
+}

@@ -1,0 +1,24 @@
+import { programOf, type Command } from '../../artifacts/command.js';
+import { printedJoinWords } from '../../artifacts/join-command.js';
+import { baseName } from '../../text/paths.js';
+import { Text } from '../../text/text.js';
+
+const RUNS_ITS_OPERAND = /^(sh|bash|dash|source|\.|eval)$/;
+const NAMES_A_JOIN = /(?<![a-z])join|[a-z]Join|JOIN/;
+const NAMES_A_CONTROL_PLANE = /control|master|(?<![a-z])cp(?![a-z])/i;
+
+/** Most workers join by running a script or a variable that the first node filled in, and that is named for it. */
+export function asPrintedJoin(command: Command): Command | undefined {
+  const isOperand = RUNS_ITS_OPERAND.test(programOf(command));
+  const [script, ...rest] = command.argv.slice(isOperand ? 1 : 0);
+  if (!script || command.remote || !(isOperand || script.hasHoles || script.value.includes('/'))) return undefined;
+  const name = baseName(script.display);
+  if (!NAMES_A_JOIN.test(name)) return undefined;
+  const hole = (written: string, single = true): Text =>
+    Text.hole({ written, reason: 'printed by the first node', single }, script.at);
+  // A variable is the command itself, and takes further flags; a script does not pass them on.
+  const added = script.hasHoles ? rest : [];
+  const isPlain = added.length === 0 && !NAMES_A_CONTROL_PLANE.test(name);
+  const flags = isPlain ? [] : [hole(name, false), ...added];
+  return { ...command, argv: [...printedJoinWords(script, hole), ...flags] };
+}
