@@ -11,7 +11,7 @@ export default defineRule({
     'kubeadm uploads a KubeProxyConfiguration without checking its values. The mode, the listening addresses and the ranges that the mode uses are checked here. `userspace` left in 1.26, and `nftables` came with 1.29.',
   symptom: 'kube-proxy exits with "failed validate" on every node, and no Service works.',
   remedy: 'Correct the value as the message says.',
-  errors: [/KubeProxyConfiguration\.[\w.\[\]]+: Invalid value/],
+  errors: [/KubeProxyConfiguration\.[\w.[\]]+: Invalid value/],
   evidence: ['kubernetes/kubernetes pkg/proxy/apis/config/validation/validation.go'],
   on: documentsInUse,
   check(document, { report }) {
