@@ -17,6 +17,8 @@ export default defineRule({
     /Stop if auto_renew_certificates is enabled/,
     /Check kdd calico_datastore/,
     /Stop if RBAC/,
+    /A unique cluster_id is required/,
+    /.external_cloud_provider. is undefined/,
     /Ensure minimum containerd version/,
   ],
   evidence: [

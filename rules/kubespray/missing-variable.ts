@@ -13,14 +13,13 @@ export default defineRule({
   symptom: 'The run stops on a failed check or an undefined variable, or the feature starts without an address.',
   remedy: 'Set the variable that the message names.',
   errors: [
-    /A unique cluster_id is required/,
     /cilium_ipsec_key should be defined/,
-    /.(external_cloud_provider|metallb_ip_range). is undefined/,
+    /metallb_ip_range is mandatory to be specified/,
     /custom_cni_manifests.{0,20} should not be empty/,
   ],
   evidence: [
-    'kubernetes-sigs/kubespray roles/validate_inventory/tasks/main.yml@v2.31.0',
-    'kubernetes-sigs/kubespray roles/network_plugin/calico/tasks/check.yml@v2.31.0',
+    'kubernetes-sigs/kubespray roles/kubernetes/node/templates/manifests/kube-vip.manifest.j2@v2.31.0',
+    'kubernetes-sigs/kubespray roles/kubernetes-apps/metallb/tasks/main.yml@v2.21.0',
     'kubernetes-sigs/kubespray roles/network_plugin/cilium/tasks/check.yml@v2.31.0',
     'kubernetes-sigs/kubespray roles/network_plugin/custom_cni/tasks/main.yml@v2.31.0',
   ],

@@ -35,13 +35,13 @@ export default defineRule({
     const written = settings.string('kube_version');
     const spelt = need(written);
     const version = parseVersion(spelt);
-    const pin = need(release.version);
     if (!version || release.isPastTable || setup.checksums.includes(`${spelt}:`)) return;
     const own = settings.definition('kubelet_checksums');
     if (isKnown(own) && (own.value.scope.kind === 'run' || !need(release.isBetween('2.28')))) return;
 
-    // A branch gains checksums for new patches after its last tag.
-    const isBranch = pin.max[2] === Infinity;
+    // No release takes two numbers, so that needs no pin. A branch gains checksums for new patches after its last tag.
+    const lacksPatch = version.max[2] === Infinity;
+    const isBranch = !lacksPatch && need(release.version).max[2] === Infinity;
     const lacks = (tag: Release): boolean =>
       supportedKubernetes(tag)?.every((run) => !fits(version, run, isBranch)) ?? false;
     if (!need(release.fact(lacks))) return;
@@ -49,11 +49,11 @@ export default defineRule({
       .slice(-1)
       .flatMap((tag) => supportedKubernetes(tag) ?? [])
       .map(formatVersion);
-    const why =
-      version.max[2] === Infinity ? 'needs a patch number' : `is not a version that ${release.name} can install`;
+    const why = lacksPatch ? 'needs a patch number' : `is not a version that ${release.name} can install`;
+    const hint = isKnown(release.version) ? `; it has ${listed(offered)}` : '';
     report({
       at: written,
-      message: `\`kube_version\` ${spelt} ${why}; it has ${listed(offered)}`,
+      message: `\`kube_version\` ${spelt} ${why}${hint}`,
       related: [{ at: release.version, message: 'the release of kubespray' }],
     });
   },

@@ -37,10 +37,12 @@ function isDefaultVersion(own: Settings, other: Settings): boolean {
 
 function checkEtcdSettings(setup: Setup, { each, need, report }: RuleContext): void {
   const members = distinctNodes(setup).filter(({ host }) => host.groups.includes('etcd'));
+  const holders = [setup.settings, ...distinctNodes(setup).map(({ settings }) => settings)];
   each(
     ETCD_SERVER.map((setting) => `etcd_${setting}`),
     (name) => {
-      const definition = setup.settings.definition(name);
+      const definition = holders.map((settings) => settings.definition(name)).find(isKnown);
+      if (!definition) return;
       const { scope } = need(definition);
       if (members.length === 0 || members.some(({ settings }) => settings.definition(name).state !== 'absent')) return;
       report({ at: definition, message: `\`${name}\` is set for \`${scope.name}\`, which holds no etcd host` });

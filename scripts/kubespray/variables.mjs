@@ -28,14 +28,14 @@ function readBy(tree) {
   return new Set([...collect(code, namesIn), ...collect([...settings], namesUsedBySettings), ...computed]);
 }
 
-/** Booleans that conditions test as they are, so that any string counts as true. */
+/** Booleans that most conditions test as they are, so that any string counts as true. */
 function uncoercedBooleans(trees) {
   const code = [...new Set(trees.flatMap((tree) => tree.files(CODE)))];
-  const [tested, coerced] = [collect(code, namesTested), collect(code, namesCoerced)];
+  const count = (extract, name) => code.filter((file) => file.derive(extract).has(name)).length;
   const variables = Object.assign({}, ...trees.map(variablesOf));
   const names = Object.keys(variables).filter((name) => typeof variables[name] === 'boolean');
   return names
-    .filter((name) => tested.has(name) && !coerced.has(name))
+    .filter((name) => count(namesTested, name) > 2 * count(namesCoerced, name))
     .sort()
     .join(' ');
 }

@@ -3,6 +3,7 @@ import { baseName } from '../text/paths.js';
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
 import type { FileArtifact } from './file.js';
+import type { VariableLayer } from './inventory.js';
 import type { Placement } from './placement.js';
 
 export interface Variable {
@@ -66,6 +67,8 @@ export interface Spelling {
  * Modules and steps that do a command's work appear as that command: `apt-get install`, `git clone`, `curl -o`.
  */
 export interface Command {
+  /** For a playbook that another imports: the variables of the import and of the outer run, weakest first. */
+  readonly inherited?: readonly VariableLayer[] | undefined;
   readonly at: Span;
   readonly placement: Placement;
   /** A word with a hole that is not `single` may be any number of words. */

@@ -5,7 +5,7 @@ import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
 import { commandOf } from '../steps.js';
 import { setAside, underCondition } from './conditions.js';
-import { Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
+import { layerFrom, Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
 import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';
 import { rolesBehind, withRoleVariables } from './roles.js';
 import { inherit, runDormant, runHandlers, runRoles, runTasks } from './runner.js';
@@ -108,7 +108,12 @@ function importPlaybook(entry: Data, written: Data, outer: Context, imports: rea
   }
   const source = inventory?.sources[0] ? ['-i', inventory.path] : [];
   const placement = underCondition(entry, context)?.placement;
-  if (placement) unwrapper.run(commandOf(['ansible-playbook', ...source, name], name.at, { ...placement, cwd: '' }));
+  if (!placement) return;
+  const variables = [...imports, entry].flatMap((one) => get(one, 'vars') ?? []);
+  unwrapper.run({
+    ...commandOf(['ansible-playbook', ...source, name], name.at, { ...placement, cwd: '' }),
+    inherited: [...variables.map(layerFrom), ...context.run.extra],
+  });
 }
 
 /** Empty where the inventory proves that the play has no host. */

@@ -11,6 +11,12 @@ export function nameMeantBy(name: string, candidates: Iterable<string>): string 
     .find((pair) => pair.includes(name))
     ?.find((other) => other !== name);
   if (renamed !== undefined && all.includes(renamed)) return renamed;
+  const fold = (word: string): string => word.toLowerCase().replace(/[-_]|(?<!\d)0+(?=\d)/g, '');
+  const isShortFor = (short: string, long: string): boolean => /^\D/.test(short) && long.startsWith(`${short}.`);
+  const respelt = all.find(
+    (other) => other !== name && (fold(other) === fold(name) || isShortFor(name, other) || isShortFor(other, name)),
+  );
+  if (respelt !== undefined) return respelt;
   const numbersOf = (word: string): string => (word.match(/\d+/g) ?? []).map(Number).join();
   const numbers = numbersOf(name);
   return nearest(

@@ -1,7 +1,10 @@
 import { programOf, type Command } from '../../artifacts/command.js';
+import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
+import { parseToml } from '../../syntax/toml.js';
 import { folderOf, isInside } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
+import { getTexts } from '../../values/data.js';
 import { ANY_VERSION, compareVersions, type Version, type VersionRange } from '../../values/version.js';
 import { setups, type Setup } from './setups.js';
 
@@ -25,35 +28,56 @@ export function ansiblePins(model: Model): readonly AnsiblePin[] {
   );
 }
 
-function requirementsFor({ artifacts, repository }: Model, { stages, inventory, checksums }: Setup): Text[] {
+function installsPackages(command: Command): boolean {
+  const words = command.argv.map(({ value }) => value);
+  return (
+    /^(pip[\d.]*|pipx|python[\d.]*|uv)$/.test(programOf(command)) &&
+    words.includes('install') &&
+    words.some((word) => REQUIREMENT.test(word) || word === '-r')
+  );
+}
+
+/** The last `pip install` of the flows that run kubespray, or else of those that install its collection. */
+function lastInstall({ artifacts: { commands } }: Model, { stages, inventory }: Setup): Command | undefined {
+  const lastIn = (places: readonly Placed[]): Command | undefined => {
+    const flows = new Set(places.map(({ placement }) => placement.flow));
+    return commands.findLast((command) => flows.has(command.placement.flow) && installsPackages(command));
+  };
+  const fetchesCollection = (command: Command): boolean =>
+    programOf(command) === 'ansible-galaxy' &&
+    !command.placement.flow.isolated &&
+    isInside(inventory.folder, folderOf(command.at.file.path));
+  return lastIn(stages.map(({ run }) => run)) ?? lastIn(commands.filter(fetchesCollection));
+}
+
+function requirementsFor(model: Model, setup: Setup): Text[] {
+  const { artifacts, repository } = model;
+  const { stages, inventory, isCopied } = setup;
   if (
     stages.some(({ run }) => run.command.container) ||
     artifacts.commands.some(({ container }) => container?.image.value.includes('kubespray'))
   )
     return [];
-  const flows = new Set(stages.map(({ run }) => run.placement.flow));
-  const isPip = (command: Command): boolean =>
-    /^(pip[\d.]*|python[\d.]*|uv)$/.test(programOf(command)) && command.argv.some(({ value }) => value === 'install');
-  const last = artifacts.commands.findLast(
-    (command) =>
-      flows.has(command.placement.flow) &&
-      isPip(command) &&
-      command.argv.some(({ value }) => REQUIREMENT.test(value) || value === '-r'),
-  );
+  const last = lastInstall(model, setup);
   if (last?.argv.some(({ value }) => REQUIREMENT.test(value))) return [...last.argv];
   const usesUpstreamFile =
     last &&
     [last.placement.cwd ?? '', ...last.argv.map(({ value }) => value)].some((word) => word.includes('kubespray'));
-  if (usesUpstreamFile || checksums !== undefined || repository.submodules.size > 0) return [];
-  const path = repository
-    .named('requirements.txt')
+  if (usesUpstreamFile || isCopied || repository.submodules.size > 0) return [];
+  const [path] = ['requirements.txt', 'pyproject.toml']
+    .flatMap((name) => repository.named(name))
     .filter((other) => isInside(inventory.folder, folderOf(other)))
-    .sort((a, b) => b.length - a.length)[0];
+    .sort((a, b) => folderOf(b).length - folderOf(a).length);
   const file = path === undefined ? undefined : repository.read(path);
+  if (!file) return [];
+  const lines = file.path.endsWith('.toml') ? dependenciesOf(Text.ofFile(file)) : Text.ofFile(file).lines();
+  const has = (name: RegExp): boolean => lines.some(({ value }) => name.test(value));
   // Without kubespray's own needs beside it, a file with a linter is for linting.
-  return !file || (/^(ansible-lint|molecule)/m.test(file.content) && !/^netaddr/m.test(file.content))
-    ? []
-    : Text.ofFile(file).lines();
+  return has(/^(ansible-lint|molecule)/) && !has(/^netaddr/) ? [] : lines;
+}
+
+function dependenciesOf(project: Text): Text[] {
+  return getTexts(parseToml(project).tree?.find(({ path }) => path.join('.') === 'project.dependencies')?.value);
 }
 
 /** From version 3, the `ansible` package N holds ansible-core 2.(N+7), at any patch. */

@@ -17,7 +17,7 @@ export interface ExtraVars {
 export function readExtraVars(model: Model, command: Command, options: readonly Text[]): ExtraVars {
   const read = options.map((option) => entriesOf(model, command, option));
   return {
-    layers: read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' })),
+    layers: [...(command.inherited ?? []), ...read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' }))],
     guess: read.includes(undefined) ? 'an `--extra-vars` option that cannot be read may change it' : undefined,
   };
 }

@@ -1,10 +1,11 @@
+import type { Inventory } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
 import { folderOf, foldersUpFrom } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 import { agreed, guessed, isKnown, unknown } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { filePins, STRENGTH, type Pin } from './pin-files.js';
-import { kubesprayFlows } from './runs.js';
+import { kubesprayFlows, type Run } from './runs.js';
 import { inventoryOfRuns } from './sources.js';
 
 export type SettledPin = Omit<Pin, 'folder' | 'strength'>;
@@ -48,7 +49,7 @@ function settle(pins: readonly Pin[]): SettledPin {
 }
 
 /** The pin nearest above a folder, or else, as a guess, the one that all of the repository agrees on. */
-export function pinFor(model: Model, folder: string): SettledPin {
+function pinFor(model: Model, folder: string): SettledPin {
   const byFolder = model.of(pinsByFolder);
   const above = foldersUpFrom(folder).map((other) => byFolder.get(other) ?? []);
   const nearest = above.find((pins) => pins.some(({ strength }) => strength > STRENGTH.mention));
@@ -57,4 +58,14 @@ export function pinFor(model: Model, folder: string): SettledPin {
   if (all.length === 0) return { version: unknown('the repository pins no release') };
   const pin = settle(all);
   return { ...pin, version: guessed(pin.version, NOT_TIED) };
+}
+
+/** A pin that is not above the inventory is still sure if it is above a script that runs kubespray on it. */
+export function pinOfTarget(model: Model, { folder }: Inventory, runs: readonly Run[]): SettledPin {
+  const isSure = ({ version }: SettledPin): boolean => isKnown(version) && version.guess === undefined;
+  const own = pinFor(model, folder);
+  if (isSure(own)) return own;
+  const homes = new Set(runs.map(({ placement }) => folderOf(placement.flow.entry.path)));
+  const ofScripts = isKnown(own.version) ? [...homes].map((home) => pinFor(model, home)) : [];
+  return ofScripts.find(isSure) ?? own;
 }

@@ -1,23 +1,23 @@
 import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
-import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
+import { spanKey } from '../../text/span.js';
+import { getOrCreate, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
 import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
 import { addedChecksums } from './pin-files.js';
-import { pinFor, type SettledPin } from './pins.js';
-import { isForKubespray } from './recognise.js';
+import { pinOfTarget, type SettledPin } from './pins.js';
 import { ReleaseChoice } from './release-choice.js';
 import { allReleases, isBetween, releasesIn, supportedKubernetes, type Release } from './releases.js';
 import type { Run } from './runs.js';
 import { Settings } from './settings.js';
-import { inventoryOfRuns } from './sources.js';
-import { isUnseen } from './unseen-inventory.js';
+import { targets, type Target } from './targets.js';
 
 const NODE_GROUPS = ['kube_control_plane', 'kube_node', 'etcd', 'k8s_cluster', 'calico_rr'];
 const STAND_IN_GROUPS = ['k8s_cluster', 'k8s-cluster', 'kube_control_plane', 'kube-master'];
+const MAY_HAVE_CHANGED = { definitions: new Map(), openBecause: 'the inventory may have changed since this run' };
 
 export interface KubesprayNode {
   readonly host: InventoryHost;
@@ -38,31 +38,21 @@ export interface Setup {
   readonly release: ReleaseChoice;
   /** The checksum table of a copy of kubespray in the repository, and what scripts add to a checkout's. */
   readonly checksums: string;
+  /** The repository holds a copy of kubespray. */
+  readonly isCopied: boolean;
   /** The hosts that are meant for one of kubespray's groups. */
   readonly nodes: readonly KubesprayNode[];
   /** Those of the first control-plane node, or of its groups where the hosts are not known. */
   readonly settings: Settings;
   readonly stages: readonly Stage[];
+  /** The steps of upgrade procedures in prose. */
+  readonly excerpts: readonly Stage[];
   /** No command names it, and a file beside it may hold its other groups. */
   readonly mayBePartial: boolean;
 }
 
 export function setups(model: Model): readonly Setup[] {
-  const runs = groupBy(model.of(inventoryOfRuns), ([, inventory]) => inventory);
-  const joined = [...runs.keys()].filter((inventory) => !model.artifacts.inventories.includes(inventory));
-  const parts = new Set(joined.flatMap(({ sources }) => sources));
-  const single = model.artifacts.inventories.filter(
-    (inventory) => runs.has(inventory) || !inventory.sources.some((source) => parts.has(source)),
-  );
-  return [...single, ...joined]
-    .filter((inventory) => isUnseen(inventory) || isForKubespray(model, inventory))
-    .map((inventory) =>
-      readSetup(
-        model,
-        inventory,
-        (runs.get(inventory) ?? []).map(([run]) => run),
-      ),
-    );
+  return targets(model).map((target) => readSetup(model, target));
 }
 
 /** The names of the groups rule out old releases, and a `kube_version` those that cannot install it. */
@@ -95,12 +85,17 @@ function unlessStale(pin: SettledPin, plausible: readonly Release[]): SettledPin
     : { version: unknown("the submodule's commit is no release, and its `branch` does not fit the inventory") };
 }
 
-function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Setup {
+/** A task that several hosts run is one step. */
+function identityOf(run: Run): Run | string {
+  return run.placement.machine && !run.command.container ? spanKey(run.at) : run;
+}
+
+function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
   const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
   const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
   const plausible = plausibleReleases(inventory, leader);
   const layering = isOneLayer(model, inventory) ? 'this folder may be merged with others before a run' : undefined;
-  const pin = unlessStale(pinFor(model, inventory.folder), plausible);
+  const pin = unlessStale(pinOfTarget(model, inventory, runs), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
     return own && (isKnown(own) || (isKnown(pin.version) && pin.version.guess === undefined)) ? own : pin.version;
@@ -129,22 +124,20 @@ function readSetup(model: Model, inventory: Inventory, runs: readonly Run[]): Se
     const variables = inventory.variablesFor(host, groups, [...below, ...(run?.extraVars.layers ?? [])]);
     return new Settings(variables, choice, run?.extraVars.guess ?? layering);
   };
-  const stages = uniqueBy(runs, (run) => (run.placement.machine ? `${run.at.file.path}:${run.at.start}` : run)).map(
-    (run) => {
-      const choice = run === latest ? release : new ReleaseChoice(versionOf(run), plausible);
-      const unseen = { definitions: new Map(), openBecause: 'the inventory may have changed since this run' };
-      return {
-        run,
-        settings: settingsOf(leader, choice, run),
-        extraSettings: settingsOf(leader, choice, run, [unseen]),
-      };
-    },
-  );
+  const stageOf = (run: Run): Stage => {
+    const choice = run === latest ? release : new ReleaseChoice(versionOf(run), plausible);
+    return {
+      run,
+      settings: settingsOf(leader, choice, run),
+      extraSettings: settingsOf(leader, choice, run, [MAY_HAVE_CHANGED]),
+    };
+  };
+  const stages = uniqueBy(runs, identityOf).map(stageOf);
   const nodes = hosts.map((host) => ({ host, settings: settingsOf(host, release, latest) }));
   const mayBePartial =
     runs.length === 0 &&
     model.artifacts.inventories.some((other) => other !== inventory && other.folder === inventory.folder);
   const settings = settingsOf(leader, release, latest);
   const checksums = (pin.checksums ?? '') + model.of(addedChecksums);
-  return { inventory, release, checksums, nodes, settings, stages, mayBePartial };
+  return { inventory, release, checksums, isCopied: pin.checksums !== undefined, nodes, settings, stages, excerpts: excerpts.map(stageOf), mayBePartial };
 }

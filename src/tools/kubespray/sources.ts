@@ -5,37 +5,17 @@ import type { Model } from '../../cluster/model.js';
 import { folderOf, isInside, segmentsOf } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, only } from '../../values/collections.js';
-import { mayBeForKubespray } from './groups.js';
 import { kubesprayFlows, type Run } from './runs.js';
-import { unseenInventory } from './unseen-inventory.js';
 
-/** Other projects have a `cluster.yml` too. */
-function isSurelyKubespray({ pin, action }: Run): boolean {
-  return pin !== undefined && action !== undefined;
-}
-
-function unseenKey({ placement, sources }: Run): string {
-  return [placement.flow.entry.path, ...sources.map(({ display }) => display)].join('\0');
-}
-
-/** The inventory that each run is given. */
+/** The inventory that each run is given, where it is in the repository. */
 export function inventoryOfRuns(model: Model): ReadonlyMap<Run, Inventory> {
   const joined = new Map<string, Inventory>();
   const found = new Map<Run, Inventory>();
-  // A run that we cannot tie to one of the repository's inventories may well use it.
-  const hasInventory = model.artifacts.inventories.some(mayBeForKubespray);
-  for (const run of model.of(kubesprayFlows).runs.filter(({ placement }) => !placement.flow.isolated)) {
+  for (const run of model.of(kubesprayFlows).runs) {
     const byDefault = only(model.artifacts.inventories.filter(({ configured }) => configured));
     const named = run.sources.flatMap((source) => inventoriesAt(model, run.command, source));
     const [first, ...others] = run.sources.length === 0 && byDefault ? [byDefault] : new Set(named);
-    if (!first) {
-      if (!hasInventory && isSurelyKubespray(run))
-        found.set(
-          run,
-          getOrCreate(joined, unseenKey(run), () => unseenInventory(run)),
-        );
-      continue;
-    }
+    if (!first) continue;
     const key = [first, ...others].map(({ path }) => path).join('\0');
     found.set(
       run,
@@ -46,7 +26,7 @@ export function inventoryOfRuns(model: Model): ReadonlyMap<Run, Inventory> {
 }
 
 /** The inventories that the argument of `-i` names: one for a file, all those in it for a folder. */
-export function inventoriesAt(model: Model, command: Command, source: Text): Inventory[] {
+function inventoriesAt(model: Model, command: Command, source: Text): Inventory[] {
   const { inventories } = model.artifacts;
   const path = outsideContainer(command, source.value.replace(/\/$/, ''));
   const target = resolveAgainst(path, command.placement);

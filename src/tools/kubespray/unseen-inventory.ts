@@ -41,7 +41,3 @@ export function unseenInventory({ at, placement: { flow } }: Run): Inventory {
   };
   return inventory;
 }
-
-export function isUnseen({ sources, varsFiles }: Inventory): boolean {
-  return sources.length === 0 && varsFiles.length === 0;
-}

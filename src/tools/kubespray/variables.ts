@@ -38,7 +38,7 @@ export function listedUntil(name: string): string | undefined {
   return Object.entries(table.listedUntil).find(([, names]) => names.split(' ').includes(name))?.[0];
 }
 
-/** Conditions test it without the `bool` filter. */
+/** Most conditions test it without the `bool` filter. */
 export function isUncoercedBoolean(name: string): boolean {
   return ` ${table.uncoercedBooleans} `.includes(` ${name} `);
 }

@@ -23,7 +23,7 @@ import { distinctNodes, runsKubelet } from './profiles.js';
 import type { ReleaseChoice } from './release-choice.js';
 import { spanOf, type Release } from './releases.js';
 import type { Settings } from './settings.js';
-import { setups, type KubesprayNode, type Setup } from './setups.js';
+import { setups, type KubesprayNode, type Setup, type Stage } from './setups.js';
 
 function shippedWith(
   { version, releases, isPastTable }: ReleaseChoice,
@@ -66,10 +66,13 @@ function nodeOf({ host, settings }: KubesprayNode, { inventory }: Setup, version
   };
 }
 
-function stepsOf({ stages }: Setup): Step[] {
-  return stages.flatMap(({ run: { at, placement, action }, settings }) =>
-    action ? [{ at, placement, action, kubernetes: kubernetesOf(settings), installer: settings.release.version }] : [],
-  );
+function stepsOf(stages: readonly Stage[]): Step[] {
+  return stages.flatMap(({ run: { at, placement, action }, settings }) => {
+    if (!action) return [];
+    // Whichever machine or container Ansible runs in, the step is the cluster's.
+    const place = { at, placement: { ...placement, machine: undefined } };
+    return [{ ...place, action, kubernetes: kubernetesOf(settings), installer: settings.release.version }];
+  });
 }
 
 function clusterOfSetup(model: Model, setup: Setup): Cluster {
@@ -77,7 +80,7 @@ function clusterOfSetup(model: Model, setup: Setup): Cluster {
   const { at, placement, folder, path } = inventory;
   const kubernetes = model.hints.assumed('kubernetes', path) ?? kubernetesOf(settings);
   const nodes = setup.nodes.map((node) => nodeOf(node, setup, kubernetes));
-  const steps = stepsOf(setup);
+  const steps = stepsOf(setup.stages);
   const kubelets =
     nodes.length > 0
       ? distinctNodes(setup)
@@ -103,13 +106,13 @@ function clusterOfSetup(model: Model, setup: Setup): Cluster {
     placement,
     name: hasAlternative ? path : baseName(folder) === '' ? 'kubespray' : folder,
     installer: 'kubespray',
-    parts: [{ at, placement }, ...nodes.slice(0, 1), ...steps],
+    parts: [{ at, placement }, ...nodes.slice(0, 1), ...setup.stages.flatMap(({ run }) => (run.action ? [run] : []))],
     nodes,
     versions: { kubernetes, installer: release.version, coredns },
     network: networkOf(settings),
     dns: dnsOf(settings),
     components,
-    steps,
+    steps: [...steps, ...stepsOf(setup.excerpts)],
   };
 }
 

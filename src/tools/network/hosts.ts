@@ -85,6 +85,8 @@ export function hostAddresses(model: Model, cluster: Cluster): HostAddress[] {
       ofKind('node', addresses.some(isKnown) ? addresses : ofMachine(placement.machine), guess),
     ),
     ...unseenNodes(model, cluster).flatMap((machine) => ofKind('node', ofMachine(machine))),
+    // kubespray's nodes reach each other at their `access_ip`.
+    ...(cluster.installer === 'kubespray' ? cluster.nodes : []).flatMap((node) => ofKind('node', node.externalAddresses)),
     ...cluster.nodes.flatMap((node) =>
       ofKind('front', [node.advertiseAddress, endpointOf(node.joins).host], node.guess),
     ),

@@ -61,7 +61,8 @@ export function transitions(model: Model): readonly Transition[] {
 /** kubespray's variables in the run at a place, or else in its latest. Undefined under other installers. */
 export function settingsAt(model: Model, cluster: Cluster, at: Span): Settings | undefined {
   const setup = setupOf(model, cluster);
-  return setup?.stages.findLast(({ run }) => sameSpan(run.at, at))?.settings ?? setup?.settings;
+  const stages = setup ? [...setup.stages, ...setup.excerpts] : [];
+  return stages.findLast(({ run }) => sameSpan(run.at, at))?.settings ?? setup?.settings;
 }
 
 function usesKubeadm(model: Model, { cluster, at }: Move): boolean {
@@ -120,12 +121,17 @@ function betweenSteps(cluster: Cluster, track: Track): Move[] {
   );
 }
 
+/** Steps in prose are compared only with each other. */
+function stepsInUse({ steps }: Cluster): Step[] {
+  return steps.filter(({ placement }) => !placement.flow.isolated);
+}
+
 /** Every version that the files take the cluster to, lowest first. */
 function stopsOf(cluster: Cluster, track: Track): Stop[] {
   const declared = track.of(cluster.versions);
   const stops = [
     stopAt(declared, placeOf(declared) ?? placeOf(cluster.versions.installer) ?? cluster.at),
-    ...cluster.steps
+    ...stepsInUse(cluster)
       .filter(({ action }) => action !== 'reset')
       .map((step) => stopAt(track.of(step), placeOf(track.of(step)) ?? step.at)),
   ];
@@ -158,9 +164,9 @@ function fromOutside(model: Model, cluster: Cluster, track: Track): Move[] {
   if (sinceBase.some(({ minors }) => minors !== 0)) return sinceBase;
 
   const upgrades = new Set(
-    cluster.steps.filter(({ action }) => action === 'upgrade').map(({ placement }) => placement.flow),
+    stepsInUse(cluster).filter(({ action }) => action === 'upgrade').map(({ placement }) => placement.flow),
   );
-  const installs = cluster.steps.filter(({ action }) => action === 'install');
+  const installs = stepsInUse(cluster).filter(({ action }) => action === 'install');
   const [install] = installs;
   const installed = install && stopAt(track.of(install), install.at);
   const isSeparate = upgrades.size > 0 && installs.every(({ placement }) => !upgrades.has(placement.flow));
