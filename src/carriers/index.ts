@@ -19,6 +19,7 @@ import { manifestCarrier } from './kubernetes/manifest.js';
 import { makeCarrier } from './make/index.js';
 import { markdownCarrier } from './markdown/index.js';
 import { nixCarrier } from './nix/index.js';
+import { notesCarrier } from './notes.js';
 import { shellCarrier } from './shell/index.js';
 import { systemdCarrier } from './systemd/index.js';
 import { terraformCarrier } from './terraform/index.js';
@@ -50,4 +51,5 @@ export const CARRIERS: readonly Carrier[] = [
   manifestCarrier,
   nixCarrier,
   containerCarrier,
+  notesCarrier,
 ];

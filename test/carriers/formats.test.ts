@@ -204,6 +204,11 @@ test.each([
     ['tool 0', 'tool 1'],
   ],
   ['a script that installs itself once', { 'a.sh': '#!/bin/sh\ninstall a.sh /usr/bin/a.sh\ntool a\n' }, ['tool a']],
+  [
+    'no prose around commands in a text file',
+    { 'notes.txt': 'tool a\n\nThen:\nk3s server --x\ntool b\n\ntool c\n' },
+    ['tool b'],
+  ],
 ])('reads %s', (_, files, expected) => {
   expect(lines(files)).toEqual(expected);
 });

@@ -65,6 +65,13 @@ export interface VarsFileInUse {
   readonly isWanted: boolean;
 }
 
+/** The `group_vars/NAME` and `host_vars/NAME` that a play loads by their paths, as with `vars_files`. */
+function namedByPlays({ artifacts }: Model): ReadonlySet<string> {
+  const plays = artifacts.entries.filter(({ text }) => /\b(include_vars|vars_files):/.test(text.value));
+  const lines = plays.flatMap(({ text }) => text.value.split('\n').filter((line) => !line.trimStart().startsWith('#')));
+  return new Set(lines.flatMap((line) => /(group|host)_vars\/[\w-]+/.exec(line)?.[0] ?? []));
+}
+
 export function varsFiles(model: Model): readonly VarsFileInUse[] {
   const pairs = model
     .of(kubernetesInventories)
@@ -81,6 +88,7 @@ export function varsFiles(model: Model): readonly VarsFileInUse[] {
           !inventory.hostsAreKnown || (kind === 'group' ? groups : hostNames).has(name),
       ) ||
       (kind === 'host' && name === 'localhost') ||
+      model.of(namedByPlays).has(`${kind}_vars/${name}`) ||
       others.some(
         (other) =>
           (kind === 'group' ? other.groups.has(name) : other.hosts.some((host) => host.name === name)) &&

@@ -3,6 +3,7 @@ import { homeOf } from '../../cluster/folders.js';
 import { link, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
 import { folderOf } from '../../text/paths.js';
+import { spanKey } from '../../text/span.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
 import { compareHosts, hostIdentity } from '../../values/compare.js';
 import { areAlternatives, areExclusive } from '../../values/guard.js';
@@ -54,7 +55,9 @@ function byMachine(runs: readonly Run[]): Run[][] {
   for (const run of runs.toSorted((a, b) => Number(isLayout(b)) - Number(isLayout(a)))) {
     const { machine, flow } = run.placement;
     const isStep = !flow.isolated && (run.launch?.by === 'installer' || run.launch?.by === 'command');
-    const nodes = getOrCreate(places, machine && !flow.isolated ? machine.id : isStep ? flow : run, (): Run[][] => []);
+    const onMachine =
+      machine && (flow.isolated ? `${spanKey(machine.at)} ${machine.id} ${flow.entry.path}` : machine.id);
+    const nodes = getOrCreate(places, onMachine ?? (isStep ? flow : run), (): Run[][] => []);
     const node = nodes.find(([first]) => first && areOneNode(first, run));
     if (node) node.push(run);
     else nodes.push([run]);

@@ -9,6 +9,7 @@ import type { Run } from './run.js';
 export type JoinGap = 'installer-token' | 'everything' | 'server' | 'datastore-token' | 'server-token' | 'token';
 
 const TOKEN_FLAGS = ['token', 'token-file', 'cluster-secret'];
+const TOKEN_KEY = /^[ \t]*token(-file)?:/m;
 
 function lacksToken({ settings }: Run): boolean {
   return TOKEN_FLAGS.every((name) => settings.written(name).state === 'absent');
@@ -31,6 +32,8 @@ function sharingWithoutToken(servers: readonly K3sNode[]): Set<K3sNode> {
 function gapOf(node: K3sNode, sharesDatastore: boolean): JoinGap | undefined {
   const server = node.settings.written('server');
   if (abortsInstaller(node)) return 'installer-token';
+  // A document shows a node piece by piece, and another piece has the token.
+  if (node.placement.flow.isolated && TOKEN_KEY.test(node.placement.flow.entry.content)) return undefined;
   if (node.role === 'agent' && server.state === 'absent') {
     return lacksToken(node) && node.configs.length === 0 ? 'everything' : 'server';
   }

@@ -90,3 +90,33 @@ test('a message shows a path of the repository as a relative one', () => {
   expect(message).toContain('./ip');
   expect(message).not.toContain('checkout');
 });
+
+test('variables that a play loads by their path are read', () => {
+  const files = layout({
+    'group_vars/extra.yml': 'x: 1\n',
+    'site.yml': '- hosts: all\n  vars_files: [group_vars/extra.yml]\n  tasks: []\n',
+  });
+  expect(reported('inventory/orphan-vars', files)).toEqual([]);
+});
+
+test('a document may give the token in another block than the command', () => {
+  const command = `\`\`\`sh\n${INSTALL} server --server https://10.0.0.1:6443\n\`\`\`\n`;
+  expect(faultsIn({ 'a.md': command })).toEqual(['missing-token info']);
+  expect(faultsIn({ 'a.md': `\`\`\`yaml\ntoken-file: /etc/token\n\`\`\`\n\n${command}` })).toEqual([]);
+});
+
+test('the tasks that set up a host of a sample inventory are one node', () => {
+  const clusters = clustersOf({
+    'hosts.example.ini': '[agent]\na\n',
+    'site.yml': `- hosts: agent\n  tasks:\n    - shell: ${INSTALL} agent\n    - command: k3s agent --server https://b:6443 --token abc\n`,
+  });
+  expect(clusters.flatMap(({ nodes }) => nodes)).toHaveLength(1);
+});
+
+test('nothing is proved absent from the values of a release that reuses its earlier ones', () => {
+  const site = (more) => ({
+    'site.yml': `- hosts: all\n  tasks:\n    - shell: ${INSTALL} --flannel-backend none\n    - kubernetes.core.helm: {chart_ref: cilium/cilium, values: {a: b}${more}}\n`,
+  });
+  expect(reported('network/cni-cidr-mismatch', site(''))).toHaveLength(1);
+  expect(reported('network/cni-cidr-mismatch', site(', reuse_values: true'))).toEqual([]);
+});

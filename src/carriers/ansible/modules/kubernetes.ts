@@ -61,8 +61,9 @@ const helm: Module = (step) => {
     const assignment = getText(item, 'value');
     return assignment ? valuesSetBy(assignment, getText(item, 'value_type')?.value === 'string') : [undefined];
   });
+  const reused = /^(true|yes)$/i.test(step.text('reuse_values')?.value ?? '') ? [undefined] : [];
   installChart(
-    { at, chart, version: step.text('chart_version'), layers: [...files, ...inline, ...set] },
+    { at, chart, version: step.text('chart_version'), layers: [...reused, ...files, ...inline, ...set] },
     placement,
     unwrapper,
   );
