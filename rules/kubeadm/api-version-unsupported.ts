@@ -26,7 +26,8 @@ export default defineRule({
     const span = API_VERSIONS.get(at.value);
     if (!span) {
       const siblings = [...APIS.keys()].filter((name) => name.startsWith(`${group}/`));
-      const mayBeNewer = /\/v1(beta[5-9])?$/.test(at.value) && !isCovered(rangeOf(kubeadm));
+      const mayBeNewer =
+        /\/v1(beta[5-9])?$/.test(at.value) && ![kubeadm, document.kubernetes].map(rangeOf).some(isCovered);
       if (siblings.length === 0 || siblings.includes(at.value) || mayBeNewer) return;
       report({ at, message: `there is no API version ${at.value}`, remedy: `Use ${listed(siblings, 'or')}.` });
       return;

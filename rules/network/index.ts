@@ -6,5 +6,6 @@ export { default as cniNeedsPodCidr } from './cni-needs-pod-cidr.js';
 export { default as ipFamilyMismatch } from './ip-family-mismatch.js';
 export { default as nodeInClusterCidr } from './node-in-cluster-cidr.js';
 export { default as podCidrTooSmall } from './pod-cidr-too-small.js';
+export { default as retiredManifest } from './retired-manifest.js';
 export { default as vagrantNatAddress } from './vagrant-nat-address.js';
 export { default as virtualAddressOnNode } from './virtual-address-on-node.js';

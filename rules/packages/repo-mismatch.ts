@@ -8,7 +8,7 @@ export default defineRule({
   level: 'error',
   summary: 'a pinned Kubernetes package is not in the repository that is set up for it',
   details:
-    'Each `core:/stable:/vX.Y/` repository holds one minor, from 1.24 on, with revisions such as `-1.1`; the `-00` revisions and nothing past 1.28 were in the retired one. Only sources that the same script or playbook sets up count. The URL of the signing key says nothing, since one key signs every minor.',
+    'Each `core:/stable:/vX.Y/` repository holds one minor, from 1.24 on, with revisions such as `-1.1`; the `-00` revisions and nothing past 1.28 were in the retired one. An apt pin needs its revision or a `*`. Only sources that the same script or playbook sets up count. The URL of the signing key says nothing, since one key signs every minor.',
   symptom: `apt stops with "Version '...' for 'kubelet' was not found"; dnf with "No match for argument".`,
   remedy: 'Name the same minor in the source and in the pin, and take both from one variable.',
   errors: [/Version '.*' for 'kube(let|adm|ctl)' was not found/, /No (match for argument:|package) kube(let|adm|ctl)-/],
@@ -42,6 +42,9 @@ export default defineRule({
       fail(`${install.name} ${pin} is older than 1.24, the first minor of these repositories`, 'warning');
     } else if (install.through === 'apt' && pin.endsWith('-00')) {
       fail(`${install.name} ${pin} has a revision of the retired repository; this one has \`${pin.slice(0, -2)}1.1\``);
+    } else if (install.through === 'apt' && /^\d+\.\d+(\.\d+)?$/.test(pin)) {
+      const pattern = pin.split('.').length > 2 ? `${pin}-*` : `${pin}.*`;
+      fail(`${install.name} ${pin} has no revision, and apt matches whole versions: write \`${pattern}\``);
     }
   },
 });

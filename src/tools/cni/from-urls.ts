@@ -1,6 +1,8 @@
-import { programOf } from '../../artifacts/command.js';
+import { programOf, type Command } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Model } from '../../cluster/model.js';
+import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { convert, known, unknown, valueOf, type Value } from '../../values/value.js';
 import type { Cidr } from '../../values/ip.js';
@@ -25,23 +27,59 @@ const STOCK_MANIFESTS: readonly StockManifest[] = [
   },
 ];
 
+/** The URLs of Weave Cloud, which served Weave's manifest, that a command applies or downloads. */
+export function weaveCloudUrls({ artifacts }: Model): readonly Text[] {
+  return artifacts.commands
+    .filter((command) => isApply(command) || isDownload(command))
+    .flatMap(({ argv }) => argv.flatMap((word) => word.match(/https?:\/\/cloud\.weave\.works\/k8s\//)?.whole ?? []));
+}
+
 /** Plugins that are installed from upstream's URL, directly or through a saved copy. */
 export function pluginsFromUrls({ artifacts }: Model): Plugin[] {
   const applied = artifacts.commands
-    .filter((command) => /^(kubectl|k3s|k)$/.test(programOf(command)))
-    .filter(({ argv }) => argv.some(({ value }) => value === 'apply' || value === 'create'))
+    .filter(isApply)
     .flatMap(({ argv, placement }) => argv.flatMap((word) => stockPlugin(word, placement, true)));
-  const saved = artifacts.files.flatMap(({ url, history = [], placement, destination }) => {
-    if (!url) return [];
-    // A saved copy is usually saved in order to be edited, by a step that we may not see.
-    const isUntouched = destination === undefined && history.every((step) => /^(curl|wget)$/.test(programOf(step)));
-    return stockPlugin(url, placement, isUntouched);
+  const saved = artifacts.files.flatMap((file) => {
+    const { url, placement } = file;
+    return url && stockManifestAt(url) ? stockPlugin(url, placement, isAppliedUnedited(file, artifacts.commands)) : [];
   });
   return [...applied, ...saved];
 }
 
+function isApply(command: Command): boolean {
+  return (
+    /^(kubectl|k3s|k)$/.test(programOf(command)) && command.argv.some(({ value }) => /^(apply|create)$/.test(value))
+  );
+}
+
+function isDownload(command: Command): boolean {
+  return /^(curl|wget)$/.test(programOf(command));
+}
+
+/** A saved copy is often saved in order to be edited by hand, unless the same run goes on to apply it. */
+function isAppliedUnedited(
+  { history = [], destination, placement }: FileArtifact,
+  commands: readonly Command[],
+): boolean {
+  if (!history.every(isDownload)) return false;
+  if (destination === undefined) return true;
+  const name = baseName(destination);
+  const users = commands.filter(
+    (command) =>
+      command.placement.flow === placement.flow &&
+      !isDownload(command) &&
+      command.argv.some(({ value }) => baseName(value) === name),
+  );
+  const [first] = users;
+  return first !== undefined && isApply(first) && !placement.flow.isolated;
+}
+
+function stockManifestAt({ value }: Text): StockManifest | undefined {
+  return /https?:\/\//.test(value) ? STOCK_MANIFESTS.find(({ url }) => url.test(value)) : undefined;
+}
+
 function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[] {
-  const manifest = /https?:\/\//.test(url.value) && STOCK_MANIFESTS.find((stock) => stock.url.test(url.value));
+  const manifest = stockManifestAt(url);
   if (!manifest) return [];
   const { name, hasPool } = manifest;
   const asked = url.match(/env\.IPALLOC_RANGE=([^&]+)/)?.groups[1];

@@ -109,6 +109,8 @@ export interface Advertiser {
   readonly address: Value<string>;
   /** Addresses that kube-vip or keepalived moves between machines. */
   readonly floating: readonly Value<string>[];
+  /** All the addresses of its machine, where the files give them. */
+  readonly interfaces: readonly Value<string>[] | undefined;
   /** A script replaces the address, or the file is only a saved print of kubeadm's defaults. */
   readonly isSample: boolean;
 }
@@ -121,6 +123,13 @@ function keepalivedAddresses({ artifacts }: Model): { address: Value<string>; pl
         .matchAll(/^\s{0,80}virtual_ipaddress\s{0,80}\{\s{0,80}([\d.]+)/m)
         .flatMap(({ groups: [, ip] }) => (ip ? [{ address: valueOf(ip), place: { at: ip.at, placement } }] : [])),
     );
+}
+
+/** VirtualBox's own network is the last of a machine's addresses, and always the same. */
+function interfacesOf({ placement: { machine, guards } }: KubeadmNode): Value<string>[] | undefined {
+  // Under a condition that we cannot decide, the command may be meant for another machine.
+  if (machine?.sharedNatAddress === undefined || guards.length > 0) return undefined;
+  return [...machine.addresses.slice(0, -1).map(({ address }) => address), known(machine.sharedNatAddress)];
 }
 
 export function advertisers(model: Model): readonly Advertiser[] {
@@ -138,7 +147,7 @@ export function advertisers(model: Model): readonly Advertiser[] {
       const isDump = !run.invocation && (isUnedited || /default/.test(baseName(run.at.file.path)));
       const isSample =
         isDump || run.placement.flow.isolated || /1\.2\.3\.4|advertiseAddress/.test(model.of(editScripts));
-      return { node, address: node.advertiseAddress, floating, isSample };
+      return { node, address: node.advertiseAddress, floating, interfaces: interfacesOf(node), isSample };
     });
   });
 }

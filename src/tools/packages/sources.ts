@@ -40,7 +40,7 @@ function sourcesIn(text: Text, placement: Placed['placement']): PackageSource[] 
     const url = NO_SOURCE_LINE.test(line.value) ? undefined : line.match(/https?:\/\/\S+/)?.whole;
     if (!url || url.value.endsWith('.key')) return [];
     const place = { at: url.at, placement, url };
-    const minor = url.match(/\/(?:core|kubernetes)(?::\/|\/core\/|:\/core:\/)?stable:?\/([^/]+)\//)?.groups[1];
+    const minor = url.match(/\/core(?::|%3A)?\/stable(?::|%3A)?\/([^/]+)\//)?.groups[1];
     if (minor) return [{ ...place, layout: 'per-minor', minor: convert(valueOf(minor), parseVersion) }];
     const isLegacy =
       /\bkubernetes-(xenial|el7-)/.test(line.value) || (hasLegacySuite && line.value.startsWith('URIs:'));

@@ -50,13 +50,24 @@ function printsDefaults(command: Command): boolean {
 function mayChange(command: Command, file: FileArtifact): boolean {
   if (/^(cat|tee|cp|install|grep|test|\[|echo|printf|containerd|mkdir|chmod|chown|ls)$/.test(programOf(command)))
     return false;
+  if (editsOtherSettings(command)) return false;
   return command.placement.flow !== file.placement.flow || file.text.hasHoles;
+}
+
+/** A `sed` whose every script is a substitution of the sandbox image or the registry folder, as guides have them. */
+function editsOtherSettings(command: Command): boolean {
+  if (programOf(command) !== 'sed') return false;
+  const scripts = command.argv.slice(1).filter(({ value }) => !value.startsWith('-') && !value.endsWith('config.toml'));
+  return scripts.every(
+    ({ value }) =>
+      /^s\W.*(sandbox_image|pause|config_path|k8s\.(gcr\.)?io)/.test(value) && !/cgroup|cri\b/i.test(value),
+  );
 }
 
 function generated(file: FileArtifact): ContainerdConfig | undefined {
   const generator = file.history?.find(printsDefaults);
   const isUnedited = file.history?.every(
-    (step) => step === generator || /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
+    (step) => step === generator || editsOtherSettings(step) || /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
   );
   if (!generator || !isUnedited || file.text.value.trim().length > 1) return undefined;
   const cgroupDriver = known('cgroupfs', { at: generator.at, source: 'containerd config default' });

@@ -23,20 +23,28 @@ function daemonConfigs(model: Model): Map<Cluster | undefined, FileArtifact[]> {
   return groupBy(files, (file) => clusterOf(model, placeOfFile(file))?.cluster);
 }
 
+/** Where the cluster's own run installs a runtime, another script that installs Docker is an alternative to it. */
+export function hasDocker(model: Model, cluster: Cluster): boolean {
+  const isOwn = (name: string): boolean =>
+    installsNear(model, name, cluster).some(({ install }) => install.placement.flow === cluster.placement.flow);
+  return isOwn('docker') || (installsNear(model, 'docker', cluster).length > 0 && !['containerd', 'cri-o'].some(isOwn));
+}
+
 export function dockerOf(model: Model, cluster: Cluster): Docker {
-  const files = model.of(daemonConfigs).get(cluster) ?? [];
+  const isInstalled = hasDocker(model, cluster);
+  const isUnusedChoice = !isInstalled && installsNear(model, 'docker', cluster).length > 0;
+  const files = isUnusedChoice ? [] : (model.of(daemonConfigs).get(cluster) ?? []);
   const [config] = files.length === 1 ? files.flatMap(({ text }) => parseYamlTemplate(text).tree) : [];
   if (files.length > 0 && !config) {
     const untold = unknown('daemon.json cannot be told');
     return { bridge: untold, cgroupDriver: untold };
   }
   model.journal.recognise(config?.at);
-  const [install] = installsNear(model, 'docker', cluster);
   const driver = getTexts(config, 'exec-opts').flatMap(
     (option) => option.match(/^native\.cgroupdriver=(.*)/)?.groups[1] ?? [],
   );
   return {
-    bridge: install || config ? bridgeOf(config) : ABSENT,
+    bridge: isInstalled || config ? bridgeOf(config) : ABSENT,
     cgroupDriver: driver[0] ? valueOf(driver[0]) : unknown('not set in daemon.json'),
   };
 }

@@ -8,7 +8,7 @@ import { rangeOf, since, type VersionRange } from '../../values/version.js';
 import { clusterOf, clusters } from '../clusters.js';
 import { installsNear, packageVersion } from '../packages/index.js';
 import { containerdConfigs, type ContainerdConfig } from './containerd.js';
-import { dockerOf } from './docker.js';
+import { dockerOf, hasDocker } from './docker.js';
 
 /** The container runtime that a cluster's kubelets talk to. k3s and kubespray set up their own, so they have none here. */
 export interface Runtime {
@@ -59,9 +59,9 @@ function runtimeOf(model: Model, cluster: Cluster): Runtime['name'] | undefined 
   if (mentions(/cri-dockerd|dockershim\.sock/)) return 'Docker';
   if (mentions(/containerd\.sock/)) return 'containerd';
   // Up to 1.23 kubeadm prefers Docker where it finds both.
-  const hasDocker = installsNear(model, 'docker', cluster).length > 0;
   const hasDockershim = since(rangeOf(cluster.versions.kubernetes), '1.24');
-  if (!hasDocker || hasDockershim === 'always' || !isKnown(cluster.versions.kubernetes)) return 'containerd';
+  if (!hasDocker(model, cluster) || hasDockershim === 'always' || !isKnown(cluster.versions.kubernetes))
+    return 'containerd';
   return hasDockershim === 'never' ? 'Docker' : undefined;
 }
 
