@@ -69,3 +69,14 @@ test.each(Object.keys(FORMS))('every example gives the same findings with %s', (
 test('every example gives the same findings in a folder with spaces and accents', () => {
   expectSameFindings(([path, bytes]) => [path.replace(/^(\.base\/)?/, `$1${FOLDER}/`), bytes]);
 });
+
+test('a lone CR ends a line of YAML or of an inventory', () => {
+  const files = {
+    'etc/rancher/k3s/config.yaml': 'node-name: a\rtls-sna: b\r',
+    'hosts.ini': '[kube_node]\rn1\r[etcd:bar]\r',
+  };
+  expect(placesOf(files)).toEqual([
+    'etc/rancher/k3s/config.yaml:2:1 warning k3s/unknown-config-key',
+    'hosts.ini:3:7 error inventory/syntax',
+  ]);
+});

@@ -28,7 +28,7 @@ export default defineRule({
     const refusesAny = isKnown(version) && extentIn(version.value, versions('1.14.4')) === 'always';
     if (!first || (empty.length < targets.length && !refusesAny)) return;
     for (const { servers } of empty) need(servers);
-    const file = first.contents?.text.lines()[0];
+    const file = first.contents?.text.splitOnce('\n')[0];
     const outcome =
       empty.length < targets.length && refusesAny
         ? `which ${describeVersion('CoreDNS', version)} refuses`

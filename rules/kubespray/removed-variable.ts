@@ -3,6 +3,7 @@ import { levelUnlessIgnored } from '../../src/tools/kubespray/asserts.js';
 import { isBetween, LAST_RELEASE } from '../../src/tools/kubespray/releases.js';
 import { REFUSALS, RENAMES, REPLACEMENTS } from '../../src/tools/kubespray/retired.js';
 import { assignments, isHarmless, knownVariables, listedUntil } from '../../src/tools/kubespray/variables.js';
+import { own } from '../../src/values/collections.js';
 
 export default defineRule({
   id: 'kubespray/removed-variable',
@@ -24,16 +25,17 @@ export default defineRule({
     const { definition, settings } = assignment;
     const { release } = settings;
     const name = definition.name.value;
-    const successor = RENAMES[name] ?? REPLACEMENTS[name];
+    const renamed = own(RENAMES, name);
+    const successor = renamed ?? own(REPLACEMENTS, name);
     const at = definition.name.verbatim;
-    const canRename = RENAMES[name] !== undefined && settings.definition(RENAMES[name]).state === 'absent';
+    const canRename = renamed !== undefined && settings.definition(renamed).state === 'absent';
     const finding = {
       at: definition.name,
       related: [{ at: release.version, message: 'the release of kubespray' }],
       ...(successor && { remedy: `Use \`${successor}\` instead.` }),
       fix: canRename && successor && at ? [{ at, text: successor }] : undefined,
     };
-    const refusal = REFUSALS[name];
+    const refusal = own(REFUSALS, name);
     if (refusal && need(release.isBetween(refusal.first, refusal.last))) {
       if (
         refusal.only &&

@@ -19,7 +19,7 @@ export default defineRule({
     const [server] = linesOf(contents, 'nameserver');
     const fault = server ? 'names a server that pods cannot reach' : 'names no server';
     report({
-      at: [server?.keyword, contents.text.lines()[0]],
+      at: [server?.keyword, contents.text.splitOnce('\n')[0]],
       message: `this file ${fault}, so k3s gives pods other resolvers`,
     });
   },

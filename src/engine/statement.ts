@@ -1,4 +1,5 @@
 import type { SourceFile } from '../text/source-file.js';
+import { getOrCreate } from '../values/collections.js';
 
 const MAX_STATEMENT_LINES = 2000;
 
@@ -11,22 +12,25 @@ const YAML_SCALAR_ITEM = /^(\s*)- +(?![\w.-]+:(?: |$))\S/;
 const YAML_ITEM = /^(\s*)- +/;
 const COMMAND_KEY = /^(ansible\.\w+\.)?(shell|command|raw|run):/;
 
-export interface LineRange {
-  readonly first: number;
-  readonly last: number;
+const lastLines = new WeakMap<SourceFile, Map<number, number>>();
+
+export function isInStatementAfter(file: SourceFile, commentLine: number, line: number): boolean {
+  if (line <= commentLine || line > commentLine + MAX_STATEMENT_LINES) return false;
+  const known = getOrCreate(lastLines, file, () => new Map<number, number>());
+  return line <= getOrCreate(known, commentLine, () => lastLineAfter(file, commentLine));
 }
 
 /**
- * The lines of what follows a comment: one line, or all of a command that cannot carry a comment inside it.
+ * The last line of what follows a comment: one line, or all of a command that cannot carry a comment inside it.
  * Comments sit in files of any format, so this goes by the look of the lines.
  */
-export function statementAfter(file: SourceFile, commentLine: number): LineRange {
+function lastLineAfter(file: SourceFile, commentLine: number): number {
   const end = Math.min(file.position(file.content.length).line, commentLine + MAX_STATEMENT_LINES);
   const lines = Array.from({ length: end - commentLine }, (_, index) => commentLine + 1 + index);
   const first = lines.find((line) => !REMARK.test(file.lineText(line))) ?? commentLine + 1;
   const texts = lines.slice(first - commentLine - 1).map((line) => file.lineText(line));
   const length = fenceLength(texts) ?? yamlLength(texts) ?? shellLength(texts);
-  return { first: commentLine + 1, last: first + length - 1 };
+  return first + length - 1;
 }
 
 function fenceLength(lines: readonly string[]): number | undefined {

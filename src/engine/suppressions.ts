@@ -3,7 +3,7 @@ import type { Span } from '../text/span.js';
 import { getOrCreate } from '../values/collections.js';
 import { areaOf, selectorProblem, UNUSED_SUPPRESSION, wildcardOf } from './catalogue.js';
 import { spansOf, type Finding } from './finding.js';
-import { statementAfter, type LineRange } from './statement.js';
+import { isInStatementAfter } from './statement.js';
 
 const DIRECTIVE =
   /(?<!\S)(?:#+|;+|\/\/|<!--|\{#-?|\/\*)[ \t]*preflint-(disable(?:-next-line|-line)?|enable)(?![\w-]|:)(.*)/g;
@@ -15,7 +15,7 @@ interface Directive {
   readonly kind: string;
   readonly selector: string;
   readonly at: Span;
-  readonly lines: LineRange;
+  readonly line: number;
 }
 
 /** The `preflint-disable` comments of a tree, and which of them have silenced something. */
@@ -56,11 +56,11 @@ export class Suppressions {
     const directives = this.#of(file).filter(({ selector }) => [ALL, ruleId, wildcardOf(ruleId)].includes(selector));
     if (directives.length === 0) return [];
     const [line, endLine] = [file.position(start).line, file.position(Math.max(end - 1, start)).line];
-    const lastSwitch = directives.findLast(({ kind, lines }) => !kind.endsWith('-line') && lines.first <= line);
+    const lastSwitch = directives.findLast((other) => other.line <= line && !other.kind.endsWith('-line'));
     return directives.filter((directive) => {
-      const { kind, lines } = directive;
-      if (kind === 'disable-line') return lines.first === line || lines.first === endLine;
-      if (kind === 'disable-next-line') return lines.first <= line && line <= lines.last;
+      const { kind, line: own } = directive;
+      if (kind === 'disable-line') return own === line || own === endLine;
+      if (kind === 'disable-next-line') return isInStatementAfter(file, own, line);
       return kind === 'disable' && directive === lastSwitch;
     });
   }
@@ -79,13 +79,12 @@ function directivesOf(file: SourceFile): Directive[] {
   if (!file.content.includes('preflint-')) return [];
   return [...file.content.matchAll(DIRECTIVE)].flatMap(({ index, 0: whole, 1: kind = '', 2: rest = '' }) => {
     const { line } = file.position(index);
-    const lines = kind === 'disable-next-line' ? statementAfter(file, line) : { first: line, last: line };
     const idsStart = index + whole.length - rest.length;
     const ids = [...(rest.split(END_OF_IDS)[0] ?? '').matchAll(/[^\s,]+/g)];
-    if (ids.length === 0) return [{ kind, lines, selector: ALL, at: { file, start: index, end: idsStart } }];
+    if (ids.length === 0) return [{ kind, line, selector: ALL, at: { file, start: index, end: idsStart } }];
     return ids.map(({ index: offset, 0: selector }) => {
       const start = idsStart + offset;
-      return { kind, lines, selector, at: { file, start, end: start + selector.length } };
+      return { kind, line, selector, at: { file, start, end: start + selector.length } };
     });
   });
 }

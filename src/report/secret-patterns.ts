@@ -1,8 +1,8 @@
 const NAME =
-  '(?:token|secret|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|psk|auth)|credentials?|key-data|' +
+  '(?:toke?n|secret|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd|psk|auth)|credentials?|key-data|' +
   '(?:api|access|secret|private|certificate|cert|auth|join|encryption|encrypt|license)[-_]?key(?:[-_]?id)?)' +
   '(?:[-_]?(?:value|id|hash|b64|base64|\\d+))?';
-const VALUE = String.raw`(?:\\?"([^"\n]{1,4096})|'([^'\n]{1,4096})|((?:\$?\{\{[^\n}]{0,200}\}\}|[^\s"'\x60])+))`;
+const VALUE = String.raw`(?:\\?"([^"\n]{1,4096})|'([^'\n]{1,4096})|\u201c([^\u201d\n]{1,200})|((?:\$?\{\{[^\n}]{0,200}\}\}|[^\s"'\x60])+))`;
 const LINE_BREAK = String.raw`[ \t]{0,80}\n[ \t]{0,80}`;
 
 /** In each pattern, whichever group matches is the secret. These are safe to use on a sentence. */
@@ -32,7 +32,9 @@ const IN_CODE: readonly RegExp[] = [
     String.raw`(?:--|[\u2010-\u2015])[\w-]{0,40}${NAME}(?:["']?, {0,8}|["']?${LINE_BREAK}- +|[ \t]{0,80}\\${LINE_BREAK}|[ \t]{1,80})(?!-)${VALUE}`,
     'dgi',
   ),
-  new RegExp(String.raw`\bsshpass +-p *${VALUE}`, 'dg'),
+  new RegExp(String.raw`^[ \t]{0,80}[\w-]{0,40}${NAME}(?::| {1,80})([^\s:=]\S*)$`, 'dgim'), // its separator mistyped
+  new RegExp(String.raw`\bansible_\w{0,20}${NAME}=[^\s"']{0,200}((?: [^\s=]{1,200}(?!\S)){1,8})`, 'dg'), // its quotes forgotten
+  new RegExp(String.raw`\b(?:sshpass|(?:docker|podman|nerdctl|registry) login\b.{0,200}?) +-p *${VALUE}`, 'dg'),
   /(?<!\S)(?:-u|--user|--creds)[ =]["']?[^\s:"']{1,200}:(?!\d+\s)([^\s"']+)/dg,
   /PRIVATE KEY-----([^-]{1,20000})/dg,
 ];

@@ -30,7 +30,8 @@ export class SourceFile {
     readonly form: SavedForm = { encoding: 'utf8', hasBom: false },
   ) {
     this.hasCrlf = saved.includes('\r\n');
-    this.content = this.hasCrlf ? saved.replaceAll('\r\n', '\n') : saved;
+    // YAML and Ansible also take a lone CR for a line end.
+    this.content = saved.replaceAll(saved.includes('\n') ? '\r\n' : '\r', '\n');
   }
 
   /** Line and column both start at 1; columns count UTF-16 units. */

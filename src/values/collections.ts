@@ -39,3 +39,8 @@ export function only<T>(items: Iterable<T>): T | undefined {
 export function compareStrings(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Looks a name from the user's files up without meeting `constructor` and its like. */
+export function own<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

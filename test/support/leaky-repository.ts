@@ -22,6 +22,8 @@ export const LEAKY_FILES = {
   'twice/etc/rancher/k3s/config.yaml': `token: sesameaq\ntoken: sesamear\n`,
   'typo/etc/rancher/k3s/config.yaml': `tokn: sesameas\n`,
   'broken/etc/rancher/k3s/config.yaml': `node-name: a\ntoken:\u00A0sesameat\n`,
+  'alias/etc/rancher/k3s/config.yaml': `token: *sesamebh\n`,
+  'header/etc/rancher/k3s/config.yaml': `token: |sesamebi\n`,
   'unclosed/etc/rancher/k3s/config.yaml': `token: "sesameau" x\n`,
   'registry/etc/rancher/k3s/registries.yaml': `configs:\n  r.test:\n    auth:\n      username: a\n      pasword: sesameav\n`,
   'ansible/hosts.ini': `[servers]\ns1 join_word=sesameaw ansible_password=sesameax ansible_host=10.0.2.1\ns2 join_word=sesameaw ansible_become_pass=sesameay ansible_host=10.0.2.1\n`,

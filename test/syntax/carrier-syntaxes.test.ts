@@ -6,6 +6,7 @@ import { parseHcl, parseHclTemplate } from '../../src/syntax/hcl/index.js';
 import { parseMakefile } from '../../src/syntax/makefile.js';
 import { parseMarkdown } from '../../src/syntax/markdown.js';
 import { parseRuby } from '../../src/syntax/ruby/index.js';
+import { parseToml } from '../../src/syntax/toml.js';
 import { Text } from '../../src/text/text.js';
 import { textOf } from '../support/lint.js';
 
@@ -47,13 +48,15 @@ test.each([
   ['Makefile', parseMakefile, ['define ', 'endef', 'ifeq ', 'export ', ';']],
   ['Dockerfile', parseDockerfile, ['RUN ', '--a ', '<<E', 'E']],
   ['Go template', parseGoTemplate, ['{{', '-}}', '{{ if a }}', '{{ else }}', '{{- end }}']],
+  ['TOML', parseToml, ['a = ', '[a]\n', '[[', ']]', '"""', '"a"']],
   ['Ruby', parseRuby, ['#{', ' do ', 'end', 'if ', 'else', 'def ', 'case ', '|', '<<~E', 'E', '=>', '%w[']],
 ])('the %s parser never throws, and its spans lie in the file', (_, parse, tokens) => {
   const sources = fc
     .array(fc.constantFrom(...COMMON, ...tokens, ...tokens), { maxLength: 40, size: 'max' })
     .map((parts) => parts.join(''));
   const property = fc.property(sources, (source) => {
-    const strays = textsIn(parse(textOf(source)).tree).filter(({ at }) => at.start > at.end || at.end > source.length);
+    const { tree, problems } = parse(textOf(source));
+    const strays = [...textsIn(tree), ...problems].filter(({ at }) => at.start > at.end || at.end > source.length);
     expect(strays).toEqual([]);
   });
   fc.assert(property, { seed: 1, numRuns: 400 });

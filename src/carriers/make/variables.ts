@@ -35,7 +35,8 @@ export class MakeVariables {
     let given = isDeferred ? value : operator === '!=' ? holeFor(value) : this.expand(value, guards);
     if (operator === '+=' && earlier.length > 0)
       given = Text.concat([this.#valueOf(name.value, name, guards), ' ', given]);
-    this.#definitions.set(name.value, [...earlier, { name, value: given, isDeferred, guards }]);
+    earlier.push({ name, value: given, isDeferred, guards });
+    this.#definitions.set(name.value, earlier);
   }
 
   /** `given` holds automatic variables, and those of the command line. */

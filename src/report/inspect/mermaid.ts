@@ -1,10 +1,13 @@
+import { printable } from '../escape.js';
 import type { ClusterView, Inspection, NodeView } from './view.js';
 
 /** Everything but plain characters becomes an entity, so that no name can end a label or start markup. */
 function label(...lines: readonly (string | null | undefined)[]): string {
   const escaped = lines
     .filter((line): line is string => Boolean(line))
-    .map((line) => line.replace(/[^\p{L}\p{N} .,:/_-]/gu, (character) => `#${character.codePointAt(0) ?? 32};`));
+    .map((line) =>
+      printable(line).replace(/[^\p{L}\p{N} .,:/_-]/gu, (character) => `#${character.codePointAt(0) ?? 32};`),
+    );
   return `"${escaped.join('<br/>')}"`;
 }
 

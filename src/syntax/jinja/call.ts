@@ -14,8 +14,3 @@ export type Filters = Readonly<Record<string, Filter>>;
 export function argument(call: Call, index: number, name = ''): Operand | undefined {
   return call.positional[index] ?? call.named.get(name);
 }
-
-/** Looks a name from the user's template up without meeting `constructor` and its like. */
-export function own<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
-}

@@ -1,6 +1,7 @@
 import { Text } from '../../text/text.js';
+import { own } from '../../values/collections.js';
 import { scalar } from '../../values/data.js';
-import { argument, own, type Call } from './call.js';
+import { argument, type Call } from './call.js';
 import type { Frame } from './frame.js';
 import { variableOf } from './members.js';
 import { allOf, constant, dataOf, listOf, mappingOf, MAX_ITEMS, numberOf, stringOf, type Operand } from './operand.js';

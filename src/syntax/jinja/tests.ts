@@ -1,5 +1,5 @@
-import { compareStrings } from '../../values/collections.js';
-import { argument, own, type Call } from './call.js';
+import { compareStrings, own } from '../../values/collections.js';
+import { argument, type Call } from './call.js';
 import { every, isUnknown, itemsOf, negate, numberOf, some, stringOf, truthOf, typedOf } from './operand.js';
 import type { Operand, Truth } from './operand.js';
 import { compare, contains, satisfies } from './operators.js';

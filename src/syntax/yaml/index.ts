@@ -31,7 +31,10 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
     if (!error) return [toData(document, text, report)];
     if (error.code === 'RESOURCE_EXHAUSTION') throw new RangeError(error.message);
     const certain = !text.hasHoles && attempts < MAX_REINDENTS;
-    const message = error.message.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    // After a colon the library quotes the text, which may be a password.
+    const message = error.message
+      .replace(/(?<=\w): [^]*/, '')
+      .replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
     report(message, text.slice(...error.pos).at, certain);
     return [];
   });

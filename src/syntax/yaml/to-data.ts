@@ -62,7 +62,7 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
   const resolve = (name: string, at: Span): Data => {
     const anchor = anchors.get(name);
     if (!anchor) {
-      report(`the alias *${name} has no anchor before it`, at);
+      report('this alias has no anchor before it; a string that starts with `*` needs quotes', at);
     } else if (aliasedNodes <= MAX_ALIASED_NODES) {
       nodes += anchor.size;
       aliasedNodes += anchor.size;

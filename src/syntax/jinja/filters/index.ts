@@ -1,6 +1,7 @@
+import { own } from '../../../values/collections.js';
 import { scalar, type Data } from '../../../values/data.js';
 import { parseYaml } from '../../yaml/index.js';
-import { argument, own, type Call, type Filter, type Filters } from '../call.js';
+import { argument, type Call, type Filter, type Filters } from '../call.js';
 import { attributeOf } from '../members.js';
 import { constant, dataOf, isUnknown, itemsOf, listOf, numberOf, stringOf, truthOf, typedOf } from '../operand.js';
 import type { Operand } from '../operand.js';
