@@ -1,5 +1,6 @@
 // Regenerates the kubespray tables from the tags of a local checkout: node scripts/kubespray-tables.mjs PATH
 import { writeFileSync } from 'node:fs';
+import { downloadTable } from './kubespray/downloads.mjs';
 import { releaseRows } from './kubespray/releases.mjs';
 import { openCheckout } from './kubespray/tree.mjs';
 import { variableTable } from './kubespray/variables.mjs';
@@ -27,3 +28,4 @@ function write(name, table) {
 
 write('releases', { releases: releaseRows(trees) });
 write('variables', variableTable(trees));
+write('downloads', downloadTable(trees));

@@ -19,6 +19,7 @@ export { default as removedVariable } from './removed-variable.js';
 export { default as runtimeConflict } from './runtime-conflict.js';
 export { default as strictArp } from './strict-arp.js';
 export { default as stringBoolean } from './string-boolean.js';
+export { default as unsupportedComponentVersion } from './unsupported-component-version.js';
 export { default as unsupportedKubeVersion } from './unsupported-kube-version.js';
 export { default as variableScope } from './variable-scope.js';
 export { default as variableTooNew } from './variable-too-new.js';

@@ -75,3 +75,8 @@ test.each([
   });
   expect(buildModel(repository, {}).of(kubespray)[0].versions.installer.state).toBe(state);
 });
+
+test("a hosts file with the quoted keys of Terraform's yamlencode is read", () => {
+  const content = '"all":\n  "children":\n    "kube_control_plane":\n      "hosts":\n        "cp1": {}\n';
+  expect(modelOf({ 'hosts.yaml': content }).of(kubespray)[0].nodes).toHaveLength(1);
+});

@@ -11,7 +11,7 @@ const INI_HEADER = /^[ \t]*\[[\w.-]+(:\w+)?\]/m;
 const INI_EVIDENCE = /^[ \t]*\[[\w.-]+:(children|vars)\]|^[ \t]*[^\s#;=]+[ \t][^\n]{0,500}\bansible_\w+=/m;
 const YAML_SECTION = /^[ \t]+"?(hosts|children)"?:/m;
 const YAML_EVIDENCE = /^\s{0,4}"?all"?:[ \t{]*(#.*)?$|\bansible_(ssh_)?(host|user|connection)"?:/m;
-const YAML_GROUP = /^[\w.-]+:[ \t]*(#.*)?\n([ \t]*(#.*)?\n)*[ \t]+(hosts|children|vars):/m;
+const YAML_GROUP = /^"?[\w.-]+"?:[ \t]*(#.*)?\n([ \t]*(#.*)?\n)*[ \t]+"?(hosts|children|vars)"?:/m;
 
 export function mayBeHostsFile(path: string): boolean {
   const name = baseName(path);

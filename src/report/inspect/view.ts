@@ -99,7 +99,8 @@ export function inspect(examinations: readonly Examination[]): Inspection {
     clusters: parts
       .flatMap(({ clusters }) => clusters)
       .sort((a, b) => Number(a.isExcerpt) - Number(b.isExcerpt) || compareStrings(a.name, b.name)),
-    corefiles: parts.flatMap((part) => part.corefiles),
+    // The variants of one template often look alike here.
+    corefiles: uniqueBy(parts.flatMap((part) => part.corefiles), (corefile) => JSON.stringify(corefile)),
     files: parts.flatMap(({ files }) => files).sort(compareStrings),
     skipped: parts
       .flatMap(({ skipped }) => skipped.map(([path, reason]) => ({ path, reason })))
