@@ -60,8 +60,14 @@ export const UNKNOWN_RUNTIME: Runtime = {
   volumes: [],
 };
 
+function releaseOf(tag: Text | undefined): Value<VersionRange> {
+  if (!tag) return unknown('the image has no tag');
+  const release = convert(literalOf(tag), parseVersion);
+  return isKnown(release) || tag.hasHoles ? release : unknown('the tag names no release', { at: tag.at, text: tag });
+}
+
 export function buildOf({ name, tag }: Image): Pick<Runtime, 'build' | 'version' | 'nodeCacheVersion'> {
-  const release = tag ? convert(literalOf(tag), parseVersion) : unknown('the image has no tag');
+  const release = releaseOf(tag);
   if (name === 'k8s-dns-node-cache') {
     return { build: 'node-cache', version: shippedWith('node-cache', release), nodeCacheVersion: release };
   }
