@@ -10,7 +10,7 @@ export default defineRule({
   level: 'error',
   summary: 'a NodeLocal DNSCache Corefile uses a plugin that node-cache lacks',
   details:
-    'node-cache is a separate binary with a small part of the plugins of CoreDNS. Without a tag, only plugins that none of its releases has are reported. Past the last release in our table, or without the DaemonSet in the repository, it is a warning. Other images are left alone.',
+    'node-cache is a separate binary with a small part of the plugins of CoreDNS. Without a tag, or without the DaemonSet in the repository, only plugins that none of its releases has are reported. Past the last release in our table it is a warning. Other images are left alone.',
   symptom: 'node-cache exits at start-up with "no action found for directive", and pods on the node lose DNS.',
   remedy: "Move the plugin to the Corefile of the cluster's CoreDNS, and forward the zone there.",
   errors: [/no action found for directive/],
@@ -21,7 +21,7 @@ export default defineRule({
     if (role !== 'node-local' || build === 'custom' || build === 'stock' || !PLUGINS.has(name.value)) return;
     const added = NODE_CACHE_PLUGINS.get(name.value);
     if (added !== undefined && since(rangeOf(release), added) !== 'never') return;
-    if (build === 'unknown') restsOn('its image is not in the repository');
+    restsOn(release.state === 'known' ? release.guess : undefined);
     if (isKnown(release) && extentIn(release.value, versions('0.0', LAST_NODE_CACHE)) !== 'always')
       restsOn('this release is newer than our tables');
     const owner = isKnown(release) ? describeVersion('node-cache', release) : 'node-cache';

@@ -1,6 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { describeSpan } from '../../src/text/span.js';
-import { k3sPeers } from '../../src/tools/k3s/clusters.js';
+import { describeServer, k3sPeers } from '../../src/tools/k3s/clusters.js';
 import { comparesOnJoin, CRITICAL_SETTINGS } from '../../src/tools/k3s/critical.js';
 import { isKnown, isWritten } from '../../src/values/value.js';
 import { rangeOf } from '../../src/values/version.js';
@@ -33,17 +32,16 @@ export default defineRule({
     for (const { ours, theirs } of differing) restsOn(ours.guess ?? theirs.guess);
     const isCompared =
       !isWritten(reference.settings.written('datastore-endpoint')) && comparesOnJoin(rangeOf(node.version));
-    const faults = differing.map(
-      ({ name, ours, theirs }) => `\`${name}\` is ${ours.value} here and ${theirs.value} there`,
-    );
+    const faults = differing.map(({ name, ours, theirs }) => `\`${name}\` is ${ours.value} instead of ${theirs.value}`);
     report({
-      at: [...differing.map(({ ours }) => ours), node.at],
+      at: [...differing.map(({ ours }) => ours), ...differing.map(({ theirs }) => theirs)],
       level: isCompared ? 'error' : 'warning',
-      message: `this server differs from the one at ${describeSpan(reference.at)}: ${faults.join('; ')}`,
-      related: differing.map(({ name, theirs }) => ({
-        at: theirs.at ?? reference.at,
-        message: `\`${name}\` of the other server`,
-      })),
+      message: `${describeServer(node)} differs from ${describeServer(reference)}: ${faults.join('; ')}`,
+      related: differing.map(({ name, ours, theirs }) =>
+        ours.at
+          ? { at: theirs.at ?? reference.at, message: `\`${name}\` of the other server` }
+          : { at: node.at, message: `this server does not set \`${name}\`` },
+      ),
     });
   },
 });

@@ -1,7 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { describeSpan } from '../../src/text/span.js';
 import { listed } from '../../src/text/wording.js';
-import { k3sPeers } from '../../src/tools/k3s/clusters.js';
+import { describeServer, k3sPeers } from '../../src/tools/k3s/clusters.js';
 import type { Run } from '../../src/tools/k3s/run.js';
 
 export default defineRule({
@@ -24,14 +23,15 @@ export default defineRule({
     };
     const [ours, theirs] = [disabledBy(node), disabledBy(reference)];
     const differences = [
-      ...theirs.filter((name) => !ours.includes(name)).map((name) => `${name} is disabled only there`),
-      ...ours.filter((name) => !theirs.includes(name)).map((name) => `${name} is disabled only here`),
+      ...theirs.filter((name) => !ours.includes(name)).map((name) => `it keeps ${name}`),
+      ...ours.filter((name) => !theirs.includes(name)).map((name) => `it disables ${name}`),
     ];
     if (differences.length === 0) return;
+    const [ourFlag, theirFlag] = [node, reference].map(({ settings }) => settings.options('disable')[0]?.name);
     report({
-      at: [node.settings.options('disable')[0]?.name, node.at],
-      message: `this server differs from the one at ${describeSpan(reference.at)}: ${listed(differences)}`,
-      related: [{ at: reference.settings.options('disable')[0]?.name ?? reference.at, message: 'the other server' }],
+      at: [ourFlag, theirFlag, node.at],
+      message: `${describeServer(node)} differs from ${describeServer(reference)}: ${listed(differences)}`,
+      related: [{ at: ourFlag ? (theirFlag ?? reference.at) : node.at, message: 'the other server' }],
     });
   },
 });

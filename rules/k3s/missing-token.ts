@@ -27,9 +27,11 @@ export default defineRule({
   ],
   evidence: ['k3s-io/k3s install.sh', 'k3s-io/k3s pkg/cli/agent/agent.go', 'https://github.com/k3s-io/k3s/issues/4640'],
   on: joinGaps,
-  check({ node: { at, launch, settings, placement }, gap }, { optional, restsOn, report }) {
+  check({ node: { at, launch, configs, settings, placement }, gap }, { optional, restsOn, report }) {
     if (!launch) restsOn('the command that reads this config may supply it');
-    if (launch?.env.rest === 'inherited') restsOn('the caller may export it');
+    // Servers that take their datastore from a config are set up by that config, not by their caller.
+    const isConfigured = gap === 'datastore-token' && configs.length > 0;
+    if (launch?.env.rest === 'inherited' && !isConfigured) restsOn('the caller may export it');
     if (gap !== 'installer-token') optional(settings.written(gap === 'server' ? 'server' : 'token'));
     const isSetUpElsewhere = gap === 'everything' || (placement.flow.isolated && gap !== 'installer-token');
     report({

@@ -1,6 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { didYouMean } from '../../src/text/wording.js';
-import { plansWithPeers, selectsServers } from '../../src/tools/k3s/plans.js';
+import { plansWithPeers, isForServers } from '../../src/tools/k3s/plans.js';
 import { isKnown, spell } from '../../src/values/value.js';
 import { compareVersions, describeVersion, since } from '../../src/values/version.js';
 
@@ -38,7 +38,7 @@ export default defineRule({
     }
     if (!waitsFor || waitsFor.hasHoles || plan.mayBePatched || peers.some(({ name }) => name?.hasHoles)) return;
     const awaited = peers.find(({ name }) => name?.value === waitsFor.value);
-    const forServers = peers.find(selectsServers);
+    const forServers = peers.find(isForServers);
     if (!awaited && forServers) {
       report({
         at: waitsFor,

@@ -38,6 +38,8 @@ export interface Machine {
 /** When and where an artifact takes effect. */
 export interface Placement {
   readonly flow: Flow;
+  /** In a container or the image of one, whose files are not those of its host. */
+  readonly inContainer?: boolean | undefined;
   readonly guards: readonly Guard[];
   readonly machine?: Machine | undefined;
   /** The working folder: absolute on the machine, or else a folder of the repository. Undefined if unknown. */

@@ -44,7 +44,13 @@ export function startContainer(container: Container, host: Placement, unwrapper:
     repeated,
   };
   unwrapper.found.machines.push(machine);
-  const bare: Placement = { ...host, machine, cwd: container.workingFolder?.value, shares: undefined };
+  const bare: Placement = {
+    ...host,
+    machine,
+    inContainer: true,
+    cwd: container.workingFolder?.value,
+    shares: undefined,
+  };
   const placement = container.mounts.reduce((inner, mount) => bind(mount, host, inner, unwrapper), bare);
   unwrapper.run(containerCommand({ ...container, env: environmentOf(container, host, unwrapper) }, at, placement));
 }

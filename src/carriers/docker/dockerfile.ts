@@ -53,7 +53,7 @@ class Stage {
     readonly unwrapper: Unwrapper,
   ) {
     this.#image = interpolate(from.rest.words()[0] ?? from.rest, globals.variables);
-    this.#placement = { ...outer, flow: { ...outer.flow } };
+    this.#placement = { ...outer, flow: { ...outer.flow }, inContainer: true };
     // The image is in use, but nothing says yet how it is run.
     const args = [unknownText('(arguments)', 'given when the image is run', from.whole.at)];
     unwrapper.run(

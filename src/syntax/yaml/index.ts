@@ -31,11 +31,13 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
     if (!error) return [toData(document, text, report)];
     if (error.code === 'RESOURCE_EXHAUSTION') throw new RangeError(error.message);
     const certain = !text.hasHoles && attempts < MAX_REINDENTS;
+    // The library takes `*:` for the name of an alias, and stumbles only over the next line.
+    const alias = document.warnings.find(({ code, pos: [start] }) => code === 'BAD_ALIAS' && start < error.pos[0]);
     // After a colon the library quotes the text, which may be a password.
-    const message = error.message
-      .replace(/(?<=\w): [^]*/, '')
-      .replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
-    report(message, text.slice(...error.pos).at, certain);
+    const message = alias
+      ? 'a key that starts with `*` needs quotes'
+      : error.message.replace(/(?<=\w): [^]*/, '').replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    report(message, text.slice(...(alias ?? error).pos).at, certain);
     return [];
   });
 }

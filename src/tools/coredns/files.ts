@@ -1,13 +1,14 @@
 import { namesOf, type FileArtifact } from '../../artifacts/file.js';
 import { parseImage } from '../../artifacts/image.js';
+import type { Placement } from '../../artifacts/placement.js';
 import type { Model } from '../../cluster/model.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
-import { only } from '../../values/collections.js';
+import { groupBy, only } from '../../values/collections.js';
 import { getText, type Data } from '../../values/data.js';
 import { known } from '../../values/value.js';
-import { buildOf, DNS_PORT, UNKNOWN_RUNTIME, type Runtime } from './runtime.js';
+import { buildOf, DNS_PORT, UNKNOWN_RUNTIME, type Runtime, type Volume } from './runtime.js';
 
 const NAME = /^Corefile([._-].*)?$|\.[Cc]orefile$/;
 const OTHER_FORMAT = /\.(go|md|py|[jt]s|json|html|sh|ya?ml|rs|rb|nix|tf)$/;
@@ -54,24 +55,42 @@ export function unattendedRuntime(model: Model): Runtime {
   return model.of(buildsOwnCoredns) ? { ...UNKNOWN_RUNTIME, build: 'custom' } : UNKNOWN_RUNTIME;
 }
 
-function dnsImages({ artifacts }: Model): Text[] {
-  return artifacts.commands.flatMap(({ container }) =>
-    container?.image.value.includes('dns') ? [container.image] : [],
+function dnsContainers({ artifacts }: Model): { image: Text; placement: Placement }[] {
+  return artifacts.commands.flatMap(({ container, placement }) =>
+    container?.image.value.includes('dns') ? [{ image: container.image, placement }] : [],
   );
 }
 
-/** A Corefile on disk, with the files beside it and the image of a compose file or Dockerfile in its folder or the one above. */
-export function fileRuntime(model: Model, { path }: FileArtifact): Runtime {
+/** The image of the container that mounts a file, or else the one that a compose file or Dockerfile in its folder or the one above names. */
+function imageFor(model: Model, { machine }: Placement, folder: string): Text | undefined {
+  const containers = model.of(dnsContainers);
+  const mounting = machine && containers.find(({ placement }) => placement.machine === machine);
+  if (mounting) return mounting.image;
+  const isBeside = ({ at: { file } }: Text): boolean =>
+    /^(Dockerfile|(docker-)?compose)/.test(baseName(file.path)) &&
+    [folder, folderOf(folder)].includes(folderOf(file.path));
+  const images = containers.map(({ image }) => image).filter(isBeside);
+  return only(images.map(({ value }) => value)) === undefined ? undefined : images[0];
+}
+
+/** The files that are mounted in the same container. */
+function mountedWith({ artifacts }: Model, { machine, inContainer }: Placement): Volume[] {
+  if (!machine || !inContainer) return [];
+  const mounted = artifacts.files.filter(({ placement }) => placement.machine === machine);
+  return [...groupBy(mounted, ({ destination = '' }) => folderOf(destination))].map(([folder, files]) => ({
+    folder,
+    files: new Map(files.map(({ destination = '', text }) => [baseName(destination), text])),
+    isComplete: false,
+  }));
+}
+
+/** A Corefile on disk, with the files beside it and the image that runs it. */
+export function fileRuntime(model: Model, { path, placement }: FileArtifact): Runtime {
   const unattended = unattendedRuntime(model);
   const defaultPort = known(DNS_PORT, { guess: 'CoreDNS may be started with `-dns.port`' });
   if (path === undefined) return { ...unattended, defaultPort };
   const folder = folderOf(path);
-  const isBeside = ({ at: { file } }: Text): boolean =>
-    /^(Dockerfile|(docker-)?compose)/.test(baseName(file.path)) &&
-    [folder, folderOf(folder)].includes(folderOf(file.path));
-  const images = model.of(dnsImages).filter(isBeside);
-  const image =
-    only(images.map(({ value }) => value)) === undefined || unattended.build === 'custom' ? undefined : images[0];
+  const image = unattended.build === 'custom' ? undefined : imageFor(model, placement, folder);
   const siblings = (
     model.repository.read(path)?.content.includes('import') ? model.repository.children(folder) : []
   ).flatMap((child): [string, Text][] => {
@@ -85,6 +104,6 @@ export function fileRuntime(model: Model, { path }: FileArtifact): Runtime {
     ...(image && buildOf(parseImage(image))),
     defaultPort,
     folder: volume.folder,
-    volumes: [volume],
+    volumes: [volume, ...mountedWith(model, placement)],
   };
 }

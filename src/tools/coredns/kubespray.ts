@@ -1,14 +1,17 @@
-import type { Variables } from '../../artifacts/inventory.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
-import { getEntries, getText, lookup, type Data } from '../../values/data.js';
-import { asBoolean } from '../../values/scalar-type.js';
-import { isKnown, known, type Value } from '../../values/value.js';
+import { asString, getEntries, getText, lookup, type Data } from '../../values/data.js';
+import { ABSENT, convert, isKnown, known, type Value } from '../../values/value.js';
+import { parseVersion } from '../../values/version.js';
+import type { Settings } from '../kubespray/settings.js';
+import { knownVariables } from '../kubespray/variables.js';
+import { setupOf } from '../kubespray/view.js';
 import { compose, spliced, splicedDomain, splicedEach, type Part } from './compose.js';
 import type { Source } from './corefile.js';
-import { UNKNOWN_RUNTIME, type Runtime } from './runtime.js';
+import { nodeCacheBuild, UNKNOWN_RUNTIME, type Runtime } from './runtime.js';
+import { nodeCacheOfKubespray } from './versions.js';
 
-const GROUPS = ['k8s_cluster', 'k8s-cluster', 'kube_control_plane', 'kube-master'];
+type Read = (variable: string) => Value<Data>;
 
 function words(list: Value<Data>): Part[] {
   if (isKnown(list) && list.value.type === 'list' && !list.value.open) {
@@ -17,8 +20,8 @@ function words(list: Value<Data>): Part[] {
   return list.state === 'absent' ? [] : [[' ', spliced({ state: 'unknown', reason: 'not a list' })]];
 }
 
-function externalZones(variables: Variables, name: string): Part {
-  return splicedEach(variables.resolve(name), (zone) => [
+function externalZones(read: Read, name: string): Part {
+  return splicedEach(read(name), (zone) => [
     words(lookup(zone, 'zones')),
     ' {\n',
     splicedEach(lookup(zone, 'rewrite'), (rule) => ['rewrite ', spliced(known(rule)), '\n']),
@@ -27,20 +30,17 @@ function externalZones(variables: Variables, name: string): Part {
   ]);
 }
 
-function clusterCorefile(variables: Variables, cluster: Cluster): Part {
-  const line = (name: string, fallback = ''): Part => [spliced(variables.resolve(name), fallback), '\n'];
-  const upstreams = words(variables.resolve('upstream_dns_servers'));
-  const forwardOptions = variables.resolve('dns_upstream_forward_extra_opts');
-  const hosts = variables.resolve('dns_etchosts');
+function clusterCorefile(read: Read, cluster: Cluster): Part {
+  const line = (name: string, fallback = ''): Part => [spliced(read(name), fallback), '\n'];
+  const upstreams = words(read('upstream_dns_servers'));
+  const forwardOptions = read('dns_upstream_forward_extra_opts');
+  const hosts = read('dns_etchosts');
   return [
-    externalZones(variables, 'coredns_external_zones'),
+    externalZones(read, 'coredns_external_zones'),
     ['.:53 {\n', line('coredns_additional_configs'), 'errors {\n', line('coredns_additional_error_config'), '}\n'],
     ['health\n', line('coredns_rewrite_block'), 'ready\nkubernetes ', splicedDomain(cluster.dns.domain), ' '],
-    [spliced(variables.resolve('coredns_kubernetes_extra_domains')), ' in-addr.arpa ip6.arpa {\npods insecure\n'],
-    [
-      splicedEach(variables.resolve('coredns_kubernetes_extra_opts'), (option) => [spliced(known(option)), '\n']),
-      '}\n',
-    ],
+    [spliced(read('coredns_kubernetes_extra_domains')), ' in-addr.arpa ip6.arpa {\npods insecure\n'],
+    [splicedEach(read('coredns_kubernetes_extra_opts'), (option) => [spliced(known(option)), '\n']), '}\n'],
     ['prometheus :9153\nforward .', upstreams.length > 0 ? upstreams : ' /etc/resolv.conf', ' {\n'],
     getEntries(isKnown(forwardOptions) ? forwardOptions.value : undefined).map(({ key, value }) => [
       key,
@@ -55,33 +55,43 @@ function clusterCorefile(variables: Variables, cluster: Cluster): Part {
 }
 
 /** Only the parts that take the user's text. Every block of the real file binds to the link-local address. */
-function nodeLocalCorefile(variables: Variables): Part {
-  const more = spliced(variables.resolve('nodelocaldns_additional_configs'));
+function nodeLocalCorefile(read: Read): Part {
+  const more = spliced(read('nodelocaldns_additional_configs'));
   return [
-    externalZones(variables, 'nodelocaldns_external_zones'),
+    externalZones(read, 'nodelocaldns_external_zones'),
     '.:53 {\n',
     more,
     '\nerrors\ncache 30\nloop\nprometheus\n}\n',
   ];
 }
 
+/** A variable that the release does not read yet, or any more, does not reach its templates. */
+function readerOf(settings: Settings): Read {
+  return (name) => {
+    const lifetime = knownVariables().get(name);
+    const isRead = lifetime && settings.release.isBetween(lifetime.first, lifetime.last);
+    return isRead && isKnown(isRead) && !isRead.value ? ABSENT : settings.data(name);
+  };
+}
+
+function nodeCacheRuntime({ defaultPort }: Runtime, settings: Settings): Runtime {
+  const written = settings.data('nodelocaldns_version');
+  const release =
+    written.state === 'absent'
+      ? nodeCacheOfKubespray(settings.release.version)
+      : convert(asString(written), parseVersion);
+  return { ...UNKNOWN_RUNTIME, ...nodeCacheBuild(release), defaultPort };
+}
+
 /** The Corefiles that kubespray renders from an inventory's variables. */
 export function kubespraySources(model: Model, cluster: Cluster, runtime: Runtime): Source[] {
-  const inventory = model.artifacts.inventories.find(({ at }) =>
-    [cluster, ...cluster.parts].some((part) => part.at.file === at.file),
-  );
-  if (!inventory) return [];
-  const host = inventory.hosts.find(({ groups }) => groups.some((group) => /control_plane|master/.test(group)));
-  const variables = inventory.variablesFor(host, GROUPS);
+  const settings = setupOf(model, cluster)?.settings;
+  if (!settings) return [];
+  const read = readerOf(settings);
   const common = { at: cluster.at, placement: cluster.placement, cluster };
-  const sources: Source[] = [
-    { ...common, text: compose(clusterCorefile(variables, cluster)), role: 'cluster', runtime },
-  ];
-  const nodeLocal = asBoolean(variables.resolve('enable_nodelocaldns'), 'ansible');
-  if (nodeLocal.state === 'unknown' || (isKnown(nodeLocal) && !nodeLocal.value)) return sources;
-  const nodeCache: Runtime = { ...UNKNOWN_RUNTIME, build: 'node-cache', defaultPort: runtime.defaultPort };
-  return [
-    ...sources,
-    { ...common, text: compose(nodeLocalCorefile(variables)), role: 'node-local', runtime: nodeCache },
-  ];
+  const main: Source = { ...common, text: compose(clusterCorefile(read, cluster)), role: 'cluster', runtime };
+  const nodeLocal = settings.flag('enable_nodelocaldns');
+  if (read('enable_nodelocaldns').state !== 'absent' && !(isKnown(nodeLocal) && nodeLocal.value)) return [main];
+  const text = compose(nodeLocalCorefile(read));
+  return [main, { ...common, text, role: 'node-local', runtime: nodeCacheRuntime(runtime, settings) }];
 }

@@ -111,6 +111,10 @@ function reachesPods({ cluster, pin, resolved, contents }: Situation): boolean |
   return isCertain || "the kubelet may be given systemd-resolved's file instead";
 }
 
+function isInOtherContainer({ placement }: FileArtifact, { placement: ours }: Placed): boolean {
+  return placement.inContainer === true && (placement.flow !== ours.flow || placement.machine !== ours.machine);
+}
+
 function resolverFor(model: Model, cluster: Cluster | undefined, user: Placed, setting: Value<string>): NodeResolver {
   const pin = isKnown(setting) ? setting : undefined;
   const unseen = {
@@ -123,11 +127,15 @@ function resolverFor(model: Model, cluster: Cluster | undefined, user: Placed, s
   if (setting.state === 'unknown') return unseen;
   if (pin && (pin.value === '' || pin.value === STUB_PATH)) {
     const address = nthAddress(cidr('127.0.0.0/8'), pin.value === '' ? 1 : 53);
-    return { ...unseen, nameservers: known([known(address)], { guess: pin.guess }) };
+    const mayBeDefaulted =
+      pin.value === '' && since(rangeOf(cluster?.versions.kubernetes ?? ABSENT), '1.23') === 'never';
+    const guess = mayBeDefaulted ? 'before 1.23, an empty `resolvConf` stands for the default' : pin.guess;
+    return { ...unseen, nameservers: known([known(address)], { guess }) };
   }
   const located = locate(model, pin?.value ?? SYSTEM_RESOLV_CONF, user);
-  const [file] = located?.files ?? [];
-  if (!located || !file || only(located.files.map(({ text }) => text.value)) === undefined) return unseen;
+  const files = located?.files.filter((candidate) => !isInOtherContainer(candidate, user)) ?? [];
+  const [file] = files;
+  if (!located || !file || only(files.map(({ text }) => text.value)) === undefined) return unseen;
   const owner =
     file.placement.flow === user.placement.flow ? { cluster, guess: undefined } : clusterOf(model, placeOfFile(file));
   if (owner?.cluster !== cluster) return unseen;

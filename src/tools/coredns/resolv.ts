@@ -35,7 +35,8 @@ export function resolvConfs(model: Model): readonly ResolvConf[] {
   const pinned = model
     .of(clusters)
     .flatMap((cluster) => nodeResolversOf(model, cluster).flatMap(({ file }) => file ?? []));
-  const files = [...new Set([...model.artifacts.files.filter(isNamed), ...pinned])].map((file): ResolvConf => {
+  const onNodes = model.artifacts.files.filter((file) => !file.placement.inContainer && isNamed(file));
+  const files = [...new Set([...onNodes, ...pinned])].map((file): ResolvConf => {
     const attached = clusterOf(model, placeOfFile(file));
     const isSystem = file.destination === undefined ? !pinned.includes(file) : file.destination === SYSTEM_RESOLV_CONF;
     const { text, placement } = file;

@@ -66,11 +66,15 @@ function releaseOf(tag: Text | undefined): Value<VersionRange> {
   return isKnown(release) || tag.hasHoles ? release : unknown('the tag names no release', { at: tag.at, text: tag });
 }
 
-export function buildOf({ name, tag }: Image): Pick<Runtime, 'build' | 'version' | 'nodeCacheVersion'> {
+type Build = Pick<Runtime, 'build' | 'version' | 'nodeCacheVersion'>;
+
+export function nodeCacheBuild(release: Value<VersionRange>): Build {
+  return { build: 'node-cache', version: shippedWith('node-cache', release), nodeCacheVersion: release };
+}
+
+export function buildOf({ name, tag }: Image): Build {
   const release = releaseOf(tag);
-  if (name === 'k8s-dns-node-cache') {
-    return { build: 'node-cache', version: shippedWith('node-cache', release), nodeCacheVersion: release };
-  }
+  if (name === 'k8s-dns-node-cache') return nodeCacheBuild(release);
   const isStock = /^((mirrored-)?coredns-)?coredns$/.test(name);
   const version = isStock ? release : unknown('not a stock image');
   return { build: !isStock ? 'custom' : isKnown(release) ? 'stock' : 'unknown', version, nodeCacheVersion: NO_IMAGE };

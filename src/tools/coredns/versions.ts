@@ -2,9 +2,11 @@ import type { Cluster } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { ABSENT, isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, formatVersion, versions, versionsFrom, type VersionRange } from '../../values/version.js';
+import nodeCache from './node-cache.json';
 import shipped from './shipped.json';
 
 type Shipper = Exclude<keyof typeof shipped, 'about'>;
+type Table = Readonly<Record<string, string>>;
 
 function parseRange(written: string): VersionRange {
   const [first = '', last] = written.split('..');
@@ -13,13 +15,21 @@ function parseRange(written: string): VersionRange {
 
 /** Every CoreDNS that these releases of an installer, of the chart or of node-cache may bring. */
 export function shippedWith(shipper: Shipper, release: Value<VersionRange>): Value<VersionRange> {
+  return lookUp(shipped[shipper], shipper, release);
+}
+
+export function nodeCacheOfKubespray(release: Value<VersionRange>): Value<VersionRange> {
+  return lookUp(nodeCache.inKubespray, 'kubespray', release);
+}
+
+function lookUp(table: Table, shipper: Shipper, release: Value<VersionRange>): Value<VersionRange> {
   if (!isKnown(release)) return unknown(`the version of ${shipper} is not known`);
-  const rows = Object.entries(shipped[shipper]).map(([from, coredns]) => ({ from: versions(from).min, coredns }));
+  const rows = Object.entries(table).map(([from, brought]) => ({ from: versions(from).min, brought }));
   const rowOf = (end: 'min' | 'max'): number =>
     rows.findLastIndex(({ from }) => compareVersions(from, release.value[end]) <= 0);
   const range = rows
     .slice(rowOf('min'), rowOf('max') + 1)
-    .map(({ coredns }) => parseRange(coredns))
+    .map(({ brought }) => parseRange(brought))
     .reduce((a, b) => ({
       min: compareVersions(a.min, b.min) < 0 ? a.min : b.min,
       max: compareVersions(a.max, b.max) > 0 ? a.max : b.max,

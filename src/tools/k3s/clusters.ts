@@ -3,8 +3,8 @@ import { homeOf } from '../../cluster/folders.js';
 import { link, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
 import { folderOf } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
-import { getOrCreate, groupBy } from '../../values/collections.js';
+import { describeSpan, spanKey } from '../../text/span.js';
+import { getOrCreate, groupBy, only } from '../../values/collections.js';
 import { compareHosts, hostIdentity } from '../../values/compare.js';
 import { areAlternatives, areExclusive } from '../../values/guard.js';
 import { isKnown, isWritten } from '../../values/value.js';
@@ -121,6 +121,12 @@ export function k3sPeers(model: Model): { node: K3sNode; reference: K3sNode; clu
   );
 }
 
+/** For messages: by its machine's name, or else by the place that sets it apart from its peers. */
+export function describeServer({ at, placement: { machine }, settings }: Run): string {
+  if (machine && isKnown(machine.name)) return `the server ${machine.name.value}`;
+  return `the server at ${describeSpan(settings.options('server')[0]?.name.at ?? at)}`;
+}
+
 const serversByName = new WeakMap<K3sCluster, Map<string | undefined, { server: K3sNode }[]>>();
 
 /** The server that a node's join URL names, as opposed to a balancer or a name that the files do not explain. */
@@ -140,7 +146,11 @@ export function k3sNodes(model: Model): K3sNode[] {
 
 /** The server that a node is compared with: the first that can exist beside it. The first itself has none. */
 function referenceFor(node: K3sNode, { servers }: K3sCluster): K3sNode | undefined {
-  const first = servers.find((server) => !areAlternatives(server.placement.guards, node.placement.guards));
+  // Whatever chooses between starting etcd and joining it chooses a machine, however the condition is worded.
+  const founder = node.initialises ? undefined : only(servers.filter(({ initialises }) => initialises));
+  const first = founder?.settings.isOn('cluster-init')
+    ? founder
+    : servers.find((server) => !areAlternatives(server.placement.guards, node.placement.guards));
   const isSameMachine =
     node.placement.machine !== undefined && node.placement.machine.id === first?.placement.machine?.id;
   return first === node || isSameMachine ? undefined : first;

@@ -3,6 +3,7 @@ import { FolderIndex, homeOf } from '../../cluster/folders.js';
 import { locate } from '../../cluster/locate.js';
 import type { Model } from '../../cluster/model.js';
 import type { SourceFile } from '../../text/source-file.js';
+import { folderOf } from '../../text/paths.js';
 import { sameSpan, spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
@@ -10,7 +11,13 @@ import { isNull } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
 import { ANY_VERSION } from '../../values/version.js';
 import { parseArguments } from './arguments.js';
-import { configFamilies, configSetsOf, DEFAULT_CONFIG, type ConfigSet } from './config-yaml/config-sets.js';
+import {
+  configFamilies,
+  configSetsOf,
+  DEFAULT_CONFIG,
+  hasOwnNameAndKeys,
+  type ConfigSet,
+} from './config-yaml/config-sets.js';
 import { isOnSameDisk } from './launch/drop-ins.js';
 import { variableValue, type Launch } from './launch/launch.js';
 import { launches } from './launch/launches.js';
@@ -48,7 +55,9 @@ function provenConfigs(model: Model, launch: Launch, path: Text | undefined): Co
   let families: (readonly FileArtifact[])[];
   if (path && path.value !== DEFAULT_CONFIG) {
     const located = locate(model, path.value, launch);
-    families = located && located.guess === undefined ? [located.files] : [];
+    // Any program's file may be called config.yaml, but a namesake that is full of k3s's keys is the one meant.
+    const isMeant = located && (located.guess === undefined || located.files.every(hasOwnNameAndKeys));
+    families = isMeant ? [located.files] : [];
   } else {
     const keys = [machine?.id, flow, impliedDestination(launch.at.file.path).tree].filter((key) => key !== undefined);
     const candidates = keys.flatMap((key) => model.of(familiesByDisk).get(key) ?? []).map(({ family }) => family);
@@ -60,6 +69,10 @@ function provenConfigs(model: Model, launch: Launch, path: Text | undefined): Co
 
 export function hasServerKey(config: ConfigSet | undefined): boolean {
   return config?.files.some(({ options }) => options.some(({ flag }) => flag?.only === 'server')) ?? false;
+}
+
+export function hasJoinUrl(config: ConfigSet | undefined): boolean {
+  return config?.files.some(({ options }) => options.some(({ flag }) => flag?.name === 'server')) ?? false;
 }
 
 /** Nothing is known of it but that it is there, as of a download or a template that we cannot follow. */
@@ -75,15 +88,21 @@ function isPlain({ words, env }: Launch): boolean {
   return words.length === 0 && !env.variables.has('K3S_URL') && !env.variables.has('K3S_NODE_NAME');
 }
 
+/** An agent that is told nothing needs a config, and this one joins and is in the tree that its script lies at the top of. */
+function isAgentOfTree(launch: Launch, config: ConfigSet): boolean {
+  const isAtTop = config.sources[0]?.tree === folderOf(launch.at.file.path);
+  return launch.role === 'agent' && isPlain(launch) && isAtTop && hasJoinUrl(config);
+}
+
 /** The launches without a config that lie closest to a config and could read it. */
 function launchesNear(config: ConfigSet, index: FolderIndex<Launch>): Launch[] {
   if (config.placement.flow.isolated) return [];
   const isForServer = hasServerKey(config);
-  return index
+  const near = index
     .nearestRelated(homeOf(config))
-    .filter(
-      ({ role, placement }) => !(role === 'agent' && isForServer) && !(placement.machine && config.placement.machine),
-    );
+    .filter(({ placement }) => !(placement.machine && config.placement.machine));
+  if (near.every((launch) => isAgentOfTree(launch, config))) return near;
+  return near.filter(({ role }) => !(role === 'agent' && isForServer));
 }
 
 /** Pairs the launches that have no config with the configs that no launch reads, where only one reading is possible. */
@@ -106,7 +125,7 @@ function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSe
     const [first] = near;
     const isCertain = first && near.every((launch) => sameSpan(launch.at, first.at) && fits(launch));
     if (!isCertain) return [{ config }];
-    return near.map((launch) => ({ launch, config, isByPosition: true }));
+    return near.map((launch) => ({ launch, config, isByPosition: !isAgentOfTree(launch, config) }));
   });
   const taken = new Set(paired.map(({ launch }) => launch));
   const left = unpaired.filter(({ launch }) => !taken.has(launch));

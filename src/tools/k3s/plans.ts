@@ -81,7 +81,10 @@ export function k3sPlans(model: Model): Plan[] {
   });
 }
 
-export function selectsServers({ labels }: Plan): boolean {
+/** By its selector, or by its name where it selects on no role. */
+export function isForServers({ labels, name }: Plan): boolean {
+  if (!labels.some(({ key }) => key.value.startsWith('node-role.')))
+    return /server|master|control/.test(name?.value ?? '');
   return labels.some(({ key, isRequired }) => isRequired && /\/(control-plane|master)$/.test(key.value));
 }
 
@@ -89,7 +92,7 @@ export function selectsServers({ labels }: Plan): boolean {
 export function plansWithPeers(model: Model): { plan: Plan; peers: Plan[] }[] {
   const plans = model.of(k3sPlans);
   const index = new FolderIndex<Plan>();
-  for (const plan of plans) if (!plan.waitsFor || selectsServers(plan)) index.add(homeOf(plan), plan);
+  for (const plan of plans) if (!plan.waitsFor || isForServers(plan)) index.add(homeOf(plan), plan);
   return plans.map((plan) => {
     const { flow } = plan.placement;
     const isPeer = (other: Plan): boolean =>

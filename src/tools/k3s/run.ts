@@ -8,7 +8,7 @@ import { mergeConfigs, type ConfigFile, type Replacement } from './config-yaml/c
 import { findFlag, FLAGS, suggestFlag, type Role } from './flags.js';
 import { missedVariables } from './launch/installer.js';
 import { asRole, type Launch } from './launch/launch.js';
-import { hasServerKey, pairings, type Pairing } from './pairing.js';
+import { hasJoinUrl, hasServerKey, pairings, type Pairing } from './pairing.js';
 import { versionOfPairing } from './run-version.js';
 import { doubting, Settings, type Option } from './settings.js';
 
@@ -41,7 +41,7 @@ function environmentOptions(launch: Launch | undefined, role: Role | undefined):
 
 function roleOf({ launch, config, isByPosition }: Pairing): Pick<Run, 'role' | 'roleGuess'> {
   if (launch && !isByPosition) return { role: launch.role, roleGuess: undefined };
-  const joins = config?.files.some(({ options }) => options.some(({ flag }) => flag?.name === 'server'));
+  const joins = hasJoinUrl(config);
   if (joins && AGENT_PATH.test(config?.at.file.path ?? '')) {
     return { role: 'agent', roleGuess: 'only its path says that this config is for an agent' };
   }

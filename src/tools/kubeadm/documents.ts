@@ -131,7 +131,9 @@ export function fieldIn({ apiVersion, data, faults, placement }: ConfigDocument,
   const fault = faults.find((candidate) => candidate.path.every((key, index) => key === path[index]));
   if (fault) return fault.kind === 'unknown' ? ABSENT : unknown('of the wrong type', { at: fault.entry.value.at });
   const found = lookup(data, ...path);
-  if (found.state === 'known' && found.value.type === 'scalar' && found.value.text.length === 0) return ABSENT;
+  // An empty string is Go's zero value, and so unset, except where the field is a pointer.
+  if (found.state === 'known' && found.value.type === 'scalar' && found.value.text.length === 0)
+    return path[0] === 'resolvConf' && !isNull(found.value) ? found : ABSENT;
   if (found.state !== 'absent') return found;
   if (placement.flow.isolated) return unknown('the excerpt may leave it out');
   return apiVersion.value.startsWith('kubeadm.k8s.io/v1alpha') ? unknown('this API version names it otherwise') : found;

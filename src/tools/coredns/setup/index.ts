@@ -41,7 +41,7 @@ export function readPlugin(directive: Directive, blockZones: readonly Value<stri
   const inside = open === -1 ? [] : words.slice(open + 1, close + 1);
   const options = splitOptions(inside, grammar);
   const hasGaps =
-    options.some((option) => !isKnown(option.name)) || (open === -1 && (args.at(-1)?.text.hasHoles ?? false));
+    options.some((option) => mayBeAnyOption(option, grammar)) || (open === -1 && (args.at(-1)?.text.hasHoles ?? false));
   const lines = { name, args, body: open === -1 ? undefined : inside.slice(0, -1), options, hasGaps };
 
   const review = new Review();
@@ -54,6 +54,11 @@ export function readPlugin(directive: Directive, blockZones: readonly Value<stri
   }
   const fatal = review.faults.findIndex((fault) => fault.effect === undefined);
   return { ...lines, faults: fatal === -1 ? review.faults : review.faults.slice(0, fatal + 1), needs: review.needs };
+}
+
+/** Where lines may be entries, an unknown word with a host name after it is the address of one. */
+function mayBeAnyOption({ name, args }: Line, grammar: PluginGrammar | undefined): boolean {
+  return !isKnown(name) && !(grammar?.block === 'entries' && args.some(isKnown));
 }
 
 function closingIndex(words: readonly Word[], open: number): number {

@@ -50,6 +50,14 @@ function looksLikeConfig({ text: { value } }: FileArtifact, path: string): boole
   return hasOwnKey && !OTHER_DOCUMENT.test(value) && isMostlyFlags(value);
 }
 
+/** Its keys are those of k3s, and its name is not the one that every program's config has. */
+export function hasOwnNameAndKeys({ path = '', text: { value } }: FileArtifact): boolean {
+  const hasOwnKey = DISTINCTIVE_KEY.test(value) || K3S_JOIN_URL.test(value);
+  return (
+    baseName(path) !== baseName(DEFAULT_CONFIG) && hasOwnKey && !OTHER_DOCUMENT.test(value) && isMostlyFlags(value)
+  );
+}
+
 function isConfig(file: FileArtifact): boolean {
   if (file.destination === `${HOLE}/config.yaml`) return looksLikeConfig(file, file.text.at.file.path);
   if (file.destination !== undefined) return AT_HOME.test(file.destination);

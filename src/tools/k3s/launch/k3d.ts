@@ -2,8 +2,10 @@ import { EMPTY_ENVIRONMENT, programOf, type Command } from '../../../artifacts/c
 import { parseImage } from '../../../artifacts/image.js';
 import type { Manifest } from '../../../artifacts/manifest.js';
 import type { Placed } from '../../../cluster/cluster.js';
+import { locate } from '../../../cluster/locate.js';
+import type { Model } from '../../../cluster/model.js';
 import type { Journal } from '../../../source/journal.js';
-import { spanKey } from '../../../text/span.js';
+import { spanKey, type Span } from '../../../text/span.js';
 import { Text } from '../../../text/text.js';
 import { get, getItems, getText, getTexts, type Data } from '../../../values/data.js';
 import { known, unknown } from '../../../values/value.js';
@@ -87,27 +89,32 @@ function splitFilters(text: Text): Filtered {
   return { word, filters: filters?.value.split(';') ?? [] };
 }
 
-export function k3dCommandLaunches(command: Command, journal: Journal): Launch[] {
-  const { at, placement, argv } = command;
-  if (programOf(command) !== 'k3d' || argv[1]?.value !== 'cluster' || argv[2]?.value !== 'create') return [];
-  const filtered = [
-    ...flagValues(argv, '--k3s-arg').map(splitFilters),
-    ...flagValues(argv, '--k3s-node-label').map(splitFilters).map(asLabel),
-    ...forAll('server', flagValues(argv, '--k3s-server-arg')),
-    ...forAll('agent', flagValues(argv, '--k3s-agent-arg')),
-  ];
-  const hasConfig = flagValues(argv, '--config', '-c').length > 0;
-  if (hasConfig && filtered.length === 0) return [];
-  const cluster = {
+function isCreate(command: Command): boolean {
+  return programOf(command) === 'k3d' && command.argv[1]?.value === 'cluster' && command.argv[2]?.value === 'create';
+}
+
+/** The flags of `k3d cluster create` add to the lists of its config, and replace its single values. */
+function clusterOfCommand({ at, placement, argv }: Command, config: K3dCluster | undefined): K3dCluster {
+  const last = (...spellings: string[]): Text | undefined => flagValues(argv, ...spellings).at(-1);
+  const isConfigUnseen = !config && last('--config', '-c') !== undefined;
+  return {
     at,
     placement,
-    arguments: filtered,
-    name: argv[3]?.value.startsWith('-') ? undefined : argv[3],
-    counts: { server: flagValues(argv, '--servers', '-s').at(-1), agent: flagValues(argv, '--agents', '-a').at(-1) },
-    image: flagValues(argv, '--image', '-i').at(-1),
-    openBecause: hasConfig ? 'its k3d config may hold more flags' : hiddenFlags(argv),
+    arguments: [
+      ...(config?.arguments ?? []),
+      ...flagValues(argv, '--k3s-arg').map(splitFilters),
+      ...flagValues(argv, '--k3s-node-label').map(splitFilters).map(asLabel),
+      ...forAll('server', flagValues(argv, '--k3s-server-arg')),
+      ...forAll('agent', flagValues(argv, '--k3s-agent-arg')),
+    ],
+    name: (argv[3]?.value.startsWith('-') ? undefined : argv[3]) ?? config?.name,
+    counts: {
+      server: last('--servers', '-s') ?? config?.counts.server,
+      agent: last('--agents', '-a') ?? config?.counts.agent,
+    },
+    image: last('--image', '-i') ?? config?.image,
+    openBecause: isConfigUnseen ? 'its k3d config may hold more flags' : (config?.openBecause ?? hiddenFlags(argv)),
   };
-  return nodesOf(cluster, journal);
 }
 
 export function isK3dConfig({ apiVersion, kind }: Manifest): boolean {
@@ -121,9 +128,9 @@ function filteredItems(items: readonly Data[], key: string): Filtered[] {
   });
 }
 
-export function k3dConfigLaunches({ data, placement, name }: Manifest, journal: Journal): Launch[] {
+function clusterOfConfig({ data, placement, name }: Manifest): K3dCluster {
   const k3s = get(data, 'options', 'k3s');
-  const cluster = {
+  return {
     at: data.entries[0]?.key.at ?? data.at,
     placement,
     name: name ?? getText(data, 'name'),
@@ -137,5 +144,29 @@ export function k3dConfigLaunches({ data, placement, name }: Manifest, journal: 
     ],
     openBecause: data.open ? 'a template may add more flags' : undefined,
   };
-  return nodesOf(cluster, journal);
+}
+
+function holds({ at: whole }: Text, { file, start }: Span): boolean {
+  return whole.file === file && whole.start <= start && start <= whole.end;
+}
+
+/** A config that a command changes is run as changed, and no other way that the files show. */
+export function k3dLaunches(model: Model): Launch[] {
+  const { artifacts, journal } = model;
+  const configs = artifacts.manifests.filter(isK3dConfig).map(clusterOfConfig);
+  const changed = new Set<K3dCluster>();
+  const commanded = artifacts.commands.filter(isCreate).flatMap((command) => {
+    const path = flagValues(command.argv, '--config', '-c').at(-1);
+    if (!path) return clusterOfCommand(command, undefined);
+    const files = path.value === '-' ? [command.stdin] : (locate(model, path.value, command)?.files ?? []);
+    const named = configs.filter(({ at }) => files.some((file) => file && holds(file.text, at)));
+    const own = clusterOfCommand(command, undefined);
+    if (own.arguments.length === 0 && !(named.length > 0 && (own.image ?? own.counts.server ?? own.counts.agent)))
+      return [];
+    for (const config of named) changed.add(config);
+    return clusterOfCommand(command, named[0]);
+  });
+  return [...commanded, ...configs.filter((config) => !changed.has(config))].flatMap((cluster) =>
+    nodesOf(cluster, journal),
+  );
 }

@@ -5,7 +5,7 @@ import { fileMapLaunches, inventoryMapLaunches } from './ansible-maps.js';
 import { binaryLaunch } from './binary.js';
 import { withDropIns } from './drop-ins.js';
 import { installerLaunch, isInstaller } from './installer.js';
-import { isK3dConfig, k3dCommandLaunches, k3dConfigLaunches } from './k3d.js';
+import { k3dLaunches } from './k3d.js';
 import { k3supLaunch } from './k3sup.js';
 import type { Launch } from './launch.js';
 
@@ -25,13 +25,9 @@ function ansibleLaunches(model: Model): Launch[] {
 
 /** Every way in which the repository starts k3s. */
 export function launches(model: Model): Launch[] {
-  const { artifacts, journal } = model;
-  const fromCommands = artifacts.commands.flatMap((command) => {
+  const fromCommands = model.artifacts.commands.flatMap((command) => {
     if (isInstaller(command)) return withDropIns(model, installerLaunch(command));
-    return binaryLaunch(command) ?? k3supLaunch(command) ?? k3dCommandLaunches(command, journal);
+    return binaryLaunch(command) ?? k3supLaunch(command) ?? [];
   });
-  const fromK3dConfigs = artifacts.manifests
-    .filter(isK3dConfig)
-    .flatMap((config) => k3dConfigLaunches(config, journal));
-  return [...fromCommands, ...fromK3dConfigs, ...ansibleLaunches(model)];
+  return [...fromCommands, ...k3dLaunches(model), ...ansibleLaunches(model)];
 }
