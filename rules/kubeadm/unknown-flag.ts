@@ -6,12 +6,15 @@ import { versionedRuns } from '../../src/tools/kubeadm/subjects.js';
 import { isKnown, valueOf } from '../../src/values/value.js';
 import { describeVersion, rangeOf, since } from '../../src/values/version.js';
 
+/** Without a pin, kubeadm is not taken to be older than this. */
+const OLDEST_IN_USE = '1.17';
+
 export default defineRule({
   id: 'kubeadm/unknown-flag',
   level: 'error',
   summary: 'a kubeadm command has a flag that it does not take',
   details:
-    'The flag was removed, belongs to another sub-command, or is misspelt. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
+    'The flag was removed, belongs to another sub-command, or is misspelt. A flag that was gone by 1.17 is reported without a pin too. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
   symptom: 'kubeadm exits with "unknown flag".',
   remedy: 'Correct or remove the flag.',
   errors: [
@@ -27,10 +30,12 @@ export default defineRule({
       if (accepted.includes(name) || name.length < 3) return;
       const removed = removedFlag(action, name);
       if (removed) {
-        if (since(need(kubeadm), removed.since) !== 'always' || !isKnown(kubeadm)) return;
+        const isLongGone = removed.since === OLDEST_IN_USE && !isKnown(kubeadm);
+        if (!isLongGone && since(need(kubeadm), removed.since) !== 'always') return;
+        const subject = isKnown(kubeadm) ? describeVersion('kubeadm', kubeadm) : 'kubeadm';
         report({
           at,
-          message: `${describeVersion('kubeadm', kubeadm)} no longer has --${name}${didYouMean(removed.renamedTo && `--${removed.renamedTo}`)}`,
+          message: `${subject} no longer has --${name}${didYouMean(removed.renamedTo && `--${removed.renamedTo}`)}`,
         });
         return;
       }

@@ -14,15 +14,14 @@ export default defineRule({
   errors: [/Version '.*' for 'kube(let|adm|ctl)' was not found/, /No (match for argument:|package) kube(let|adm|ctl)-/],
   evidence: ['https://github.com/kubernetes/release/issues/3563', 'https://github.com/kubernetes/release/issues/3284'],
   on: installsWithSources,
-  check({ install, sources, isSuperseded }, { need, report }) {
+  check({ install, sources, isSuperseded, firstPin }, { need, report }) {
     if (!install.name.startsWith('kube') || install.through === 'download' || isSuperseded) return;
     const version = need(install.version);
     const pin = install.version.state === 'known' ? (install.version.text?.value ?? '') : '';
     const related = sources.map(({ url }) => ({ at: url, message: 'the source' }));
     const fail = (message: string, level: 'error' | 'warning' = 'error'): void => {
-      // The packages of one command share their fault.
       report({
-        at: install.command.at,
+        at: firstPin,
         level,
         message,
         related: [...related, { at: install.version, message: 'the pin' }],

@@ -16,7 +16,7 @@ export default defineRule({
   level: 'error',
   summary: 'an upgrade skips a minor version of Kubernetes',
   details:
-    'A control plane moves one minor at a time. kubeadm refuses more, also under kubespray and with `--force`; k3s, and kubespray without kubeadm, do not check, which makes it a warning. The start is the step before in the same script, `--from`, or the files at `--base` (a warning, since git does not say what is deployed). A start known only from a separate install script may be history, and gives advice. Alternatives, different clusters and steps with a reset between them are not compared.',
+    'A control plane moves one minor at a time. kubeadm refuses more, also under kubespray and with `--force`; k3s, and kubespray without kubeadm, do not check, which makes it a warning. The start is the step before in the same script, a variable such as `CURRENT_VERSION` beside the target, `--from`, or the files at `--base` (a warning, since git does not say what is deployed). A start known only from a separate install script may be history, and gives advice. Alternatives, different clusters and steps with a reset between them are not compared.',
   symptom:
     'kubeadm stops with "kubeadm can upgrade only 1 minor version at a time"; an unchecked jump can leave an API server that does not start.',
   remedy: 'Upgrade through each minor in turn, and let each finish on all nodes first.',

@@ -7,12 +7,19 @@ import type { Placed } from './cluster.js';
 const ENVIRONMENT_NAME =
   /(^|[-_.])(prod|production|prd|staging|stage|stg|dev|development|test|testing|qa|uat|sandbox|preprod|lab-?\d+)($|[-_.])/i;
 const HOLDS_ENVIRONMENTS = /^(envs?|environments?|clusters|inventory|inventories|sites|overlays|examples?)$/i;
+const HOLDS_ONE_KIND = /^(scripts?|bin|files|units|systemd|conf|configs?|manifests|templates|[\w-]+\.service\.d)$/;
 
 const homes = new WeakMap<SourceFile, string>();
 
 /** The folder that something belongs to: for `hosts/a/etc/x/y`, that is `hosts/a`. */
 export function homeOf({ at: { file } }: Pick<Placed, 'at'>): string {
   return getOrCreate(homes, file, () => impliedDestination(file.path).tree ?? folderOf(file.path));
+}
+
+/** Its home, without the folders that only sort one set-up's files by their kind. */
+export function projectOf(part: Pick<Placed, 'at'>): string {
+  const segments = segmentsOf(homeOf(part));
+  return segments.slice(0, segments.findLastIndex((name) => !HOLDS_ONE_KIND.test(name)) + 1).join('/');
 }
 
 function isEnvironment(name: string, index: number, segments: readonly string[]): boolean {

@@ -78,8 +78,8 @@ export function kubeconfigOf(model: Model, component: Component): Value<Kubeconf
   const found = exact ?? only(built.filter(({ builtAt }) => baseName(builtAt ?? '') === baseName(path.value)));
   if (!found) return unknown(`${path.value} is not in the repository`);
   model.journal.recognise(found.at);
-  return known(found, {
-    at: found.at,
-    guess: exact ? located?.guess : `only its name says that it becomes ${path.value}`,
-  });
+  // A file that is named after its component can be meant for nothing else.
+  const isNamedForIt = baseName(path.value).includes(component.name.replace('kube-', ''));
+  const guess = exact ? located?.guess : `only its name says that it becomes ${path.value}`;
+  return known(found, { at: found.at, guess: isNamedForIt ? undefined : guess });
 }

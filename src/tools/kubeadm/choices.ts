@@ -6,6 +6,7 @@ import type { VersionRange } from '../../values/version.js';
 import { components } from '../clusters.js';
 import { fieldOf, setting } from './runs.js';
 import { versionedRuns } from './subjects.js';
+import { bestVersion } from './versions.js';
 
 export interface RuntimeChoice {
   /** A CRI socket, or the name of a runtime. */
@@ -17,7 +18,7 @@ export interface RuntimeChoice {
 export function runtimeChoices(model: Model): readonly RuntimeChoice[] {
   const sockets = model
     .of(versionedRuns)
-    .map((run) => ({ choice: setting(run, 'criSocket'), version: run.kubernetes }));
+    .map((run) => ({ choice: setting(run, 'criSocket'), version: bestVersion(run.kubernetes, run.kubeadm) }));
   const flags = model
     .of(components)
     .filter(({ name, startedBy }) => name === 'kubelet' && startedBy !== 'k3s')

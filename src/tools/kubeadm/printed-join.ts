@@ -1,7 +1,7 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import { printedJoinWords } from '../../artifacts/join-command.js';
 import { baseName } from '../../text/paths.js';
-import { Text } from '../../text/text.js';
+import { HOLE, Text } from '../../text/text.js';
 
 const RUNS_ITS_OPERAND = /^(sh|bash|dash|source|\.|eval)$/;
 const NAMES_A_JOIN = /(?<![a-z])join|[a-z]Join|JOIN/;
@@ -13,7 +13,8 @@ export function asPrintedJoin(command: Command): Command | undefined {
   const [script, ...rest] = command.argv.slice(isOperand ? 1 : 0);
   if (!script || command.remote || !(isOperand || script.hasHoles || script.value.includes('/'))) return undefined;
   const name = baseName(script.display);
-  if (!NAMES_A_JOIN.test(name)) return undefined;
+  const takesJoinFlag = script.value === HOLE && rest[0]?.value === '--control-plane';
+  if (!NAMES_A_JOIN.test(name) && !takesJoinFlag) return undefined;
   const hole = (written: string, single = true): Text =>
     Text.hole({ written, reason: 'printed by the first node', single }, script.at);
   // A variable is the command itself, and takes further flags; a script does not pass them on.

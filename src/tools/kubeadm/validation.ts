@@ -24,10 +24,14 @@ import type { SettingName } from './settings.js';
 import { requestedRelease } from './versions.js';
 
 const TOKEN = matching(/^[a-z0-9]{6}\.[a-z0-9]{16}$/, '6 and 16 lower-case letters or digits with a dot between them');
-const RELEASE = matching(
+const RELEASE_FORM = matching(
   /^((ci|ci-cross|release)\/.+|[a-z]+(-[1-9](\.\d+)?)?|v?\d+\.\d+\.\d+([-+][\w.+-]+)?)$/,
   'a full version such as `v1.34.1`, or a label such as `stable-1.34`',
 );
+const RELEASE: Format = (release) =>
+  /^v?[\d.]+-(00|\d\.\d)$/.test(release)
+    ? "ends in a package's revision, which kubeadm puts in the tag of each image"
+    : RELEASE_FORM(release);
 const DNS_NAME: Format = (name) =>
   isDnsName(name) ? undefined : 'is not a DNS name of lower-case letters, digits, `-` and `.`';
 const SAN: Format = (name) =>

@@ -1,3 +1,4 @@
+import type { Command } from '../../artifacts/command.js';
 import { parseImage } from '../../artifacts/image.js';
 import { podSpecOf, type Manifest } from '../../artifacts/manifest.js';
 import type { Cluster, VirtualAddress } from '../../cluster/cluster.js';
@@ -5,22 +6,40 @@ import type { Model } from '../../cluster/model.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getItems, getText, getTexts } from '../../values/data.js';
-import { firstSet, guessed, valueOf } from '../../values/value.js';
+import { firstSet, guessed, isKnown, valueOf } from '../../values/value.js';
 import { clusterOf } from '../clusters.js';
 import { variableOf } from '../cni/from-manifests.js';
+import { argumentValue, parseArguments } from '../control-plane/arguments.js';
 
 /** The addresses that MetalLB's and kube-vip's manifests claim, for each cluster. */
 export function virtualAddressesByCluster(model: Model): ReadonlyMap<Cluster, readonly VirtualAddress[]> {
   const claimed = new Map<Cluster, VirtualAddress[]>();
-  for (const manifest of model.artifacts.manifests) {
-    const addresses = claimsOf(manifest);
-    const link = addresses.length > 0 && clusterOf(model, { at: manifest.data.at, placement: manifest.placement });
+  const { manifests, commands } = model.artifacts;
+  const claims = [
+    ...manifests.map((manifest) => ({
+      at: manifest.data.at,
+      placement: manifest.placement,
+      addresses: claimsOf(manifest),
+    })),
+    ...commands.map((command) => ({ at: command.at, placement: command.placement, addresses: generatedBy(command) })),
+  ];
+  for (const { addresses, ...place } of claims) {
+    const link = addresses.length > 0 && clusterOf(model, place);
     if (!link) continue;
-    model.journal.recognise(manifest.data.at);
+    model.journal.recognise(place.at);
     const ours = getOrCreate(claimed, link.cluster, (): VirtualAddress[] => []);
     ours.push(...addresses.map(({ owner, address }) => ({ owner, address: guessed(address, link.guess) })));
   }
   return claimed;
+}
+
+/** `kube-vip manifest pod`, run directly or in a container, prints the manifest. */
+function generatedBy({ argv }: Command): VirtualAddress[] {
+  const verb = argv.findIndex(({ value }) => value === 'manifest');
+  if (verb < 1 || !argv.slice(0, verb).some(({ value }) => value.includes('kube-vip'))) return [];
+  const given = parseArguments(argv.slice(verb + 1), (name) => !/^(address|vip|interface)$/.test(name));
+  const address = firstSet(argumentValue(given, 'address'), argumentValue(given, 'vip'));
+  return isKnown(address) ? [{ owner: 'kube-vip', address }] : [];
 }
 
 function claimsOf(manifest: Manifest): VirtualAddress[] {

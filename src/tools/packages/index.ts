@@ -1,12 +1,12 @@
 import { programOf } from '../../artifacts/command.js';
 import type { Flow } from '../../artifacts/placement.js';
 import type { Placed } from '../../cluster/cluster.js';
-import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
+import { FolderIndex, homeOf, projectOf, relateFolders } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
-import { sameSpan } from '../../text/span.js';
+import { sameSpan, type Span } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
-import { agreed, guessed, unknown, type Value } from '../../values/value.js';
+import { agreed, guessed, isKnown, unknown, type Value } from '../../values/value.js';
 import { formatVersion, type VersionRange } from '../../values/version.js';
 import { installs, type Install } from './pins.js';
 import { packageSources, type PackageSource } from './sources.js';
@@ -17,11 +17,20 @@ export interface InstallWithSources {
   readonly sources: readonly PackageSource[];
   /** The flow installs another version of the package later, so the sources may have changed by its end. */
   readonly isSuperseded: boolean;
+  /** The first package of its command with the same version, since those share their faults. */
+  readonly firstPin: Span;
 }
 
 function canPrecede(a: Placed, b: Placed): boolean {
   const [ours, theirs] = [a.placement.machine, b.placement.machine];
   return !areExclusive(a.placement.guards, b.placement.guards) && (!ours || !theirs || ours.id === theirs.id);
+}
+
+function firstPinLike(install: Install, all: readonly Install[]): Span {
+  const pinOf = ({ version }: Install): string | undefined => (isKnown(version) ? version.text?.value : undefined);
+  const isAlike = (other: Install): boolean =>
+    sameSpan(other.command.at, install.command.at) && pinOf(other) === pinOf(install);
+  return (all.find(isAlike) ?? install).at;
 }
 
 export function installsWithSources(model: Model): readonly InstallWithSources[] {
@@ -33,7 +42,8 @@ export function installsWithSources(model: Model): readonly InstallWithSources[]
       repeats.map((install) => {
         const sources = (sourcesByFlow.get(flow) ?? []).filter((source) => canPrecede(source, install));
         if (install.name.startsWith('kube')) model.journal.recognise(install.at, ...sources.map(({ at }) => at));
-        return { install, sources, isSuperseded: repeats.findLast((later) => canPrecede(later, install)) !== install };
+        const isSuperseded = repeats.findLast((later) => canPrecede(later, install)) !== install;
+        return { install, sources, isSuperseded, firstPin: firstPinLike(install, inFlow) };
       }),
     );
   });
@@ -95,7 +105,12 @@ export function installsNear(model: Model, name: string, near: Placed): InstallW
 /** The last install before a command. If it is conditional, the earlier ones may hold too. */
 function inForceAt(model: Model, own: readonly InstallWithSources[], near: Placed): InstallWithSources[] {
   const { commands } = model.artifacts;
-  const position = commands.findIndex(({ at, placement }) => placement === near.placement && sameSpan(at, near.at));
+  // The turns of a loop share one place, so only the command itself tells which it is.
+  const exact = commands.findIndex((command) => command === near);
+  const position =
+    exact === -1
+      ? commands.findIndex(({ at, placement }) => placement === near.placement && sameSpan(at, near.at))
+      : exact;
   const earlier = position === -1 ? [] : own.filter(({ install }) => commands.indexOf(install.command) < position);
   const last = earlier.at(-1);
   if (!last) return [...own];
@@ -111,7 +126,7 @@ export function packageVersion(
   const found = installsNear(model, name, near);
   if (found.length === 0) return unknown(`the repository does not install ${name}`);
   const isClose = found.some(
-    ({ install }) => install.placement.flow === near.placement.flow || homeOf(install) === homeOf(near),
+    ({ install }) => install.placement.flow === near.placement.flow || projectOf(install) === projectOf(near),
   );
   const version = agreed(found.map(effectiveVersion), formatVersion);
   return guessed(version, isClose ? undefined : `${name} is installed by a script in another folder`);

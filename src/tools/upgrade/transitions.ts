@@ -18,6 +18,7 @@ import { clusters } from '../clusters.js';
 import type { Settings } from '../kubespray/settings.js';
 import { setupOf } from '../kubespray/view.js';
 import { earlierSelves } from './base.js';
+import { statedStart } from './stated-start.js';
 
 /** A move of a running cluster from one version to another. */
 export interface Transition {
@@ -115,7 +116,10 @@ function betweenSteps(cluster: Cluster, track: Track): Move[] {
         .slice(0, index)
         .findLast(({ placement }) => !areExclusive(placement.guards, step.placement.guards));
       if (step.action !== 'upgrade' || !previous || previous.action === 'reset') return [];
-      const [from, to] = [stopAt(track.of(previous), previous.at), stopAt(track.of(step), step.at)];
+      // In a loop or a function both steps are one command, and only their versions are written apart.
+      const [from, to] = [previous, step].map((one) =>
+        stopAt(track.of(one), (sameSpan(previous.at, step.at) && placeOf(track.of(one))) || one.at),
+      );
       return from && to ? [move(cluster, track, from.version, to, 'steps', from.at)] : [];
     }),
   );
@@ -156,6 +160,11 @@ function fromOutside(model: Model, cluster: Cluster, track: Track): Move[] {
         model.hints.deployed('kubernetes', path));
   if (stated) return towardsFiles(stated, 'from');
 
+  const [first] = stepsInUse(cluster);
+  const written = first?.action === 'upgrade' && track === KUBERNETES ? statedStart(first) : undefined;
+  const target = first && stopAt(first.kubernetes, first.at);
+  if (written && target) return [move(cluster, track, written, target, 'steps', written.at)];
+
   const earlier = model.of(earlierSelves).get(cluster);
   const released = earlier && stopsOf(earlier, track).at(-1)?.version;
   const sinceBase = released
@@ -164,7 +173,9 @@ function fromOutside(model: Model, cluster: Cluster, track: Track): Move[] {
   if (sinceBase.some(({ minors }) => minors !== 0)) return sinceBase;
 
   const upgrades = new Set(
-    stepsInUse(cluster).filter(({ action }) => action === 'upgrade').map(({ placement }) => placement.flow),
+    stepsInUse(cluster)
+      .filter(({ action }) => action === 'upgrade')
+      .map(({ placement }) => placement.flow),
   );
   const installs = stepsInUse(cluster).filter(({ action }) => action === 'install');
   const [install] = installs;
