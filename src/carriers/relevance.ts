@@ -1,5 +1,6 @@
-import { baseName, folderOf } from '../text/paths.js';
+import { baseName, folderOf, joinPath } from '../text/paths.js';
 import { groupBy } from '../values/collections.js';
+import { KUSTOMIZATION_NAMES } from './kubernetes/patches.js';
 import type { Workspace } from './unwrapper.js';
 
 /**
@@ -13,7 +14,7 @@ const SUBJECTS = [
   /dns|corefile|resolv(?!e\b|e[rs])|nameserver|\.:\d+ ?\{|\b(forward\.?|proxy) [^\s{]*[./]|whoami$/,
   /kind"?: *"?ConfigMap|configMapGenerator|create (cm|configmap)/,
   /containerd|cri-?o\b|cri-dockerd|docker-ce|docker\.io(?!\/)|get\.docker|daemon\.json|cgroup/,
-  /\b(install|name:|-) .{0,200}\bdocker(?=$|[\s,="'\]])/,
+  /(\binstall|\bname:|^ *-) .{0,200}\bdocker(?=$|[\s,="'\]])/,
   /calico|tigera|flannel|cilium|weave|canal|metallb|clusterIP:|loadBalancerClass/,
   /\/etc\/hosts|use-routes|\bdefault (via|gw|dev)\b|\b(del|delete) default\b/,
 ];
@@ -55,8 +56,8 @@ function namesOf({ path, content }: Source): string[] {
   const variables = VARIABLES_PATH.test(path) ? (content.match(/^\w+(?=:)/gm) ?? []) : [];
   const packages = packageOf(path).flatMap((folder) => [folder, baseName(folderOf(folder))]);
   // Steps named `main.yml` are reached through their role.
-  if (packages.length > 0 && /^main\.ya?ml$/.test(name)) return [...packages, ...variables];
-  return [name, ...(/makefile$/i.test(name) ? ['make', 'MAKE'] : []), ...packages, ...variables];
+  if (packages.length > 0 && /^main\.ya?ml$/.test(name)) return [path, ...packages, ...variables];
+  return [path, name, ...(/makefile$/i.test(name) ? ['make', 'MAKE'] : []), ...packages, ...variables];
 }
 
 function wordsOf({ path, content }: Source): string[] {
@@ -66,6 +67,13 @@ function wordsOf({ path, content }: Source): string[] {
     ? words.filter((word) => word.includes('.')).flatMap((word) => word.split('.'))
     : [];
   return [...words, ...parts, ...packageOf(path)];
+}
+
+/** In a kustomization, a bare name means the file beside it, and not its namesakes elsewhere. */
+function pathBeside({ path, content }: Source, word: string, { repository }: Workspace): string | undefined {
+  if (!KUSTOMIZATION_NAMES.includes(baseName(path)) || content.includes(`/${word}`)) return undefined;
+  const beside = joinPath(folderOf(path), word);
+  return repository.has(beside) ? beside : undefined;
 }
 
 /**
@@ -78,7 +86,10 @@ export function idleEntries(workspace: Workspace): ReadonlySet<string> {
   const candidates = (groups.get(false) ?? []).filter(isCostly);
   const known = new Set(sources.flatMap(namesOf));
   const mentions = candidates.flatMap((source) =>
-    [...new Set(wordsOf(source).filter((word) => known.has(word)))].map((name) => ({ name, source })),
+    [...new Set(wordsOf(source).filter((word) => known.has(word)))].map((word) => ({
+      name: pathBeside(source, word, workspace) ?? word,
+      source,
+    })),
   );
   const byName = groupBy(mentions, ({ name }) => name);
 

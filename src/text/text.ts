@@ -126,7 +126,7 @@ export class Text {
   }
 
   get holes(): Hole[] {
-    return this.#pieces.flatMap((piece) => piece.hole ?? []);
+    return this.#pieces.map(({ hole }) => hole).filter((hole) => hole !== undefined);
   }
 
   /** Equal for two texts that are sure to have one value. Undefined if a hole has no symbol. */
@@ -200,6 +200,7 @@ export class Text {
   split(separator: string | RegExp): Text[] {
     const pattern =
       typeof separator === 'string' ? new RegExp(escapeRegExp(separator), 'g') : withFlags(separator, 'g');
+    if (this.value.search(pattern) === -1) return [this];
     const parts: Text[] = [];
     let start = 0;
     for (const match of this.value.matchAll(pattern)) {

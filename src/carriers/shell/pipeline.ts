@@ -1,5 +1,6 @@
 import type { Variable } from '../../artifacts/command.js';
 import type { Syntax } from '../../syntax/shell/index.js';
+import { getOrCreate } from '../../values/collections.js';
 import { capture, joinOutput } from '../commands/streams.js';
 import type { Alternative } from './bindings.js';
 import { branch } from './branch.js';
@@ -29,28 +30,44 @@ export function runPipeline(shell: Shell, range: Range, commands: readonly Synta
   return actionAt(shell, shell.textOf(range));
 }
 
+interface Names {
+  readonly expanded: readonly string[];
+  readonly runsShell: boolean;
+}
+
+const namesByCommand = new WeakMap<Syntax.Command, Names>();
+
+function namesIn(command: Syntax.Command, script: string): Names {
+  const bodies = command.redirects.flatMap((redirect) => (redirect.type === 'HereDoc' ? [redirect.body] : []));
+  const source = [command, ...bodies].map(({ pos, end }) => script.slice(pos, end)).join(' ');
+  const assigned = [...command.prefix, ...command.args].filter((word) => word.type === 'Assignment');
+  const used = (source.match(/(?<=\$\{?)\w+/g) ?? []).filter((name) => assigned.every((word) => word.name !== name));
+  return { expanded: used, runsShell: /\b(ba)?sh\b/.test(source) };
+}
+
 function alternativesFor(shell: Shell, commands: readonly Syntax.CommandNode[]): readonly Alternative[] | undefined {
   const names: string[] = [];
   for (const command of commands) {
     if (command.type !== 'Command' || shell.functions.has(command.name?.value ?? '')) return undefined;
     const { name, redirects } = command;
-    if (commands.length === 1 && redirects.length === 0 && ONLY_TESTS_OR_PRINTS.test(name?.value ?? '')) return undefined;
-    const bodies = redirects.flatMap((redirect) => (redirect.type === 'HereDoc' ? [redirect.body] : []));
-    const source = [command, ...bodies].map(({ pos, end }) => shell.source.value.slice(pos, end)).join(' ');
-    const assigned = [...command.prefix, ...command.args].flatMap((word) => (word.type === 'Assignment' ? [word.name] : []));
-    names.push(...[...source.matchAll(/\$\{?(\w+)/g)].map(([, used = '']) => used).filter((used) => !assigned.includes(used)));
-    if (/\b(ba)?sh\b/.test(source)) names.push(...[...shell.state.variables.keys()].filter((key) => INSTALLER_VARIABLE.test(key)));
+    if (commands.length === 1 && redirects.length === 0 && ONLY_TESTS_OR_PRINTS.test(name?.value ?? ''))
+      return undefined;
+    const { expanded, runsShell } = getOrCreate(namesByCommand, command, () => namesIn(command, shell.source.value));
+    names.push(...expanded);
+    if (runsShell) names.push(...[...shell.state.variables.keys()].filter((key) => INSTALLER_VARIABLE.test(key)));
   }
   return names.map((name) => shell.lookUp(name)?.arms).find((arms) => arms && arms.length <= MAX_FORK_ARMS);
 }
 
 function runStages(shell: Shell, commands: readonly Syntax.CommandNode[]): Status {
   const strays: Variable[] = [];
-  const run = (command: Syntax.CommandNode): Status => (command.type === 'Command' ? runSimpleCommand(shell, command, strays) : runNode(shell, command));
+  const run = (command: Syntax.CommandNode): Status =>
+    command.type === 'Command' ? runSimpleCommand(shell, command, strays) : runNode(shell, command);
   const last = commands.at(-1);
   if (!last || commands.length === 1) return last ? run(last) : true;
   let { stdin } = shell;
-  const runStage = (command: Syntax.CommandNode): Status => shell.inSubshell(() => withStdin(shell, stdin, () => run(command)));
+  const runStage = (command: Syntax.CommandNode): Status =>
+    shell.inSubshell(() => withStdin(shell, stdin, () => run(command)));
   for (const command of commands.slice(0, -1)) {
     const output = capture(shell.unwrapper, () => runStage(command));
     stdin = joinOutput(output, shell.placement, shell.textOf(command).at);

@@ -25,7 +25,9 @@ export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Var
     runDeclaration(shell, program, node.args);
     return true;
   }
-  const words = [node.name ?? [], node.args].flat().map((word) => (word.type === 'Word' ? word : asWord(word)));
+  const words = (node.name ? [node.name, ...node.args] : node.args).map((word) =>
+    word.type === 'Word' ? word : asWord(word),
+  );
   if (program === '[' || program === 'test') {
     return decide(shell, written, () =>
       testWords(shell, written, expandWords(shell, words.slice(1, program === '[' ? -1 : undefined))),
