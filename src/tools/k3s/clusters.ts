@@ -67,7 +67,9 @@ function byMachine(runs: readonly Run[]): Run[][] {
 
 function toNode(runs: readonly Run[]): K3sNode[] {
   const rank = (run: Run): number => MOST_TELLING.indexOf(run.launch?.by);
-  const [run] = runs.toSorted((a, b) => rank(a) - rank(b));
+  // A playbook that adds nodes may also match the first server, which it leaves alone once k3s runs there.
+  const founds = (run: Run): number => Number(run.settings.isOn('cluster-init'));
+  const [run] = runs.toSorted((a, b) => rank(a) - rank(b) || founds(b) - founds(a));
   if (!run) return [];
   const isAgent = run.role === 'agent';
   const datastore = run.settings.options('datastore-endpoint')[0]?.values[0]?.identity;

@@ -120,3 +120,13 @@ test('nothing is proved absent from the values of a release that reuses its earl
   expect(reported('network/cni-cidr-mismatch', site(''))).toHaveLength(1);
   expect(reported('network/cni-cidr-mismatch', site(', reuse_values: true'))).toEqual([]);
 });
+
+test('the first server stays the first where another playbook could make it join', () => {
+  const play = (flags) => `- hosts: all\n  tasks:\n    - shell: ${INSTALL} server ${flags}\n`;
+  const [{ nodes }] = clustersOf({
+    'hosts.ini': '[k3s]\na\n',
+    'add.yml': play('--server https://10.0.0.9:6443 --token abc'),
+    'site.yml': play('--cluster-init'),
+  });
+  expect(nodes.map(({ joins }) => shown(joins))).toEqual(['absent']);
+});
