@@ -47,13 +47,19 @@ export function pluginsFromUrls({ artifacts }: Model): Plugin[] {
 }
 
 function isApply(command: Command): boolean {
-  return (
-    /^(kubectl|k3s|k)$/.test(programOf(command)) && command.argv.some(({ value }) => /^(apply|create)$/.test(value))
-  );
+  const has = (pattern: RegExp): boolean => command.argv.some(({ value }) => pattern.test(value));
+  return /^(kubectl|k3s|k)$/.test(programOf(command)) && has(/^(apply|create)$/) && !has(/^--dry-run/);
 }
 
 function isDownload(command: Command): boolean {
   return /^(curl|wget)$/.test(programOf(command));
+}
+
+/** An editor with a wildcard or a variable for its file, or a program with a script of its own. */
+function mayEditAnyFile(command: Command): boolean {
+  const [program, target] = [programOf(command), command.argv.at(-1)];
+  if (/^(python[\d.]*|ruby|kustomize)$/.test(program)) return true;
+  return /^(sed|yq|perl)$/.test(program) && target !== undefined && (target.hasHoles || /\*[\w.]*$/.test(target.value));
 }
 
 /** A saved copy is often saved in order to be edited by hand, unless the same run goes on to apply it. */
@@ -68,7 +74,7 @@ function isAppliedUnedited(
     (command) =>
       command.placement.flow === placement.flow &&
       !isDownload(command) &&
-      command.argv.some(({ value }) => baseName(value) === name),
+      (command.argv.some(({ value }) => baseName(value) === name) || mayEditAnyFile(command)),
   );
   const [first] = users;
   return first !== undefined && isApply(first) && !placement.flow.isolated;

@@ -7,13 +7,13 @@ import { spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { endpointOf } from '../../values/endpoint.js';
-import { ABSENT, agreed, convert, firstSet, guessed, isKnown } from '../../values/value.js';
-import { formatVersion, parseVersion } from '../../values/version.js';
+import { ABSENT, agreed, convert, firstSet, guessed, isKnown, type Value } from '../../values/value.js';
+import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { splitList } from '../control-plane/arguments.js';
 import { kubeletFlagFiles } from '../control-plane/launches.js';
 import { kubeletSetting, NOT_IN_REPOSITORY, writtenFlag, type KubeletSettings } from '../control-plane/network.js';
 import { hostNameOf, machineAddresses } from '../control-plane/nodes.js';
-import { packageVersion } from '../packages/index.js';
+import { packageVersion, versionLeftBy } from '../packages/index.js';
 import { componentsOf } from './components.js';
 import { documentOf } from './documents.js';
 import { fieldOf, joinEndpoint, joinsControlPlane, listSetting, runs, setting, type Run } from './runs.js';
@@ -159,6 +159,14 @@ function roleOf(run: Run): ClusterNode['role'] {
   return isKnown(isControlPlane) && isControlPlane.value ? 'control-plane' : 'worker';
 }
 
+function kubeletVersion(model: Model, run: Run): Value<VersionRange> {
+  // The kubelet is upgraded after the control plane.
+  if (run.action === 'upgrade apply') return versionLeftBy(model, 'kubelet', run);
+  return run.action === 'upgrade node'
+    ? NOT_IN_REPOSITORY
+    : packageVersion(model, 'kubelet', run.invocation?.command ?? run);
+}
+
 function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
   const { at, placement, action } = run;
   const role = roleOf(run);
@@ -177,9 +185,7 @@ function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
     advertiseAddress,
     ...machineAddresses(placement, own),
     joins: action === 'join' ? firstSet(joinEndpoint(run), NOT_IN_REPOSITORY) : ABSENT,
-    version: action.startsWith('upgrade')
-      ? NOT_IN_REPOSITORY
-      : packageVersion(model, 'kubelet', run.invocation?.command ?? run),
+    version: kubeletVersion(model, run),
     resolvConf: kubeletSetting(kubelet, 'resolv-conf', 'resolvConf'),
   };
 }

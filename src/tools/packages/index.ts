@@ -117,6 +117,14 @@ function inForceAt(model: Model, own: readonly InstallWithSources[], near: Place
   return last.install.placement.guards.length <= near.placement.guards.length ? [last] : earlier;
 }
 
+/** The version that a flow's own last pin of a package leaves on the machine. */
+export function versionLeftBy(model: Model, name: 'kubelet', near: Placed): Value<VersionRange> {
+  const own = (model.of(installIndex).byFlow.get(near.placement.flow) ?? []).filter(
+    ({ install, isSuperseded }) => install.name === name && !isSuperseded && canPrecede(install, near),
+  );
+  return agreed(own.map(effectiveVersion), formatVersion);
+}
+
 /** The version of a package where `near` runs: from a pin, a download path, or the minor of its source. */
 export function packageVersion(
   model: Model,

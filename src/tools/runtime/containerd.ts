@@ -69,7 +69,9 @@ function generated(file: FileArtifact): ContainerdConfig | undefined {
   const isUnedited = file.history?.every(
     (step) => step === generator || editsOtherSettings(step) || /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
   );
-  if (!generator || !isUnedited || file.text.value.trim().length > 1) return undefined;
+  // A drop-in file, or an editor that we do not follow, still names the setting.
+  const isSetElsewhere = generator && /^[^#\n]*SystemdCgroup/m.test(generator.at.file.content);
+  if (!generator || !isUnedited || isSetElsewhere || file.text.value.trim().length > 1) return undefined;
   const cgroupDriver = known('cgroupfs', { at: generator.at, source: 'containerd config default' });
   return {
     at: generator.at,
