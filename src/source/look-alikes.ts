@@ -108,5 +108,6 @@ function foldersBelow(scope: string, path: string): string[] {
 function reasonByName(path: string): string | undefined {
   if (BACKUP.test(baseName(path))) return 'a backup';
   if (CHANGELOG.test(baseName(path))) return 'a change log';
+  if (/(^|\/)roles\/[^/]+\/tests\/test\.ya?ml$/.test(path)) return "a role's test";
   return /(^|\/)meta\/(main|argument_specs)\.ya?ml$/.test(path) ? "a role's description" : undefined;
 }

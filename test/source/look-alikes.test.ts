@@ -8,6 +8,7 @@ const CASES = {
     'all.yml.backup.2024-01-01',
     'chart/ci/values.yaml',
     'CHANGELOG.md',
+    'roles/plane/tests/test.yml',
     'logo.png',
     'spray/cluster.yml',
     'spray/inventory/sample/inventory.ini',

@@ -91,21 +91,19 @@ class Scope implements JinjaScope {
 
   #written(name: string): Value<Data> {
     const { run, target, layers, isOpen } = this.context;
-    const definition = firstSet(
-      definitionIn(layers.vars, name),
-      target.variables?.definition(name) ?? ABSENT,
-      this.#default(name),
-    );
-    if (definition.state !== 'absent') return this.#rendered(definition);
+    const definition = firstSet(definitionIn(layers.vars, name), target.variables?.definition(name) ?? ABSENT);
+    const value = definition.state === 'absent' ? this.#default(name) : this.#rendered(definition);
+    if (value.state !== 'absent') return value;
     if (name === 'ansible_host') return this.lookup('inventory_hostname');
     if (isOpen && run.unwrapper.workspace.shared(registeredNames).has(name)) return unknown('the result of a task');
     return guessed(ABSENT, isOpen || !target.host ? 'the caller may set it' : undefined);
   }
 
-  #default(name: string): Value<Definition> {
+  #default(name: string): Value<Data> {
     const definition = definitionIn(this.context.layers.defaults, name);
-    const isLeftToCaller = this.context.isOpen && isKnown(definition) && isEmpty(definition.value.value);
-    return isLeftToCaller ? unknown('the role leaves it to its caller', definition) : definition;
+    const value = this.#rendered(definition);
+    const isLeftToCaller = this.context.isOpen && isKnown(definition) && isKnown(value) && isEmpty(value.value);
+    return isLeftToCaller ? unknown('the role leaves it to its caller', definition) : value;
   }
 
   #rendered(definition: Value<Definition>): Value<Data> {

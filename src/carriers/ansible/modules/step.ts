@@ -1,9 +1,10 @@
 import type { Command, Environment } from '../../../artifacts/command.js';
-import type { Placement } from '../../../artifacts/placement.js';
+import type { Machine, Placement } from '../../../artifacts/placement.js';
 import { printData } from '../../../syntax/jinja/index.js';
 import { joinSpans, type Span } from '../../../text/span.js';
 import type { Text } from '../../../text/text.js';
 import { get, getEntries, getText, isNull, type Data } from '../../../values/data.js';
+import { valueOf } from '../../../values/value.js';
 import { commandOf } from '../../steps.js';
 import type { Unwrapper } from '../../unwrapper.js';
 import { flagOf } from '../conditions.js';
@@ -75,6 +76,17 @@ export class Step {
   }
 }
 
+/** Whichever host it is, what is done there is not done on the hosts of the play. */
+function unlistedHost(name: Text): Machine {
+  return {
+    id: `delegate:${name.identity ?? name.display}`,
+    name: valueOf(name),
+    at: name.at,
+    addresses: [],
+    groups: [],
+  };
+}
+
 function delegated(context: Context): Placement {
   const { delegate, placement, run, playbookFolder } = context;
   const name = delegate && getText(render(delegate, context));
@@ -82,7 +94,7 @@ function delegated(context: Context): Placement {
   const isLocal = /^(localhost|127\.0\.0\.1)$/.test(name.value);
   return {
     ...placement,
-    machine: hostNamed(run.inventory, name.value)?.machine,
+    machine: hostNamed(run.inventory, name.value)?.machine ?? (isLocal ? undefined : unlistedHost(name)),
     cwd: isLocal ? playbookFolder : undefined,
   };
 }
