@@ -2,22 +2,24 @@ import { canCoexist } from '../../src/cluster/cluster.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { baseName } from '../../src/text/paths.js';
 import { describeSpan } from '../../src/text/span.js';
-import { k3sClusters, type K3sNode } from '../../src/tools/k3s/clusters.js';
+import { joinTarget, k3sClusters, type K3sCluster, type K3sNode } from '../../src/tools/k3s/clusters.js';
 import { groupBy } from '../../src/values/collections.js';
 import { compareHosts, hostIdentity } from '../../src/values/compare.js';
 import { isKnown, spell, type Value } from '../../src/values/value.js';
 
 const IDENTITY = ['node-name', 'node-ip'];
+const SERIAL = /\d+|(?<=[-_])[a-z]\b/g;
 
 /** Whether two descriptions are of two machines, and not of one machine twice. */
-function areDistinct(a: K3sNode, b: K3sNode): boolean {
+function areDistinct(a: K3sNode, b: K3sNode, cluster: K3sCluster): boolean {
   if (!canCoexist(a, b)) return false;
+  if (joinTarget(a, cluster) === b || joinTarget(b, cluster) === a) return true;
   const [ours, theirs] = [a.placement.machine, b.placement.machine];
   if (ours && theirs && ours.fleet === theirs.fleet && a.launch?.by === b.launch?.by) return true;
   if (IDENTITY.some((name) => compareHosts(a.settings.written(name), b.settings.written(name)) === 'different'))
     return true;
   const [here, there] = [a.at.file.path, b.at.file.path];
-  const areOneOfASeries = here.replace(/\d+/g, '') === there.replace(/\d+/g, '') || baseName(here) === baseName(there);
+  const areOneOfASeries = here.replace(SERIAL, '') === there.replace(SERIAL, '') || baseName(here) === baseName(there);
   return here !== there && areOneOfASeries && !ours && !theirs;
 }
 
@@ -33,17 +35,17 @@ export default defineRule({
   errors: [/duplicate node name found/, /Node password rejected/],
   evidence: ['https://github.com/k3s-io/k3s/issues/2769', 'https://github.com/k3s-io/k3s/issues/532'],
   on: k3sClusters,
-  check({ nodes }, { each, restsOn, report }) {
+  check(cluster, { each, restsOn, report }) {
     for (const name of IDENTITY) {
       const settingOf = (node: K3sNode): Value<string> => node.settings.written(name);
-      const named = nodes.filter(
+      const named = cluster.nodes.filter(
         (node) => isKnown(settingOf(node)) && !(name === 'node-name' && node.settings.isOn('with-node-id')),
       );
       const namesakes = groupBy(named, (node) => hostIdentity(settingOf(node)));
       each(named, (node) => {
         const at = settingOf(node);
         const [first = node] = namesakes.get(hostIdentity(at)) ?? [];
-        if (first !== node && areDistinct(first, node)) {
+        if (first !== node && areDistinct(first, node, cluster)) {
           restsOn(node.guess ?? first.guess);
           const message = `the node at ${describeSpan(first.placement.machine?.at ?? first.at)} has the \`${name}\` ${spell(at)} too`;
           report({ at, message, related: [{ at: settingOf(first), message: 'the other node' }] });

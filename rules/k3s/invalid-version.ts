@@ -5,10 +5,11 @@ import { isExampleWord } from '../../src/tools/k3s/run.js';
 import { isWellFormed } from '../../src/tools/k3s/version.js';
 import { valueOf } from '../../src/values/value.js';
 
+const RELEASE = 'k3s release; those are named like v1.33.4+k3s1';
 const FORMS = {
-  release: 'k3s release; those are named like v1.33.4+k3s1',
-  mirror: 'k3s release; those are named like v1.33.4+k3s1',
-  plan: 'k3s release; those are named like v1.33.4+k3s1',
+  release: RELEASE,
+  mirror: RELEASE,
+  plan: RELEASE,
   image: 'tag of the k3s image; those are named like v1.33.4-k3s1',
   channel: 'k3s channel; those are stable, latest, testing and the like of v1.33',
 };

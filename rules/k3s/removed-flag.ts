@@ -37,7 +37,7 @@ export default defineRule({
       if (isKnown(version)) restsOn(version.guess);
       const isSkipped = !choice && source !== 'argument' && !(source === 'config' && role === 'agent');
       const subject = choice ? `the flannel backend \`${choice.value}\`` : spellOption(option);
-      const fate = removed === undefined ? 'is deprecated' : `is gone from k3s ${removed} on${inUse}`;
+      const fate = removed === undefined ? 'is deprecated' : `was removed in k3s ${removed}${inUse}`;
       const isRename =
         !choice &&
         since(rangeOf(version), '1.18') !== 'never' &&

@@ -1,7 +1,7 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { listed } from '../../src/text/wording.js';
 import { pluginsNamed, zonesOf } from '../../src/tools/coredns/corefile.js';
-import { corefiles } from '../../src/tools/coredns/index.js';
+import { servedKubelets } from '../../src/tools/coredns/index.js';
 import { clusterZonesOf } from '../../src/tools/coredns/routing.js';
 import { ROOT, spellZone, normalise } from '../../src/tools/coredns/zones.js';
 
@@ -20,11 +20,11 @@ export default defineRule({
     'https://github.com/coredns/coredns/issues/5779',
     'https://github.com/labring/sealos/issues/3834',
   ],
-  on: corefiles,
-  check(corefile, { need, report, restsOn }) {
-    const { cluster, role, blocks } = corefile;
-    if (!cluster || role !== 'cluster' || !corefile.isComplete) return;
-    const { kubeletDomain, domain: servedDomain } = cluster.dns;
+  on: servedKubelets,
+  check({ corefile, kubeletDomain }, { need, report, restsOn }) {
+    const { cluster, blocks } = corefile;
+    if (!corefile.isComplete) return;
+    const servedDomain = cluster?.dns.domain;
     const domain = normalise(need(kubeletDomain));
     const served = clusterZonesOf(corefile);
     const plugins = blocks.flatMap((block) => block.plugins);

@@ -13,7 +13,7 @@ import { declaredChartCarrier } from './helm/declared.js';
 import { chartTemplateCarrier } from './helm/template.js';
 import { inventoryCarrier } from './inventory/index.js';
 import { containerCarrier } from './kubernetes/containers.js';
-import { createConfigMapCarrier } from './kubernetes/kubectl.js';
+import { configMapCommandCarrier } from './kubernetes/kubectl.js';
 import { kustomizeCarrier } from './kubernetes/kustomize.js';
 import { manifestCarrier } from './kubernetes/manifest.js';
 import { makeCarrier } from './make/index.js';
@@ -44,7 +44,7 @@ export const CARRIERS: readonly Carrier[] = [
   systemdCarrier,
   dockerRunCarrier,
   composeCarrier,
-  createConfigMapCarrier,
+  configMapCommandCarrier,
   helmCommandCarrier,
   declaredChartCarrier,
   kustomizeCarrier,

@@ -86,7 +86,8 @@ class Stage {
       this.#run(first);
       return;
     }
-    const isArguments = !entrypoint && words[0]?.value.startsWith('-');
+    // These are no programs, so they are meant for the entry point of the base image.
+    const isArguments = !entrypoint && /^(-|(server|agent)$)/.test(words[0]?.value ?? '');
     const settings = isArguments ? { entrypoint: [], args: words } : { entrypoint: words, args };
     this.unwrapper.run(
       containerCommand({ ...settings, image: this.#image, env: this.#env }, first.whole.at, this.#placement),

@@ -1,18 +1,22 @@
 import { manifestsIn } from '../../artifacts/manifest.js';
 import type { Placement } from '../../artifacts/placement.js';
+import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { baseName } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { scalar, type Entry, type Mapping } from '../../values/data.js';
+import { get, scalar, type Entry, type Mapping } from '../../values/data.js';
 import { mappingOf } from '../../values/data-tree.js';
 import { unknownText } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 
-/** A ConfigMap that a tool puts together. */
-export interface GeneratedConfigMap {
+interface NamedConfigMap {
   readonly at: Span;
   readonly name: Text | undefined;
   readonly namespace: Text | undefined;
+}
+
+/** A ConfigMap that a tool puts together. */
+export interface GeneratedConfigMap extends NamedConfigMap {
   /** Each is `path` or `key=path`. */
   readonly files: readonly Text[];
   /** Each is `key=value`. */
@@ -24,13 +28,27 @@ export interface GeneratedConfigMap {
 }
 
 export function applyConfigMap(configMap: GeneratedConfigMap, placement: Placement, unwrapper: Unwrapper): void {
-  const { at, name, namespace, open } = configMap;
+  const { at, open } = configMap;
   const literals = configMap.literals.flatMap((literal): Entry[] => {
     const [key, value] = literal.splitOnce('=');
     return value ? [{ key, value: scalar(value) }] : [];
   });
   const entries = [...configMap.files.flatMap((source) => entriesFrom(source, configMap)), ...literals];
-  const data: Mapping = { type: 'mapping', at, entries, open };
+  applyWith(configMap, { type: 'mapping', at, entries, open }, placement, unwrapper);
+}
+
+/** A merge patch sets some of the keys, and says nothing of the others. */
+export function patchConfigMap(target: NamedConfigMap, patch: Text, placement: Placement, unwrapper: Unwrapper): void {
+  const data = get(parseYamlTemplate(patch).tree[0], 'data');
+  if (data?.type === 'mapping') applyWith(target, { ...data, open: true }, placement, unwrapper);
+}
+
+function applyWith(
+  { at, name, namespace }: NamedConfigMap,
+  data: Mapping,
+  placement: Placement,
+  unwrapper: Unwrapper,
+): void {
   const metadata = mappingOf({ name, namespace }, at);
   const object = mappingOf({ apiVersion: 'v1', kind: 'ConfigMap', metadata, data }, at);
   for (const manifest of manifestsIn(object, placement)) unwrapper.apply(manifest);

@@ -4,13 +4,13 @@ import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import type { Carrier } from '../carrier.js';
 import { parseOptions } from '../commands/options.js';
-import { applyConfigMap, contentOf } from './config-map.js';
+import { applyConfigMap, contentOf, patchConfigMap } from './config-map.js';
 
-const TAKES_VALUE = /^(-[no]|--(from-(file|literal|env-file)|namespace|context|kubeconfig|output))$/;
+const TAKES_VALUE = /^(-[nop]|--(from-(file|literal|env-file)|patch|type|namespace|context|kubeconfig|output))$/;
 
-/** `kubectl create configmap`. */
-export const createConfigMapCarrier: Carrier = {
-  name: 'kubectl create configmap',
+/** `kubectl create configmap`, and `kubectl patch configmap` with the patch as an argument. */
+export const configMapCommandCarrier: Carrier = {
+  name: 'kubectl configmap',
   command(command, unwrapper) {
     const { argv, at, placement } = command;
     const start = programOf(command) === 'kubectl' ? 1 : argv[1]?.value === 'kubectl' ? 2 : undefined;
@@ -21,7 +21,12 @@ export const createConfigMapCarrier: Carrier = {
       values,
       has,
     } = parseOptions(argv.slice(start), TAKES_VALUE);
-    if (verb?.value !== 'create' || !/^(configmap|cm)$/.test(kind?.value ?? '')) return false;
+    const [type, inlineName] = kind?.splitOnce('/') ?? [];
+    if (!/^(configmaps?|cm)$/.test(type?.value ?? '')) return false;
+    const target = { at, name: inlineName ?? name, namespace: value('-n', '--namespace') };
+    const patch = value('-p', '--patch');
+    if (verb?.value === 'patch' && patch) patchConfigMap(target, patch, placement, unwrapper);
+    if (verb?.value !== 'create') return false;
     const read = (path: string): Text | Map<string, Text> | undefined => {
       const { repository } = unwrapper.workspace;
       const folder = findInRepository(repository, path, placement);
@@ -34,7 +39,7 @@ export const createConfigMapCarrier: Carrier = {
       );
     };
     const sources = { files: values('--from-file'), literals: values('--from-literal'), open: has('--from-env-file') };
-    applyConfigMap({ at, name, namespace: value('-n', '--namespace'), read, ...sources }, placement, unwrapper);
+    applyConfigMap({ ...target, read, ...sources }, placement, unwrapper);
     return false;
   },
 };

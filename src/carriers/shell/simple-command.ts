@@ -4,6 +4,7 @@ import { findCut, findPastedCharacters, PASTED_SEPARATOR } from '../../syntax/sh
 import type { Text } from '../../text/text.js';
 import { looksLikeHostChoice } from '../../values/guard.js';
 import { capture, print, unknownOutput } from '../commands/streams.js';
+import { variableOf } from '../steps.js';
 import { DECLARATIONS, prefixOf, runAssignment, runDeclaration } from './assignments.js';
 import { BUILTINS } from './builtins.js';
 import { decide, testWords } from './conditions.js';
@@ -45,8 +46,18 @@ export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Var
   }
   const prefixes = withPrefixes(shell, assignments);
   const status = withRedirects(shell, node.redirects, () => dispatch(shell, spelling, argv, prefixes, strays));
-  strays.push(...prefixes);
+  strays.push(...prefixes, ...assignedThroughWrapper(argv));
   return status;
+}
+
+/** The assignments in `sudo NAME=value program`. */
+function assignedThroughWrapper([wrapper, ...words]: readonly Text[]): Variable[] {
+  if (!/^(sudo|env)$/.test(wrapper?.value ?? '')) return [];
+  const program = words.findIndex(({ value }) => !/^(-|\w+=)/.test(value));
+  return words
+    .slice(0, program === -1 ? undefined : program)
+    .filter(({ value }) => !value.startsWith('-'))
+    .map(variableOf);
 }
 
 /** Words that a slip has garbled or cut off are unknown, so that the slip is the only finding. */

@@ -67,7 +67,8 @@ function resolversOf(model: Model, corefile: Corefile): NodeResolver[] {
   if (corefile.role !== 'cluster') return [];
   if (corefile.cluster) return nodeResolversOf(model, corefile.cluster);
   const resolver = resolverBeside(model, corefile);
-  const folder = resolver.file && commonFolder(homeOf(corefile), homeOf(resolver.file.text));
+  const evidence = resolver.file?.text.at ?? resolver.pin?.at;
+  const folder = evidence && commonFolder(homeOf(corefile), homeOf({ at: evidence }));
   const isRival = ({ role, at }: Corefile): boolean =>
     role === 'cluster' && at.file !== corefile.at.file && isInside(at.file.path, folder ?? '');
   return folder === undefined || model.of(corefiles).some(isRival) ? [] : [resolver];

@@ -3,13 +3,16 @@ import type { Placed } from '../../cluster/cluster.js';
 import type { Model, Reader } from '../../cluster/model.js';
 import type { Text } from '../../text/text.js';
 import { getText } from '../../values/data.js';
+import type { Value } from '../../values/value.js';
 import { clusterOf, clusters } from '../clusters.js';
+import { kubeletDns } from '../control-plane/network.js';
 import { chartSources } from './chart.js';
 import { compose, defaultRootBlock, splicedDomain } from './compose.js';
 import { readCorefile, type Corefile, type ServerBlock, type Source } from './corefile.js';
 import { corefilesIn, fileRuntime, unattendedRuntime } from './files.js';
 import { customConfigs, customSource, customVolume } from './k3s-custom.js';
 import { kubespraySources } from './kubespray.js';
+import { kubeletsBeside } from './lone-kubelets.js';
 import { CONFIG_FOLDER, installerRuntime, type Runtime } from './runtime.js';
 import type { Plugin } from './setup/index.js';
 import { filesOf, labelsOf, manifestsOfKind, workloadRuntime, workloadsOf, type Workload } from './workload.js';
@@ -114,6 +117,17 @@ export function corefiles(model: Model): readonly Corefile[] {
       if (!certain) model.journal.notice(at.file.path, `a Corefile was not checked: ${message}`);
   }
   return all;
+}
+
+/** Each cluster's Corefile, with the domain that kubelets give to the pods that ask it. */
+export function servedKubelets(model: Model): { corefile: Corefile; kubeletDomain: Value<string> }[] {
+  const all = model.of(corefiles).filter(({ role }) => role === 'cluster');
+  return all.flatMap((corefile) => {
+    const { cluster } = corefile;
+    // With no installer, nothing says which of several Corefiles a kubelet asks.
+    const dns = cluster?.dns ?? (all.length === 1 ? kubeletDns(kubeletsBeside(model, corefile)) : undefined);
+    return dns ? [{ corefile, kubeletDomain: dns.kubeletDomain }] : [];
+  });
 }
 
 export interface PluginUse {

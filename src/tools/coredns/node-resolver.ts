@@ -1,7 +1,7 @@
 import { programOf } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Cluster, Placed } from '../../cluster/cluster.js';
-import { locate, placeOfFile } from '../../cluster/locate.js';
+import { locate, placeOfFile, type Located } from '../../cluster/locate.js';
 import type { Model } from '../../cluster/model.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import {
@@ -14,9 +14,11 @@ import {
   cidr,
   type Ip,
 } from '../../values/ip.js';
-import { ABSENT, isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
+import { ABSENT, guessed, isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
 import { extentIn, rangeOf, since, versions } from '../../values/version.js';
 import { clusterOf } from '../clusters.js';
+import { kubeletSetting } from '../control-plane/network.js';
+import { kubeletsBeside } from './lone-kubelets.js';
 import { contentsOf, SYSTEM_RESOLV_CONF, type ResolvContents } from './resolv-contents.js';
 
 const STUB_PATH = '/run/systemd/resolve/stub-resolv.conf';
@@ -115,6 +117,16 @@ function isInOtherContainer({ placement }: FileArtifact, { placement: ours }: Pl
   return placement.inContainer === true && (placement.flow !== ours.flow || placement.machine !== ours.machine);
 }
 
+/** The copies of a file in the per-host trees of a cluster whose nodes are not told apart. */
+function inNodeTrees(model: Model, path: string, cluster: Cluster | undefined): Located | undefined {
+  if (cluster?.installer !== 'kubeadm') return undefined;
+  const files = model.artifacts.files.filter(
+    (file) =>
+      file.destination === path && file.tree !== undefined && clusterOf(model, placeOfFile(file))?.cluster === cluster,
+  );
+  return files.length > 0 ? { files } : undefined;
+}
+
 function resolverFor(model: Model, cluster: Cluster | undefined, user: Placed, setting: Value<string>): NodeResolver {
   const pin = isKnown(setting) ? setting : undefined;
   const unseen = {
@@ -132,7 +144,8 @@ function resolverFor(model: Model, cluster: Cluster | undefined, user: Placed, s
     const guess = mayBeDefaulted ? 'before 1.23, an empty `resolvConf` stands for the default' : pin.guess;
     return { ...unseen, nameservers: known([known(address)], { guess }) };
   }
-  const located = locate(model, pin?.value ?? SYSTEM_RESOLV_CONF, user);
+  const path = pin?.value ?? SYSTEM_RESOLV_CONF;
+  const located = locate(model, path, user) ?? inNodeTrees(model, path, cluster);
   const files = located?.files.filter((candidate) => !isInOtherContainer(candidate, user)) ?? [];
   const [file] = files;
   if (!located || !file || only(files.map(({ text }) => text.value)) === undefined) return unseen;
@@ -141,6 +154,8 @@ function resolverFor(model: Model, cluster: Cluster | undefined, user: Placed, s
   if (owner?.cluster !== cluster) return unseen;
 
   const contents = contentsOf(file.text);
+  // Lines that are added to a file which we have not seen say little of what the kubelet finds there.
+  if (contents.lines[0]?.keyword.hasHoles) return unseen;
   const reach = reachesPods({ cluster, pin, resolved: resolvedOf(model, cluster), contents });
   const guess = located.guess ?? owner?.guess ?? setting.guess ?? (typeof reach === 'string' ? reach : undefined);
   const nameservers =
@@ -166,5 +181,7 @@ export function nodeResolversOf(model: Model, cluster: Cluster): NodeResolver[] 
 
 /** For a cluster's Corefile whose installer is not in the repository. */
 export function resolverBeside(model: Model, corefile: Placed): NodeResolver {
-  return resolverFor(model, undefined, corefile, ABSENT);
+  const setting = kubeletSetting(kubeletsBeside(model, corefile), 'resolv-conf', 'resolvConf');
+  const pin = isKnown(setting) ? guessed(setting, 'no installer ties the kubelet to this Corefile') : setting;
+  return resolverFor(model, undefined, corefile, pin);
 }

@@ -38,6 +38,26 @@ function lookUp(table: Table, shipper: Shipper, release: Value<VersionRange>): V
   return { ...release, value: range, source: `shipped with ${shipper} ${formatVersion(release.value)}${origin}` };
 }
 
+function kustomizeSetsImage({ repository }: Model): boolean {
+  return [...repository.named('kustomization.yaml'), ...repository.named('kustomization.yml')].some((path) => {
+    const content = repository.read(path)?.content ?? '';
+    return /^images:/m.test(content) && /name:.*(coredns|node-cache)/.test(content.slice(content.search(/^images:/m)));
+  });
+}
+
+function kubectlSetsImage({ artifacts }: Model): boolean {
+  return artifacts.commands.some(({ argv, placement }) => {
+    const words = argv.map(({ value }) => value);
+    const setsImage = words.includes('set') && words.includes('image');
+    return setsImage && !placement.flow.isolated && words.some((word) => word.startsWith('coredns='));
+  });
+}
+
+/** Whether the image that a manifest names may not be the one that runs. */
+export function replacesImage(model: Model): boolean {
+  return kustomizeSetsImage(model) || model.of(kubectlSetsImage);
+}
+
 /** The CoreDNS that a cluster's installer deploys. Absent where it deploys none. */
 export function corednsVersionOf(model: Model, cluster: Cluster): Value<VersionRange> {
   const assumed = model.hints.assumed('coredns', cluster.at.file.path);
@@ -45,6 +65,7 @@ export function corednsVersionOf(model: Model, cluster: Cluster): Value<VersionR
   const { installer, dns } = cluster;
   const { coredns, kubernetes, installer: release } = cluster.versions;
   if (installer === 'manual' || (isKnown(dns.isDeployed) && !dns.isDeployed.value)) return ABSENT;
+  if (model.of(kubectlSetsImage)) return unknown('a script replaces the image');
   if (coredns.state !== 'absent') return coredns;
   // k3s and kubeadm are numbered like the Kubernetes that they install.
   return shippedWith(installer, isKnown(release) || installer === 'kubespray' ? release : kubernetes);

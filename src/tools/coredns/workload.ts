@@ -19,6 +19,7 @@ import {
 import { areAlternatives } from '../../values/guard.js';
 import { convert, isKnown, known, literalOf, unknown, withDefault, type Value } from '../../values/value.js';
 import { buildOf, DNS_PORT, UNKNOWN_RUNTIME, type Probe, type Runtime, type Volume } from './runtime.js';
+import { replacesImage } from './versions.js';
 
 /** A container that mounts a ConfigMap. */
 export interface Workload {
@@ -184,19 +185,12 @@ function dnsPolicyOf({ pod, container }: Workload): Value<string> {
   return fallsBack ? known('Default') : { ...policy, at: policy.at ?? getText(container, 'name')?.at };
 }
 
-function kustomizeSetsImage({ repository }: Model): boolean {
-  return [...repository.named('kustomization.yaml'), ...repository.named('kustomization.yml')].some((path) => {
-    const content = repository.read(path)?.content ?? '';
-    return /^images:/m.test(content) && /name:.*(coredns|node-cache)/.test(content.slice(content.search(/^images:/m)));
-  });
-}
-
 export function workloadRuntime(model: Model, workload: Workload): Runtime {
   const { pod, container } = workload;
   const image = getText(container, 'image');
   const [conf, port] = [flagOf(container, 'conf'), flagOf(container, 'dns.port') ?? flagOf(container, 'p')];
   const volumes = volumesOf(model, workload);
-  const isImageKnown = image && !model.of(kustomizeSetsImage);
+  const isImageKnown = image && !model.of(replacesImage);
   const build = isImageKnown ? buildOf(parseImage(image)) : UNKNOWN_RUNTIME;
   // node-cache writes the file that it reads.
   const isOwnFile = conf && baseName(conf.value) === 'Corefile' && build.build !== 'node-cache';

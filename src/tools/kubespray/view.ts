@@ -10,6 +10,7 @@ import {
   firstSet,
   isKnown,
   isWritten,
+  guessed,
   known,
   placeOf,
   unknown,
@@ -62,7 +63,10 @@ function nodeOf({ host, settings }: KubesprayNode, { inventory }: Setup, version
     externalAddresses: addresses.length > 0 ? written('access_ip') : reached.slice(1),
     joins: ABSENT,
     version,
-    resolvConf: settings.string('kube_resolv_conf'),
+    resolvConf: guessed(
+      settings.string('kube_resolv_conf'),
+      "on Ubuntu and Fedora, a role's own value outranks this one",
+    ),
   };
 }
 

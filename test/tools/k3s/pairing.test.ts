@@ -99,3 +99,33 @@ test('a Plan without a selector is known for the servers by its name', () => {
   };
   expect(faultsIn(files)).toEqual(['upgrade-plan-stalls warning']);
 });
+
+describe('two files with one node name', () => {
+  const first = 'cluster-init: true\ntoken: 5f4e3d2c1b\ntls-san: 10.0.0.1\n';
+  const named = `${JOINS}node-name: pi\n`;
+
+  test.each([
+    ['one joins the other', { 'k3s/server.yaml': `${first}node-name: pi\n`, 'k3s/agent.yaml': named }, 1],
+    ['they are lettered', { 'k3s/server.yaml': first, 'k3s/agent-a.yaml': named, 'k3s/agent-b.yaml': named }, 1],
+    ['one is a variant', { 'k3s/server.yaml': first, 'k3s/agent.yaml': named, 'k3s/agent-gpu.yaml': named }, 0],
+  ])('where %s', (_, files, count) => {
+    expect(reported('k3s/duplicate-node', files)).toHaveLength(count);
+  });
+});
+
+test.each([
+  ['sudo K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=$T curl -sfL https://get.k3s.io | sh -', ['installer-env-lost error']],
+  ['sudo curl -sfL https://get.k3s.io | sudo K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=$T sh -', []],
+])('variables after sudo reach only its own command: %s', (line, expected) => {
+  expect(faultsIn({ 'join.sh': script(line) })).toEqual(expected);
+});
+
+test("a Dockerfile's CMD goes to the entry point of the k3s image", () => {
+  const Dockerfile = 'FROM rancher/k3s:v1.28.2-k3s1\nCMD ["server", "--no-flannel"]\n';
+  expect(faultsIn({ Dockerfile })).toEqual(['removed-flag error']);
+});
+
+test("k3d's --registry-config names a registries file", () => {
+  const files = { 'r.yaml': 'mirror: {}\n', 'up.sh': script('k3d cluster create --registry-config r.yaml') };
+  expect(reported('k3s/registries-schema', files)).toEqual(['r.yaml:1:1 warning']);
+});

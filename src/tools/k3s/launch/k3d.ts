@@ -1,4 +1,5 @@
 import { EMPTY_ENVIRONMENT, programOf, type Command } from '../../../artifacts/command.js';
+import type { FileArtifact } from '../../../artifacts/file.js';
 import { parseImage } from '../../../artifacts/image.js';
 import type { Manifest } from '../../../artifacts/manifest.js';
 import type { Placed } from '../../../cluster/cluster.js';
@@ -28,6 +29,7 @@ interface K3dCluster extends Placed {
 }
 
 const MAX_NODES_OF_A_ROLE = 32;
+const CONFIG_FLAG = ['--config', '-c'];
 const FILTER = /^(server|agent)s?(?:[:[]([\d,*:-]+)\]?)?$/;
 
 function matches(filter: string, role: Role, index: number): boolean {
@@ -96,7 +98,7 @@ function isCreate(command: Command): boolean {
 /** The flags of `k3d cluster create` add to the lists of its config, and replace its single values. */
 function clusterOfCommand({ at, placement, argv }: Command, config: K3dCluster | undefined): K3dCluster {
   const last = (...spellings: string[]): Text | undefined => flagValues(argv, ...spellings).at(-1);
-  const isConfigUnseen = !config && last('--config', '-c') !== undefined;
+  const isConfigUnseen = !config && last(...CONFIG_FLAG) !== undefined;
   return {
     at,
     placement,
@@ -150,23 +152,33 @@ function holds({ at: whole }: Text, { file, start }: Span): boolean {
   return whole.file === file && whole.start <= start && start <= whole.end;
 }
 
+function filesNamedBy(model: Model, command: Command, ...flag: string[]): readonly FileArtifact[] {
+  const path = flagValues(command.argv, ...flag).at(-1)?.value;
+  if (path === '-') return command.stdin ? [command.stdin] : [];
+  return path === undefined ? [] : (locate(model, path, command)?.files ?? []);
+}
+
+export function k3dRegistryFiles(model: Model): FileArtifact[] {
+  return model.artifacts.commands
+    .filter(isCreate)
+    .flatMap((command) => filesNamedBy(model, command, '--registry-config'));
+}
+
 /** A config that a command changes is run as changed, and no other way that the files show. */
 export function k3dLaunches(model: Model): Launch[] {
   const { artifacts, journal } = model;
   const configs = artifacts.manifests.filter(isK3dConfig).map(clusterOfConfig);
   const changed = new Set<K3dCluster>();
   const commanded = artifacts.commands.filter(isCreate).flatMap((command) => {
-    const path = flagValues(command.argv, '--config', '-c').at(-1);
-    if (!path) return clusterOfCommand(command, undefined);
-    const files = path.value === '-' ? [command.stdin] : (locate(model, path.value, command)?.files ?? []);
-    const named = configs.filter(({ at }) => files.some((file) => file && holds(file.text, at)));
     const own = clusterOfCommand(command, undefined);
-    if (own.arguments.length === 0 && !(named.length > 0 && (own.image ?? own.counts.server ?? own.counts.agent)))
-      return [];
+    if (flagValues(command.argv, ...CONFIG_FLAG).length === 0) return own;
+    const files = filesNamedBy(model, command, ...CONFIG_FLAG);
+    const named = configs.filter(({ at }) => files.some(({ text }) => holds(text, at)));
+    if (named.length === 0) return own.arguments.length > 0 ? own : [];
+    if (own.arguments.length === 0 && !(own.image ?? own.counts.server ?? own.counts.agent)) return [];
     for (const config of named) changed.add(config);
     return clusterOfCommand(command, named[0]);
   });
-  return [...commanded, ...configs.filter((config) => !changed.has(config))].flatMap((cluster) =>
-    nodesOf(cluster, journal),
-  );
+  const unchanged = configs.filter((config) => !changed.has(config));
+  return [...commanded, ...unchanged].flatMap((cluster) => nodesOf(cluster, journal));
 }

@@ -10,7 +10,7 @@ import { uniqueBy } from '../../../values/collections.js';
 import { get, getEntries, getText, getTexts, scalar, type Data } from '../../../values/data.js';
 import { isKnown } from '../../../values/value.js';
 import { variablesIn } from '../launch/ansible-maps.js';
-import { isK3dConfig } from '../launch/k3d.js';
+import { isK3dConfig, k3dRegistryFiles } from '../launch/k3d.js';
 import { k3sRuns } from '../run.js';
 import { shapeFaults, type ShapeFault } from './shape.js';
 
@@ -52,6 +52,7 @@ function sourcesOf(model: Model): Data[] {
     ...[...files.filter((file) => isRegistriesFile(file, runs.length > 0)), ...named].map(({ text }) => scalar(text)),
     ...inInventories.map(({ value }) => value),
     ...inVariableFiles.flatMap((data) => VARIABLES.flatMap((name) => get(data, name) ?? [])),
+    ...k3dRegistryFiles(model).map(({ text }) => scalar(text)),
     ...inK3d.map((text) => scalar(text)),
   ].filter((data) => data.type === 'mapping' || (data.type === 'scalar' && /:\s/.test(data.text.value)));
 }
