@@ -19,6 +19,15 @@ const kubespray = (vars) => ({ 'hosts.ini': INVENTORY, 'group_vars/all.yml': var
 
 test.each([
   [
+    'chart values beside a file that is missing',
+    'coredns/invalid-argument',
+    {
+      'i.sh': 'helm install dns coredns/coredns -f values.yaml -f secret.yaml\n',
+      'values.yaml': 'servers:\n- zones: [{zone: .}]\n  port: 53\n  plugins:\n  - name: loop\n',
+    },
+    [],
+  ],
+  [
     'chart values',
     'coredns/invalid-argument',
     { 'values.yaml': 'servers:\n- zones: [{zone: .}]\n  port: 53\n  plugins:\n  - name: reload\n    parameters: 5\n' },

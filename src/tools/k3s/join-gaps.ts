@@ -35,7 +35,9 @@ function gapOf(node: K3sNode, sharesDatastore: boolean): JoinGap | undefined {
   // A document shows a node piece by piece, and another piece has the token.
   if (node.placement.flow.isolated && TOKEN_KEY.test(node.placement.flow.entry.content)) return undefined;
   if (node.role === 'agent' && server.state === 'absent') {
-    return lacksToken(node) && node.configs.length === 0 ? 'everything' : 'server';
+    if (!lacksToken(node) || node.configs.length > 0) return 'server';
+    // An installer that starts nothing leaves the settings to a later step.
+    return node.launch?.env.variables.has('INSTALL_K3S_SKIP_START') ? undefined : 'everything';
   }
   if (sharesDatastore) return 'datastore-token';
   if (!lacksToken(node) || !isWritten(server)) return undefined;

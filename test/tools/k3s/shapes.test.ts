@@ -130,3 +130,9 @@ test('the first server stays the first where another playbook could make it join
   });
   expect(nodes.map(({ joins }) => shown(joins))).toEqual(['absent']);
 });
+
+test('an agent that is installed but not started may get its settings later', () => {
+  expect(faultsIn({ 'a.sh': 'curl -sfL https://get.k3s.io | INSTALL_K3S_SKIP_START=true sh -s - agent\n' })).toEqual(
+    [],
+  );
+});

@@ -103,7 +103,9 @@ function checkGrammar(plugin: PluginLines, grammar: PluginGrammar, review: Revie
   review.expectAll(plugin, grammar);
   if (!plugin.body || grammar.block === 'free') return;
   if (grammar.block === 'refused') {
-    review.refuse(plugin.name, `${quote(plugin.name)} takes no block`);
+    // A chart writes the braces only if the unknown value between them is set.
+    const mayBeAbsent = plugin.hasGaps && !plugin.options.some(({ name }) => isKnown(name));
+    if (!mayBeAbsent) review.refuse(plugin.name, `${quote(plugin.name)} takes no block`);
     return;
   }
   const inBlock = new Review();
