@@ -26,5 +26,9 @@ export function discover(repository: Repository, selection: Selection, journal: 
 function isSecondName(path: string, repository: Repository): boolean {
   const real = repository.realPath(path);
   if (real === path || !repository.has(real) || folderOf(real) !== folderOf(path)) return false;
-  return posix.extname(path) === '.sh' && posix.extname(real) === '.sh';
+  const [ours, theirs] = [posix.extname(path), posix.extname(real)];
+  // A link among variable files gives another group or host its variables.
+  const isPlaybook =
+    /^\.ya?ml$/.test(ours) && /^- /m.test(repository.read(real)?.content ?? '') && !path.includes('_vars/');
+  return ours === theirs && (ours === '.sh' || isPlaybook);
 }

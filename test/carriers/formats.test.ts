@@ -169,6 +169,18 @@ test.each([
     ['tool a --b', 'tool c --d'],
   ],
   [
+    'a Ruby list after its first item is taken',
+    vagrant(
+      'words = "a b c".split(" ")\nfirst = words.shift\nconfig.vm.provision "shell", inline: "tool #{first} $2", args: words',
+    ),
+    ['tool a c'],
+  ],
+  [
+    'the commands of an SSH resource',
+    { 'a.tf': 'resource "ssh_resource" "a" {\n host = "10.0.0.1"\n commands = ["tool a", "tool b"]\n}\n' },
+    ['tool a', 'tool b'],
+  ],
+  [
     'Ruby formats and addresses',
     vagrant(
       'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',

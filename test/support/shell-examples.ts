@@ -18,6 +18,7 @@ export const KNOWN_SCRIPTS = [
   ['for ((i = 0; i < 2; i++)); do app $((i + 10)); done', ['10', '11']],
   ['for i in 1 2 3; do app $i && break; done', ['1']],
   ['set -- -a 1 -b; while [ $# -gt 0 ]; do case $1 in -a) A=$2; shift;; esac; shift; done; app $A', ['1']],
+  ['set -- a; set -eoux pipefail; app $1', ['a']],
   ['A=1; (A=2); A=3 true; echo | A=4; app $A', ['1']],
   ['app $(echo a b) "$(printf "%s-%s" c d)" `echo \\`echo e\\``', ['a|b|c-d|e']],
   ['A=\'x "y z"\'; eval app $A', ['x|y z']],

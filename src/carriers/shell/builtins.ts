@@ -63,7 +63,7 @@ function load(shell: Shell, text: Text): void {
 
 const set = succeeding((shell, args) => {
   const firstOperand = args.findIndex(
-    ({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+]\w*o$/.test(args[index - 1]?.value ?? '')),
+    ({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+][^-o]*o/.test(args[index - 1]?.value ?? '')),
   );
   const options = args.slice(0, firstOperand === -1 ? undefined : firstOperand).map(({ value }) => value);
   for (const [index, option] of options.entries()) {

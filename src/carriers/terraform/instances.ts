@@ -10,7 +10,7 @@ import { identityOf, membersOf, numberOf, primitive, textOf, unknownValue } from
 /** Past this, one instance with an unknown index stands for them all. */
 const MAX_INSTANCES = 12;
 
-const ONLY_PROVISIONS = /^(null_resource|terraform_data)$/;
+const ONLY_PROVISIONS = /^(null_resource|ssh_resource|terraform_data)$/;
 const DESCRIBES_MANY = /launch_|template|instance_configuration|scale_set|pool/;
 const IS_A_MACHINE = /_(server|instance(_v2)?|droplet|vm(_qemu)?|virtual_machine|domain)$/;
 

@@ -50,6 +50,7 @@ class Resource {
     const [type] = block.labels;
     if (type === 'local_file' || type === 'local_sensitive_file') this.#writeLocalFile();
     else if (type === 'kubectl_manifest') this.#write(this.#read('yaml_body'), this.#local);
+    else if (type === 'ssh_resource') this.#runOverSsh();
     else if (type === 'helm_release') this.#installChart();
     else if (type === 'kubernetes_manifest') this.#applyManifest(this.#read('manifest'));
     else if (type?.startsWith('kubernetes_config_map')) this.#applyConfigMap(type.endsWith('_data'));
@@ -61,10 +62,10 @@ class Resource {
     return attributeOf(body, name, this.#instance.scope);
   }
 
-  #onMachine(provisioner?: Block): Placement {
+  #onMachine(provisioner?: Block, target?: Block): Placement {
     const { block, module } = this.#instance;
     const connection = [...(provisioner?.blocks ?? []), ...block.blocks].find(({ type }) => type === 'connection');
-    const described = machineOf(this.#instance, connection);
+    const described = machineOf(this.#instance, connection ?? target);
     const { machines } = this.#unwrapper.found;
     const machine = machines.find(({ id }) => id === described.id) ?? described;
     if (machine === described) machines.push(machine);
@@ -101,6 +102,18 @@ class Resource {
     for (const script of contentsOf(rendered(fragments, first.at), placement, this.#unwrapper.journal)) {
       this.#unwrapper.execute({ text: script.text, placement: script.placement, env, args: [] });
     }
+  }
+
+  #runOverSsh(): void {
+    const { block } = this.#instance;
+    if (literal(this.#read('when')) === 'destroy') return;
+    // It has the `host` that a connection would have.
+    const placement = this.#onMachine(undefined, block);
+    for (const file of block.blocks.filter(({ type }) => type === 'file')) {
+      const read = (name: string): Data | undefined => this.#read(name, file);
+      this.#upload(read('content'), literal(read('source')), read('destination'), placement);
+    }
+    for (const command of membersOrSelf(this.#read('commands'))) this.#execute([command], placement, EMPTY_ENVIRONMENT);
   }
 
   #writeLocalFile(): void {

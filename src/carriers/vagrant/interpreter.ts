@@ -242,6 +242,10 @@ export class Interpreter {
       const truth = isOr && /^ENV\[[^\]]*\]$/.test(owner) ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
     }
+    if (name === 'shift' && receiver.type === 'list' && receiverNode.kind === 'call' && !receiverNode.receiver) {
+      this.#assign(receiverNode, { ...receiver, items: receiver.items.slice(1) }, scope);
+      return receiver.items[0];
+    }
     if (name === 'match' && call.args[0]) return matchOf(receiver, call.args[0].source);
     if (/^(<<|push|append|concat|\w+!)$/.test(name)) this.#forget(receiverNode, scope);
     if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
