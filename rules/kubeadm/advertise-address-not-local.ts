@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { advertisers } from '../../src/tools/kubeadm/joins.js';
+import { advertisers } from '../../src/tools/kubeadm/advertisers.js';
 import { compareHosts } from '../../src/values/compare.js';
 
 export default defineRule({
@@ -7,7 +7,7 @@ export default defineRule({
   level: 'error',
   summary: "the advertise address is not the node's own",
   details:
-    'etcd listens on the advertise address, so it must be on an interface of the node. `1.2.3.4` is the sample that `kubeadm config print init-defaults` writes. An address that kube-vip or keepalived moves between nodes is a warning, and so is one that a VirtualBox machine does not get from its Vagrantfile. A saved print of the defaults, and a file that a script edits, are left alone.',
+    'etcd listens on the advertise address, so it must be on an interface of the node. `1.2.3.4` is the sample that `kubeadm config print init-defaults` writes. An address that kube-vip or keepalived moves between nodes, or that belongs to a load balancer, is a warning, and so is one that a VirtualBox machine does not get from its Vagrantfile. A saved print of the defaults, and a file that a script edits, are left alone.',
   symptom: 'etcd exits with "bind: cannot assign requested address", and init times out waiting for the control plane.',
   remedy: "Advertise the node's own address. A shared address belongs in `controlPlaneEndpoint`.",
   errors: [/listen tcp \S+:23(79|80): bind: cannot assign requested address/],
@@ -20,8 +20,13 @@ export default defineRule({
     const shared = floating.find((other) => compareHosts(other, at) === 'same');
     const isOwn = node.placement.machine?.addresses.some((own) => compareHosts(own.address, at) === 'same');
     if (shared && !isOwn) {
-      const related = [{ at: shared, message: 'it is declared as a floating address here' }];
-      report({ at, related, level: 'warning', message: `the advertise address ${address} floats between nodes` });
+      const related = [{ at: shared, message: 'it is declared here' }];
+      report({
+        at,
+        related,
+        level: 'warning',
+        message: `the advertise address ${address} is a floating address or a load balancer's`,
+      });
     } else if (address !== '1.2.3.4' && interfaces?.every((own) => compareHosts(own, at) === 'different')) {
       const related = interfaces.map((own) => ({ at: own, message: "the machine's address" }));
       const message = `the advertise address ${address} is not one that the Vagrantfile gives this machine`;

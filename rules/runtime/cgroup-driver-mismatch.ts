@@ -23,11 +23,14 @@ export default defineRule({
     'https://github.com/kubernetes/kubernetes/issues/106464',
   ],
   on: runtimes,
-  check({ cluster, name, cgroupDriver, kubeletCgroupDriver, version, config, guess }, { need, restsOn, report }) {
+  check(
+    { kubernetes: release, name, cgroupDriver, kubeletCgroupDriver, version, config, guess },
+    { need, restsOn, report },
+  ) {
     restsOn(guess);
     const [runtime, kubelet] = [need(cgroupDriver), need(kubeletCgroupDriver)];
     if (runtime === kubelet || config?.disabledCri || !/^(systemd|cgroupfs)$/.test(kubelet)) return;
-    const kubernetes = rangeOf(cluster.versions.kubernetes);
+    const kubernetes = rangeOf(release);
     const reportsItsDriver = config?.needsVersion2 === true || since(rangeOf(version), '2.0') === 'always';
     const isAdopted = name === 'containerd' && reportsItsDriver && since(kubernetes, '1.31') !== 'never';
     report({

@@ -13,13 +13,13 @@ export default defineRule({
   errors: [/unknown service runtime\.v1(alpha2)?\.RuntimeService/, /container runtime is not running/],
   evidence: ['https://github.com/containerd/containerd/issues/8139'],
   on: runtimes,
-  check({ cluster, config, guess }, { restsOn, report }) {
+  check({ neededAt, config, guess }, { restsOn, report }) {
     if (!config?.disabledCri) return;
     restsOn(guess);
     report({
       at: config.disabledCri,
       message: `\`disabled_plugins\` has \`${config.disabledCri.value}\`, so the kubelet cannot use containerd`,
-      related: [{ at: cluster.at, message: 'the cluster that needs it' }],
+      related: [{ at: neededAt, message: 'the kubelet that needs it is set up here' }],
     });
   },
 });

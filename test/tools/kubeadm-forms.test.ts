@@ -84,3 +84,49 @@ test("the address of a generated kube-vip manifest is not a node's own", () => {
     'kubeadm/advertise-address-not-local',
   );
 });
+
+test('an included task file runs to its end for each item of its loop', () => {
+  const files = {
+    'upgrade.yml': '- hosts: all\n  tasks:\n    - include_tasks: step.yml\n      loop: [1.29.8, 1.30.4, 1.31.2]\n',
+    'step.yml': '- apt:\n    name: kubeadm={{ item }}-1.1\n- command: kubeadm upgrade apply -y v{{ item }}\n',
+  };
+  expect(lint(files)).toEqual([]);
+});
+
+const DEFAULTS = 'containerd config default > /etc/containerd/config.toml';
+const DISABLED = `echo 'disabled_plugins = ["cri"]' > /etc/containerd/config.toml`;
+const PACKAGES = 'apt-get install -y kubeadm=1.30.2-1.1';
+const INIT = 'kubeadm init --apiserver-advertise-address 192.0.2.9';
+const haproxy = (server) => `frontend api\n  bind 192.0.2.9:6443\nbackend api\n  server a ${server}:6443\n`;
+
+test.each([
+  ['a prepared node', { 'a.sh': script(DEFAULTS, PACKAGES) }, ['runtime/cgroup-driver-mismatch warning']],
+  ['a node that joins', { 'a.sh': script(DEFAULTS, PACKAGES, JOIN) }, ['runtime/cgroup-driver-mismatch warning']],
+  ['a prepared node without CRI', { 'a.sh': script(DISABLED, PACKAGES) }, ['runtime/cri-disabled error']],
+  ['a machine without kubeadm', { 'a.sh': script(DISABLED) }, []],
+  [
+    "HAProxy's address",
+    { 'a.sh': script(INIT), 'haproxy.cfg': haproxy('192.0.2.1') },
+    ['kubeadm/advertise-address-not-local warning'],
+  ],
+  ['HAProxy on the node', { 'a.sh': script(INIT), 'haproxy.cfg': haproxy('192.0.2.9') }, []],
+  [
+    "a balancer's address in an inventory",
+    {
+      'hosts.ini': '[lb]\nfront ansible_host=192.0.2.9\n[masters]\nm1 ansible_host=192.0.2.1\n',
+      'site.yml': `- hosts: masters\n  tasks:\n    - command: ${INIT}\n`,
+    },
+    ['kubeadm/advertise-address-not-local warning'],
+  ],
+  [
+    'a hand-built cluster',
+    {
+      'api.service':
+        '[Service]\nExecStart=/bin/kube-apiserver --etcd-servers=http://127.0.0.1:2379 --service-cluster-ip-range=10.32.0.0/24\n',
+      'kubelet.service': '[Service]\nExecStart=/bin/kubelet --cluster-dns=10.96.0.10\n',
+    },
+    [expect.stringContaining('network/cluster-dns-outside-service-cidr')],
+  ],
+])('%s is judged', (_, files, expected) => {
+  expect(lint(files).map(({ ruleId, level }) => `${ruleId} ${level}`)).toEqual(expected);
+});

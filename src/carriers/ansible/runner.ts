@@ -64,10 +64,19 @@ function runTask(data: Data, contexts: readonly Context[]): void {
   }
   const task = taskOf(data);
   if (!task) return;
-  if (INCLUDES_TASKS.test(task.module)) includeTasks(task, enter(data, contexts, 'params'));
-  else if (INCLUDES_ROLE.test(task.module)) includeRole(task, enter(data, contexts, 'params'));
+  const include = INCLUDES_TASKS.test(task.module) ? includeTasks : INCLUDES_ROLE.test(task.module) && includeRole;
+  if (include) for (const turn of turnsOf(enter(data, contexts, 'params'))) include(task, turn);
   else if (isFollowed(task)) runOnHosts(task, contexts);
   else for (const context of contexts) register(task, context, context);
+}
+
+/** An include with a loop runs all its tasks for one item before the next. */
+function turnsOf(contexts: readonly Context[]): Context[][] {
+  const turns: Context[][] = [];
+  for (const passes of groupBy(contexts, ({ target }) => target).values()) {
+    for (const [index, pass] of passes.entries()) (turns[index] ??= []).push(pass);
+  }
+  return turns;
 }
 
 function runOnHosts(task: Task, contexts: readonly Context[]): void {

@@ -1,21 +1,17 @@
 import { programOf } from '../../artifacts/command.js';
-import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
-import { baseName } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 import { getItems, lookupString } from '../../values/data.js';
 import { endpointOf } from '../../values/endpoint.js';
 import { formatIp, nthAddress } from '../../values/ip.js';
-import { convert, guessed, isKnown, known, valueOf, type Value } from '../../values/value.js';
+import { convert, guessed, isKnown, known, type Value } from '../../values/value.js';
 import { clusterOf } from '../clusters.js';
 import { switchValue } from '../control-plane/arguments.js';
 import { kubeconfigs } from '../control-plane/kubeconfigs.js';
-import { virtualAddressesByCluster } from '../network/virtual-addresses.js';
 import { kubeadmClusters, type KubeadmCluster, type KubeadmNode } from './clusters.js';
 import { invocations, type Invocation } from './invocations.js';
 import { fieldOf, listSetting, setting, type Run } from './runs.js';
 import { clusterSetting } from './shape.js';
-import { editScripts } from './subjects.js';
 
 /** What the repository's other commands do that a join may rely on. */
 interface SideWork {
@@ -101,53 +97,5 @@ export function contacts(model: Model): readonly Contact[] {
       ...(services ? [convert(services, (range) => formatIp(nthAddress(range, 1)))] : []),
     ];
     return urls.map((url) => ({ cluster, sharedNames, host: endpointOf(url).host }));
-  });
-}
-
-export interface Advertiser {
-  readonly node: KubeadmNode;
-  readonly address: Value<string>;
-  /** Addresses that kube-vip or keepalived moves between machines. */
-  readonly floating: readonly Value<string>[];
-  /** All the addresses of its machine, where the files give them. */
-  readonly interfaces: readonly Value<string>[] | undefined;
-  /** A script replaces the address, or the file is only a saved print of kubeadm's defaults. */
-  readonly isSample: boolean;
-}
-
-function keepalivedAddresses({ artifacts }: Model): { address: Value<string>; place: Placed }[] {
-  return artifacts.files
-    .filter(({ text }) => text.value.includes('virtual_ipaddress'))
-    .flatMap(({ text, placement }) =>
-      text
-        .matchAll(/^\s{0,80}virtual_ipaddress\s{0,80}\{\s{0,80}([\d.]+)/m)
-        .flatMap(({ groups: [, ip] }) => (ip ? [{ address: valueOf(ip), place: { at: ip.at, placement } }] : [])),
-    );
-}
-
-/** VirtualBox's own network is the last of a machine's addresses, and always the same. */
-function interfacesOf({ placement: { machine, guards } }: KubeadmNode): Value<string>[] | undefined {
-  // Under a condition that we cannot decide, the command may be meant for another machine.
-  if (machine?.sharedNatAddress === undefined || guards.length > 0) return undefined;
-  return [...machine.addresses.slice(0, -1).map(({ address }) => address), known(machine.sharedNatAddress)];
-}
-
-export function advertisers(model: Model): readonly Advertiser[] {
-  return model.of(kubeadmClusters).flatMap((cluster) => {
-    const floating = [
-      ...(model.of(virtualAddressesByCluster).get(cluster) ?? []).filter(({ owner }) => owner === 'kube-vip'),
-      ...model.of(keepalivedAddresses).filter(({ place }) => clusterOf(model, place)?.cluster === cluster),
-    ].map(({ address }) => address);
-    return cluster.nodes.map((node) => {
-      const { run } = node;
-      const isUnedited =
-        isKnown(node.name) &&
-        node.name.value === 'node' &&
-        [setting(run, 'podSubnet'), setting(run, 'controlPlaneEndpoint')].every(({ state }) => state === 'absent');
-      const isDump = !run.invocation && (isUnedited || /default/.test(baseName(run.at.file.path)));
-      const isSample =
-        isDump || run.placement.flow.isolated || /1\.2\.3\.4|advertiseAddress/.test(model.of(editScripts));
-      return { node, address: node.advertiseAddress, floating, interfaces: interfacesOf(node), isSample };
-    });
   });
 }

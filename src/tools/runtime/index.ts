@@ -1,6 +1,7 @@
 import type { Cluster } from '../../cluster/cluster.js';
 import { flagValue } from '../../cluster/component.js';
 import type { Model } from '../../cluster/model.js';
+import type { Span } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { lookupString } from '../../values/data.js';
 import { agreed, guessed, isKnown, isWritten, known, unknown, type Value } from '../../values/value.js';
@@ -10,9 +11,11 @@ import { installsNear, packageVersion } from '../packages/index.js';
 import { containerdConfigs, type ContainerdConfig } from './containerd.js';
 import { dockerOf, hasDocker } from './docker.js';
 
-/** The container runtime that a cluster's kubelets talk to. k3s and kubespray set up their own, so they have none here. */
+/** The container runtime that some kubelets talk to. k3s and kubespray set up their own, so they have none here. */
 export interface Runtime {
-  readonly cluster: Cluster;
+  /** The cluster, or the kubeadm package where the repository only prepares nodes. */
+  readonly neededAt: Span;
+  readonly kubernetes: Value<VersionRange>;
   readonly name: 'containerd' | 'Docker';
   readonly cgroupDriver: Value<string>;
   readonly kubeletCgroupDriver: Value<string>;
@@ -24,13 +27,18 @@ export interface Runtime {
 export function runtimes(model: Model): readonly Runtime[] {
   const links = model.of(containerdConfigs).map((config) => ({ config, link: clusterOf(model, config) }));
   const configs = groupBy(links, ({ link }) => link?.cluster);
-  return model
+  const ofClusters = model
     .of(clusters)
     .filter(({ installer }) => installer === 'kubeadm' || installer === 'manual')
     .flatMap((cluster): Runtime[] => {
       const name = runtimeOf(model, cluster);
       if (!name) return [];
-      const common = { cluster, name, kubeletCgroupDriver: kubeletDriverOf(model, cluster) };
+      const common = {
+        neededAt: cluster.at,
+        kubernetes: cluster.versions.kubernetes,
+        name,
+        kubeletCgroupDriver: kubeletDriverOf(model, cluster),
+      };
       if (name === 'Docker') {
         const { cgroupDriver } = dockerOf(model, cluster);
         return [{ ...common, cgroupDriver, version: unknown('not needed'), config: undefined, guess: undefined }];
@@ -49,6 +57,40 @@ export function runtimes(model: Model): readonly Runtime[] {
         guess: link?.guess ?? config.guess ?? (isDisputed ? 'another script writes the file too' : undefined),
       }));
     });
+  return model.of(clusters).length > 0 ? ofClusters : links.flatMap(({ config }) => ofPreparedNode(model, config));
+}
+
+/** A script that installs kubeadm and sets up containerd, for an `init` or a `join` that is typed by hand. */
+function ofPreparedNode(model: Model, config: ContainerdConfig): Runtime[] {
+  const kubeadm = installsNear(model, 'kubeadm', config).find(
+    ({ install }) => install.placement.flow === config.placement.flow,
+  );
+  const kubernetes = packageVersion(model, 'kubeadm', config);
+  const hasOtherRuntime = /cri-?o\b|cri-docker/.test(config.placement.flow.entry.content);
+  const mayUseDockershim =
+    installsNear(model, 'docker', config).length > 0 && since(rangeOf(kubernetes), '1.24') !== 'always';
+  if (!kubeadm || config.placement.flow.isolated || hasOtherRuntime || mayUseDockershim) return [];
+  return [
+    {
+      neededAt: kubeadm.install.at,
+      kubernetes,
+      name: 'containerd',
+      cgroupDriver: config.cgroupDriver,
+      kubeletCgroupDriver: usualDriver(kubernetes),
+      version: packageVersion(model, 'containerd', config),
+      config,
+      guess: config.guess,
+    },
+  ];
+}
+
+/** What a kubelet gets from a cluster that is not in the repository, unless that has chosen otherwise. */
+function usualDriver(kubeadm: Value<VersionRange>): Value<string> {
+  if (since(rangeOf(kubeadm), '1.22') !== 'always') return unknown('kubeadm may detect it, as it did before 1.22');
+  return known('systemd', {
+    source: 'default of kubeadm from 1.22',
+    guess: "the cluster's config is not in the repository",
+  });
 }
 
 /** Undefined for CRI-O, and where the files do not tell. */
@@ -80,6 +122,8 @@ function kubeletDriverOf(model: Model, cluster: Cluster): Value<string> {
   if (configured.length > 0) return agreed(configured);
 
   const version = cluster.versions.kubernetes;
+  const onlyJoins = cluster.nodes.every(({ joins }) => joins.state !== 'absent');
+  if (cluster.installer === 'kubeadm' && onlyJoins) return usualDriver(cluster.versions.installer);
   const hasWholeConfig = cluster.network.services.every(isKnown);
   if (cluster.installer !== 'kubeadm' || !hasWholeConfig) return unknown('the kubelet config is not in the repository');
   if (isKnown(version) && since(version.value, '1.22') !== 'always') return unknown('kubeadm detects it before 1.22');
