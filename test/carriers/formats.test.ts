@@ -181,6 +181,14 @@ test.each([
     ['tool a', 'tool b'],
   ],
   [
+    'a unit whose markers in braces sed fills in',
+    {
+      'a.sh': '#!/bin/sh\nsed "s/{{PORT}}/80/" a.service.template > /etc/systemd/system/a.service\n',
+      'a.service.template': '[Service]\nExecStart=tool {{PORT}}\n',
+    },
+    ['tool 80'],
+  ],
+  [
     'Ruby formats and addresses',
     vagrant(
       'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',

@@ -6,7 +6,7 @@ export const MAX_LINE_LENGTH = 400;
 
 /** The text after a sed script. Undefined if the script does more than substitute, delete and add lines. */
 export function applySed(script: Text, isExtended: boolean, text: Text): Text | undefined {
-  const commands = parseSed(script, isExtended);
+  const commands = parseSed(withMarkersOf(text, script), isExtended);
   if (!commands) return undefined;
   const endsLine = text.value.endsWith('\n');
   const original = (endsLine ? text.slice(0, text.length - 1) : text).lines();
@@ -14,6 +14,14 @@ export function applySed(script: Text, isExtended: boolean, text: Text): Text | 
   const lines = original.flatMap((line) => runOnLine(commands, line));
   if (lines.length === original.length && lines.every((line, index) => line === original[index])) return text;
   return Text.concat([Text.join(lines, '\n', text.at), endsLine && lines.length > 0 ? '\n' : '']);
+}
+
+/** A tag such as `{{NAME}}` in a script is no variable of a template where it is the marker that sed is to replace. */
+function withMarkersOf(text: Text, script: Text): Text {
+  return script.replaceAll(new RegExp(HOLE), ({ whole }) => {
+    const written = whole.display;
+    return written.startsWith('{{') && text.value.includes(written) ? written : whole;
+  });
 }
 
 function runOnLine(commands: readonly SedCommand[], original: Text): Text[] {
