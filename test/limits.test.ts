@@ -68,6 +68,11 @@ test.each([
   ],
   ['doubling in Ruby', vagrant(`a = "x"\n${'a = "#{a}#{a}"\n'.repeat(30)}`), TOO_LONG],
   ['doubling in a Dockerfile', { Dockerfile: `FROM a\nENV a=x\n${'ENV a=$a$a\n'.repeat(30)}RUN ${RUN}\n` }, TOO_LONG],
+  [
+    'a playbook that imports itself',
+    { 'site.yml': `${play(`  - shell: ${RUN}\n`)['site.yml']}- import_playbook: site.yml\n` },
+    /imports itself/,
+  ],
   ['a template that includes itself', template('{% include "c.j2" %}'.repeat(2)), /templates nest more than/],
   [
     'snippets of snippets',

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import type { LintReport } from '../api.js';
 import { describeError, UsageError } from '../source/usage-error.js';
 import { compareStrings, groupBy } from '../values/collections.js';
@@ -41,6 +41,7 @@ export function readBaseline(path: string): Baseline {
   };
   let data: unknown;
   try {
+    if (statSync(path).isFIFO()) throw new Error('it is a pipe');
     data = JSON.parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''));
   } catch (error) {
     refuse(error instanceof SyntaxError ? 'it is not JSON' : describeError(error));

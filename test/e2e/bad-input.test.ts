@@ -41,3 +41,9 @@ test('a linked group_vars counts for each inventory, and its fault is reported o
     'réglages communs/all.yml:2 kubespray/invalid-value',
   ]);
 });
+
+test.each(['--config', '--baseline'])('a named pipe as %s is refused, not waited for', (flag) => {
+  const folder = folderWith({ 'install.sh': BROKEN });
+  run(folder, ['mkfifo', 'pipe']);
+  expect(preflint(folder, [flag, 'pipe'])).toMatchObject({ status: 2, stderr: expect.stringContaining('pipe: it is') });
+});

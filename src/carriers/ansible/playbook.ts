@@ -5,7 +5,16 @@ import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
 import { commandOf } from '../steps.js';
 import { setAside, underCondition } from './conditions.js';
-import { layerFrom, Run, startContext, withLayers, withLocals, type Context, type Progress, type Target } from './context.js';
+import {
+  layerFrom,
+  Run,
+  startContext,
+  withLayers,
+  withLocals,
+  type Context,
+  type Progress,
+  type Target,
+} from './context.js';
 import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';
 import { rolesBehind, withRoleVariables } from './roles.js';
 import { inherit, runDormant, runHandlers, runRoles, runTasks } from './runner.js';
@@ -91,6 +100,7 @@ function importPlaybook(entry: Data, written: Data, outer: Context, imports: rea
   const context = inherit(entry, outer, 'params');
   const { unwrapper, progress, inventory } = context.run;
   const name = getText(render(written, context))?.trim();
+  if (imports.includes(entry)) progress.notice(entry.at, 'the playbook imports itself; that was followed once');
   if (!name || imports.includes(entry) || !progress.spend(entry.at)) return;
   const inCollection = /^\w+\.\w+\.(\w+)$/.exec(name.value)?.[1];
   const path = findFile(inCollection === undefined ? name.value : `${inCollection}.yml`, 'tasks', {

@@ -106,7 +106,7 @@ export function leadsBack({ corefile, block }: PluginUse, server: Server): Value
   if (bound.length > 0) return answer(bound.some(({ value }) => isThere(value)));
   // Docker catches queries to its own resolver before any listener does.
   const isDocker = corefile.role === 'other' && DOCKER_DNS && sameIp(DOCKER_DNS, server.ip);
-  const isTaken = corefile.blocks.some((other) => bindingsOf(other).some(({ value }) => isThere(value)));
   const isLocal = isLoopback(server.ip) || isUnspecified(server.ip);
+  const isTaken = isLocal && corefile.blocks.some((other) => bindingsOf(other).some(({ value }) => isThere(value)));
   return answer(isLocal && !isDocker && !isTaken && corefile.role !== 'node-local' && block.isComplete);
 }
