@@ -126,7 +126,8 @@ export function k3sPeers(model: Model): { node: K3sNode; reference: K3sNode; clu
 /** For messages: by its machine's name, or else by the place that sets it apart from its peers. */
 export function describeServer({ at, placement: { machine }, settings }: Run): string {
   if (machine && isKnown(machine.name)) return `the server ${machine.name.value}`;
-  return `the server at ${describeSpan(settings.options('server')[0]?.name.at ?? at)}`;
+  const key = settings.options('server').find(({ source }) => source === 'config')?.name;
+  return `the server at ${describeSpan(key?.at ?? at)}`;
 }
 
 const serversByName = new WeakMap<K3sCluster, Map<string | undefined, { server: K3sNode }[]>>();
