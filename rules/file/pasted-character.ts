@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { identifyPasted, pastedInIni, pastedInYaml } from '../../src/syntax/pasted.js';
+import { identifyPasted, pastedInIni, pastedInYaml } from '../../src/tools/saving/pasted.js';
 import { settingsFiles } from '../../src/tools/saving/settings-files.js';
 
 export default defineRule({

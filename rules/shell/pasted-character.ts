@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { identifyPasted } from '../../src/syntax/pasted.js';
+import { identifyPasted } from '../../src/tools/saving/pasted.js';
 import { installerLines } from '../../src/tools/shell/scripts.js';
 
 export default defineRule({

@@ -2,6 +2,7 @@ import type { InventoryFault } from '../../artifacts/inventory.js';
 import type { Journal } from '../../source/journal.js';
 import type { Parsed, Problem } from '../../syntax/define-syntax.js';
 import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
+import { looksLikeYaml } from '../../syntax/inventory/format.js';
 import { parseIniInventory } from '../../syntax/inventory/ini.js';
 import type { Statement } from '../../syntax/inventory/statement.js';
 import { parseYamlInventory } from '../../syntax/inventory/yaml.js';
@@ -27,13 +28,6 @@ const TEMPLATE_OR_BLANK = /\{\{|\{%|\$[{(A-Za-z]|%\{|<[^<>]{1,80}>|^\s*(\.{3}|â€
 
 export function firstLineIn(text: Text): Span {
   return text.splitOnce('\n')[0].at;
-}
-
-/** Whether the first line that says anything is YAML rather than INI. */
-export function looksLikeYaml(content: string): boolean {
-  // A `---` above INI is a slip in an INI file.
-  const [line = ''] = /^[ \t]*[^\s#;].*/m.exec(content.replace(/^---\s*\n(?=\[[\w:-]+\])/, '')) ?? [];
-  return /^\s*(---|\{\s*("|$)|["']?[\w.-]+["']?:(\s|$))/.test(line);
 }
 
 /** Ansible tries YAML, if the name allows it, and then INI. */

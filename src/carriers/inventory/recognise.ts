@@ -1,5 +1,5 @@
 import { baseName, folderOf } from '../../text/paths.js';
-import { looksLikeYaml } from './hosts-file.js';
+import { looksLikeYaml } from '../../syntax/inventory/format.js';
 
 const POSSIBLE_NAME =
   /^[^.]+$|\.(ini|ya?ml|json|cfg|txt|inv|inventory|hosts)$|^(hosts|inventory)\.(?!(md|sh|py|tf|go|js|ts|rb|j2|jinja2?|tf?t?pl|tmpl|template|erb)$)\w+$/;

@@ -37,7 +37,7 @@ function parseDocuments(original: Text, report: ReportProblem): Data[] {
     const message = alias
       ? 'a key that starts with `*` needs quotes'
       : error.message.replace(/(?<=\w): [^]*/, '').replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
-    report(message, text.slice(...(alias ?? error).pos).at, certain);
+    report(message, text.slice(...(alias?.pos ?? error.pos)).at, certain);
     return [];
   });
 }

@@ -1,5 +1,5 @@
 import type { Model } from '../../cluster/model.js';
-import { looksLikeYaml } from '../../carriers/inventory/hosts-file.js';
+import { looksLikeYaml } from '../../syntax/inventory/format.js';
 import { Text } from '../../text/text.js';
 import { corefiles } from '../coredns/index.js';
 import { kubernetesInventories, loadedVarsFiles } from '../inventory/index.js';

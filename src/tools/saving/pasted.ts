@@ -1,4 +1,4 @@
-import type { Text } from '../text/text.js';
+import type { Text } from '../../text/text.js';
 
 /** A character of a web page or a word processor, where the format needs the one that it looks like. */
 export interface Pasted {
