@@ -12,6 +12,10 @@ export const KNOWN_SCRIPTS = [
   ['app n{1..3} {a,b}{c,d} {x}', ['n1|n2|n3|ac|ad|bc|bd|{x}']],
   ['f() { local A=$1; shift; app $A "$@"; }; A=0; f 1 "2 3"; app $A', ['1|2 3', '0']],
   ['A=1; if [ $A = 2 ]; then app a; elif [[ $A == 1* && -n $A ]]; then app b; else app c; fi', ['b']],
+  [
+    'V=1.30.2-1.1; for m in 1.9 1.30 1.30.2 1.30.10; do dpkg --compare-versions $V ge $m && app $m; done',
+    ['1.9', '1.30', '1.30.2'],
+  ],
   ['case ab in x) app 1;; a?|z) app 2;; *) app 3;; esac', ['2']],
   ['false && app a || app b; true || app c', ['b']],
   ['for i in a b c; do [ $i = b ] && continue; app $i; done', ['a', 'c']],

@@ -9,7 +9,14 @@ import { expandPattern, expandValue } from './expand.js';
 import type { Shell } from './shell.js';
 import { both, doubtAbout, either, equalityGuard, negate, newDoubt, type Status } from './status.js';
 
-const COMPARISONS: Readonly<Record<string, string>> = { '-eq': '==', '-ne': '!=', '-lt': '<', '-le': '<=', '-gt': '>', '-ge': '>=' };
+const COMPARISONS: Readonly<Record<string, string>> = {
+  '-eq': '==',
+  '-ne': '!=',
+  '-lt': '<',
+  '-le': '<=',
+  '-gt': '>',
+  '-ge': '>=',
+};
 
 /** Does expansions, and tells which overridable defaults they relied on, if any. */
 export function assuming<T>(shell: Shell, work: () => T): { value: T; defaults: Binding[] | undefined } {
@@ -23,7 +30,10 @@ export function assuming<T>(shell: Shell, work: () => T): { value: T; defaults: 
 export function decide(shell: Shell, written: Text, test: () => Status): Status {
   const { value, defaults } = assuming(shell, test);
   if (!defaults || typeof value !== 'boolean') return value;
-  const { yes, no } = doubtAbout(`${written.at.file.path}: ${written.display}`, /=/.test(written.value) && looksLikeHostChoice(written.value));
+  const { yes, no } = doubtAbout(
+    `${written.at.file.path}: ${written.display}`,
+    /=/.test(written.value) && looksLikeHostChoice(written.value),
+  );
   return value ? { yes, no: { ...no, overrides: defaults } } : { yes: { ...yes, overrides: defaults }, no };
 }
 
@@ -35,6 +45,17 @@ export function testWords(shell: Shell, written: Text, words: readonly Text[]): 
   if (first.value === '!') return negate(testWords(shell, written, words.slice(1)));
   if (!third) return testUnary(shell, written, first.value, second);
   return words.length === 3 ? testBinary(shell, written, first, second.value, third) : newDoubt(shell, written);
+}
+
+/** The arguments of `dpkg --compare-versions`, which scripts use to choose between old and new ways to install. */
+export function testVersions(shell: Shell, written: Text, [left, operator, right]: readonly Text[]): Status {
+  const [ours, theirs] = [left, right].map((word) => /^(\d+(?:\.\d+)*)(-[\w.]+)?$/.exec(word?.value ?? ''));
+  if (!ours || !theirs) return newDoubt(shell, written);
+  const order = (a = '', b = ''): number => a.localeCompare(b, 'en', { numeric: true });
+  const difference = order(ours[1], theirs[1]) || order(ours[2] ?? '-0', theirs[2] ?? '-0');
+  const comparison = COMPARISONS[`-${operator?.value ?? ''}`] ?? '';
+  const result = calculate(comparison, difference, 0);
+  return result === undefined ? newDoubt(shell, written) : result === 1;
 }
 
 /** The inside of `[[ ]]`. */
@@ -62,12 +83,20 @@ function testPattern(shell: Shell, node: Syntax.TestBinaryExpression): Status {
     return testBinary(shell, written, left, node.operator, expandValue(shell, node.right));
   }
   const pattern = expandPattern(shell, node.right);
-  const status = pattern === undefined || left.hasHoles ? doubtOn(shell, written, [left, 'matches', node.right.text]) : matchesPattern(pattern, left.value);
+  const status =
+    pattern === undefined || left.hasHoles
+      ? doubtOn(shell, written, [left, 'matches', node.right.text])
+      : matchesPattern(pattern, left.value);
   return node.operator === '!=' ? negate(status) : status;
 }
 
 /** Tests of the same values share a condition. */
-function doubtOn(shell: Shell, written: Text, parts: readonly (Text | string)[], selectsHost = looksLikeHostChoice(written.value)): Exclude<Status, boolean> {
+function doubtOn(
+  shell: Shell,
+  written: Text,
+  parts: readonly (Text | string)[],
+  selectsHost = looksLikeHostChoice(written.value),
+): Exclude<Status, boolean> {
   const names = parts.map((part) => (typeof part === 'string' ? part : part.identity));
   return names.includes(undefined) ? newDoubt(shell, written, selectsHost) : doubtAbout(names.join(' '), selectsHost);
 }
@@ -90,7 +119,9 @@ function testBinary(shell: Shell, written: Text, left: Text, operator: string, r
   if (operator === '!=') return negate(areEqual(shell, written, left, right));
   const result = calculate(COMPARISONS[operator] ?? '', parseInteger(left.value), parseInteger(right.value));
   if (result !== undefined) return result === 1;
-  return operator === '-ne' ? negate(doubtOn(shell, written, [left, '-eq', right])) : doubtOn(shell, written, [left, operator, right]);
+  return operator === '-ne'
+    ? negate(doubtOn(shell, written, [left, '-eq', right]))
+    : doubtOn(shell, written, [left, operator, right]);
 }
 
 function areEqual(shell: Shell, written: Text, left: Text, right: Text): Status {

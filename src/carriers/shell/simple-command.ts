@@ -7,7 +7,7 @@ import { capture, print, unknownOutput } from '../commands/streams.js';
 import { variableOf } from '../steps.js';
 import { DECLARATIONS, prefixOf, runAssignment, runDeclaration } from './assignments.js';
 import { BUILTINS } from './builtins.js';
-import { decide, testWords } from './conditions.js';
+import { decide, testVersions, testWords } from './conditions.js';
 import { expandWords } from './expand.js';
 import { callFunction } from './functions.js';
 import { withRedirects } from './redirects.js';
@@ -33,6 +33,9 @@ export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Var
     return decide(shell, written, () =>
       testWords(shell, written, expandWords(shell, words.slice(1, program === '[' ? -1 : undefined))),
     );
+  }
+  if (program === 'dpkg' && words[1]?.text === '--compare-versions') {
+    return decide(shell, written, () => testVersions(shell, written, expandWords(shell, words.slice(2))));
   }
   const { argv, spelling } = readWords(shell, node, words);
   if (argv.length === 0) {
