@@ -1,7 +1,7 @@
 import { baseName, folderOf, joinPath } from '../text/paths.js';
 import { groupBy } from '../values/collections.js';
 import { KUSTOMIZATION_NAMES } from './kubernetes/patches.js';
-import type { Workspace } from './unwrapper.js';
+import type { Workspace } from './workspace.js';
 
 /**
  * Whatever a reader takes from a command, a written file or a manifest comes with one of these.

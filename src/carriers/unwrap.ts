@@ -7,7 +7,8 @@ import { compareStrings, groupBy } from '../values/collections.js';
 import { CARRIERS } from './index.js';
 import { withWrittenInventories } from './inventory/written.js';
 import { idleEntries, isManifestFile } from './relevance.js';
-import { Unwrapper, Workspace } from './unwrapper.js';
+import { Unwrapper } from './unwrapper.js';
+import { Workspace } from './workspace.js';
 
 export interface Entry {
   readonly path: string;

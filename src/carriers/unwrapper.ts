@@ -5,44 +5,14 @@ import type { Manifest } from '../artifacts/manifest.js';
 import type { Placement } from '../artifacts/placement.js';
 import { findInRepository, resolveAgainst } from '../artifacts/repository-path.js';
 import { Journal } from '../source/journal.js';
-import type { Repository } from '../source/repository.js';
 import type { Span } from '../text/span.js';
-import { Text } from '../text/text.js';
-import { getOrCreate } from '../values/collections.js';
-import type { Carrier, Script } from './carrier.js';
+import type { Text } from '../text/text.js';
+import type { Script } from './carrier.js';
 import { Disk } from './disk.js';
+import type { Workspace } from './workspace.js';
 
 /** Carriers within carriers, scripts that call scripts, includes. */
-export const MAX_NESTING = 40;
-
-/** What the unwrappers of one run have in common. */
-export class Workspace {
-  readonly #shared = new Map<unknown, unknown>();
-  readonly #texts = new Map<string, Text | undefined>();
-
-  constructor(
-    readonly repository: Repository,
-    /** The files that discovery chose. Others are read only when one of these names them. */
-    readonly entries: readonly string[],
-    readonly carriers: readonly Carrier[],
-    readonly journal: Journal,
-    /** The entries that are samples or backups. */
-    readonly isolated: ReadonlySet<string> = new Set(),
-  ) {}
-
-  /** Always the same object for one path, so that it is parsed once. */
-  textOf(path: string): Text | undefined {
-    return getOrCreate(this.#texts, path, () => {
-      const file = this.repository.read(path);
-      return file && Text.ofFile(file);
-    });
-  }
-
-  /** Computes something about the whole repository once, such as its inventories. */
-  shared<T>(compute: (workspace: Workspace) => T): T {
-    return getOrCreate(this.#shared, compute, () => compute(this)) as T;
-  }
-}
+const MAX_NESTING = 40;
 
 /** Takes one entry file apart, handing whatever comes out of one carrier to all the others. */
 export class Unwrapper {

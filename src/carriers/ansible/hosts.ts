@@ -2,7 +2,7 @@ import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
 import { foldersUpFrom, isInside } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 import { hostNamed, inventoriesOf } from '../inventory/index.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { fits } from './search.js';
 
 /** Of hosts that are in the same groups, a play is followed on this many. */

@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from '../../text/paths.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { isPlayList } from './playbook.js';
 import { loadYaml } from './search.js';
 

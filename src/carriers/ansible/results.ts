@@ -2,7 +2,7 @@ import { printedJoinWords } from '../../artifacts/join-command.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { getText, getTexts, scalar, type Data } from '../../values/data.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import type { Task } from './task.js';
 

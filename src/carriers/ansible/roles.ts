@@ -1,6 +1,6 @@
 import type { VariableLayer } from '../../artifacts/inventory.js';
 import { get, getItems, getText, type Data } from '../../values/data.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { withLayers, type Context } from './context.js';
 import { render } from './scope.js';
 import { findRole, isOwn, loadVariables, loadYaml, roleFiles } from './search.js';

@@ -6,7 +6,7 @@ import type { Span } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import type { Data } from '../../values/data.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { layerFrom, type Context } from './context.js';
 
 type Kind = 'files' | 'templates' | 'tasks' | 'vars';

@@ -1,7 +1,7 @@
 import { decode } from 'ini';
 import { folderOf, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 
 export interface ConfiguredSource {
   readonly path: string;

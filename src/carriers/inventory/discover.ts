@@ -3,7 +3,7 @@ import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
 import { firstLineOf } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { configuredSources, type ConfiguredSource } from './ansible-config.js';
 import { GroupTree } from './group-tree.js';
 import { readHostsFile, type HostsFile } from './hosts-file.js';

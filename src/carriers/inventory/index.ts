@@ -1,6 +1,6 @@
 import type { Inventory } from '../../artifacts/inventory.js';
 import type { Carrier } from '../carrier.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { discover } from './discover.js';
 
 export { hostNamed, magicVariable } from './magic.js';

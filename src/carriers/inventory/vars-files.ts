@@ -7,7 +7,7 @@ import { baseName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { compareStrings, groupBy } from '../../values/collections.js';
 import { entryOf, isNull } from '../../values/data.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { duplicateKeys } from './duplicate-keys.js';
 import { firstLineIn, syntaxFaults, UNKNOWN_LINE, YAML_NAME } from './hosts-file.js';
 

@@ -6,7 +6,7 @@ import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { compareStrings, groupBy, uniqueBy } from '../../values/collections.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { firstLineIn, readHostsFile } from './hosts-file.js';
 import { AnsibleInventory } from './inventory.js';
 import { isHostsFile, KUBERNETES_GROUP, mayBeHostsFile } from './recognise.js';

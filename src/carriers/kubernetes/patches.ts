@@ -3,7 +3,7 @@ import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { folderOf, joinPath } from '../../text/paths.js';
 import { get, getItems, getText, getTexts, type Data } from '../../values/data.js';
 import { opened } from '../../values/data-tree.js';
-import type { Workspace } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 
 export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 

@@ -1,0 +1,34 @@
+import type { Journal } from '../source/journal.js';
+import type { Repository } from '../source/repository.js';
+import { Text } from '../text/text.js';
+import { getOrCreate } from '../values/collections.js';
+import type { Carrier } from './carrier.js';
+
+/** What the unwrappers of one run have in common. */
+export class Workspace {
+  readonly #shared = new Map<unknown, unknown>();
+  readonly #texts = new Map<string, Text | undefined>();
+
+  constructor(
+    readonly repository: Repository,
+    /** The files that discovery chose. Others are read only when one of these names them. */
+    readonly entries: readonly string[],
+    readonly carriers: readonly Carrier[],
+    readonly journal: Journal,
+    /** The entries that are samples or backups. */
+    readonly isolated: ReadonlySet<string> = new Set(),
+  ) {}
+
+  /** Always the same object for one path, so that it is parsed once. */
+  textOf(path: string): Text | undefined {
+    return getOrCreate(this.#texts, path, () => {
+      const file = this.repository.read(path);
+      return file && Text.ofFile(file);
+    });
+  }
+
+  /** Computes something about the whole repository once, such as its inventories. */
+  shared<T>(compute: (workspace: Workspace) => T): T {
+    return getOrCreate(this.#shared, compute, () => compute(this)) as T;
+  }
+}
