@@ -35,7 +35,9 @@ export function targets(model: Model): Target[] {
     .filter((steps) => model.of(pinsByFolder).size > 0 || steps.some(namesKubespray));
   return [
     ...seen,
-    ...unseen.flatMap((steps) => (steps[0] ? [{ inventory: unseenInventory(steps[0]), runs: steps, excerpts: [] }] : [])),
+    ...unseen.flatMap((steps) =>
+      steps[0] ? [{ inventory: unseenInventory(steps[0]), runs: steps, excerpts: [] }] : [],
+    ),
   ];
 }
 
@@ -43,9 +45,13 @@ export function targets(model: Model): Target[] {
 function inventoriesInUse(model: Model, byInventory: ReadonlyMap<Inventory | undefined, readonly Run[]>): Inventory[] {
   const { inventories } = model.artifacts;
   const isRun = (inventory: Inventory): boolean => byInventory.get(inventory)?.some((run) => !isExcerpt(run)) ?? false;
-  const joined = [...byInventory.keys()].flatMap((one) => (one && isRun(one) && !inventories.includes(one) ? [one] : []));
+  const joined = [...byInventory.keys()].flatMap((one) =>
+    one && isRun(one) && !inventories.includes(one) ? [one] : [],
+  );
   const parts = new Set(joined.flatMap(({ sources }) => sources));
-  const single = inventories.filter((inventory) => isRun(inventory) || !inventory.sources.some((source) => parts.has(source)));
+  const single = inventories.filter(
+    (inventory) => isRun(inventory) || !inventory.sources.some((source) => parts.has(source)),
+  );
   return [...single, ...joined].filter((inventory) => isForKubespray(model, inventory));
 }
 
@@ -60,8 +66,11 @@ function sequences(runs: readonly Run[]): Run[][] {
   ]);
 }
 
+/** An upgrade that follows another step, and names a version of its own to compare. */
 function isProcedure(steps: readonly Run[]): boolean {
-  return steps.slice(1).some(({ action }) => action === 'upgrade');
+  const namesVersion = ({ pin, extraVars }: Run): boolean =>
+    pin?.state === 'known' || extraVars.layers.some(({ definitions }) => definitions.has('kube_version'));
+  return steps.slice(1).some((run) => run.action === 'upgrade' && namesVersion(run));
 }
 
 function saysSomething(run: Run): boolean {
