@@ -33,7 +33,9 @@ export default defineRule({
     const isConfigured = gap === 'datastore-token' && configs.length > 0;
     if (launch?.env.rest === 'inherited' && !isConfigured) restsOn('the caller may export it');
     if (gap !== 'installer-token') optional(settings.written(gap === 'server' ? 'server' : 'token'));
-    const isSetUpElsewhere = gap === 'everything' || (placement.flow.isolated && gap !== 'installer-token');
+    // A script that edits a config only if it finds one says nothing of the rest of it.
+    const isAnEdit = !launch && placement.guards.length > 0;
+    const isSetUpElsewhere = isAnEdit || gap === 'everything' || (placement.flow.isolated && gap !== 'installer-token');
     report({
       at: [...['server', 'datastore-endpoint'].map((name) => settings.options(name)[0]?.name), at],
       level: isSetUpElsewhere ? 'info' : 'error',

@@ -20,7 +20,7 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
     const other = fold(candidate);
     if (!mayBeWithin(limit, folded, other)) continue;
     const distance = editDistance(folded, other);
-    if (distance > limit) continue;
+    if (distance > limit || replacesAWord(folded, other, distance)) continue;
     best = candidate;
     limit = distance - 1;
   }
@@ -35,6 +35,16 @@ function mayBeWithin(edits: number, a: string, b: string): boolean {
     if (found === -1 || found > index + edits) missing++;
   }
   return missing <= edits;
+}
+
+/** `os-version` is no slip for `yq-version`, however alike the two are as a whole. */
+function replacesAWord(a: string, b: string, distance: number): boolean {
+  const [ours, theirs] = [a.split('-'), b.split('-')];
+  if (distance === 0 || ours.length !== theirs.length) return false;
+  return ours.some((word, index) => {
+    const other = theirs[index] ?? '';
+    return word !== other && editDistance(word, other) >= Math.max(word.length, other.length);
+  });
 }
 
 /** A suffix for a message: "; did you mean `x`?", or nothing. */

@@ -48,10 +48,11 @@ test.each([
   ['tls-sna', 'tls-san'],
   ['TLS_SAN', 'tls-san'],
   ['kublet-arg', 'kubelet-arg'],
+  ['os-version', undefined],
   ['debugger', undefined],
   ['lag', undefined],
 ])('the nearest name to %s is %s', (typed, meant) => {
-  expect(nearest(typed, ['tls-san', 'kubelet-arg', 'debug', 'log'])).toBe(meant);
+  expect(nearest(typed, ['tls-san', 'kubelet-arg', 'debug', 'log', 'yq-version'])).toBe(meant);
 });
 
 test('spanOf is the place of the trimmed slice', () => {

@@ -1,6 +1,7 @@
 import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
 import { foldersUpFrom, isInside } from '../../text/paths.js';
-import { groupBy } from '../../values/collections.js';
+import { groupBy, only } from '../../values/collections.js';
+import type { Guard } from '../../values/guard.js';
 import { hostNamed, inventoriesOf } from '../inventory/index.js';
 import type { Workspace } from '../workspace.js';
 import { fits } from './search.js';
@@ -73,4 +74,15 @@ export function inventoriesNear(
   const inUse = configured.length > 0 ? configured : nearest.filter(({ placement }) => !placement.flow.isolated);
   // Of samples, the largest shows the most.
   return inUse.length > 0 ? inUse : nearest.toSorted((a, b) => b.hosts.length - a.hosts.length).slice(0, 1);
+}
+
+const ROLE_WORDS = [/server|master|control/i, /agent|worker|minion/i];
+
+/** Without an inventory, only the names of their groups tell that two plays run on different machines. */
+export function roleGuards(pattern: string): Guard[] {
+  const included = termsOf(pattern).filter((term) => !term.startsWith('!'));
+  const arm = only(
+    included.map((term) => only(ROLE_WORDS.flatMap((words, index) => (words.test(term) ? [index] : [])))),
+  );
+  return arm === undefined ? [] : [{ condition: 'the role of a host', arm, selectsHost: true }];
 }

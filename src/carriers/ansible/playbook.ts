@@ -1,5 +1,5 @@
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
-import type { Placement } from '../../artifacts/placement.js';
+import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { folderOf } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
@@ -15,7 +15,7 @@ import {
   type Progress,
   type Target,
 } from './context.js';
-import { inventoriesNear, matchHosts, sampleOf, termsOf } from './hosts.js';
+import { inventoriesNear, matchHosts, roleGuards, sampleOf, termsOf } from './hosts.js';
 import { rolesBehind, withRoleVariables } from './roles.js';
 import { inherit, runDormant, runHandlers, runRoles, runTasks } from './runner.js';
 import { render } from './scope.js';
@@ -160,7 +160,7 @@ function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
   const targets = targetsOf(pattern, play, outer);
   const contextOf = (target: Target): Context => {
     const placement = {
-      ...outer.placement,
+      ...guardedBy(outer.placement, ...(target.host ? [] : roleGuards(pattern))),
       machine: target.host?.machine,
       cwd: LOCAL.test(pattern) ? outer.playbookFolder : undefined,
     };

@@ -24,7 +24,7 @@ const VIRTUALBOX_NAT_ADDRESS = '10.0.2.15';
 export const vagrantCarrier: Carrier = {
   name: 'Vagrantfile',
   file({ path, text, placement: outer }, unwrapper) {
-    if (path === undefined || baseName(path) !== 'Vagrantfile') return false;
+    if (path === undefined || !/^[Vv]agrantfile$/.test(baseName(path))) return false;
     const host = { ...outer, cwd: folderOf(path) };
     const common = new Interpreter(host, unwrapper).run(parseRuby(text).tree);
     const named = groupBy(

@@ -31,7 +31,7 @@ export function explainField(
   if (!home) return undefined;
   return home.owner === kind.value
     ? `it is a field of ${home.api}`
-    : `it belongs in a ${home.owner}, at \`${home.path}\``;
+    : `it belongs in the ${home.owner}, at \`${home.path}\``;
 }
 
 /** The entries that a later one of the same key replaces. */

@@ -44,5 +44,5 @@ export function installerScripts(model: Model): InstallerScript[] {
 /** Vagrant's shell provisioner and Ansible's templates rewrite line ends on the way. */
 function isRunAsSaved({ at: { file }, placement: { flow } }: Command): boolean {
   const isScript = /\.(ba)?sh$/.test(file.path) || (file.content.startsWith('#!') && !/\.(j2|ya?ml)$/.test(file.path));
-  return isScript && !baseName(flow.entry.path).startsWith('Vagrantfile');
+  return isScript && !/^[Vv]agrantfile/.test(baseName(flow.entry.path));
 }

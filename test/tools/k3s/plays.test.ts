@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { reported } from '../../support/lint.js';
+
+const playbook = (configHosts) => ({
+  'site.yml': `- hosts: ${configHosts}
+  tasks:
+    - copy: { dest: /etc/rancher/k3s/config.yaml, content: "tls-san: [api.example.com]" }
+- hosts: k3s_agents
+  tasks:
+    - shell: curl -sfL https://get.k3s.io | K3S_URL=https://api.example.com:6443 K3S_TOKEN={{ token }} sh -
+`,
+});
+
+test.each([
+  ['k3s_servers', []],
+  ['all:!k3s_servers', ['site.yml:3:61 error']],
+  ['k3s_servers:k3s_agents', ['site.yml:3:61 error']],
+  ['all', ['site.yml:3:61 error']],
+])('with no inventory, a config written on %s reaches the agents or not', (hosts, findings) => {
+  expect(reported('k3s/server-flag-on-agent', playbook(hosts))).toEqual(findings);
+});
+
+test('a script that only moves the join address needs no token', () => {
+  const script = `#!/bin/sh
+if [ ! -f /etc/rancher/k3s/config.yaml ]; then
+  echo "server: https://api.example.com:6443" > /etc/rancher/k3s/config.yaml
+fi
+`;
+  expect(reported('k3s/missing-token', { 'move.sh': script })).toEqual(['move.sh:3:9 info']);
+});
+
+test('a Vagrantfile may be named in lower case', () => {
+  const vagrantfile = `Vagrant.configure("2") do |config|
+  config.vm.provision "shell", inline: "k3s server --tls-sna a"
+end
+`;
+  expect(reported('k3s/unknown-flag', { vagrantfile })).toEqual(['vagrantfile:2:54 error']);
+});
