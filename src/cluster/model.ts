@@ -5,8 +5,7 @@ import { getOrCreate } from '../values/collections.js';
 import type { Known } from '../values/value.js';
 import type { VersionRange } from '../values/version.js';
 
-export const PRODUCTS = ['kubernetes', 'k3s', 'kubespray', 'coredns'] as const;
-export type Product = (typeof PRODUCTS)[number];
+export type Product = 'kubernetes' | 'k3s' | 'kubespray' | 'coredns';
 
 /** What the user told us, by flag or config, about the cluster that a file belongs to. */
 export interface Hints {

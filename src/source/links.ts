@@ -10,7 +10,7 @@ export type Found =
 
 export type Listed = Exclude<Found, { kind: 'folder' }>;
 
-export const LINK_LOOP: Listed = { kind: 'unread', problem: 'its links form a loop' };
+const LINK_LOOP: Listed = { kind: 'unread', problem: 'its links form a loop' };
 export const LINK_OUTSIDE: Listed = { kind: 'unread', problem: 'it is a link that leads out of what is being checked' };
 
 /** Lists the files of a linked folder under the link's name too, as the tools that read `group_vars` see them. */

@@ -9,7 +9,7 @@ export function dedent(text: Text): Text {
 }
 
 /** Takes up to `width` blanks off the start of each line. */
-export function outdent(text: Text, width: number): Text {
+function outdent(text: Text, width: number): Text {
   const lines = text.lines().map((line) => line.slice(Math.min(width, line.value.search(/[^ \t]|$/))));
   return Text.join(lines, '\n');
 }

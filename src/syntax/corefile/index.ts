@@ -2,8 +2,8 @@ import type { Text } from '../../text/text.js';
 import { isKnown, unknown, type Value } from '../../values/value.js';
 import { parseWords, unseen, wordOf, type Word } from './words.js';
 
-export const MAX_IMPORTS = 1000;
-export const MAX_IMPORTED_WORDS = 100_000;
+const MAX_IMPORTS = 1000;
+const MAX_IMPORTED_WORDS = 100_000;
 
 /** A line of a server block, with the braces that it opens. */
 export interface Directive {

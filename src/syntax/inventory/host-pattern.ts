@@ -4,7 +4,7 @@ import type { ReportProblem } from '../define-syntax.js';
 import type { Statement } from './statement.js';
 
 /** How many hosts the ranges of one file may stand for. */
-export const MAX_RANGE_HOSTS = 20_000;
+const MAX_RANGE_HOSTS = 20_000;
 
 const MAX_PATTERN_LENGTH = 1000;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';

@@ -7,7 +7,7 @@ import { HOLE_LINE_MARK } from './hole-lines.js';
 import { scalarText } from './scalar-text.js';
 
 /** Aliases share nodes, so a small file can stand for a huge tree that every later walk would have to visit. */
-export const MAX_ALIASED_NODES = 200_000;
+const MAX_ALIASED_NODES = 200_000;
 
 const HOLE_LINE_FOLLOWS = new RegExp(`(?:[ \\t]*(?:#.*)?\\n)*?[ \\t]*${HOLE_LINE_MARK}`, 'y');
 
