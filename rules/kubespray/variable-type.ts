@@ -1,6 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { clusterProfiles } from '../../src/tools/kubespray/profiles.js';
-import { getTexts, type Data } from '../../src/values/data.js';
+import { getTexts, hasMembers, type Data } from '../../src/values/data.js';
 import { typeScalar } from '../../src/values/scalar-type.js';
 
 interface Shape {
@@ -27,8 +27,7 @@ const SHAPES: readonly Shape[] = [
 
 /** Undefined for an empty value, which does no harm, and for a string that Ansible may turn into a collection. */
 function shapeOf(data: Data): string | undefined {
-  if (data.type !== 'scalar')
-    return (data.type === 'list' ? data.items : data.entries).length > 0 ? data.type : undefined;
+  if (data.type !== 'scalar') return hasMembers(data) ? data.type : undefined;
   const typed = typeScalar(data, 'ansible');
   return typeof typed === 'string' && !data.text.hasHoles && !/^\s*($|[[{])/.test(typed) ? 'string' : undefined;
 }

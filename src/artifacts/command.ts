@@ -32,6 +32,12 @@ export interface Environment {
 
 export const EMPTY_ENVIRONMENT: Environment = { variables: new Map(), rest: 'nothing', lost: [] };
 export const INHERITED_ENVIRONMENT: Environment = { ...EMPTY_ENVIRONMENT, rest: 'inherited' };
+export const UNSEEN_ENVIRONMENT: Environment = { ...EMPTY_ENVIRONMENT, rest: 'unseen' };
+
+export function withVariables(env: Environment, variables: readonly Variable[]): Environment {
+  const added = variables.map((variable) => [variable.name.value, variable] as const);
+  return { ...env, variables: new Map([...env.variables, ...added]) };
+}
 
 /** A script that is fetched from a URL and given to a shell, at once or from a saved copy. */
 export interface RemoteScript {

@@ -15,11 +15,6 @@ export function commandOf(
   return { at, placement, env, argv: words.map((word) => (word instanceof Text ? word : Text.derived(word, at))) };
 }
 
-export function withVariables(env: Environment, variables: readonly Variable[]): Environment {
-  const added = variables.map((variable) => [variable.name.value, variable] as const);
-  return { ...env, variables: new Map([...env.variables, ...added]) };
-}
-
 export function unknownText(written: string, reason: string, at: Span): Text {
   return Text.hole({ written, reason }, at);
 }

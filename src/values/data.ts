@@ -76,10 +76,19 @@ export function getEntries(data: Data | undefined, ...path: string[]): readonly 
   return found?.type === 'mapping' ? found.entries : [];
 }
 
+/** The items of a list, or anything else as a list of one. */
+export function itemsOrSelf(data: Data | undefined): readonly Data[] {
+  return data?.type === 'list' ? data.items : data ? [data] : [];
+}
+
+/** Whether any item or entry is written. */
+export function hasMembers(collection: List | Mapping): boolean {
+  return (collection.type === 'list' ? collection.items : collection.entries).length > 0;
+}
+
 /** The scalars of a list, or a lone scalar as a list of one. */
 export function getTexts(data: Data | undefined, ...path: string[]): Text[] {
-  const found = get(data, ...path);
-  return (found?.type === 'list' ? found.items : [found]).flatMap((item) => getText(item) ?? []);
+  return itemsOrSelf(get(data, ...path)).flatMap((item) => getText(item) ?? []);
 }
 
 /** What is at a path: absent only if no template could put it there. Null counts as absent. */

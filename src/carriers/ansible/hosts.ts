@@ -86,3 +86,8 @@ export function roleGuards(pattern: string): Guard[] {
   );
   return arm === undefined ? [] : [{ condition: 'the role of a host', arm, selectsHost: true }];
 }
+
+/** Whether a name stands for the machine that Ansible runs on. */
+export function isLocalhost(name: string): boolean {
+  return name === 'localhost' || name === '127.0.0.1';
+}

@@ -15,7 +15,7 @@ import {
   type Progress,
   type Target,
 } from './context.js';
-import { inventoriesNear, matchHosts, roleGuards, sampleOf, termsOf } from './hosts.js';
+import { inventoriesNear, isLocalhost, matchHosts, roleGuards, sampleOf, termsOf } from './hosts.js';
 import { rolesBehind, withRoleVariables } from './roles.js';
 import { inherit, runDormant, runHandlers, runRoles, runTasks } from './runner.js';
 import { render } from './scope.js';
@@ -23,8 +23,6 @@ import { findFile, findMatches, isOwn, loadVariables, loadYaml } from './search.
 import { listAt } from './task.js';
 
 const MAX_INVENTORIES = 12;
-
-const LOCAL = /^(localhost|127\.0\.0\.1)$/;
 
 export interface Invocation {
   readonly progress: Progress;
@@ -82,7 +80,7 @@ export function runPlays(plays: Data, invocation: Invocation, inventory: Invento
 /** An inventory of another project has none of the groups that the plays name. */
 function suits(inventory: Inventory, plays: Data): boolean {
   const patterns = getItems(plays).flatMap((play) => getTexts(play, 'hosts').map(({ value }) => value));
-  const named = patterns.filter((pattern) => !LOCAL.test(pattern) && !pattern.includes('{'));
+  const named = patterns.filter((pattern) => !isLocalhost(pattern) && !pattern.includes('{'));
   if (named.length === 0 || !inventory.hostsAreKnown) return true;
   return named.some((pattern) => matchHosts(inventory, pattern).length > 0);
 }
@@ -139,7 +137,7 @@ function targetsOf(pattern: string, play: Data, { run }: Context): Target[] {
   const mayHaveHosts =
     !inventory?.hostsAreKnown ||
     run.hasDynamicGroups ||
-    LOCAL.test(pattern) ||
+    isLocalhost(pattern) ||
     /^~/.test(pattern) ||
     pattern.includes(HOLE);
   return mayHaveHosts ? [standInFor(pattern, run)] : [];
@@ -162,7 +160,7 @@ function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
     const placement = {
       ...guardedBy(outer.placement, ...(target.host ? [] : roleGuards(pattern))),
       machine: target.host?.machine,
-      cwd: LOCAL.test(pattern) ? outer.playbookFolder : undefined,
+      cwd: isLocalhost(pattern) ? outer.playbookFolder : undefined,
     };
     return playContext(play, withLocals({ ...outer, target, placement }, playHosts(targets, play)));
   };

@@ -3,7 +3,7 @@ import { definitionIn } from '../../artifacts/variable-layer.js';
 import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
 import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
-import { getText, isNull, scalar, type Data } from '../../values/data.js';
+import { getText, hasMembers, isNull, scalar, type Data } from '../../values/data.js';
 import { firstSet, guessed, isKnown, known, unknown, ABSENT, type Value } from '../../values/value.js';
 import { hostNamed, magicVariable } from '../inventory/index.js';
 import { NO_LAYERS, type Context } from './context.js';
@@ -113,7 +113,7 @@ class Scope implements JinjaScope {
 
 function isEmpty(data: Data): boolean {
   if (data.type === 'scalar') return isNull(data) || data.text.length === 0;
-  return (data.type === 'list' ? data.items : data.entries).length === 0;
+  return !hasMembers(data);
 }
 
 /** The words of a condition, and of the templates behind them: the variables that it may depend on. */

@@ -1,4 +1,4 @@
-import type { Environment } from '../../artifacts/command.js';
+import { withVariables, type Environment } from '../../artifacts/command.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { joinPath } from '../../text/paths.js';
@@ -6,7 +6,7 @@ import { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts, type Data } from '../../values/data.js';
 import { looksLikeHostChoice } from '../../values/guard.js';
 import type { Carrier } from '../carrier.js';
-import { commandOf, variablesIn, withVariables } from '../steps.js';
+import { commandOf, variablesIn } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { RUNNER_ENVIRONMENT, startJob } from './job.js';
 

@@ -1,11 +1,10 @@
-import type { Environment } from '../../artifacts/command.js';
+import { withVariables, type Environment } from '../../artifacts/command.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
 import { get, getEntries, getText, getTexts, type Data } from '../../values/data.js';
 import { overlay } from '../../values/data-tree.js';
 import type { Carrier } from '../carrier.js';
 import { interpolate } from '../docker/interpolate.js';
-import { withVariables } from '../steps.js';
 import { RUNNER_ENVIRONMENT, startJob } from './job.js';
 
 /** Reads each job of a GitLab pipeline as a flow. */

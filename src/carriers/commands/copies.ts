@@ -5,7 +5,8 @@ import { baseName } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { expandGlob, peek, read, save, versionsOf } from './files.js';
+import { peek, read, save, versionsOf } from './files.js';
+import { expandGlob } from './glob.js';
 import { parseOptions, type Options } from './options.js';
 import type { Program, Programs } from './program.js';
 import { onHost } from './remote.js';
@@ -13,7 +14,8 @@ import { unknownLines } from './streams.js';
 
 /** Files in a folder that is copied whole. */
 const MAX_COPIED = 200;
-const WELL_KNOWN_FOLDER = /(^|\/)(\.{1,2}|~|tmp|root|etc|bin|opt|k3s|kubernetes|manifests|system|coredns|[\w.-]+\.d)$|\/$|^$/;
+const WELL_KNOWN_FOLDER =
+  /(^|\/)(\.{1,2}|~|tmp|root|etc|bin|opt|k3s|kubernetes|manifests|system|coredns|[\w.-]+\.d)$|\/$|^$/;
 
 interface Location {
   readonly path: Text;
@@ -33,13 +35,20 @@ function folderAt(unwrapper: Unwrapper, { path, placement }: Location): string |
 function isFolder(unwrapper: Unwrapper, target: Location, source: Text): boolean {
   const [name, sourceName] = [baseName(target.path.value), baseName(source.value)];
   if (name === sourceName || peek(unwrapper, target.path, target.placement)) return false;
-  const losesExtension = /\.(ya?ml|conf|service)$/.test(sourceName) && /^[\w-]+$/.test(name) && !/^(config|kubelet|Corefile|hosts)$/.test(name);
+  const losesExtension =
+    /\.(ya?ml|conf|service)$/.test(sourceName) &&
+    /^[\w-]+$/.test(name) &&
+    !/^(config|kubelet|Corefile|hosts)$/.test(name);
   return WELL_KNOWN_FOLDER.test(target.path.value) || losesExtension || folderAt(unwrapper, target) !== undefined;
 }
 
 function copyFile(unwrapper: Unwrapper, command: Command, from: Location, to: Location): void {
-  const versions = from.path.value === '/dev/stdin' && command.stdin ? [command.stdin] : versionsOf(unwrapper, from.path, from.placement);
-  if (versions.length === 0) save(unwrapper, to.path, { ...read(unwrapper, from.path, from.placement), history: [command] }, to.placement);
+  const versions =
+    from.path.value === '/dev/stdin' && command.stdin
+      ? [command.stdin]
+      : versionsOf(unwrapper, from.path, from.placement);
+  if (versions.length === 0)
+    save(unwrapper, to.path, { ...read(unwrapper, from.path, from.placement), history: [command] }, to.placement);
   for (const file of versions) {
     // A backup is nobody's input, and must not stand in for its original.
     if (/[.-](bak|backup|orig|old|save)\b[^/]*$/.test(to.path.value)) return;
@@ -54,10 +63,14 @@ function copyFolder(unwrapper: Unwrapper, command: Command, folder: string, from
   const prefix = folder === '' ? '' : `${folder}/`;
   const paths = unwrapper.workspace.repository.paths.filter((path) => path.startsWith(prefix));
   if (paths.length > MAX_COPIED) {
-    unwrapper.journal.notice(command.at.file.path, `a copied folder has more than ${MAX_COPIED} files; the copy was not followed`);
+    unwrapper.journal.notice(
+      command.at.file.path,
+      `a copied folder has more than ${MAX_COPIED} files; the copy was not followed`,
+    );
     return;
   }
-  for (const name of paths.map((path) => path.slice(prefix.length))) copyFile(unwrapper, command, within(from, name), within(to, name));
+  for (const name of paths.map((path) => path.slice(prefix.length)))
+    copyFile(unwrapper, command, within(from, name), within(to, name));
 }
 
 function copy(unwrapper: Unwrapper, command: Command, options: Options, locate: (path: Text) => Location): Location[] {
@@ -68,10 +81,16 @@ function copy(unwrapper: Unwrapper, command: Command, options: Options, locate: 
   const sources = options.operands
     .slice(0, folderOption ? undefined : -1)
     .map(locate)
-    .flatMap(({ path, placement }) => expandGlob(unwrapper, path, placement).map((match) => ({ path: match, placement })));
+    .flatMap(({ path, placement }) =>
+      expandGlob(unwrapper, path, placement).map((match) => ({ path: match, placement })),
+    );
   for (const source of sources) {
     const name = baseName(source.path.value);
-    const goesInside = folderOption !== undefined || sources.length > 1 || name.includes('*') || isFolder(unwrapper, target, source.path);
+    const goesInside =
+      folderOption !== undefined ||
+      sources.length > 1 ||
+      name.includes('*') ||
+      isFolder(unwrapper, target, source.path);
     const to = goesInside ? within(target, name) : target;
     const folder = folderAt(unwrapper, source);
     if (folder === undefined) copyFile(unwrapper, command, source, to);
@@ -117,7 +136,12 @@ const ln: Program = (command, args, unwrapper) => {
   if (!source || !path) return false;
   const target = { path, placement };
   const link = isFolder(unwrapper, target, source) ? within(target, baseName(source.value)) : target;
-  save(unwrapper, link.path, { text: unknownLines(source.display, 'a link', at), placement, history: [command] }, placement);
+  save(
+    unwrapper,
+    link.path,
+    { text: unknownLines(source.display, 'a link', at), placement, history: [command] },
+    placement,
+  );
   return false;
 };
 

@@ -5,7 +5,8 @@ import { inQuotes } from '../../syntax/shell/holes.js';
 import { Text } from '../../text/text.js';
 import { inherited } from '../shell/shell.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { edit, expandGlob, save, versionsOf } from './files.js';
+import { edit, save, versionsOf } from './files.js';
+import { expandGlob } from './glob.js';
 import { parseOptions } from './options.js';
 import { inputsOf } from './printers.js';
 import type { Program, Programs } from './program.js';
@@ -39,12 +40,16 @@ function filter(command: Command, paths: readonly Text[], unwrapper: Unwrapper, 
 
 const sed: Program = (command, args, unwrapper) => {
   // The suffix of `-i` is never a word of its own, except for the empty one that BSD wants.
-  const words = args.filter(({ length }) => length > 0).map((word) => word.match(/^(-[Ersn]*i)(?!E$|r$)./)?.groups[1] ?? word);
+  const words = args
+    .filter(({ length }) => length > 0)
+    .map((word) => word.match(/^(-[Ersn]*i)(?!E$|r$)./)?.groups[1] ?? word);
   const { operands, has, values } = parseOptions(words, /^(-[ef]|--(expression|file))$/);
   const given = values('-e', '--expression');
-  const [scripts, paths] = given.length > 0 || has('-f', '--file') ? [given, operands] : [operands.slice(0, 1), operands.slice(1)];
+  const [scripts, paths] =
+    given.length > 0 || has('-f', '--file') ? [given, operands] : [operands.slice(0, 1), operands.slice(1)];
   const isPlain = !has('-n', '--quiet', '-z', '-f', '--file');
-  const change: Change = (text) => (isPlain ? applySed(Text.join(scripts, '\n', command.at), has('-E', '-r', '--regexp-extended'), text) : undefined);
+  const change: Change = (text) =>
+    isPlain ? applySed(Text.join(scripts, '\n', command.at), has('-E', '-r', '--regexp-extended'), text) : undefined;
   if (has('-i', '--in-place')) editInPlace(command, paths, unwrapper, change);
   else filter(command, paths, unwrapper, change);
   return false;
@@ -66,20 +71,29 @@ const envsubst: Program = (command, args, unwrapper) => {
 /** Only `grep -v`, which is how comments are taken out of a file. Any other is a search, whose result is unknown. */
 const grep: Program = (command, args, unwrapper) => {
   const [source, ...paths] = parseOptions(args).operands;
-  const options = args.filter(({ value }) => value.startsWith('-')).map(({ value }) => value).join('');
-  const pattern = source && /^[-E]*v[-E]*$/.test(options) ? toRegExp(source.value, options.includes('E'), '/', '') : undefined;
+  const options = args
+    .filter(({ value }) => value.startsWith('-'))
+    .map(({ value }) => value)
+    .join('');
+  const pattern =
+    source && /^[-E]*v[-E]*$/.test(options) ? toRegExp(source.value, options.includes('E'), '/', '') : undefined;
   if (!pattern) return false;
   filter(command, paths, unwrapper, (text) => {
     const lines = text.lines();
     if (lines.some(({ length }) => length > MAX_LINE_LENGTH)) return undefined;
-    return Text.join(lines.filter((line) => line.hasHoles || !pattern.test(line.value)), '\n', text.at);
+    return Text.join(
+      lines.filter((line) => line.hasHoles || !pattern.test(line.value)),
+      '\n',
+      text.at,
+    );
   });
   return false;
 };
 
 /** Without a command, xargs puts its input on one line. */
 const xargs: Program = (command, args, unwrapper) => {
-  if (args.length === 0) filter(command, [], unwrapper, (text) => Text.concat([Text.join(splitWords(text), ' ', text.at), '\n']));
+  if (args.length === 0)
+    filter(command, [], unwrapper, (text) => Text.concat([Text.join(splitWords(text), ' ', text.at), '\n']));
   return false;
 };
 
@@ -88,7 +102,8 @@ const opaque =
   (inPlace: RegExp): Program =>
   (command, args, unwrapper) => {
     if (!args.some(({ value }) => inPlace.test(value))) return false;
-    const isPath = (word: Text): boolean => versionsOf(unwrapper, word, command.placement).length > 0 || /^\/[\w./-]+\w$/.test(word.value);
+    const isPath = (word: Text): boolean =>
+      versionsOf(unwrapper, word, command.placement).length > 0 || /^\/[\w./-]+\w$/.test(word.value);
     editInPlace(command, args.filter(isPath), unwrapper);
     return false;
   };

@@ -2,8 +2,6 @@ import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
-import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
-import { baseName, folderOf } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { MAX_TEXT_LENGTH } from '../shell/progress.js';
@@ -116,17 +114,4 @@ function blurLine(line: Text, other: string, hole: Text): Text {
   if (line.value === other) return line;
   const key = /^\s*(?:[\w.-]+(?:: |=)|- )?/.exec(line.value)?.[0] ?? '';
   return other.startsWith(key) ? Text.concat([line.slice(0, key.length), hole]) : hole;
-}
-
-/** The files of the repository that a wildcard in the last part of a path matches, or else the path itself. */
-export function expandGlob(unwrapper: Unwrapper, path: Text, placement: Placement): Text[] {
-  const pattern = baseName(path.value);
-  if (!hasWildcard(pattern) || pattern.includes(HOLE) || placement.flow.isolated) return [path];
-  const { repository } = unwrapper.workspace;
-  const folder = findInRepository(repository, path.value.includes('/') ? folderOf(path.value) || '/' : '.', placement);
-  const names = (folder === undefined ? [] : repository.children(folder)).map(baseName);
-  const matches = names.filter((name) => !name.startsWith('.') && matchesPattern(pattern, name));
-  return matches.length === 0
-    ? [path]
-    : matches.map((name) => Text.concat([path.slice(0, path.length - pattern.length), name]));
 }

@@ -1,5 +1,6 @@
 import type { Text } from '../../text/text.js';
-import { expandGlob, peek, use } from './files.js';
+import { peek, use } from './files.js';
+import { expandGlob } from './glob.js';
 import { parseOptions } from './options.js';
 import type { Program, Programs } from './program.js';
 
@@ -23,6 +24,7 @@ const kubectl: Program = ({ stdin, placement }, args, unwrapper) => {
 };
 
 /** `k3s kubectl ...` */
-const bundled: Program = (command, [first, ...args], unwrapper) => first?.value === 'kubectl' && kubectl(command, args, unwrapper);
+const bundled: Program = (command, [first, ...args], unwrapper) =>
+  first?.value === 'kubectl' && kubectl(command, args, unwrapper);
 
 export const APPLIERS: Programs = { kubectl, k3s: bundled, microk8s: bundled };

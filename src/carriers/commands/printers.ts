@@ -3,9 +3,10 @@ import type { FileArtifact } from '../../artifacts/file.js';
 import { hostnameAt } from '../../artifacts/placement.js';
 import { CHECKOUT } from '../../artifacts/repository-path.js';
 import { baseName, joinPath } from '../../text/paths.js';
-import { Text } from '../../text/text.js';
+import { HOLE, Text } from '../../text/text.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { append, expandGlob, read, save } from './files.js';
+import { append, read, save } from './files.js';
+import { expandGlob } from './glob.js';
 import { parseOptions } from './options.js';
 import type { Program, Programs } from './program.js';
 import { print, unknownOutput } from './streams.js';
@@ -62,7 +63,7 @@ const onPath = (compute: (path: Text, others: readonly Text[]) => Text | undefin
   });
 
 const dirname = onPath((path) => {
-  if (baseName(path.value).includes('\uE000')) return undefined;
+  if (baseName(path.value).includes(HOLE)) return undefined;
   const slash = path.value.replace(/\/$/, '').lastIndexOf('/');
   return slash > 0 ? path.slice(0, slash) : path.rewritten(slash === 0 ? '/' : '.');
 });

@@ -1,4 +1,11 @@
-import { EMPTY_ENVIRONMENT, type Environment, type Mount, type Variable } from '../../artifacts/command.js';
+import {
+  EMPTY_ENVIRONMENT,
+  UNSEEN_ENVIRONMENT,
+  withVariables,
+  type Environment,
+  type Mount,
+  type Variable,
+} from '../../artifacts/command.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseEnvFile } from '../../syntax/env-file.js';
@@ -6,7 +13,7 @@ import { spanKey, type Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { unknown, valueOf } from '../../values/value.js';
 import { copyInto } from '../copy.js';
-import { containerCommand, withVariables, type ContainerSettings } from '../steps.js';
+import { containerCommand, type ContainerSettings } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 
 const WORKING_FOLDER = /^\$[{( ]*(pwd|curdir|github[._]workspace|ci_project_dir)[}) ]*$/i;
@@ -75,9 +82,6 @@ function environmentOf({ envFiles, variables }: Container, host: Placement, unwr
   const files = envFiles
     .map((path) => unwrapper.open(path.value, host))
     .map((file) => file && parseEnvFile(file.text).tree);
-  const rest = files.every((file) => file && !file.open) ? 'nothing' : 'unseen';
-  return withVariables({ ...EMPTY_ENVIRONMENT, rest }, [
-    ...files.flatMap((file) => file?.variables ?? []),
-    ...variables,
-  ]);
+  const base = files.every((file) => file && !file.open) ? EMPTY_ENVIRONMENT : UNSEEN_ENVIRONMENT;
+  return withVariables(base, [...files.flatMap((file) => file?.variables ?? []), ...variables]);
 }

@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, UNSEEN_ENVIRONMENT, withVariables, type Environment } from '../../artifacts/command.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { findInRepository, resolveAgainst } from '../../artifacts/repository-path.js';
 import { parseDockerfile, type Instruction } from '../../syntax/dockerfile.js';
@@ -8,7 +8,7 @@ import { Text } from '../../text/text.js';
 import { getTexts } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
 import { copyInto } from '../copy.js';
-import { containerCommand, unknownText, variableOf, withVariables } from '../steps.js';
+import { containerCommand, unknownText, variableOf } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { interpolate } from './interpolate.js';
 
@@ -43,7 +43,7 @@ class Stage {
   readonly #image: Text;
   #placement: Placement;
   // The base image has variables of its own, and more are given when it is run.
-  #env: Environment = { ...EMPTY_ENVIRONMENT, rest: 'unseen' };
+  #env: Environment = UNSEEN_ENVIRONMENT;
   readonly #startup = new Map<string, Instruction>();
 
   constructor(

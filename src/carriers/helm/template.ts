@@ -2,7 +2,7 @@ import { parseGoTemplate, type GoNode } from '../../syntax/go-template.js';
 import { withoutChoices, type Fragment } from '../../syntax/template-variants.js';
 import { joinPath } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
-import { get, getText, type Data } from '../../values/data.js';
+import { get, getText, hasMembers, type Data } from '../../values/data.js';
 import { typeScalar } from '../../values/scalar-type.js';
 import type { Carrier } from '../carrier.js';
 import { renderingsOf } from '../renderings.js';
@@ -66,5 +66,5 @@ function render(nodes: readonly GoNode[], values: Data | undefined, depth: numbe
 
 function isTrue(value: Data): boolean {
   if (value.type === 'scalar') return Boolean(typeScalar(value, 'go'));
-  return (value.type === 'list' ? value.items : value.entries).length > 0;
+  return hasMembers(value);
 }

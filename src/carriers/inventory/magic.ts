@@ -4,6 +4,7 @@ import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { compareStrings, getOrCreate } from '../../values/collections.js';
 import { scalar, type Data, type Entry, type Mapping } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
 import { known, unknown, type Value } from '../../values/value.js';
 
 const shared = new WeakMap<Inventory, Mapping>();
@@ -36,7 +37,7 @@ export function magicVariable(
   }
   if (!/^(inventory_hostname(_short)?|group_names)$/.test(name)) return undefined;
   if (!host) return unknown('it differs from host to host');
-  if (name === 'group_names') return known(listOf(host.groups.toSorted(compareStrings), host.at));
+  if (name === 'group_names') return known(nameList(host.groups.toSorted(compareStrings), host.at));
   const isShort = name.endsWith('_short') && !/^[\d.]+$/.test(host.name);
   return known(word(isShort ? host.name.replace(/\..*/, '') : host.name, host.at), { at: host.at });
 }
@@ -45,8 +46,11 @@ function word(value: string, at: Span): Data {
   return scalar(Text.derived(value, at));
 }
 
-function listOf(names: readonly string[], at: Span): Data {
-  return { type: 'list', at, items: names.map((name) => word(name, at)) };
+function nameList(names: readonly string[], at: Span): Data {
+  return listOf(
+    names.map((name) => word(name, at)),
+    at,
+  );
 }
 
 /** Templates read few of the entries, so each value is worked out on first use. */

@@ -1,9 +1,15 @@
-import { EMPTY_ENVIRONMENT, type Environment, type Mount } from '../../artifacts/command.js';
+import {
+  EMPTY_ENVIRONMENT,
+  UNSEEN_ENVIRONMENT,
+  withVariables,
+  type Environment,
+  type Mount,
+} from '../../artifacts/command.js';
 import { podSpecOf } from '../../artifacts/manifest.js';
 import type { Text } from '../../text/text.js';
 import { entryOf, get, getItems, getText, lookup, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
-import { containerCommand, unknownText, withVariables } from '../steps.js';
+import { containerCommand, unknownText } from '../steps.js';
 
 const TEMPLATED = 'filled in by a template or a patch';
 
@@ -52,7 +58,7 @@ function expand(text: Text, env: Environment): Text {
 function environmentOf(container: Data): Environment {
   const listed = get(container, 'env');
   const isComplete = lookup(container, 'envFrom').state === 'absent' && (!listed || listed.type === 'list');
-  let env: Environment = { ...EMPTY_ENVIRONMENT, rest: isComplete ? 'nothing' : 'unseen' };
+  let env = isComplete ? EMPTY_ENVIRONMENT : UNSEEN_ENVIRONMENT;
   for (const item of getItems(listed)) {
     const name = getText(item, 'name');
     if (!name) continue;

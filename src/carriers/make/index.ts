@@ -1,9 +1,8 @@
-import { INHERITED_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import { INHERITED_ENVIRONMENT, withVariables, type Environment } from '../../artifacts/command.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { folderOf } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import type { Carrier } from '../carrier.js';
-import { withVariables } from '../steps.js';
 import { Makefile, type Target } from './makefile.js';
 
 const MAKEFILE = /(^|\/)(GNUm|[Mm])akefile$|\.mk$/;

@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT } from '../../artifacts/command.js';
+import { UNSEEN_ENVIRONMENT } from '../../artifacts/command.js';
 import { splitWords } from '../../syntax/shell/words.js';
 import { Text } from '../../text/text.js';
 import type { Carrier } from '../carrier.js';
@@ -66,7 +66,7 @@ export const nixCarrier: Carrier = {
       at: start.at,
       placement,
       argv,
-      env: { ...EMPTY_ENVIRONMENT, rest: 'unseen' },
+      env: UNSEEN_ENVIRONMENT,
       unit: 'k3s.service',
     });
     return true;

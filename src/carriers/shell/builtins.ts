@@ -1,5 +1,6 @@
 import { HOLE, Text } from '../../text/text.js';
-import { expandGlob, peek, use } from '../commands/files.js';
+import { peek, use } from '../commands/files.js';
+import { expandGlob } from '../commands/glob.js';
 import { parseOptions } from '../commands/options.js';
 import { print } from '../commands/streams.js';
 import { parseInteger } from './arithmetic.js';

@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT } from '../../artifacts/command.js';
+import { INHERITED_ENVIRONMENT } from '../../artifacts/command.js';
 import { namesOf, type FileArtifact } from '../../artifacts/file.js';
 import type { Carrier } from '../carrier.js';
 import { readUncalledFunctions } from './functions.js';
@@ -16,7 +16,7 @@ export const shellCarrier: Carrier = {
     if (!isClaimed(file)) return false;
     const origin = originOfCopy(file.text.value);
     if (origin !== undefined) unwrapper.journal.skip(file.text.at.file.path, `a copy of the installer at ${origin}`);
-    else unwrapper.execute({ text: scriptText(file), placement: file.placement, env: { ...EMPTY_ENVIRONMENT, rest: 'inherited' } });
+    else unwrapper.execute({ text: scriptText(file), placement: file.placement, env: INHERITED_ENVIRONMENT });
     return true;
   },
   script(script, unwrapper) {

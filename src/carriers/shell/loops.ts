@@ -1,7 +1,7 @@
 import type { Syntax } from '../../syntax/shell/index.js';
 import { hasWildcard } from '../../syntax/shell/pattern.js';
 import type { Text } from '../../text/text.js';
-import { expandGlob } from '../commands/files.js';
+import { expandGlob } from '../commands/glob.js';
 import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn, rejoining } from './branch.js';
 import { expandWords } from './expand.js';

@@ -1,5 +1,5 @@
 import { HOLE, Text } from '../../text/text.js';
-import type { Data } from '../../values/data.js';
+import { hasMembers, type Data } from '../../values/data.js';
 
 function quoted(text: Text): Text {
   return Text.concat([
@@ -23,7 +23,7 @@ export function toYaml(data: Data): Text {
 }
 
 function isInline(data: Data): boolean {
-  return data.type === 'scalar' || (!data.open && (data.type === 'list' ? data.items : data.entries).length === 0);
+  return data.type === 'scalar' || (!data.open && !hasMembers(data));
 }
 
 function yamlLines(data: Data): Text[] {

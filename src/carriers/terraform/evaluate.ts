@@ -4,19 +4,10 @@ import { Text } from '../../text/text.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
+import { literal, textOf } from '../evaluated.js';
 import { FUNCTIONS } from './functions.js';
 import { operate } from './operators.js';
-import {
-  fragmentsOf,
-  identityOf,
-  literal,
-  membersOf,
-  numberOf,
-  rendered,
-  textOf,
-  truthOf,
-  unknownValue,
-} from './value.js';
+import { fragmentsOf, identityOf, membersOf, numberOf, rendered, truthOf, unknownValue } from './value.js';
 
 /** What gives the names of an expression their meaning. */
 export interface Context {

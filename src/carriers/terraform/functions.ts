@@ -6,8 +6,9 @@ import { escapeRegExp, Text } from '../../text/text.js';
 import { compareStrings, uniqueBy } from '../../values/collections.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
+import { literal, primitive, textOf } from '../evaluated.js';
 import { toJson, toYaml } from './encode.js';
-import { fragmentsOf, identityOf, literal, membersOf, numberOf, primitive, rendered, textOf } from './value.js';
+import { fragmentsOf, identityOf, membersOf, numberOf, rendered } from './value.js';
 
 /** Undefined where the arguments do not decide the result. */
 type Builtin = (args: readonly Data[], source: Text) => Data | undefined;

@@ -3,9 +3,10 @@ import type { Block } from '../../syntax/hcl/tree.js';
 import type { Data } from '../../values/data.js';
 import { mappingOf } from '../../values/data-tree.js';
 import { unknown, valueOf } from '../../values/value.js';
+import { primitive, textOf } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
 import { addressOf, attributeOf, type Module } from './module.js';
-import { identityOf, membersOf, numberOf, primitive, textOf, unknownValue } from './value.js';
+import { identityOf, membersOf, numberOf, unknownValue } from './value.js';
 
 /** Past this, one instance with an unknown index stands for them all. */
 const MAX_INSTANCES = 12;

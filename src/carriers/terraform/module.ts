@@ -5,10 +5,11 @@ import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
+import { literal } from '../evaluated.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
 import { instancesOf } from './instances.js';
 import type { Project } from './project.js';
-import { identityOf, isRendered, literal, rendered, truthOf, unknownValue } from './value.js';
+import { identityOf, isRendered, rendered, truthOf, unknownValue } from './value.js';
 
 type Resolved = ReturnType<Context['resolve']>;
 

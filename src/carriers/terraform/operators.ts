@@ -1,6 +1,7 @@
 import type { Text } from '../../text/text.js';
 import { isHole, isNull, type Data } from '../../values/data.js';
-import { literal, numberOf, primitive, truthOf } from './value.js';
+import { literal, primitive } from '../evaluated.js';
+import { numberOf, truthOf } from './value.js';
 
 const ON_NUMBERS: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   '+': (a, b) => a + b,

@@ -1,20 +1,21 @@
-import { EMPTY_ENVIRONMENT, INHERITED_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, INHERITED_ENVIRONMENT, withVariables, type Environment } from '../../artifacts/command.js';
 import { manifestsIn } from '../../artifacts/manifest.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Block, Body } from '../../syntax/hcl/tree.js';
 import { decodeBase64 } from '../../text/base64.js';
 import { joinPath } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
-import { get, getItems, isHole, scalar, type Data } from '../../values/data.js';
+import { get, getItems, isHole, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { mappingOf } from '../../values/data-tree.js';
 import { isUserData, runUserData } from '../cloud-init/index.js';
 import { copyInto } from '../copy.js';
+import { literal, textOf } from '../evaluated.js';
 import { installChart, valuesIn, valuesSetBy } from '../helm/release.js';
-import { variablesIn, withVariables } from '../steps.js';
+import { variablesIn } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { instancesOf, machineOf, type Instance } from './instances.js';
 import { attributeOf, type Module } from './module.js';
-import { contentsOf, fragmentsOf, literal, membersOrSelf, rendered, textOf } from './value.js';
+import { contentsOf, fragmentsOf, rendered } from './value.js';
 
 const USER_DATA = /user[_-]?data|custom_data|startup[_-]script|cloud[_-]?init/;
 const HOLDS_TEXT = /<<|templatefile\(|\.rendered\b/;
@@ -113,7 +114,7 @@ class Resource {
       const read = (name: string): Data | undefined => this.#read(name, file);
       this.#upload(read('content'), literal(read('source')), read('destination'), placement);
     }
-    for (const command of membersOrSelf(this.#read('commands'))) this.#execute([command], placement, EMPTY_ENVIRONMENT);
+    for (const command of itemsOrSelf(this.#read('commands'))) this.#execute([command], placement, EMPTY_ENVIRONMENT);
   }
 
   #writeLocalFile(): void {
@@ -128,11 +129,11 @@ class Resource {
     if (kind === 'local-exec') {
       const cwd = joinPath(module.project.folder, literal(read('working_dir')) ?? '');
       const env = withVariables(INHERITED_ENVIRONMENT, variablesIn(read('environment')));
-      this.#execute(membersOrSelf(read('command')), { ...this.#local, cwd }, env);
+      this.#execute(itemsOrSelf(read('command')), { ...this.#local, cwd }, env);
     } else if (kind === 'remote-exec') {
-      const paths = membersOrSelf(read('script') ?? read('scripts'));
+      const paths = itemsOrSelf(read('script') ?? read('scripts'));
       const scripts = paths.flatMap((path) => module.callOnFile('file', [path]) ?? []).map((script) => [script]);
-      for (const lines of [membersOrSelf(read('inline')), ...scripts]) {
+      for (const lines of [itemsOrSelf(read('inline')), ...scripts]) {
         this.#execute(lines, this.#onMachine(provisioner), EMPTY_ENVIRONMENT);
       }
     } else if (kind === 'file') {
@@ -191,7 +192,7 @@ class Resource {
     });
     const hasMore = blocks.some(({ type }) => /^(dynamic|set_)/.test(type)) || (listed && isHole(listed));
     const layers = [
-      ...membersOrSelf(this.#read('values')).map((text) => valuesIn(textOf(text))),
+      ...itemsOrSelf(this.#read('values')).map((text) => valuesIn(textOf(text))),
       ...settings,
       ...(hasMore ? [undefined] : []),
     ];

@@ -5,6 +5,7 @@ import { withoutChoices, type Fragment } from '../../syntax/template-variants.js
 import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { isHole, scalar, type Data, type Scalar } from '../../values/data.js';
+import { literal, textOf } from '../evaluated.js';
 import { renderingsOf } from '../renderings.js';
 
 /** A string that remembers more than its text. */
@@ -28,17 +29,8 @@ export function unknownValue(source: Text, symbol?: string, reason = 'known only
   return scalar(Text.hole({ written, symbol, reason }, source.at));
 }
 
-export function textOf(data: Data): Text {
-  return data.type === 'scalar' ? data.text : Text.hole({ written: '(a collection)', reason: 'not a string' }, data.at);
-}
-
 export function fragmentsOf(data: Data): readonly Fragment[] {
   return isRendered(data) ? data.fragments : [textOf(data)];
-}
-
-/** The value of a string, number or boolean without holes. */
-export function literal(data: Data | undefined): string | undefined {
-  return data?.type === 'scalar' && !data.text.hasHoles ? data.text.value : undefined;
 }
 
 export function numberOf(data: Data | undefined): number | undefined {
@@ -49,10 +41,6 @@ export function numberOf(data: Data | undefined): number | undefined {
 export function truthOf(data: Data | undefined): boolean | undefined {
   const written = literal(data);
   return written === 'true' || written === 'false' ? written === 'true' : undefined;
-}
-
-export function primitive(value: number | boolean, source: Text): Scalar {
-  return scalar(source.rewritten(String(value)), true);
 }
 
 /** Equal for two values that are sure to be equal. */
@@ -74,8 +62,4 @@ export function membersOf(data: Data): { key: Data; value: Data }[] | undefined 
 export function contentsOf(value: Data, placement: Placement, journal: Journal): FileArtifact[] {
   const path = isRendered(value) ? value.path : undefined;
   return renderingsOf(fragmentsOf(value), value.at, placement, journal).map((rendering) => ({ ...rendering, path }));
-}
-
-export function membersOrSelf(value: Data | undefined): readonly Data[] {
-  return value?.type === 'list' ? value.items : value ? [value] : [];
 }

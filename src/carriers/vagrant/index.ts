@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT } from '../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, UNSEEN_ENVIRONMENT, withVariables } from '../../artifacts/command.js';
 import { guardedBy, type Machine, type MachineAddress, type Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
@@ -10,12 +10,13 @@ import { get, getEntries, getText, isHole, type Data } from '../../values/data.j
 import { unknown, valueOf } from '../../values/value.js';
 import type { Carrier } from '../carrier.js';
 import { copyInto } from '../copy.js';
-import { commandOf, withVariables } from '../steps.js';
+import { literal } from '../evaluated.js';
+import { commandOf } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { AnsibleProvisioners } from './ansible.js';
 import { Interpreter, type Setting } from './interpreter.js';
 import { provisionK3s } from './k3s-plugin.js';
-import { literal, textOf } from './methods.js';
+import { rubyText } from './methods.js';
 
 /** The address of the first interface of every VirtualBox machine. */
 const VIRTUALBOX_NAT_ADDRESS = '10.0.2.15';
@@ -130,14 +131,14 @@ function runShell(
   const [given, variables, path] = [option('args'), option('env'), getText(option('path'))];
   const args =
     given?.type === 'list'
-      ? given.items.map((item) => textOf(item).mapHoles((hole) => ({ ...hole, single: true })))
+      ? given.items.map((item) => rubyText(item).mapHoles((hole) => ({ ...hole, single: true })))
       : given
-        ? splitWords(textOf(given))
+        ? splitWords(rubyText(given))
         : [];
-  const base = variables && isHole(variables) ? ({ ...EMPTY_ENVIRONMENT, rest: 'unseen' } as const) : EMPTY_ENVIRONMENT;
+  const base = variables && isHole(variables) ? UNSEEN_ENVIRONMENT : EMPTY_ENVIRONMENT;
   const env = withVariables(
     base,
-    getEntries(variables).map(({ key, value }) => ({ name: key, value: textOf(value) })),
+    getEntries(variables).map(({ key, value }) => ({ name: key, value: rubyText(value) })),
   );
   if (path && /^https?:/.test(path.value)) {
     unwrapper.run({ ...commandOf([path, ...args], path.at, placement, env), remote: { url: path } });

@@ -6,8 +6,9 @@ import { scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
+import { primitive } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { applyMethod, ipAddress, matchOf, plain, textOf, truthOf, unknownValue } from './methods.js';
+import { applyMethod, ipAddress, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
 
 const MAX_STEPS = 100_000;
 
@@ -87,12 +88,12 @@ export class Interpreter {
     const { source } = node;
     switch (node.kind) {
       case 'literal':
-        return source.value === 'nil' ? plain('null', source) : scalar(source, true);
+        return source.value === 'nil' ? primitive('null', source) : scalar(source, true);
       case 'string':
         return scalar(
           Text.concat(
             node.parts.map((part) =>
-              part instanceof Text ? part : textOf(this.#data(part, scope)).usedAt(part.source.at),
+              part instanceof Text ? part : rubyText(this.#data(part, scope)).usedAt(part.source.at),
             ),
             source.at,
           ),
@@ -107,7 +108,7 @@ export class Interpreter {
           type: 'mapping',
           at: source.at,
           entries: node.pairs.map(([key, value]) => ({
-            key: textOf(this.#data(key, scope)),
+            key: rubyText(this.#data(key, scope)),
             value: this.#data(value, scope),
           })),
         };
@@ -127,7 +128,7 @@ export class Interpreter {
 
   #branch({ test, arms, source }: Extract<Node, { kind: 'if' }>, scope: Scope): RubyValue | undefined {
     const truth = truthOf(this.#data(test, scope));
-    if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? plain('null', source);
+    if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? primitive('null', source);
     const condition = test.source.value;
     for (const [arm, body] of arms.entries()) {
       this.#body(body, {
@@ -215,11 +216,11 @@ export class Interpreter {
     }
     if (owner === 'ENV' && name === 'fetch') return args()[1];
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
-    if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(textOf), '/', source.at));
+    if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
     if (owner === 'YAML' || owner === 'JSON') {
       const content = name.endsWith('_file') ? this.#read(args()[0]) : args()[0];
-      return content && parseYaml(textOf(content)).tree[0];
+      return content && parseYaml(rubyText(content)).tree[0];
     }
     const receiver = this.#evaluate(receiverNode, scope);
     if (receiver.type === 'recorder') {
@@ -268,7 +269,12 @@ export class Interpreter {
         : collection.entries.map(({ key, value }) => listOf([scalar(key), value], key.at));
     const results = items.map((item, index) => {
       const isSpread = item.type === 'list' && block.parameters.length > (name === 'each_with_index' ? 2 : 1);
-      const result = this.#invoke(block, [...(isSpread ? item.items : [item]), plain(index, source)], source, scope);
+      const result = this.#invoke(
+        block,
+        [...(isSpread ? item.items : [item]), primitive(index, source)],
+        source,
+        scope,
+      );
       return result && result.type !== 'recorder' ? result : unknownValue(source);
     });
     return name === 'map' ? listOf(results, source.at) : collection;
@@ -276,7 +282,7 @@ export class Interpreter {
 
   /** A template for Ruby to fill in is left to be read on its own. */
   #read(path: Data | undefined): Data | undefined {
-    const written = path && textOf(path).value;
+    const written = path && rubyText(path).value;
     const file =
       written === undefined || written.endsWith('.erb') ? undefined : this.unwrapper.open(written, this.placement);
     return file && scalar(file.text);

@@ -1,13 +1,13 @@
-import { EMPTY_ENVIRONMENT, type Environment } from '../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, UNSEEN_ENVIRONMENT, withVariables, type Environment } from '../../artifacts/command.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { parseEnvFile } from '../../syntax/env-file.js';
 import { splitWords } from '../../syntax/shell/words.js';
 import { Text } from '../../text/text.js';
 import { getText, type Data } from '../../values/data.js';
-import { commandOf, variablesIn, withVariables } from '../steps.js';
+import { commandOf, variablesIn } from '../steps.js';
 import { toYaml } from '../terraform/encode.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { textOf } from './methods.js';
+import { rubyText } from './methods.js';
 
 /** The `k3s` provisioner of the plugin vagrant-k3s writes a config and runs the installer. */
 export function provisionK3s(
@@ -20,7 +20,7 @@ export function provisionK3s(
   const destination = getText(option('config_path'))?.value ?? '/etc/rancher/k3s/config.yaml';
   if (config) unwrapper.write({ text: getText(config) ?? toYaml(config), placement, destination });
   const url = getText(option('installer_url')) ?? source.rewritten('https://get.k3s.io');
-  const words = args?.type === 'list' ? args.items.map(textOf) : args ? splitWords(textOf(args)) : [];
+  const words = args?.type === 'list' ? args.items.map(rubyText) : args ? splitWords(rubyText(args)) : [];
   unwrapper.run({ ...commandOf([url, ...words], source.at, placement, environmentOf(option('env'))), remote: { url } });
 }
 
@@ -28,7 +28,7 @@ export function provisionK3s(
 function environmentOf(env: Data | undefined): Environment {
   if (!env || env.type === 'mapping') return withVariables(EMPTY_ENVIRONMENT, variablesIn(env));
   const { variables, open } = parseEnvFile(
-    env.type === 'list' ? Text.join(env.items.map(textOf), '\n', env.at) : env.text,
+    env.type === 'list' ? Text.join(env.items.map(rubyText), '\n', env.at) : env.text,
   ).tree;
-  return withVariables({ ...EMPTY_ENVIRONMENT, rest: open ? 'unseen' : 'nothing' }, variables);
+  return withVariables(open ? UNSEEN_ENVIRONMENT : EMPTY_ENVIRONMENT, variables);
 }

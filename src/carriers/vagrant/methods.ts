@@ -2,11 +2,9 @@ import { isSearchable, pythonRegExp } from '../../syntax/jinja/python-regex.js';
 import { Text } from '../../text/text.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
+import { literal, primitive, textOf } from '../evaluated.js';
 
 const MAX_RANGE = 256;
-
-export const plain = (value: string | number | boolean, source: Text): Data =>
-  scalar(source.rewritten(String(value)), true);
 
 export function unknownValue(source: Text): Data {
   return scalar(
@@ -15,13 +13,9 @@ export function unknownValue(source: Text): Data {
 }
 
 /** As `to_s` gives it. */
-export function textOf(value: Data): Text {
-  if (value.type !== 'scalar') return Text.hole({ written: '(a collection)', reason: 'not a string' }, value.at);
-  return isNull(value) ? value.text.rewritten('') : value.text;
-}
-
-export function literal(value: Data | undefined): string | undefined {
-  return value?.type === 'scalar' && !value.text.hasHoles ? value.text.value : undefined;
+export function rubyText(value: Data): Text {
+  const text = textOf(value);
+  return isNull(value) ? text.rewritten('') : text;
 }
 
 export function truthOf(value: Data): boolean | undefined {
@@ -38,7 +32,7 @@ function numberOf(value: Data | undefined): number | undefined {
 function range(from: number, to: number, source: Text): Data | undefined {
   if (to - from > MAX_RANGE) return undefined;
   return listOf(
-    Array.from({ length: to - from + 1 }, (_, index) => plain(from + index, source)),
+    Array.from({ length: to - from + 1 }, (_, index) => primitive(from + index, source)),
     source.at,
   );
 }
@@ -47,7 +41,7 @@ function onNumbers(a: number, name: string, b: number, source: Text): Data | und
   if (name === '..' || name === 'upto' || name === '...') return range(a, name === '...' ? b - 1 : b, source);
   const results = { '+': a + b, '-': a - b, '*': a * b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b };
   const result = new Map(Object.entries(results)).get(name);
-  return result === undefined ? undefined : plain(result, source);
+  return result === undefined ? undefined : primitive(result, source);
 }
 
 const IP_ADDRESS = 'IPAddr';
@@ -67,7 +61,7 @@ function format(template: Text, values: readonly Data[], source: Text): Data | u
   if (/%(?!s|(0\d)?d)/.test(template.value)) return undefined;
   let used = 0;
   const filled = template.replaceAll(/%(?:s|(0\d)?d)/, ({ groups }) => {
-    const text = textOf(values[used++] ?? unknownValue(source));
+    const text = rubyText(values[used++] ?? unknownValue(source));
     return groups[1] && !text.hasHoles ? text.value.padStart(Number(groups[1].value), '0') : text;
   });
   return scalar(filled);
@@ -79,15 +73,15 @@ export function matchOf(subject: Data, literal: Text): Data | undefined {
   const pattern = written === undefined || written.includes('#{') ? undefined : pythonRegExp(written);
   if (!pattern || subject.type !== 'scalar' || !isSearchable(subject.text)) return undefined;
   const groups = subject.text.match(pattern)?.groups;
-  if (!groups) return plain('null', literal);
+  if (!groups) return primitive('null', literal);
   return listOf(
-    groups.map((group) => (group ? scalar(group) : plain('null', literal))),
+    groups.map((group) => (group ? scalar(group) : primitive('null', literal))),
     subject.at,
   );
 }
 
 function onString(text: Text, name: string, argument: Data | undefined, source: Text): Data | undefined {
-  if (name === '+' && argument) return scalar(Text.concat([text, textOf(argument)]));
+  if (name === '+' && argument) return scalar(Text.concat([text, rubyText(argument)]));
   if (name === 'strip' || name === 'chomp') return scalar(text.trim());
   if (name === 'to_i' && /^\d+$/.test(text.value)) return scalar(text, true);
   const separator = literal(argument);
@@ -97,15 +91,15 @@ function onString(text: Text, name: string, argument: Data | undefined, source: 
       text.split(separator).map((part) => scalar(part)),
       source.at,
     );
-  if (name === 'empty?') return plain(text.length === 0, source);
+  if (name === 'empty?') return primitive(text.length === 0, source);
   const [from, to] = argument?.type === 'list' ? [argument.items[0], argument.items.at(-1)].map(numberOf) : [];
   return name === '[]' && from !== undefined && to !== undefined ? scalar(text.slice(from, to + 1)) : undefined;
 }
 
 function onList(items: readonly Data[], name: string, argument: Data | undefined, source: Text): Data | undefined {
-  if (name === 'length' || name === 'size') return plain(items.length, source);
+  if (name === 'length' || name === 'size') return primitive(items.length, source);
   if (name === 'captures') return listOf(items.slice(1), source.at);
-  if (name === 'join') return scalar(Text.join(items.map(textOf), literal(argument) ?? '', source.at));
+  if (name === 'join') return scalar(Text.join(items.map(rubyText), literal(argument) ?? '', source.at));
   if (name === '+' && argument?.type === 'list') return listOf([...items, ...argument.items], source.at);
   const index = name === 'first' ? 0 : name === 'last' ? -1 : name === '[]' ? numberOf(argument) : undefined;
   return index === undefined ? undefined : items.at(index);
@@ -119,13 +113,15 @@ export function applyMethod(
   source: Text,
 ): Data | undefined {
   if (name === 'freeze' || name === 'to_a' || name === 'dup') return receiver;
-  if (name === 'to_s' || name === 'to_sym') return scalar(textOf(receiver));
+  if (name === 'to_s' || name === 'to_sym') return scalar(rubyText(receiver));
   const [truth, a, b] = [truthOf(receiver), numberOf(receiver), numberOf(argument)];
   if (name === '!' || name === 'nil?')
-    return truth === undefined ? undefined : plain(name === '!' ? !truth : isNull(receiver), source);
+    return truth === undefined ? undefined : primitive(name === '!' ? !truth : isNull(receiver), source);
   if (name === '==' || name === '===' || name === '!=') {
     const [left, right] = [literal(receiver), literal(argument)];
-    return left === undefined || right === undefined ? undefined : plain((left === right) === (name !== '!='), source);
+    return left === undefined || right === undefined
+      ? undefined
+      : primitive((left === right) === (name !== '!='), source);
   }
   if (a !== undefined && name === 'times') return range(0, a - 1, source);
   if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);
@@ -141,5 +137,5 @@ export function applyMethod(
       : undefined;
   const key = name === '[]' || name === 'fetch' ? literal(argument) : undefined;
   if (key === undefined) return undefined;
-  return entryOf(receiver, key)?.value ?? (receiver.open ? undefined : (fallback ?? plain('null', source)));
+  return entryOf(receiver, key)?.value ?? (receiver.open ? undefined : (fallback ?? primitive('null', source)));
 }

@@ -2,16 +2,12 @@ import { manifestsIn } from '../../../artifacts/manifest.js';
 import { combine } from '../../../syntax/jinja/filters/collection.js';
 import { renderTemplate } from '../../../syntax/jinja/index.js';
 import { Text } from '../../../text/text.js';
-import { get, getText, getTexts, scalar, type Data, type Mapping } from '../../../values/data.js';
+import { get, getText, getTexts, itemsOrSelf, scalar, type Data, type Mapping } from '../../../values/data.js';
 import { peek, use } from '../../commands/files.js';
 import { installChart, valuesIn, valuesSetBy } from '../../helm/release.js';
 import { scopeOf } from '../scope.js';
 import { sourceFile, writeVariants } from './files.js';
 import type { Module, Modules, Step } from './step.js';
-
-function membersOf(data: Data | undefined): readonly Data[] {
-  return data?.type === 'list' ? data.items : data ? [data] : [];
-}
 
 /** The module's own `kind`, `name` and so on fill in what a definition leaves out. */
 function completed(step: Step, definition: Data): Data {
@@ -30,7 +26,7 @@ function completed(step: Step, definition: Data): Data {
 const k8s: Module = (step) => {
   const { unwrapper, placement, context } = step;
   if (step.removes) return;
-  for (const definition of membersOf(step.data('definition', 'resource_definition', 'inline'))) {
+  for (const definition of itemsOrSelf(step.data('definition', 'resource_definition', 'inline'))) {
     if (definition.type === 'scalar') unwrapper.write({ text: definition.text, placement });
     else for (const manifest of manifestsIn(completed(step, definition), placement)) unwrapper.apply(manifest);
   }
@@ -38,7 +34,7 @@ const k8s: Module = (step) => {
   const isElsewhere = source && (/^https?:/.test(source.value) || peek(unwrapper, source, placement));
   if (source && isElsewhere) step.run('kubectl', 'apply', '-f', source);
   else if (source) unwrapper.write(sourceFile(step, source, 'files'));
-  for (const template of membersOf(step.data('template'))) {
+  for (const template of itemsOrSelf(step.data('template'))) {
     const name = getText(get(template, 'path') ?? template);
     const file = name && sourceFile(step, name, 'templates');
     if (file) writeVariants(unwrapper, renderTemplate(file.text, scopeOf(context)), file);
@@ -54,10 +50,10 @@ const helm: Module = (step) => {
     use(unwrapper, file);
     return valuesIn(file.text);
   });
-  const inline = membersOf(step.data('values', 'release_values')).map((data) =>
+  const inline = itemsOrSelf(step.data('values', 'release_values')).map((data) =>
     data.type === 'scalar' ? valuesIn(data.text) : data,
   );
-  const set = membersOf(step.data('set_values')).flatMap((item) => {
+  const set = itemsOrSelf(step.data('set_values')).flatMap((item) => {
     const assignment = getText(item, 'value');
     return assignment ? valuesSetBy(assignment, getText(item, 'value_type')?.value === 'string') : [undefined];
   });

@@ -10,6 +10,7 @@ import type { Unwrapper } from '../../unwrapper.js';
 import { flagOf } from '../conditions.js';
 import type { Context } from '../context.js';
 import { hostNamed } from '../../inventory/index.js';
+import { isLocalhost } from '../hosts.js';
 import { render } from '../scope.js';
 import type { Task } from '../task.js';
 
@@ -91,7 +92,7 @@ function delegated(context: Context): Placement {
   const { delegate, placement, run, playbookFolder } = context;
   const name = delegate && getText(render(delegate, context));
   if (!name) return placement;
-  const isLocal = /^(localhost|127\.0\.0\.1)$/.test(name.value);
+  const isLocal = isLocalhost(name.value);
   return {
     ...placement,
     machine: hostNamed(run.inventory, name.value)?.machine ?? (isLocal ? undefined : unlistedHost(name)),
