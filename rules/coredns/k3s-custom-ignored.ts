@@ -8,14 +8,14 @@ export default defineRule({
   level: 'warning',
   summary: 'k3s does not read this part of `coredns-custom`',
   details:
-    'k3s mounts `kube-system/coredns-custom` and imports its keys by suffix: `*.server` at the top level (from 1.23.1 and late 1.22 patches), and `*.override` into the root block (from 1.24.15, 1.25.11, 1.26.6 and 1.27.3). Other keys are plain files. The rule needs k3s in the repository, with its CoreDNS enabled.',
+    'k3s mounts `kube-system/coredns-custom` and imports its keys by suffix: `*.server` at the top level (from 1.23.1 and late 1.22 patches), and `*.override` into the root block (from 1.24.15, 1.25.11, 1.26.6 and 1.27.3). Other keys are plain files. The rule needs k3s in the repository, with its CoreDNS enabled, or the ConfigMap in the `server/manifests` folder of k3s.',
   symptom: 'Nothing is logged, and the setting has no effect.',
   remedy:
     'End the key in `.server` for whole server blocks or `.override` for plugin lines, use the namespace `kube-system`, or upgrade k3s.',
   evidence: ['k3s-io/k3s manifests/coredns.yaml', 'https://github.com/k3s-io/k3s/issues/5312'],
   on: customConfigs,
-  check({ cluster, foreignNamespace, keys }, { report }) {
-    if (!cluster) return;
+  check({ isForK3s, foreignNamespace, keys }, { report }) {
+    if (!isForK3s) return;
     if (foreignNamespace)
       report({
         at: foreignNamespace,

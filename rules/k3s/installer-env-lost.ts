@@ -1,11 +1,8 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { listed } from '../../src/text/wording.js';
 import { movingAfterPipe } from '../../src/tools/k3s/edits.js';
-import { FLAGS } from '../../src/tools/k3s/flags.js';
-import { missedVariables } from '../../src/tools/k3s/launch/installer.js';
-import { k3sRuns } from '../../src/tools/k3s/run.js';
+import { installerLosses } from '../../src/tools/k3s/lost-variables.js';
 import { groupBy } from '../../src/values/collections.js';
-import { isWritten } from '../../src/values/value.js';
 
 const CAUSES = {
   'other-command-in-pipeline': [
@@ -17,6 +14,10 @@ const CAUSES = {
     'dropped by sudo',
     'Assign the variable after `sudo`, or leave out `sudo`: the installer calls it itself.',
   ],
+  'left-behind': [
+    'set on this machine and not on the remote one',
+    'Assign the variable inside the remote command, in front of `sh`.',
+  ],
 } as const;
 
 export default defineRule({
@@ -24,17 +25,13 @@ export default defineRule({
   level: 'error',
   summary: 'a variable for the installer does not reach it',
   details:
-    'In `VAR=x curl ... | sh -` the variable goes to curl. One that is never exported stays in the script, and sudo drops all that was set before it. Losing `K3S_URL` is an error; any other loss is a warning, as is a loss through sudo, which may be set up to keep variables. The rule is quiet where the variable is only there to be expanded, or the setting arrives another way.',
+    'In `VAR=x curl ... | sh -` the variable goes to curl. One that is never exported stays in the script or in make, and sudo and ssh drop all that was set before them. Losing `K3S_URL` is an error; any other loss is a warning, as is a loss through sudo or ssh, which may be set up to keep variables. The rule is quiet where the variable is only there to be expanded, or the setting arrives another way.',
   symptom: 'The install succeeds, but a worker starts a cluster of its own, or the flags and the version are ignored.',
   remedy: 'Assign the variable directly in front of `sh`.',
   evidence: ['k3s-io/k3s install.sh'],
   fixable: true,
-  on: k3sRuns,
-  check({ launch, settings }, { report }) {
-    if (launch?.by !== 'installer') return;
-    const arrivesOtherwise = (name: string): boolean =>
-      FLAGS.some((flag) => flag.env === name && isWritten(settings.written(flag.name)));
-    const missed = missedVariables(launch).filter(({ name }) => !arrivesOtherwise(name.value));
+  on: installerLosses,
+  check({ at, missed }, { report }) {
     for (const [why, variables] of groupBy(missed, (variable) => variable.why)) {
       const names = variables.map(({ name }) => name).sort((a, b) => a.at.start - b.at.start);
       const [first] = names;
@@ -43,9 +40,9 @@ export default defineRule({
       const subject = `${listed(names.map(({ value }) => `\`${value}\``))} ${names.length > 1 ? 'are' : 'is'}`;
       report({
         at: names,
-        level: losesUrl && why !== 'dropped-by-sudo' ? 'error' : 'warning',
+        level: losesUrl && why !== 'dropped-by-sudo' && why !== 'left-behind' ? 'error' : 'warning',
         message: `${subject} ${cause}, so the installer ${losesUrl ? 'sets up a node that joins nothing' : 'runs without'}`,
-        related: [{ at: launch.at, message: 'the installer runs here' }],
+        related: [{ at, message: 'the installer runs here' }],
         remedy,
         fix: first && why === 'other-command-in-pipeline' ? movingAfterPipe(first) : undefined,
       });

@@ -9,14 +9,14 @@ export default defineRule({
   level: 'error',
   summary: 'an upgrade Plan waits for ever, or selects no node',
   details:
-    'A `prepare` step waits until the named Plan exists and all servers run exactly the version of the waiting Plan, so an agent Plan that is ahead never starts. One that is behind may be a staged upgrade, and is advice. A Plan also needs a `version` or a `channel`. These are warnings: waiting for a name that the server Plan does not have, a `concurrency` of 0, which is the default, and selecting by the `master` role label, which k3s no longer sets from 1.34 on. Plans that a Kustomization may patch are left alone.',
+    'A `prepare` step waits until the named Plan exists and all servers run exactly the version of the waiting Plan, so an agent Plan that is ahead never starts. One that is behind may be a staged upgrade, and is advice. A Plan also needs a `version` or a `channel`. These are warnings: waiting for a name that the server Plan does not have, or for a Plan in another namespace, a `concurrency` of 0, which is the default, and selecting by the `master` role label, which k3s no longer sets from 1.34 on. Plans that a Kustomization may patch are left alone.',
   symptom: 'Upgrade pods stay in Init or Pending, or none is created.',
   remedy:
     'Give the server and agent Plans one version, a `concurrency`, and selectors on `node-role.kubernetes.io/control-plane`.',
   errors: [/Waiting for all (control-plane|master) nodes to be upgraded/i, /missing channel and version/],
   evidence: ['k3s-io/k3s-upgrade scripts/upgrade.sh', 'rancher/system-upgrade-controller pkg/upgrade/plan/plan.go'],
   on: plansWithPeers,
-  check({ plan, peers }, { report }) {
+  check({ plan, peers, foreign }, { report }) {
     const { at, version, target, concurrency, waitsFor, labels } = plan;
     if (target.state === 'absent')
       report({ at, message: 'this Plan has neither a `version` nor a `channel`', aspect: 'target' });
@@ -39,7 +39,16 @@ export default defineRule({
     if (!waitsFor || waitsFor.hasHoles || plan.mayBePatched || peers.some(({ name }) => name?.hasHoles)) return;
     const awaited = peers.find(({ name }) => name?.value === waitsFor.value);
     const forServers = peers.find(isForServers);
-    if (!awaited && forServers) {
+    const namesake = foreign.find(({ name }) => name?.value === waitsFor.value);
+    if (!awaited && namesake?.namespace) {
+      report({
+        at: waitsFor,
+        level: 'warning',
+        message: `${waitsFor.value} is in the namespace ${namesake.namespace.value}, and \`prepare\` looks only in its own`,
+        related: [{ at: namesake.namespace, message: 'the namespace of the awaited Plan' }],
+        remedy: 'Put both Plans in the namespace of the controller.',
+      });
+    } else if (!awaited && forServers) {
       report({
         at: waitsFor,
         level: 'warning',

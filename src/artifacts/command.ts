@@ -13,7 +13,7 @@ export interface Variable {
 
 /** An assignment that its author may have meant for a command, and that does not reach it. */
 export interface LostVariable extends Variable {
-  readonly why: 'not-exported' | 'other-command-in-pipeline' | 'dropped-by-sudo';
+  readonly why: 'not-exported' | 'other-command-in-pipeline' | 'dropped-by-sudo' | 'left-behind';
   /** It is expanded somewhere, so it has a use even though it is lost. */
   readonly isExpanded: boolean;
 }

@@ -4,6 +4,9 @@ const NAME =
   '(?:[-_]?(?:value|id|hash|b64|base64|\\d+))?';
 const VALUE = String.raw`(?:\\?"([^"\n]{1,4096})|'([^'\n]{1,4096})|\u201c([^\u201d\n]{1,200})|((?:\$?\{\{[^\n}]{0,200}\}\}|[^\s"'\x60])+))`;
 const LINE_BREAK = String.raw`[ \t]{0,80}\n[ \t]{0,80}`;
+const SECRET_FILE = String.raw`["']?[^\s"'|;&<>]{0,200}${NAME}(?:[-_.](?:file|txt|key))?["']?(?![\w./-])`;
+const TEE = String.raw`(?:sudo {1,8})?tee {1,8}(?:-[-\w]{1,20} {1,8}){0,2}`;
+const PRINTED = String.raw`(?:\\?"([^"\n]{1,4096})"|'([^'\n]{1,4096})'|([^\s"'|<>]{1,4096}))`;
 
 /** In each pattern, whichever group matches is the secret. These are safe to use on a sentence. */
 const ANYWHERE: readonly RegExp[] = [
@@ -35,6 +38,14 @@ const IN_CODE: readonly RegExp[] = [
   new RegExp(String.raw`^[ \t]{0,80}[\w-]{0,40}${NAME}(?::| {1,80})([^\s:=]\S*)$`, 'dgim'), // its separator mistyped
   new RegExp(String.raw`\bansible_\w{0,20}${NAME}=[^\s"']{0,200}((?: [^\s=]{1,200}(?!\S)){1,8})`, 'dg'), // its quotes forgotten
   new RegExp(String.raw`\b(?:sshpass|(?:docker|podman|nerdctl|registry) login\b.{0,200}?) +-p *${VALUE}`, 'dg'),
+  new RegExp(
+    String.raw`\b(?:echo|printf) {1,8}(?:-[neE]{1,3} {1,8}|["']?%s(?:\\n)?["']? {1,8})?${PRINTED}[\s\\]{0,80}(?:>>? {0,8}|\|[\s\\]{0,80}${TEE})${SECRET_FILE}`,
+    'dgi',
+  ),
+  new RegExp(
+    String.raw`(?:> {0,8}|\b${TEE})${SECRET_FILE}(?: {0,8}> ?/dev/null)? {0,8}<<(?:< {0,8}|[-\w"' ]{1,40}${LINE_BREAK})${VALUE}`,
+    'dgi',
+  ),
   /(?<!\S)(?:-u|--user|--creds)[ =]["']?[^\s:"']{1,200}:(?!\d+\s)([^\s"']+)/dg,
   /PRIVATE KEY-----([^-]{1,20000})/dg,
 ];

@@ -30,6 +30,12 @@ test.each([
   'mysql://k3s:hunter2@tcp(db.test:3306)/k3s',
   'sshpass -p hunter2 ssh a',
   'curl -u admin:hunter2 a.test',
+  'echo hunter2 > /var/lib/rancher/k3s/server/token',
+  'echo -n "one hunter2" >>"$DIR/node-token"',
+  "printf '%s\\n' 'hunter2' | sudo tee -a /etc/k3s/token.txt > /dev/null",
+  'echo hunter2 \\\n  | tee db_password',
+  'sudo tee /etc/k3s/token >/dev/null <<< hunter2',
+  "cat > /etc/k3s/token <<'EOF'\nhunter2\nEOF",
   'echo abcdef.hunter2hunter2ab',
   '--vpn-auth="name=tailscale,joinKey=hunter2"',
 ])('masks %j', (content) => {
@@ -42,6 +48,8 @@ test.each([
   'token: "{{ k3s_token }}"',
   'k3s agent --token-file /etc/token --token-ttl 1h',
   'kubeadm token create',
+  'echo "$TOKEN" > /etc/k3s/token',
+  'echo done > /etc/tokens/log',
   'server: https://10.0.0.1:6443',
   'automountServiceAccountToken: false',
 ])('keeps %j', (content) => {

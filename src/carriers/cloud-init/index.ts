@@ -13,6 +13,7 @@ import type { Carrier } from '../carrier.js';
 import { commandOf, shellQuoted, unknownText } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { isMultipart, partsOf } from './multipart.js';
+import { writeResolvConf } from './resolv-conf.js';
 
 const HEADER = /^\s*(## *template: *jinja\s+)?#cloud-config/;
 const OWN_KEY = /^(runcmd|bootcmd|write_files):/m;
@@ -59,6 +60,7 @@ function boot({ text, placement: outer }: FileArtifact, unwrapper: Unwrapper): v
     const placement = { ...outer, machine: machineOf(config, outer.machine, unwrapper), cwd: '/' };
     runCommands(getItems(config, 'bootcmd'), placement, unwrapper);
     for (const file of getItems(config, 'write_files')) writeFile(file, placement, unwrapper);
+    writeResolvConf(config, placement, unwrapper);
     installPackages(config, placement, unwrapper);
     runCommands(getItems(config, 'runcmd'), placement, unwrapper);
   }

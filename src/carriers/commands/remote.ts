@@ -1,8 +1,9 @@
-import { EMPTY_ENVIRONMENT, type Command } from '../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, type Command, type LostVariable } from '../../artifacts/command.js';
 import type { Machine, Placement } from '../../artifacts/placement.js';
 import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { valueOf } from '../../values/value.js';
+import { isReferredTo } from '../references.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { parseOptions } from './options.js';
 import type { Program, Programs } from './program.js';
@@ -24,12 +25,28 @@ export function onHost(unwrapper: Unwrapper, placement: Placement, target: Text,
 function machineAt(id: string, host: Text): Machine {
   const name = valueOf(host);
   const addresses = ADDRESS.test(host.value) || host.hasHoles ? [{ address: name, kind: 'access' } as const] : [];
-  return { id, name, at: host.at, addresses, groups: [], repeated: host.holes.some(({ reason }) => /loop|^read/.test(reason)) };
+  return {
+    id,
+    name,
+    at: host.at,
+    addresses,
+    groups: [],
+    repeated: host.holes.some(({ reason }) => /loop|^read/.test(reason)),
+  };
+}
+
+/** The variables of this machine that have no use on it. */
+function leftBehind({ env, argv, at, placement }: Command): LostVariable[] {
+  if (argv.some(({ value }) => /Se(nd|t)Env/i.test(value))) return [];
+  return [...env.variables.values(), ...env.lost]
+    .filter(({ name }) => !env.expanded?.has(name.value))
+    .filter(({ name }) => !isReferredTo(name.value, [name.at.file, at.file, placement.flow.entry]))
+    .map(({ name, value }) => ({ name, value, why: 'left-behind', isExpanded: false }));
 }
 
 /** No variable travels to another machine. */
 function moved(command: Command, placement: Placement): Command {
-  return { ...command, placement, env: EMPTY_ENVIRONMENT, unit: undefined };
+  return { ...command, placement, env: { ...EMPTY_ENVIRONMENT, lost: leftBehind(command) }, unit: undefined };
 }
 
 /** The words are joined and given to the remote shell. Without any, that shell reads the standard input. */
@@ -41,8 +58,13 @@ function runLine(command: Command, words: readonly Text[], unwrapper: Unwrapper)
 const SSH_VALUES = /^-[BbcDEeFIiJLlmOoPpQRSWw]$/;
 
 const ssh: Program = (command, args, unwrapper) => {
-  const isOptions = ({ value, display }: Text): boolean => value.length === 1 && /^\$.*(opt|arg|flag|param)/i.test(display);
-  const before = parseOptions(args.filter((word, index) => !isOptions(word) || index === args.length - 1), SSH_VALUES, 'leading');
+  const isOptions = ({ value, display }: Text): boolean =>
+    value.length === 1 && /^\$.*(opt|arg|flag|param)/i.test(display);
+  const before = parseOptions(
+    args.filter((word, index) => !isOptions(word) || index === args.length - 1),
+    SSH_VALUES,
+    'leading',
+  );
   const [host, ...rest] = before.operands;
   if (!host) return false;
   const after = parseOptions(rest, SSH_VALUES, 'leading');

@@ -98,9 +98,10 @@ class MakeRun {
         this.#call(called.words(), placement, given);
         continue;
       }
+      const lost = this.makefile.lostVariables(placement.guards).filter((variable) => !given.has(variable.name.value));
       const inherited: Environment = isIncomplete
         ? { ...INHERITED_ENVIRONMENT, rest: 'unseen' }
-        : INHERITED_ENVIRONMENT;
+        : { ...INHERITED_ENVIRONMENT, lost };
       unwrapper.execute({
         text,
         placement,

@@ -1,10 +1,14 @@
+import type { LostVariable } from '../../artifacts/command.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { parseMakefile } from '../../syntax/makefile.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { looksLikeHostChoice, type Guard } from '../../values/guard.js';
+import { isReferredTo } from '../references.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { MakeVariables } from './variables.js';
+
+const EXPORT_FOR_TARGET = /^[^\t#=:\n]+:[ \t]*export\b/m;
 
 export interface Target {
   readonly name: Text;
@@ -24,6 +28,7 @@ export class Makefile {
   readonly #conditionals: Conditional[] = [];
   readonly #included = new Set<Text>();
   #current: Target[] = [];
+  #exportsForTarget = false;
 
   constructor(
     readonly placement: Placement,
@@ -35,6 +40,7 @@ export class Makefile {
   read(text: Text): void {
     if (this.#included.has(text)) return;
     this.#included.add(text);
+    this.#exportsForTarget ||= EXPORT_FOR_TARGET.test(text.value);
     for (const statement of parseMakefile(text).tree) {
       const guards = this.#conditionals
         .flat()
@@ -46,10 +52,21 @@ export class Makefile {
     }
   }
 
+  /** The variables that no recipe gets, and that the Makefile has no other use for. */
+  lostVariables(guards: readonly Guard[]): LostVariable[] {
+    if (this.isIncomplete || this.#exportsForTarget) return [];
+    const files = [...this.#included].map(({ at }) => at.file);
+    return this.variables
+      .unexported(guards)
+      .filter(({ name }) => !isReferredTo(name.value, files))
+      .map(({ name, value }) => ({ name, value, why: 'not-exported', isExpanded: false }));
+  }
+
   #declare(targets: Text, prerequisites: Text, guards: readonly Guard[]): void {
     const [names = [], needed = []] = [targets, prerequisites].map((text) =>
       this.variables.expand(text, guards).words(),
     );
+    this.variables.exportsAll ||= names.some(({ value }) => value === '.EXPORT_ALL_VARIABLES');
     this.#current = names.map((name) =>
       getOrCreate(this.targets, name.value, () => ({ name, prerequisites: [], recipe: [] })),
     );

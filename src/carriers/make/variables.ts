@@ -10,6 +10,7 @@ const REFERENCE = /\$(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\{[^{}]*\}|[^({
 interface Definition extends Variable {
   /** The value still holds references. */
   readonly isDeferred: boolean;
+  readonly isDefault: boolean;
   readonly guards: readonly Guard[];
 }
 
@@ -35,7 +36,7 @@ export class MakeVariables {
     let given = isDeferred ? value : operator === '!=' ? holeFor(value) : this.expand(value, guards);
     if (operator === '+=' && earlier.length > 0)
       given = Text.concat([this.#valueOf(name.value, name, guards), ' ', given]);
-    earlier.push({ name, value: given, isDeferred, guards });
+    earlier.push({ name, value: given, isDeferred, isDefault: operator === '?=', guards });
     this.#definitions.set(name.value, earlier);
   }
 
@@ -54,6 +55,15 @@ export class MakeVariables {
     return [...(this.exportsAll ? this.#definitions.keys() : this.exported)].flatMap((key) => {
       const name = this.#definitions.get(key)?.at(-1)?.name;
       return name ? [{ name, value: this.#valueOf(key, name, guards) }] : [];
+    });
+  }
+
+  /** Those that are set for sure and stay within make. A default (`?=`) waits for the caller, whose value is exported. */
+  unexported(guards: readonly Guard[]): Variable[] {
+    if (this.exportsAll || [...this.exported].some((word) => word.includes('$'))) return [];
+    return [...this.#definitions].flatMap(([key, definitions]) => {
+      const last = definitions.at(-1);
+      return last && !last.isDefault && !this.exported.has(key) && isImplied(last.guards, guards) ? [last] : [];
     });
   }
 

@@ -107,7 +107,9 @@ export function corefiles(model: Model): readonly Corefile[] {
   const replaced = new Set(own.filter(({ role }) => role === 'cluster').map(({ cluster }) => cluster));
   const custom = model
     .of(customConfigs)
-    .map((config) => customSource(model, replaced.has(config.cluster) ? { ...config, cluster: undefined } : config));
+    .map((config) =>
+      customSource(model, replaced.has(config.cluster) ? { ...config, isForK3s: false, cluster: undefined } : config),
+    );
   const written = [...own, ...custom];
   const all = [...written, ...defaultSources(model, written)].map((source) =>
     readCorefile(withAssumedVersion(model, source)),

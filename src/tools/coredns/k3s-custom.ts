@@ -4,15 +4,17 @@ import type { Model } from '../../cluster/model.js';
 import { unseen } from '../../syntax/corefile/words.js';
 import type { Text } from '../../text/text.js';
 import { getEntries } from '../../values/data.js';
-import { isKnown, valueOf, type Known } from '../../values/value.js';
+import { isKnown, unknown, valueOf, type Known } from '../../values/value.js';
 import { extentIn, versions, type VersionRange } from '../../values/version.js';
-import { clusterOf } from '../clusters.js';
+import { clusterOf, clusters } from '../clusters.js';
 import { compose, defaultRootBlock, splicedDomain } from './compose.js';
 import type { Source } from './corefile.js';
 import { CONFIG_FOLDER, installerRuntime, UNKNOWN_RUNTIME, type Volume } from './runtime.js';
 import { filesOf, manifestsOfKind, showsAllKeys } from './workload.js';
 
 export const CUSTOM_FOLDER = `${CONFIG_FOLDER}/custom`;
+
+const AUTO_DEPLOYED = '/var/lib/rancher/k3s/server/manifests/';
 
 /** The k3s releases whose Corefile does not import keys with that suffix. */
 const NOT_IMPORTED = {
@@ -29,7 +31,9 @@ const NOT_IMPORTED = {
 /** A `coredns-custom` ConfigMap. */
 export interface CustomConfig {
   readonly manifest: Manifest;
-  /** The k3s cluster whose CoreDNS mounts it. */
+  /** The CoreDNS of k3s mounts a ConfigMap of this name. */
+  readonly isForK3s: boolean;
+  /** That k3s cluster, if the repository installs it. */
   readonly cluster: Cluster | undefined;
   readonly guess: string | undefined;
   /** Set if it is not kube-system. */
@@ -52,6 +56,9 @@ export function customConfigs(model: Model): readonly CustomConfig[] {
     const attached = clusterOf(model, { at: data.at, placement });
     const isMounted = attached?.cluster.installer === 'k3s' && installerRuntime(model, attached.cluster, undefined);
     const cluster = isMounted ? attached.cluster : undefined;
+    const isAutoDeployed = manifest.file?.destination?.startsWith(AUTO_DEPLOYED) === true;
+    const isForK3s =
+      cluster !== undefined || (isAutoDeployed && model.of(clusters).every(({ installer }) => installer !== 'k3s'));
     const release = cluster?.versions.installer;
     const files = filesOf(manifest);
     const keys = getEntries(data, 'data').map(({ key: name }): CustomKey => {
@@ -65,7 +72,14 @@ export function customConfigs(model: Model): readonly CustomConfig[] {
     });
     const isForeign = namespace && isKnown(valueOf(namespace)) && namespace.value !== 'kube-system';
     model.journal.recognise(data.at);
-    return { manifest, cluster, guess: attached?.guess, foreignNamespace: isForeign ? namespace : undefined, keys };
+    return {
+      manifest,
+      isForK3s,
+      cluster,
+      guess: attached?.guess,
+      foreignNamespace: isForeign ? namespace : undefined,
+      keys,
+    };
   });
 }
 
@@ -81,12 +95,13 @@ export function customSource(model: Model, config: CustomConfig): Source {
   const cluster = config.foreignNamespace ? undefined : config.cluster;
   const overrides = `import ${CUSTOM_FOLDER}/*.override\n`;
   const base = unseen('the base Corefile is not known');
-  const root = cluster
-    ? defaultRootBlock(splicedDomain(cluster.dns.domain), [
-        `hosts ${CONFIG_FOLDER}/NodeHosts {\nfallthrough\n}\n`,
-        overrides,
-      ])
-    : [base, ' {\n', base, '\n', overrides, '}\n'];
+  const root =
+    config.isForK3s && !config.foreignNamespace
+      ? defaultRootBlock(splicedDomain(cluster?.dns.domain ?? unknown('k3s is installed elsewhere')), [
+          `hosts ${CONFIG_FOLDER}/NodeHosts {\nfallthrough\n}\n`,
+          overrides,
+        ])
+      : [base, ' {\n', base, '\n', overrides, '}\n'];
   const runtime = (cluster && installerRuntime(model, cluster, guess)) ?? UNKNOWN_RUNTIME;
   return {
     at: manifest.data.at,

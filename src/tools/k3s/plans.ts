@@ -6,7 +6,7 @@ import type { Model } from '../../cluster/model.js';
 import { folderOf, foldersUpFrom } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts, lookupString, type Data } from '../../values/data.js';
-import { firstSet, unknown, type Value } from '../../values/value.js';
+import { firstSet, isKnown, unknown, valueOf, type Value } from '../../values/value.js';
 import type { VersionRange } from '../../values/version.js';
 import { NO_VERSION, versionOf, type Pin } from './version.js';
 
@@ -25,6 +25,8 @@ export interface Plan extends Placed {
   readonly labels: readonly { readonly key: Text; readonly isRequired: boolean }[];
   /** A Kustomization may patch it. */
   readonly mayBePatched: boolean;
+  /** A Kustomization may put it in another namespace. */
+  readonly mayBeMoved: boolean;
 }
 
 const PATCHES = /^(patches\w*|replacements|components|namePrefix|nameSuffix):/m;
@@ -38,15 +40,19 @@ function labelsOf(selector: Data | undefined): Plan['labels'] {
 }
 
 /** The folders of Kustomizations that change what they include, and the folders that hold a `base` for them. */
-function patchedFolders({ repository }: Model): Set<string> {
+function foldersChangedBy({ repository }: Model, change: RegExp): Set<string> {
   const paths = ['kustomization.yaml', 'kustomization.yml'].flatMap((name) => repository.named(name));
-  const patching = paths.filter((path) => PATCHES.test(repository.read(path)?.content ?? ''));
+  const patching = paths.filter((path) => change.test(repository.read(path)?.content ?? ''));
   return new Set(patching.flatMap((path) => [folderOf(path), folderOf(path).replace(/\/?overlays?(\/.*)?$/, '')]));
 }
 
+const patchedFolders = (model: Model): Set<string> => foldersChangedBy(model, PATCHES);
+const movedFolders = (model: Model): Set<string> => foldersChangedBy(model, /^namespace:/m);
+
 function readPlan(model: Model, { data, placement, name, namespace }: Manifest): Plan {
   const at = name?.at ?? data.at;
-  const mayBePatched = foldersUpFrom(folderOf(at.file.path)).some((folder) => model.of(patchedFolders).has(folder));
+  const folders = foldersUpFrom(folderOf(at.file.path));
+  const mayBePatched = folders.some((folder) => model.of(patchedFolders).has(folder));
   const setting = (key: string): Value<string> => {
     const value = lookupString(data, 'spec', key);
     return value.state === 'absent' && mayBePatched ? unknown('a Kustomization may set it') : value;
@@ -65,6 +71,7 @@ function readPlan(model: Model, { data, placement, name, namespace }: Manifest):
     namespace,
     pin,
     mayBePatched,
+    mayBeMoved: folders.some((folder) => model.of(movedFolders).has(folder)),
     version: pin ? versionOf(pin) : NO_VERSION,
     target: firstSet(setting('version'), setting('channel')),
     concurrency: setting('concurrency'),
@@ -88,18 +95,24 @@ export function isForServers({ labels, name }: Plan): boolean {
   return labels.some(({ key, isRequired }) => isRequired && /\/(control-plane|master)$/.test(key.value));
 }
 
-/** Each Plan with the Plans for servers that lie closest to it, which are those that it can be waiting for. */
-export function plansWithPeers(model: Model): { plan: Plan; peers: Plan[] }[] {
+function sharesNamespace(a: Plan, b: Plan): boolean {
+  const isOpen = ({ namespace, mayBeMoved }: Plan): boolean => !namespace || mayBeMoved || !isKnown(valueOf(namespace));
+  return isOpen(a) || isOpen(b) || a.namespace?.value === b.namespace?.value;
+}
+
+/** Each Plan with the Plans for servers that lie closest to it: `peers` it can be waiting for, `foreign` ones are in another namespace. */
+export function plansWithPeers(model: Model): { plan: Plan; peers: Plan[]; foreign: Plan[] }[] {
   const plans = model.of(k3sPlans);
   const index = new FolderIndex<Plan>();
   for (const plan of plans) if (!plan.waitsFor || isForServers(plan)) index.add(homeOf(plan), plan);
   return plans.map((plan) => {
     const { flow } = plan.placement;
-    const isPeer = (other: Plan): boolean =>
+    const isNear = (other: Plan): boolean =>
       other !== plan &&
       (other.placement.flow === flow || !(flow.isolated || other.placement.flow.isolated)) &&
-      relateFolders(homeOf(plan), homeOf(other)) !== 'apart' &&
-      (!plan.namespace || !other.namespace || plan.namespace.value === other.namespace.value);
-    return { plan, peers: [...index.nearest(homeOf(plan)).items].filter(isPeer) };
+      relateFolders(homeOf(plan), homeOf(other)) !== 'apart';
+    const near = [...index.nearest(homeOf(plan)).items].filter(isNear);
+    const peers = near.filter((other) => sharesNamespace(plan, other));
+    return { plan, peers, foreign: near.filter((other) => !peers.includes(other)) };
   });
 }

@@ -1,0 +1,12 @@
+import type { SourceFile } from '../text/source-file.js';
+import { getOrCreate } from '../values/collections.js';
+
+/** `$NAME`, `${NAME}`, `$(NAME)`, `env.NAME`, `{{ NAME }}`, and the name in quotes. */
+const REFERENCE = /(?<=[$({.'"] ?)\w+\b(?!=)/g;
+
+const namesByFile = new WeakMap<SourceFile, ReadonlySet<string>>();
+
+/** Whether one of the files may read a variable, in whichever language. It then has a use though no command gets it. */
+export function isReferredTo(name: string, files: readonly SourceFile[]): boolean {
+  return files.some((file) => getOrCreate(namesByFile, file, () => new Set(file.content.match(REFERENCE))).has(name));
+}
