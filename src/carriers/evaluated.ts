@@ -15,3 +15,9 @@ export function primitive(value: string | number | boolean, source: Text): Scala
 export function textOf(data: Data): Text {
   return data.type === 'scalar' ? data.text : Text.hole({ written: '(a collection)', reason: 'not a string' }, data.at);
 }
+
+/** What computing a value counts for against an evaluator's limit on steps. */
+export function stepsFor(value: Data | undefined): number {
+  if (value?.type === 'scalar') return value.text.weight / 100;
+  return value?.type === 'list' ? value.items.length : 0;
+}

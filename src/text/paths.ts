@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Text } from './text.js';
 
 /** Paths in the repository are relative, with forward slashes; the root folder is the empty string. */
 export function folderOf(path: string): string {
@@ -7,6 +8,11 @@ export function folderOf(path: string): string {
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The base name with its place in the file. */
+export function baseNameText(path: Text): Text {
+  return path.slice(path.value.lastIndexOf('/') + 1);
 }
 
 export function joinPath(...parts: string[]): string {

@@ -3,7 +3,7 @@ import type { Placement } from '../../artifacts/placement.js';
 import { layerOf } from '../../artifacts/variable-layer.js';
 import type { Span } from '../../text/span.js';
 import { getOrCreate } from '../../values/collections.js';
-import { getEntries, type Data } from '../../values/data.js';
+import { getEntries, itemsOrSelf, type Data } from '../../values/data.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { Facts } from './facts.js';
 
@@ -138,7 +138,7 @@ const layers = new WeakMap<Data, VariableLayer>();
 /** The variables of a mapping, or of a list of mappings. */
 export function layerFrom(data: Data): VariableLayer {
   return getOrCreate(layers, data, () => {
-    const entries = (data.type === 'list' ? data.items : [data]).flatMap((item) => getEntries(item));
+    const entries = itemsOrSelf(data).flatMap((item) => getEntries(item));
     return layerOf(entries, { kind: 'run', name: data.at.file.path });
   });
 }

@@ -1,5 +1,5 @@
 import { Text } from '../../text/text.js';
-import { get, getText, getTexts, isHole, scalar, type Data, type Entry } from '../../values/data.js';
+import { get, getText, getTexts, isHole, itemsOrSelf, scalar, type Data, type Entry } from '../../values/data.js';
 import { withLocals, type Context } from './context.js';
 import { render } from './scope.js';
 import { findFile, findMatches, repositoryFolder } from './search.js';
@@ -59,7 +59,7 @@ function pairOf({ key, value }: Entry): Data {
 
 /** A name with a hole may be found, and so stands for the choice. */
 function firstFound(source: Data, context: Context): Data[] | undefined {
-  const terms = source.type === 'list' ? source.items : [source];
+  const terms = itemsOrSelf(source);
   const names = terms.flatMap((term) => (get(term, 'files') ? listAt(term, 'files') : [term]));
   const mayExist = (name: Data): boolean => {
     const text = getText(name);

@@ -2,7 +2,7 @@ import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { hostnameAt } from '../../artifacts/placement.js';
 import { CHECKOUT } from '../../artifacts/repository-path.js';
-import { baseName, joinPath } from '../../text/paths.js';
+import { baseName, baseNameText, joinPath } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { append, read, save } from './files.js';
@@ -69,7 +69,7 @@ const dirname = onPath((path) => {
 });
 
 const basename = onPath((path, [suffix]) => {
-  const name = path.slice(path.value.lastIndexOf('/') + 1);
+  const name = baseNameText(path);
   if (name.hasHoles || name.length === 0) return undefined;
   return suffix && name.value.endsWith(suffix.value) ? name.slice(0, name.length - suffix.length) : name;
 });

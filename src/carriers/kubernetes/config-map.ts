@@ -1,7 +1,7 @@
 import { manifestsIn } from '../../artifacts/manifest.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
-import { baseName } from '../../text/paths.js';
+import { baseNameText } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { get, scalar, type Entry, type Mapping } from '../../values/data.js';
@@ -59,7 +59,7 @@ function entriesFrom(source: Text, configMap: GeneratedConfigMap): Entry[] {
   const path = second ?? first;
   const content = configMap.read(path.value) ?? unknownText(path.display, 'not in the repository', path.at);
   if ('value' in content) {
-    const key = second ? first : path.slice(path.length - baseName(path.value).length);
+    const key = second ? first : baseNameText(path);
     return [{ key, value: scalar(content) }];
   }
   return [...content].map(([name, text]) => ({ key: path.rewritten(name), value: scalar(text) }));

@@ -6,6 +6,7 @@ import {
   type Mount,
 } from '../../artifacts/command.js';
 import { podSpecOf } from '../../artifacts/manifest.js';
+import { asOneWord } from '../../syntax/shell/holes.js';
 import type { Text } from '../../text/text.js';
 import { entryOf, get, getItems, getText, lookup, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
@@ -42,7 +43,7 @@ function wordsOf(container: Data, key: string, env: Environment): Text[] {
   if (found.state === 'unknown' || found.value.type !== 'list') return [more];
   const words = found.value.items.map((item) => {
     const word = expand(getText(item) ?? unknownText('(item)', 'not a string', item.at), env);
-    return word.length > 1 ? word.mapHoles((hole) => ({ ...hole, single: true })) : word;
+    return word.length > 1 ? asOneWord(word) : word;
   });
   return found.value.open ? [...words, more] : words;
 }

@@ -4,7 +4,7 @@ import { Text } from '../../text/text.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
-import { literal, textOf } from '../evaluated.js';
+import { literal, stepsFor, textOf } from '../evaluated.js';
 import { FUNCTIONS } from './functions.js';
 import { operate } from './operators.js';
 import { fragmentsOf, identityOf, membersOf, numberOf, rendered, truthOf, unknownValue } from './value.js';
@@ -31,7 +31,7 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 export function evaluate(expression: Expression, scope: Scope): Data {
   const value = scope.context.spend(1) ? evaluateKind(expression, scope) : undefined;
-  const size = value?.type === 'scalar' ? value.text.weight / 100 : value?.type === 'list' ? value.items.length : 0;
+  const size = stepsFor(value);
   return value && scope.context.spend(size) && !isTooHeavy(value, expression.source.at)
     ? value
     : unknownValue(expression.source);

@@ -4,7 +4,7 @@ import { decodeBase64, encodeBase64 } from '../../text/base64.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
 import { compareStrings, uniqueBy } from '../../values/collections.js';
-import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
+import { entryOf, getEntries, isHole, isNull, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 import { toJson, toYaml } from './encode.js';
@@ -53,11 +53,11 @@ const onMembers =
 function concatenated(parts: readonly Data[], at: Span, deep: boolean): Data {
   const lists = parts.map((part) => (deep && part.type === 'list' ? concatenated(part.items, at, deep) : part));
   const open = lists.some((part) => (part.type === 'scalar' ? isHole(part) : part.open));
-  return { type: 'list', at, items: lists.flatMap((part) => (part.type === 'list' ? part.items : [part])), open };
+  return { type: 'list', at, items: lists.flatMap(itemsOrSelf), open };
 }
 
 const merge: Builtin = (maps, { at }) => {
-  const entries = maps.flatMap((map) => (map.type === 'mapping' ? map.entries : []));
+  const entries = maps.flatMap((map) => getEntries(map));
   const open = maps.some((map) => (map.type === 'mapping' ? map.open : !isNull(map)));
   return {
     type: 'mapping',

@@ -2,6 +2,7 @@ import { EMPTY_ENVIRONMENT, UNSEEN_ENVIRONMENT, withVariables } from '../../arti
 import { guardedBy, type Machine, type MachineAddress, type Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
+import { asOneWord } from '../../syntax/shell/holes.js';
 import { splitWords } from '../../syntax/shell/words.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
@@ -131,7 +132,7 @@ function runShell(
   const [given, variables, path] = [option('args'), option('env'), getText(option('path'))];
   const args =
     given?.type === 'list'
-      ? given.items.map((item) => rubyText(item).mapHoles((hole) => ({ ...hole, single: true })))
+      ? given.items.map((item) => asOneWord(rubyText(item)))
       : given
         ? splitWords(rubyText(given))
         : [];

@@ -6,7 +6,7 @@ import { scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
-import { primitive } from '../evaluated.js';
+import { primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { applyMethod, ipAddress, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
 
@@ -65,7 +65,7 @@ export class Interpreter {
 
   #evaluate(node: Node, scope: Scope): RubyValue {
     const value = ++this.#steps < MAX_STEPS ? this.#evaluateKind(node, scope) : undefined;
-    this.#steps += value?.type === 'scalar' ? value.text.weight / 100 : value?.type === 'list' ? value.items.length : 0;
+    this.#steps += value?.type === 'recorder' ? 0 : stepsFor(value);
     if (this.#steps >= MAX_STEPS)
       this.unwrapper.journal.notice(
         node.source.at.file.path,

@@ -1,6 +1,6 @@
 import { isSearchable, pythonRegExp } from '../../syntax/jinja/python-regex.js';
 import { Text } from '../../text/text.js';
-import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
+import { entryOf, isHole, isNull, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 
@@ -129,7 +129,7 @@ export function applyMethod(
   if (receiver.type === 'scalar' && receiver.tag === IP_ADDRESS)
     return name === 'succ' ? nextAddress(receiver.text) : undefined;
   if (name === '%' && argument && receiver.type === 'scalar' && !receiver.plain && !isHole(receiver))
-    return format(receiver.text, argument.type === 'list' ? argument.items : [argument], source);
+    return format(receiver.text, itemsOrSelf(argument), source);
   // An unknown plus a number is arithmetic.
   if (receiver.type === 'scalar')
     return b === undefined && (a === undefined || name === 'to_i')

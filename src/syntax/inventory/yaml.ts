@@ -1,6 +1,6 @@
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
-import { isNull, scalar, type Data, type Entry } from '../../values/data.js';
+import { getEntries, isNull, scalar, type Data, type Entry } from '../../values/data.js';
 import { defineSyntax, type ReportProblem } from '../define-syntax.js';
 import { YAML_TOKEN } from '../yaml/index.js';
 import { parseAnsibleYaml } from './ansible-yaml.js';
@@ -62,7 +62,7 @@ class YamlReader {
 
   #host(group: string, { key, value }: Entry): Statement[] {
     if (value.type === 'mapping' || isEmpty(value)) {
-      return this.#expand(key, group, value.type === 'mapping' ? value.entries : []);
+      return this.#expand(key, group, getEntries(value));
     }
     this.report(
       `\`${key.display}\` is indented as a host of \`${group}\`, and its value is no mapping of variables`,

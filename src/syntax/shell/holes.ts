@@ -9,6 +9,11 @@ export function inQuotes(text: Text): Text {
   return text.mapHoles((hole) => (hole.single === true ? hole : { ...hole, single: true, quoted: true }));
 }
 
+/** A text that is one word whatever its holes hold, such as an item of a list of arguments. */
+export function asOneWord(text: Text): Text {
+  return text.mapHoles((hole) => ({ ...hole, single: true }));
+}
+
 /** The text as it is when the quotes that once held it are gone. */
 export function outOfQuotes(text: Text): Text {
   return text.mapHoles((hole) => (hole.quoted ? { ...hole, single: undefined, quoted: false } : hole));

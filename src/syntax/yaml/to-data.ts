@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, type Document, type ParsedNode, type Scalar as YamlScalar } from 'yaml';
 import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
-import { scalar, type Data, type Entry, type Scalar } from '../../values/data.js';
+import { getEntries, scalar, type Data, type Entry, type Scalar } from '../../values/data.js';
 import type { ReportProblem } from '../define-syntax.js';
 import { HOLE_LINE_MARK } from './hole-lines.js';
 import { scalarText } from './scalar-text.js';
@@ -75,7 +75,7 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
   const mergedFrom = (value: Data): Entry[] => {
     // The first of several merged mappings wins, and with us the last entry does.
     const sources = value.type === 'list' ? value.items.toReversed() : [value];
-    const entries = sources.flatMap((item) => (item.type === 'mapping' ? item.entries : []));
+    const entries = sources.flatMap((item) => getEntries(item));
     return entries.map((entry) => ({ ...entry, merged: true }));
   };
 

@@ -3,6 +3,7 @@ import { resolveAgainst } from '../../../artifacts/repository-path.js';
 import { printData, renderString } from '../../../syntax/jinja/index.js';
 import { splitWords } from '../../../syntax/shell/words.js';
 import { variantsOf, withoutChoices } from '../../../syntax/template-variants.js';
+import { baseNameText } from '../../../text/paths.js';
 import { Text } from '../../../text/text.js';
 import { only } from '../../../values/collections.js';
 import { getItems, getText, getTexts } from '../../../values/data.js';
@@ -96,7 +97,7 @@ const git: Module = (step) => {
 const getUrl: Module = (step) => {
   const [url, destination] = [step.text('url'), step.text('dest')];
   if (!url || !destination) return;
-  const name = url.slice(url.value.lastIndexOf('/') + 1);
+  const name = baseNameText(url);
   const isFolder = /(\/|\/(bin|tmp|manifests))$/.test(destination.value);
   step.run('curl', '-o', isFolder ? Text.concat([destination, '/', name]) : destination, url);
 };

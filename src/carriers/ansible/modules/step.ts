@@ -3,7 +3,7 @@ import type { Machine, Placement } from '../../../artifacts/placement.js';
 import { printData } from '../../../syntax/jinja/index.js';
 import { joinSpans, type Span } from '../../../text/span.js';
 import type { Text } from '../../../text/text.js';
-import { get, getEntries, getText, isNull, type Data } from '../../../values/data.js';
+import { get, getEntries, getText, isNull, itemsOrSelf, type Data } from '../../../values/data.js';
 import { valueOf } from '../../../values/value.js';
 import { commandOf } from '../../steps.js';
 import type { Unwrapper } from '../../unwrapper.js';
@@ -38,9 +38,7 @@ export class Step {
   }
 
   get environment(): Environment {
-    const parts = this.context.environments
-      .map((data) => render(data, this.context))
-      .flatMap((data) => (data.type === 'list' ? data.items : [data]));
+    const parts = this.context.environments.map((data) => render(data, this.context)).flatMap(itemsOrSelf);
     const entries = parts.flatMap((part) => getEntries(part));
     const variables = new Map(entries.map(({ key, value }) => [key.value, { name: key, value: printData(value) }]));
     const isComplete = parts.every((part) => isNull(part) || (part.type === 'mapping' && !part.open));

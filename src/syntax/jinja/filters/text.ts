@@ -1,6 +1,7 @@
-import { baseName } from '../../../text/paths.js';
+import { baseNameText } from '../../../text/paths.js';
 import { escapeRegExp, HOLE, Text } from '../../../text/text.js';
 import { scalar } from '../../../values/data.js';
+import { asOneWord } from '../../shell/holes.js';
 import { argument, type Call, type Filter, type Filters } from '../call.js';
 import { constant, isUnknown, listOf, numberOf, stringOf, typedOf, type Operand } from '../operand.js';
 import { print } from '../print.js';
@@ -82,8 +83,7 @@ const indent = onText((text, call) => {
 });
 
 const quote = onText((text) => {
-  if (new RegExp(`^[\\w@%+=:,./${HOLE}-]+$`).test(text.value))
-    return text.mapHoles((hole) => ({ ...hole, single: true }));
+  if (new RegExp(`^[\\w@%+=:,./${HOLE}-]+$`).test(text.value)) return asOneWord(text);
   return Text.concat(["'", text.replaceAll(/'/, () => `'"'"'`), "'"]);
 });
 
@@ -105,7 +105,7 @@ export const TEXT_FILTERS: Filters = {
   lower,
   upper,
   capitalize: respell((value) => value.charAt(0).toUpperCase() + value.slice(1).toLowerCase()),
-  basename: onKnownText((text) => text.slice(text.length - baseName(text.value).length)),
+  basename: onKnownText(baseNameText),
   dirname: onKnownText((text) => text.slice(0, text.value.lastIndexOf('/') || 1)),
   b64encode: respell((value) => Buffer.from(value).toString('base64')),
   b64decode: respell((value) => Buffer.from(value, 'base64').toString()),
