@@ -8,7 +8,7 @@ import { describeVersion, rangeOf, since } from '../../src/values/version.js';
 const MAX_BLOCK_BITS = 16;
 const MAX_SERVICE_BITS = 20;
 
-function levelOfTooFewBlocks({ cluster, usesNodeBlocks }: ClusterNetwork): Level {
+function levelOfTooFewBlocks({ cluster, usesNodeBlocks, fleet }: ClusterNetwork): Level {
   const { installer, network, versions } = cluster;
   if (installer === 'kubespray' && isKnown(network.plugin)) {
     // kubespray asserts it from 2.19, and exempts Calico from 2.21.
@@ -17,7 +17,11 @@ function levelOfTooFewBlocks({ cluster, usesNodeBlocks }: ClusterNetwork): Level
     if (since(release, '2.19') === 'always' && !isExempt) return 'error';
   }
   if (!isKnown(usesNodeBlocks)) return 'warning';
-  return !usesNodeBlocks.value ? 'info' : installer === 'k3s' ? 'warning' : 'error';
+  if (!usesNodeBlocks.value) return 'info';
+  // A join command alone does not show that anyone runs it.
+  const areListed =
+    fleet.length > 0 || cluster.nodes.every(({ name, addresses }) => [name, ...addresses].some(isKnown));
+  return installer !== 'k3s' && areListed ? 'error' : 'warning';
 }
 
 function checkBlocks(subject: ClusterNetwork, range: Known<Cidr>, { need, report }: RuleContext): void {
@@ -92,7 +96,7 @@ export default defineRule({
   level: 'error',
   summary: 'a range has the wrong size for the nodes, or a node block for its pods',
   details:
-    'Each node takes one block of the pod range, a /24 (IPv6: /64) unless that is changed. Too few blocks are an error where the plugin uses them or kubespray asserts it, a warning under k3s or with an unknown plugin, and advice with a plugin that allocates its own addresses. kubespray also needs a block to hold `kubelet_max_pods`. Under k3s, a pod range smaller than one block or more than 16 bits wider (IPv6), and up to 1.33 a service range wider than /12 or /108, stop the server.',
+    'Each node takes one block of the pod range, a /24 (IPv6: /64) unless that is changed. Too few blocks are an error where the plugin uses them or kubespray asserts it, a warning under k3s, with an unknown plugin or where only a join command shows a further node, and advice with a plugin that allocates its own addresses. kubespray also needs a block to hold `kubelet_max_pods`. Under k3s, a pod range smaller than one block or more than 16 bits wider (IPv6), and up to 1.33 a service range wider than /12 or /108, stop the server.',
   symptom:
     'Later nodes get "CIDRNotAvailable" and their network plugin says "pod cidr not assigned"; a range that holds no block stops the controller manager.',
   remedy: 'Use a wider pod range, such as a /16, or smaller node blocks.',
