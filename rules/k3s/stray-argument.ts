@@ -2,10 +2,10 @@ import { defineRule } from '../../src/engine/rule.js';
 import { listed } from '../../src/text/wording.js';
 import type { Stray } from '../../src/tools/k3s/arguments.js';
 import { joiningWithEquals } from '../../src/tools/k3s/edits.js';
-import { parseBool } from '../../src/tools/k3s/formats.js';
 import { asRole } from '../../src/tools/k3s/launch/launch.js';
 import { k3sRuns } from '../../src/tools/k3s/run.js';
 import { spellOption } from '../../src/tools/k3s/settings.js';
+import { parseBool } from '../../src/values/go-formats.js';
 
 function describeFault({ word, after, followsBool }: Stray): string {
   if (asRole(word)) return `\`${word.value}\` counts as the command only where it is the first word`;

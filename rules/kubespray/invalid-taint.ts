@@ -2,8 +2,7 @@ import { defineRule } from '../../src/engine/rule.js';
 import { didYouMean, nearest } from '../../src/text/wording.js';
 import { clusterProfiles } from '../../src/tools/kubespray/profiles.js';
 import { getItems, getText } from '../../src/values/data.js';
-
-const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
+import { TAINT_EFFECTS } from '../../src/values/kubernetes-names.js';
 
 export default defineRule({
   id: 'kubespray/invalid-taint',
@@ -23,10 +22,10 @@ export default defineRule({
     const taints = getItems(need(settings.data('node_taints'))).flatMap((item) => getText(item) ?? []);
     for (const taint of taints.filter(({ hasHoles, value }) => !hasHoles && !value.endsWith('-'))) {
       const effect = taint.value.slice(taint.value.lastIndexOf(':') + 1);
-      if (taint.value.includes(':') && EFFECTS.includes(effect)) continue;
+      if (taint.value.includes(':') && TAINT_EFFECTS.includes(effect)) continue;
       report({
         at: taint,
-        message: `the taint \`${taint.value}\` does not end in a valid effect${didYouMean(nearest(effect, EFFECTS))}`,
+        message: `the taint \`${taint.value}\` does not end in a valid effect${didYouMean(nearest(effect, TAINT_EFFECTS))}`,
       });
     }
   },

@@ -1,4 +1,5 @@
 import type { ComponentName } from '../../cluster/component.js';
+import { GO_INTEGER } from '../../values/go-formats.js';
 import { CIDR, DURATION, eachOf, IP, matching, oneOf, trimmed, type Format } from './formats.js';
 
 const TAINT = matching(
@@ -7,8 +8,6 @@ const TAINT = matching(
 );
 /** A gate may name its component, as in `kube:Name`. */
 const GATE = matching(/^$|^(\w+ *: *)?\w+ *= *(true|false|[tf01])$/i, 'of the form `Name=true` or `Name=false`');
-/** Go's integer flags also take other bases and `_`. */
-const INTEGER = /^[-+]?(\d[\d_]*|0[box][\da-f_]+)$/i;
 const RANGES = eachOf(trimmed(CIDR));
 
 type Formats = Readonly<Record<string, Format>>;
@@ -26,8 +25,8 @@ const FORMATS: Readonly<Record<ComponentName, Formats>> = {
     'event-ttl': DURATION,
     'request-timeout': DURATION,
     'service-account-max-token-expiration': DURATION,
-    'audit-log-maxage': matching(INTEGER, 'a whole number of days'),
-    'audit-log-maxsize': matching(INTEGER, 'a whole number of megabytes'),
+    'audit-log-maxage': matching(GO_INTEGER, 'a whole number of days'),
+    'audit-log-maxsize': matching(GO_INTEGER, 'a whole number of megabytes'),
     'oidc-issuer-url': matching(/^https:\/\//i, 'an `https://` URL'),
     'service-cluster-ip-range': RANGES,
     'service-node-port-range': matching(/^\s*\d+([-+]\d+)?\s*$/, 'a port range such as `30000-32767`'),
@@ -36,7 +35,7 @@ const FORMATS: Readonly<Record<ComponentName, Formats>> = {
     'cluster-signing-duration': DURATION,
     'node-monitor-grace-period': DURATION,
     'node-monitor-period': DURATION,
-    'node-cidr-mask-size': matching(INTEGER, 'a prefix length such as `24`'),
+    'node-cidr-mask-size': matching(GO_INTEGER, 'a prefix length such as `24`'),
   },
   'kube-scheduler': {},
   'kube-proxy': {},

@@ -1,5 +1,7 @@
 import { didYouMean, listed, nearest } from '../../text/wording.js';
+import { GO_DURATION } from '../../values/go-formats.js';
 import { parseCidr, parseIp } from '../../values/ip.js';
+import { TAINT_EFFECTS } from '../../values/kubernetes-names.js';
 
 /** Says what is wrong with a value, as words that follow it in a sentence. */
 export type Format = (value: string) => string | undefined;
@@ -30,22 +32,15 @@ export function trimmed(format: Format): Format {
   return (value) => format(value.trim());
 }
 
-export function isDnsName(name: string): boolean {
-  return name.length <= 253 && name.split('.').every((label) => /^[a-z0-9-]+$/.test(label) && !/^-|-$/.test(label));
-}
-
 export const IP: Format = (value) => (parseIp(value) ? undefined : 'is not an IP address');
 export const CIDR: Format = (value) => (parseCidr(value) ? undefined : 'is not a CIDR range');
 export const ABSOLUTE_PATH = matching(/^(\/|[A-Za-z]:|\\)/, 'an absolute path');
-export const DURATION = matching(
-  /^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/,
-  'a duration in `h`, `m` or `s`, such as `24h`',
-);
+export const DURATION = matching(GO_DURATION, 'a duration in `h`, `m` or `s`, such as `24h`');
 export const QUANTITY = matching(
   /^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?$/,
   'a quantity such as `500Mi` or `100m`',
 );
-export const TAINT_EFFECT = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
+export const TAINT_EFFECT = oneOf(...TAINT_EFFECTS);
 
 /** One range, or one of each family. */
 export const CIDR_PAIR: Format = (list) => {

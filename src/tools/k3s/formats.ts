@@ -1,26 +1,15 @@
 import { didYouMean, listed, nearest } from '../../text/wording.js';
+import { GO_DURATION, GO_INTEGER, parseBool } from '../../values/go-formats.js';
 import { isLinkLocal, isLoopback, isMulticast, parseCidr, parseIp } from '../../values/ip.js';
+import { isDnsName, TAINT_EFFECTS } from '../../values/kubernetes-names.js';
 import type { Flag } from './flags.js';
 
 /** Says what is wrong with a value, as the end of a sentence that starts with the value. */
 type Check = (value: string) => string | undefined;
 
-const TRUE = /^(1|t|T|true|TRUE|True)$/;
-const FALSE = /^(0|f|F|false|FALSE|False)$/;
-const DNS_LABEL = /^[a-z\d]([a-z\d-]*[a-z\d])?$/;
 const LABEL_PART = /^[A-Za-z\d]([\w.-]{0,61}[A-Za-z\d])?$/;
-const TAINT_EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'];
 const LABEL_ALPHABET = 'at most 63 letters, digits, `-`, `_` and `.`';
 const MAX_PORT = 65535;
-
-/** Go's `strconv.ParseBool`. */
-export function parseBool(value: string): boolean | undefined {
-  return TRUE.test(value) ? true : FALSE.test(value) ? false : undefined;
-}
-
-function isSubdomain(name: string): boolean {
-  return name.length <= 253 && name.split('.').every((label) => DNS_LABEL.test(label));
-}
 
 function checkIp(value: string): string | undefined {
   if (parseIp(value)) return undefined;
@@ -43,7 +32,7 @@ function checkPortRange(value: string): string | undefined {
 function checkLabel(label: string): string | undefined {
   const [key = '', ...rest] = label.split('=').map((part) => part.trim());
   const [name = '', prefix, ...more] = key.split('/').reverse();
-  if (more.length > 0 || !LABEL_PART.test(name) || (prefix !== undefined && !isSubdomain(prefix))) {
+  if (more.length > 0 || !LABEL_PART.test(name) || (prefix !== undefined && !isDnsName(prefix))) {
     return `has an invalid key: after an optional \`domain/\`, it takes ${LABEL_ALPHABET}`;
   }
   const value = rest.join('=');
@@ -73,14 +62,14 @@ const CHECKS: Record<NonNullable<Flag['format']> | Flag['type'], Check> = {
   string: () => undefined,
   list: () => undefined,
   bool: (value) => (parseBool(value) === undefined ? 'is neither true nor false' : undefined),
-  int: unless(/^[-+]?(\d[\d_]*|0[xob][\da-f_]+)$/i, 'is not a whole number'),
-  duration: unless(/^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h))+)$/, 'is not a duration such as 90s, 5m or 1h'),
+  int: unless(GO_INTEGER, 'is not a whole number'),
+  duration: unless(GO_DURATION, 'is not a duration such as 90s, 5m or 1h'),
   ip: checkIp,
   cidr: (value) => (parseCidr(value) ? undefined : 'is not a range such as 10.42.0.0/16'),
   'port-range': checkPortRange,
   octal: unless(/^[0-7]+$/, 'is not an octal mode such as 0644'),
   'https-url': unless(/^https:\/\//i, 'does not start with https://'),
-  'node-name': (value) => (isSubdomain(value.toLowerCase()) ? undefined : 'may hold only letters, digits, `-` and `.`'),
+  'node-name': (value) => (isDnsName(value.toLowerCase()) ? undefined : 'may hold only letters, digits, `-` and `.`'),
   label: checkLabel,
   taint: checkTaint,
   'vpn-auth': checkVpnAuth,

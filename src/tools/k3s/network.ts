@@ -1,10 +1,10 @@
 import type { ClusterDns, Network } from '../../cluster/cluster.js';
 import { flagValue, type ComponentName } from '../../cluster/component.js';
+import { parseBool } from '../../values/go-formats.js';
 import { cidr, formatIp, nthAddress, parseCidr, parseIp, type Cidr } from '../../values/ip.js';
 import { ABSENT, agreed, convert, firstSet, isKnown, known, unknown, withDefault } from '../../values/value.js';
 import type { Value } from '../../values/value.js';
 import { componentsOf } from './components.js';
-import { parseBool } from './formats.js';
 import type { Run } from './run.js';
 import { K3S_DEFAULT } from './settings.js';
 

@@ -1,9 +1,10 @@
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
+import { parseBool } from '../../values/go-formats.js';
 import { ABSENT, convert, guessed, isKnown, literalOf, unknown, valueOf, withDefault } from '../../values/value.js';
 import type { Value } from '../../values/value.js';
 import { flagNamed, type Flag } from './flags.js';
-import { faultIn, parseBool } from './formats.js';
+import { faultIn } from './formats.js';
 
 /** A flag, a config key or a variable as the user wrote it, whether or not k3s has such a flag. */
 export interface Option {

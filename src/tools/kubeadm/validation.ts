@@ -1,5 +1,6 @@
 import { asString } from '../../values/data.js';
 import { parseCidr, parseIp, sizeOf, widthOf } from '../../values/ip.js';
+import { isDnsName } from '../../values/kubernetes-names.js';
 import { isKnown, type Value } from '../../values/value.js';
 import { argumentValue, listValues } from '../control-plane/arguments.js';
 import {
@@ -8,7 +9,6 @@ import {
   CIDR_PAIR,
   DURATION,
   IP,
-  isDnsName,
   matching,
   oneOf,
   type Format,

@@ -1,5 +1,5 @@
 import type { Text } from '../../../text/text.js';
-import { parseBool } from '../formats.js';
+import { parseBool } from '../../../values/go-formats.js';
 
 /** The values of one flag of k3sup or k3d, under any of its spellings. */
 export function flagValues(argv: readonly Text[], ...spellings: string[]): Text[] {
