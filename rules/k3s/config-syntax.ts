@@ -1,6 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { k3sConfigs } from '../../src/tools/k3s/run.js';
-import { isNull } from '../../src/values/data.js';
+import { isNull, itemsOrSelf } from '../../src/values/data.js';
 
 export default defineRule({
   id: 'k3s/config-syntax',
@@ -23,7 +23,7 @@ export default defineRule({
       });
     }
     for (const { name, flag, data: value } of options) {
-      const nested = (value.type === 'list' ? value.items : [value]).find((item) => item.type !== 'scalar');
+      const nested = itemsOrSelf(value).find((item) => item.type !== 'scalar');
       if (flag && nested) {
         const message = `\`${name.value}\` holds a ${nested.type}, which k3s turns into a meaningless string`;
         report({

@@ -2,6 +2,7 @@ import type { ErrorObject } from 'ajv';
 import type { Settings } from '../api.js';
 import { selectorProblem } from '../engine/catalogue.js';
 import { didYouMean, listed, nearest } from '../text/wording.js';
+import { pointerSteps } from '../values/json-pointer.js';
 import validate from './preflintrc.schema.json?validator';
 
 export type Globs = string | readonly string[];
@@ -38,10 +39,7 @@ function unknownRules(rules: Settings['rules'], path: readonly string[]): Config
 }
 
 function describe({ keyword, instancePath, params, data, parentSchema }: ErrorObject): ConfigProblem {
-  const path = instancePath
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const path = pointerSteps(instancePath);
   const key = path.findLast((step) => !/^\d+$/.test(step));
   const subject = key === undefined ? 'the config' : `${key === path.at(-1) ? '' : 'an item of '}\`${key}\``;
   switch (keyword) {

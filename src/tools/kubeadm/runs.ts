@@ -16,6 +16,7 @@ import {
   fieldIn,
   formsByConfig,
   mayHideDocuments,
+  type ConfigDocument,
   type ConfigFile,
 } from './documents.js';
 import { invocations, type Action, type Invocation } from './invocations.js';
@@ -137,4 +138,9 @@ export function joinsControlPlane(run: Run): Value<boolean> {
   if (invocation && config.state === 'absent')
     return switchValue(invocation, 'control-plane', 'experimental-control-plane');
   return convert(fieldOf(run, 'Join', 'controlPlane'), () => true);
+}
+
+/** The ClusterConfiguration of a run, if its config is known and has one. */
+export function clusterDocument({ config }: Run): ConfigDocument | undefined {
+  return isKnown(config) ? documentOf(config.value, 'Cluster') : undefined;
 }

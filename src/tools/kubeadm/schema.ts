@@ -1,6 +1,7 @@
 import type { ValidateFunction } from 'ajv';
 import type { Text } from '../../text/text.js';
 import { entryOf, isNull, type Data, type Entry, type Mapping } from '../../values/data.js';
+import { pointerSteps } from '../../values/json-pointer.js';
 import { isPlaceholder } from '../../values/placeholder.js';
 import { typeScalar } from '../../values/scalar-type.js';
 import kubeProxy from './schemas/kube-proxy.schema.json';
@@ -63,10 +64,7 @@ export function checkSchema(apiVersion: string, kind: string, data: Mapping): Sc
   const validate = APIS.get(apiVersion)?.validate;
   if (!validate || validate({ [kind]: toJson(data) })) return [];
   return (validate.errors ?? []).flatMap((error): SchemaFault[] => {
-    const parent = error.instancePath
-      .split('/')
-      .slice(2)
-      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const parent = pointerSteps(error.instancePath).slice(1);
     const schema = error.parentSchema as Schema;
     const extra: unknown = error.params.additionalProperty;
     const path = typeof extra === 'string' ? [...parent, extra] : parent;

@@ -6,8 +6,8 @@ import { ABSENT, agreed, convert, guessed, isKnown, type Value } from '../../val
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { clusterOf } from '../clusters.js';
 import { componentVersion } from '../control-plane/versions.js';
-import { configFiles, documentOf, fieldIn, formsByConfig, type ConfigDocument, type ConfigFile } from './documents.js';
-import { runs, type Run } from './runs.js';
+import { configFiles, fieldIn, formsByConfig, type ConfigDocument, type ConfigFile } from './documents.js';
+import { clusterDocument, runs, type Run } from './runs.js';
 import { bestVersion, kubeadmVersion, targetVersion } from './versions.js';
 
 interface Versioned {
@@ -35,7 +35,7 @@ function clusterVersion(model: Model, part: Run | ConfigFile): Value<VersionRang
 
 export function versionedRuns(model: Model): readonly VersionedRun[] {
   return model.of(runs).map((run) => {
-    const document = isKnown(run.config) ? documentOf(run.config.value, 'Cluster') : undefined;
+    const document = clusterDocument(run);
     const inConfig = document ? convert(asString(fieldIn(document, 'kubernetesVersion')), parseVersion) : ABSENT;
     const hasTarget = run.action === 'init' || run.action === 'upgrade apply';
     const kubernetes = hasTarget ? targetVersion(model, run) : bestVersion(inConfig, clusterVersion(model, run));

@@ -17,9 +17,9 @@ import { rangesIn } from '../control-plane/network.js';
 import { featureNames } from '../control-plane/releases.js';
 import { checkFields, checkValue, valuesAt, type FieldFormats, type Refusal } from './checks.js';
 import { flagsIn } from './components.js';
-import { documentOf, isKubeadmDocument } from './documents.js';
+import { isKubeadmDocument } from './documents.js';
 import { checkSkippedPhases } from './phases.js';
-import { fieldOf, joinEndpoint, listSetting, setting, switchSetting, type Run } from './runs.js';
+import { clusterDocument, fieldOf, joinEndpoint, listSetting, setting, switchSetting, type Run } from './runs.js';
 import type { SettingName } from './settings.js';
 import { requestedRelease } from './versions.js';
 
@@ -128,7 +128,7 @@ function checkNodeBlocks(run: Run): Refusal[] {
 
 function checkEtcd(run: Run): Refusal[] {
   const external = fieldOf(run, 'Cluster', 'etcd', 'external');
-  const document = isKnown(run.config) ? documentOf(run.config.value, 'Cluster') : undefined;
+  const document = clusterDocument(run);
   if (!isKnown(external) || !document) return [];
   const file = (key: string): Value<string> => asString(fieldOf(run, 'Cluster', 'etcd', 'external', key));
   const refuse = (message: string): Refusal[] => [{ at: external, message }];
@@ -144,7 +144,7 @@ function checkEtcd(run: Run): Refusal[] {
 }
 
 function checkGates(run: Run): Refusal[] {
-  const document = isKnown(run.config) ? documentOf(run.config.value, 'Cluster') : undefined;
+  const document = clusterDocument(run);
   const given = [
     ...(document ? valuesAt(document, 'featureGates.#') : []),
     ...(run.invocation ? listValues(run.invocation, 'feature-gates') : []),

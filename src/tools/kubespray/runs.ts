@@ -88,7 +88,7 @@ function playbookOf(command: Command): string | undefined {
 }
 
 /** The values of `-x V`, `-xV`, `--name V` and `--name=V`. */
-export function valuesOf({ argv }: Command, letter: string, names: readonly string[]): Text[] {
+function valuesOf({ argv }: Command, letter: string, names: readonly string[]): Text[] {
   const option = new RegExp(`^(?:-[bvkK]*${letter}=?|--(?:${names.join('|')})(?:=|$))`);
   return argv.flatMap((word, index) => {
     const length = option.exec(word.value)?.[0].length;

@@ -44,7 +44,7 @@ export function fleetOf(model: Model, cluster: Cluster): readonly Machine[] {
 }
 
 /** Machines that their groups mark as nodes, though no command that we can read installs them. */
-export function unseenNodes(model: Model, cluster: Cluster): Machine[] {
+function unseenNodes(model: Model, cluster: Cluster): Machine[] {
   if (cluster.installer === 'kubespray') return [];
   const seen = new Set(cluster.nodes.map(({ placement }) => placement.machine?.id));
   return fleetOf(model, cluster).filter(
@@ -86,7 +86,9 @@ export function hostAddresses(model: Model, cluster: Cluster): HostAddress[] {
     ),
     ...unseenNodes(model, cluster).flatMap((machine) => ofKind('node', ofMachine(machine))),
     // kubespray's nodes reach each other at their `access_ip`.
-    ...(cluster.installer === 'kubespray' ? cluster.nodes : []).flatMap((node) => ofKind('node', node.externalAddresses)),
+    ...(cluster.installer === 'kubespray' ? cluster.nodes : []).flatMap((node) =>
+      ofKind('node', node.externalAddresses),
+    ),
     ...cluster.nodes.flatMap((node) =>
       ofKind('front', [node.advertiseAddress, endpointOf(node.joins).host], node.guess),
     ),

@@ -4,7 +4,7 @@ import type { Problem } from '../../../syntax/define-syntax.js';
 import { parseYamlTemplate } from '../../../syntax/yaml/index.js';
 import type { Span } from '../../../text/span.js';
 import type { Text } from '../../../text/text.js';
-import { isHole, isNull, type Data, type Entry, type Scalar } from '../../../values/data.js';
+import { getEntries, isHole, isNull, itemsOrSelf, type Data, type Entry, type Scalar } from '../../../values/data.js';
 import { isPlaceholder } from '../../../values/placeholder.js';
 import { typeScalar } from '../../../values/scalar-type.js';
 import { findFlag } from '../flags.js';
@@ -41,7 +41,7 @@ export function readConfigText(text: Text, placement: Placement): ConfigFile {
 }
 
 export function readConfigData(data: Data, placement: Placement): ConfigFile {
-  const entries = data.type === 'mapping' ? data.entries : [];
+  const entries = getEntries(data);
   const readable = entries.filter(({ key }) => !key.hasHoles && !isPlaceholder(key.value));
   const isWhole = data.type === 'mapping' ? !data.open && readable.length === entries.length : isNull(data);
   const at: Span = entries[0]?.key.at ?? data.at;
@@ -52,7 +52,7 @@ export function readConfigData(data: Data, placement: Placement): ConfigFile {
 function readEntry({ key, value: data }: Entry): ConfigOption {
   const appends = key.value.endsWith('+');
   const name = appends ? key.slice(0, key.length - 1) : key;
-  const items = data.type === 'list' ? data.items : [data];
+  const items = itemsOrSelf(data);
   const scalars = items.filter((item) => item.type === 'scalar');
   const isPartial = scalars.length < items.length || (data.type === 'list' && data.open === true) || isHole(data);
   return {

@@ -1,4 +1,4 @@
-import type { Variable } from '../../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, withVariables, type Variable } from '../../../artifacts/command.js';
 import type { Inventory, InventoryHost, Variables } from '../../../artifacts/inventory.js';
 import type { Placed } from '../../../cluster/cluster.js';
 import type { Model } from '../../../cluster/model.js';
@@ -10,7 +10,7 @@ import { isKnown } from '../../../values/value.js';
 import { readConfigText } from '../config-yaml/config-file.js';
 import type { Role } from '../flags.js';
 import { splitExec } from './installer.js';
-import { asRole, environmentOf, JOIN_FLAGS, type Launch } from './launch.js';
+import { asRole, JOIN_FLAGS, type Launch } from './launch.js';
 
 /** The conventions of a widely used set of roles, which the repository need not hold. */
 interface Layout {
@@ -132,7 +132,10 @@ function toLaunch({ at, placement, variables }: Target, layout: Layout, role: Ro
     // The installer takes a first word `server` for its command.
     words: usesInstaller && role === 'server' && asRole(words[0]) ? words.slice(1) : words,
     exec: usesInstaller ? extra : undefined,
-    env: environmentOf([...generated(variables, layout, joins), ...(usesInstaller ? serviceVariables(variables) : [])]),
+    env: withVariables(EMPTY_ENVIRONMENT, [
+      ...generated(variables, layout, joins),
+      ...(usesInstaller ? serviceVariables(variables) : []),
+    ]),
     pin: version && { text: version, kind: 'release' },
     configs: config ? [readConfigText(config, placement)] : [],
     supplies: [...JOIN_FLAGS, 'tls-san'],

@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT, type Environment, type Variable } from '../../../artifacts/command.js';
+import type { Environment } from '../../../artifacts/command.js';
 import type { Placed } from '../../../cluster/cluster.js';
 import { Text } from '../../../text/text.js';
 import type { Value } from '../../../values/value.js';
@@ -47,8 +47,4 @@ export function flagWord(name: string, value: Text | undefined): Text[] {
 export function variableValue(env: Environment, name: string): Text | undefined {
   const value = env.variables.get(name)?.value;
   return value?.length === 0 ? undefined : value;
-}
-
-export function environmentOf(variables: readonly Variable[]): Environment {
-  return { ...EMPTY_ENVIRONMENT, variables: new Map(variables.map((variable) => [variable.name.value, variable])) };
 }

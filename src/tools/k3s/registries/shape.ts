@@ -2,6 +2,7 @@ import type { ErrorObject } from 'ajv';
 import type { Text } from '../../../text/text.js';
 import { nearest } from '../../../text/wording.js';
 import { entryOf, get, type Data } from '../../../values/data.js';
+import { pointerSteps } from '../../../values/json-pointer.js';
 import { toPlain } from '../../../values/plain.js';
 import { isKnown, valueOf } from '../../../values/value.js';
 import validate from './registries.schema.json?validator';
@@ -19,11 +20,6 @@ const TYPE_NAMES = new Map([
 ]);
 const SECTIONS = ['mirrors', 'configs'];
 
-function pathOf({ instancePath }: ErrorObject): string[] {
-  const steps = instancePath.split('/').slice(1);
-  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
 function dataAt(root: Data, path: readonly string[]): Data | undefined {
   return path.reduce<Data | undefined>(
     (data, step) => (data?.type === 'list' ? data.items[Number(step)] : get(data, step)),
@@ -32,7 +28,7 @@ function dataAt(root: Data, path: readonly string[]): Data | undefined {
 }
 
 function toFault(root: Data, error: ErrorObject): ShapeFault | undefined {
-  const path = pathOf(error);
+  const path = pointerSteps(error.instancePath);
   const [section = '', name = ''] = path;
   const nested = SECTIONS.includes(name) ? entryOf(get(root, section), name) : undefined;
   if (nested && error.keyword !== 'type') return { kind: 'misplaced-section', key: nested.key, under: section };
