@@ -41,7 +41,7 @@ export default defineRule({
       report({
         at: names,
         level: losesUrl && why !== 'dropped-by-sudo' && why !== 'left-behind' ? 'error' : 'warning',
-        message: `${subject} ${cause}, so the installer ${losesUrl ? 'sets up a node that joins nothing' : 'runs without'}`,
+        message: `${subject} ${cause}, so the installer ${losesUrl ? 'sets up a node that joins nothing' : `runs without ${names.length > 1 ? 'them' : 'it'}`}`,
         related: [{ at, message: 'the installer runs here' }],
         remedy,
         fix: first && why === 'other-command-in-pipeline' ? movingAfterPipe(first) : undefined,

@@ -23,6 +23,8 @@ const EXCLUSIVE: readonly (readonly [FlagName, FlagName])[] = [
   ['baseline', 'write-baseline'],
 ];
 
+const NEEDS_A_NAME = 'Some files, such as a Corefile, are known by their name: give it with --stdin-filename.';
+
 /** A report, with the sentences that go before its summary. */
 interface Outcome {
   readonly report: LintReport;
@@ -69,7 +71,8 @@ export async function lintCommand({ flags, operands }: Invocation): Promise<Exit
     ...(hasTooManyWarnings
       ? [`Too many warnings: ${report.warningCount}, where --max-warnings allows ${maxWarnings}.`]
       : []),
-    describeOutcome(report),
+    ...(flags.stdin && flags['stdin-filename'] === undefined && report.checked.files === 0 ? [NEEDS_A_NAME] : []),
+    describeOutcome(report, baseline !== undefined || flags['write-baseline'] !== undefined),
   ]);
   if (report.failures.length > 0 || (flags['fail-if-empty'] && report.checked.files === 0)) return EXIT.failure;
   return report.errorCount > 0 || hasTooManyWarnings ? EXIT.findings : EXIT.clean;

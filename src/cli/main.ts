@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { printable } from '../report/escape.js';
 import { describeError, UsageError } from '../source/usage-error.js';
+import { didYouMean, nearest } from '../text/wording.js';
 import { VERSION } from '../version.js';
 import { MODEL_FLAGS, parseArguments, type FlagName, type Invocation } from './arguments.js';
 import { explainCommand } from './explain.js';
@@ -29,7 +31,11 @@ async function main(args: string[]): Promise<ExitStatus> {
   const [name = '', ...rest] = operands;
   const isPath = args.includes('--') && args.indexOf('--') < args.indexOf(name);
   const subcommand = isPath ? undefined : SUBCOMMANDS.get(name);
-  if (!subcommand) return lintCommand({ flags, operands });
+  if (!subcommand) {
+    const meant = isPath || existsSync(name) ? undefined : nearest(name, SUBCOMMANDS.keys());
+    if (meant !== undefined) throw new UsageError(`no such file, folder or command: ${name}${didYouMean(meant)}`);
+    return lintCommand({ flags, operands });
+  }
 
   const allowed: readonly string[] = [...subcommand.flags, 'output-file', 'color', 'no-color'];
   const stray = Object.keys(flags).find((flag) => !allowed.includes(flag));

@@ -1,4 +1,4 @@
-import type { Placement } from '../artifacts/placement.js';
+import type { Machine, Placement } from '../artifacts/placement.js';
 import type { Span } from '../text/span.js';
 import { areAlternatives } from '../values/guard.js';
 import type { Cidr, Family } from '../values/ip.js';
@@ -98,6 +98,11 @@ export interface Cluster extends Placed {
   readonly components: readonly Component[];
   /** Within a flow, in the order of running. */
   readonly steps: readonly Step[];
+}
+
+/** The machines that the files name for its nodes. */
+export function machinesOf({ nodes }: Cluster): Machine[] {
+  return nodes.flatMap(({ placement }) => placement.machine ?? []);
 }
 
 /** Whether two things can be in one cluster at once, on different machines as far as we know. */

@@ -10,6 +10,9 @@ const FENCE = /^\s*(```|~~~)/;
 const YAML_KEY_WITH_VALUE = /^(\s*(?:- +)?)[\w.-]+: +[^\s#]/;
 const YAML_SCALAR_ITEM = /^(\s*)- +(?![\w.-]+:(?: |$))\S/;
 const YAML_ITEM = /^(\s*)- +/;
+const YAML_BARE_KEY = /^(\s*)[\w.-]+:\s*$/;
+const LIST_OPENING = /=\s*[[(]\s*$/;
+const LIST_CLOSING = /^\s*[\])]|["'\s][\])]\s*$/;
 const COMMAND_KEY = /^(ansible\.\w+\.)?(shell|command|raw|run):/;
 
 const lastLines = new WeakMap<SourceFile, Map<number, number>>();
@@ -29,7 +32,8 @@ function lastLineAfter(file: SourceFile, commentLine: number): number {
   const lines = Array.from({ length: end - commentLine }, (_, index) => commentLine + 1 + index);
   const first = lines.find((line) => !REMARK.test(file.lineText(line))) ?? commentLine + 1;
   const texts = lines.slice(first - commentLine - 1).map((line) => file.lineText(line));
-  const length = fenceLength(texts) ?? yamlLength(texts) ?? shellLength(texts);
+  const length =
+    fenceLength(texts) ?? yamlListLength(texts) ?? yamlLength(texts) ?? bracketLength(texts) ?? shellLength(texts);
   return first + length - 1;
 }
 
@@ -38,6 +42,27 @@ function fenceLength(lines: readonly string[]): number | undefined {
   return Math.max(
     lines.findIndex((line, index) => index > 0 && FENCE.test(line)),
     1,
+  );
+}
+
+/** A key with its list of words, such as a container's command. */
+function yamlListLength([head = '', ...rest]: readonly string[]): number | undefined {
+  const indent = YAML_BARE_KEY.exec(head)?.[1]?.length;
+  if (indent === undefined) return undefined;
+  const isItem = (line: string): boolean => (YAML_SCALAR_ITEM.exec(line)?.[1]?.length ?? -1) >= indent;
+  if (!isItem(rest[0] ?? '')) return undefined;
+  const end = rest.findIndex((line) => !isItem(line) && !REMARK.test(line) && line.search(/\S/) <= indent);
+  return 1 + (end === -1 ? rest.length : end);
+}
+
+/** `inline = [` or `ARGS=(`, up to its closing bracket. */
+function bracketLength(lines: readonly string[]): number | undefined {
+  if (!LIST_OPENING.test(lines[0] ?? '')) return undefined;
+  return (
+    Math.max(
+      lines.findIndex((line) => LIST_CLOSING.test(line)),
+      0,
+    ) + 1
   );
 }
 

@@ -1,5 +1,5 @@
 import { Attacher, type Attachment } from '../cluster/attach.js';
-import type { Cluster, Placed } from '../cluster/cluster.js';
+import { machinesOf, type Cluster, type Placed } from '../cluster/cluster.js';
 import type { Component } from '../cluster/component.js';
 import type { Model, Reader } from '../cluster/model.js';
 import { spanKey } from '../text/span.js';
@@ -13,7 +13,9 @@ import { kubeadmClusters } from './kubeadm/clusters.js';
 const INSTALLERS: readonly Reader<readonly Cluster[]>[] = [k3s, kubeadmClusters, manualClusters, kubespray];
 
 export function clusters(model: Model): readonly Cluster[] {
-  return INSTALLERS.flatMap((reader) => model.journal.spare('', reader.name, () => model.of(reader)) ?? []);
+  const found = INSTALLERS.flatMap((reader) => model.journal.spare('', reader.name, () => model.of(reader)) ?? []);
+  for (const { at } of found.flatMap(machinesOf)) model.journal.recognise(at);
+  return found;
 }
 
 /** Those of every cluster, and those that no installer's reader took in. */

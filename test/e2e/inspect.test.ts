@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { folderWith, installer, preflint } from '../support/command.js';
+import { folderWith, installer, preflint, repositoryWith } from '../support/command.js';
 
 const LAB = {
   'lab/server.sh': installer('--node-name one --node-ip 10.0.0.1 --cluster-cidr 10.50.0.0/16 --token a'),
@@ -41,4 +41,23 @@ test('mermaid draws an arrow from the agent to its server', () => {
 test('a repository without a cluster is said to have none', () => {
   expect(inspect({ 'notes.txt': '' }, 'text').stdout).toBe('No cluster was recognised.\n');
   expect(inspect({ 'notes.txt': '' }, 'mermaid').stdout).toBe('flowchart BT\n  none["no cluster was recognised"]\n');
+});
+
+const SAMPLE = {
+  'example.hosts.ini': '[servers]\none.local\n',
+  'main.yml': '- hosts: servers\n  tasks:\n    - shell: curl -sfL https://get.k3s.io | sh -s - server\n',
+};
+const SAMPLE_IN_FULL = /^Excerpt or sample, judged alone \(k3s, main\.yml:3\)\n[^]*one\.local +control-plane/;
+
+test('a sample is shown in full where there is no other cluster', () => {
+  expect(inspect(SAMPLE, 'text').stdout).toMatch(SAMPLE_IN_FULL);
+  expect(inspect(SAMPLE, 'mermaid').stdout).toContain('one.local<br/>control-plane');
+});
+
+test('beside a cluster, a sample gets one line until it is named', () => {
+  const folder = repositoryWith({ ...LAB, ...SAMPLE });
+  expect(preflint(folder, ['inspect']).stdout).toMatch(/in full\n +main\.yml:3 +k3s +control-plane\n/);
+  const { stdout, stderr } = preflint(folder, ['inspect', 'example.hosts.ini']);
+  expect(stdout).toMatch(SAMPLE_IN_FULL);
+  expect(stderr).toBe('');
 });

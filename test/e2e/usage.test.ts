@@ -11,6 +11,7 @@ test('--help and --version', () => {
 
 test.each([
   [['missing.sh'], 'no such file or folder: missing.sh'],
+  [['inspcet'], 'no such file, folder or command: inspcet; did you mean `inspect`?'],
   [['*.missing'], 'no file matches *.missing'],
   [['--fromat', 'json'], 'unknown option --fromat; did you mean `--format`?'],
   [['--format'], '--format needs a value'],
@@ -51,4 +52,15 @@ test('--stdin stands in for the file that it names', () => {
   const folder = repositoryWith({ 'a/install.sh': CLEAN, 'b/install.sh': BROKEN });
   expect(findingsOf(folder, args, { input: BROKEN })).toEqual(['a/install.sh:2 k3s/unknown-flag']);
   expect(findingsOf(folderWith(), args, { input: BROKEN })).toEqual(['a/install.sh:2 k3s/unknown-flag']);
+});
+
+test('input that nothing recognises without a name asks for one', () => {
+  const { stderr } = preflint(folderWith(), ['--stdin'], { input: '.:53 {\n  errors\n}\n' });
+  expect(stderr).toContain('give it with --stdin-filename');
+});
+
+test('findings in the baseline are not summed up as none', () => {
+  const folder = folderWith({ 'install.sh': BROKEN });
+  for (const flag of ['--write-baseline', '--baseline'])
+    expect(preflint(folder, [flag, 'baseline.json']).stderr).toMatch(/: no new findings\.\n$/);
 });

@@ -22,6 +22,10 @@ test.each([
   `# ${NEXT}\ncat > a <<'EOF'\nb\nFAULT\nEOF`,
   `# ${NEXT}\n- name: Install\n  shell: >-\n    a\n    FAULT`,
   `# ${NEXT}\nargs: >-\n  a\n  FAULT`,
+  `# ${NEXT}\ncommand:\n  - a\n  - FAULT`,
+  `# ${NEXT}\ncommand:\n- a\n- FAULT`,
+  `/* ${NEXT} */\ninline = [\n  "a",\n  "FAULT"\n]`,
+  `# ${NEXT}\nARGS=(\n  $(a)\n  FAULT\n)`,
 ])('silences %j', (content) => {
   expect(silences(content)).toBe(true);
 });
@@ -34,6 +38,9 @@ test.each([
   '# preflint-disable-next-line k3s/removed-flag\nFAULT',
   `# preflint-disable\n# preflint-enable ${RULE}\nFAULT`,
   'FAULT\n# preflint-disable',
+  `# ${NEXT}\ncommand:\n  - a\nother:\n  - FAULT`,
+  `# ${NEXT}\ntasks:\n  - name: a\n  - shell: FAULT`,
+  `# ${NEXT}\ninline = [\n  "a"]\nother = [\n  "FAULT"\n]`,
 ])('does not silence %j', (content) => {
   expect(silences(content)).toBe(false);
 });

@@ -6,7 +6,7 @@ import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { baseName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { compareStrings, groupBy } from '../../values/collections.js';
-import { entryOf, isNull } from '../../values/data.js';
+import { isNull } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import { duplicateKeys } from './duplicate-keys.js';
 import { firstLineIn, syntaxFaults, UNKNOWN_LINE, YAML_NAME } from './hosts-file.js';
@@ -99,6 +99,5 @@ function read(text: Text, scope: VariableScope, journal: Journal): ReturnType<Va
       : `a variables file must hold a mapping, and this is ${tree.type === 'list' ? 'a list' : 'one string'}`;
     return { ...open('does not parse'), faults: [{ kind: 'syntax', at: tree.at, message }] };
   }
-  const entries = entryOf(tree, 'sops') ? tree.entries.filter(({ key }) => key.value !== 'sops') : tree.entries;
-  return { ...layerOf(entries, scope), faults: duplicateKeys(tree) };
+  return { ...layerOf(tree.entries, scope), faults: duplicateKeys(tree) };
 }

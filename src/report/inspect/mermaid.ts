@@ -1,5 +1,5 @@
 import { printable } from '../escape.js';
-import type { ClusterView, Inspection, NodeView } from './view.js';
+import { clustersToShow, type ClusterView, type Inspection, type NodeView } from './view.js';
 
 /** Everything but plain characters becomes an entity, so that no name can end a label or start markup. */
 function label(...lines: readonly (string | null | undefined)[]): string {
@@ -15,7 +15,9 @@ function nodeLabel({ name, definedAt, role, nodeAddresses }: NodeView): string {
   return label(name.value ?? definedAt, role, nodeAddresses.find(({ value }) => value !== null)?.value);
 }
 
-function clusterLines({ name, installer, installerVersion, nodes }: ClusterView, id: string): string[] {
+function clusterLines(cluster: ClusterView, id: string): string[] {
+  const { installer, installerVersion, nodes } = cluster;
+  const name = cluster.isExcerpt ? `excerpt at ${cluster.definedAt}` : cluster.name;
   const version = installerVersion.state === 'known' ? ` ${installerVersion.value ?? ''}` : '';
   const endpoints = [
     ...new Set(nodes.flatMap(({ joins, joinsNode }) => (joinsNode === null ? (joins.value ?? []) : []))),
@@ -34,11 +36,11 @@ function clusterLines({ name, installer, installerVersion, nodes }: ClusterView,
   return [`subgraph ${id}[${label(`${name}: ${installer}${version}`)}]`, ...body.map((line) => `  ${line}`), 'end'];
 }
 
-export function inspectionAsMermaid({ clusters }: Inspection): string {
-  const real = clusters.filter(({ isExcerpt }) => !isExcerpt);
+export function inspectionAsMermaid(inspection: Inspection): string {
+  const clusters = clustersToShow(inspection);
   const lines =
-    real.length > 0
-      ? real.flatMap((cluster, index) => clusterLines(cluster, `c${index}`))
+    clusters.length > 0
+      ? clusters.flatMap((cluster, index) => clusterLines(cluster, `c${index}`))
       : [`none[${label('no cluster was recognised')}]`];
   return `${['flowchart BT', ...lines.map((line) => `  ${line}`)].join('\n')}\n`;
 }

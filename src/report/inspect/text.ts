@@ -1,6 +1,13 @@
 import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';
-import type { ClusterView, CorefileView, Inspection, NodeView, ValueView } from './view.js';
+import {
+  clustersToShow,
+  type ClusterView,
+  type CorefileView,
+  type Inspection,
+  type NodeView,
+  type ValueView,
+} from './view.js';
 
 const MAX_SKIPPED_SHOWN = 40;
 
@@ -55,7 +62,9 @@ function clusterLines(cluster: ClusterView): string[] {
     ...settingRows('CoreDNS', [cluster.corednsVersion]),
   ];
   return [
-    `Cluster ${cluster.name} (${kind}, ${cluster.definedAt})`,
+    cluster.isExcerpt
+      ? `Excerpt or sample, judged alone (${kind}, ${cluster.definedAt})`
+      : `Cluster ${cluster.name} (${kind}, ${cluster.definedAt})`,
     ...table(settings),
     ...(nodes.length > 0 ? ['', ...nodeLines(nodes)] : []),
   ];
@@ -76,7 +85,7 @@ function excerptLines(excerpts: readonly ClusterView[]): string[] {
     installer,
     nodes.map(({ role }) => role).join(', '),
   ]);
-  return ['Excerpts, each judged alone', ...table(rows)];
+  return ['Excerpts and samples, each judged alone; name its file to see one in full', ...table(rows)];
 }
 
 function skippedLines(skipped: Inspection['skipped']): string[] {
@@ -86,11 +95,11 @@ function skippedLines(skipped: Inspection['skipped']): string[] {
 }
 
 export function inspectionAsText({ clusters, corefiles, files, skipped }: Inspection): string {
-  const excerpts = clusters.filter(({ isExcerpt }) => isExcerpt);
-  const real = clusters.filter(({ isExcerpt }) => !isExcerpt);
+  const inFull = clustersToShow({ clusters });
+  const excerpts = inFull.length < clusters.length ? clusters.filter(({ isExcerpt }) => isExcerpt) : [];
   const sections = [
-    ...real.map(clusterLines),
-    real.length === 0 ? ['No cluster was recognised.'] : [],
+    ...inFull.map(clusterLines),
+    inFull.length === 0 ? ['No cluster was recognised.'] : [],
     ...corefiles.map(corefileLines),
     excerpts.length > 0 ? excerptLines(excerpts) : [],
     files.length > 0 ? ['Files that gave a node or a setting', ...files.map((path) => `  ${path}`)] : [],

@@ -1,4 +1,4 @@
-import type { Cluster, ClusterNode, Installer } from '../../cluster/cluster.js';
+import { machinesOf, type Cluster, type ClusterNode, type Installer } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { distinctNodes } from '../../cluster/variants.js';
 import type { Examination } from '../../run/examine.js';
@@ -80,7 +80,7 @@ export interface CorefileView {
 export function inspect(examinations: readonly Examination[]): Inspection {
   const parts = examinations.map(({ model, selection }) => {
     const isSelected = ({ cluster }: ClusterNetwork): boolean =>
-      [cluster, ...cluster.parts].some(({ at }) => selection.includes(at.file.path));
+      [cluster, ...cluster.parts, ...machinesOf(cluster)].some(({ at }) => selection.includes(at.file.path));
     return {
       clusters: model
         .of(networks)
@@ -100,7 +100,10 @@ export function inspect(examinations: readonly Examination[]): Inspection {
       .flatMap(({ clusters }) => clusters)
       .sort((a, b) => Number(a.isExcerpt) - Number(b.isExcerpt) || compareStrings(a.name, b.name)),
     // The variants of one template often look alike here.
-    corefiles: uniqueBy(parts.flatMap((part) => part.corefiles), (corefile) => JSON.stringify(corefile)),
+    corefiles: uniqueBy(
+      parts.flatMap((part) => part.corefiles),
+      (corefile) => JSON.stringify(corefile),
+    ),
     files: parts.flatMap(({ files }) => files).sort(compareStrings),
     skipped: parts
       .flatMap(({ skipped }) => skipped.map(([path, reason]) => ({ path, reason })))
@@ -109,6 +112,12 @@ export function inspect(examinations: readonly Examination[]): Inspection {
   const redactor = new Redactor(examinations.map(({ model }) => model));
   const redact = (_: string, field: unknown): unknown => (typeof field === 'string' ? redactor.text(field) : field);
   return JSON.parse(JSON.stringify(inspection, redact)) as Inspection;
+}
+
+/** Excerpts would bury a real cluster, so they are shown in full only where there is none. */
+export function clustersToShow({ clusters }: Pick<Inspection, 'clusters'>): readonly ClusterView[] {
+  const real = clusters.filter(({ isExcerpt }) => !isExcerpt);
+  return real.length > 0 ? real : clusters;
 }
 
 function view(value: Value<string>): ValueView {

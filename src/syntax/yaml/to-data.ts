@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, type Document, type ParsedNode, type Scalar as YamlScalar } from 'yaml';
 import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
-import { getEntries, scalar, type Data, type Entry, type Scalar } from '../../values/data.js';
+import { get, getEntries, scalar, type Data, type Entry, type Scalar } from '../../values/data.js';
 import type { ReportProblem } from '../define-syntax.js';
 import { HOLE_LINE_MARK } from './hole-lines.js';
 import { scalarText } from './scalar-text.js';
@@ -40,6 +40,12 @@ class LazyScalar implements Scalar {
     const isEncrypted = this.tag === '!vault' || text.value.startsWith('ENC[AES256_GCM');
     return isEncrypted ? Text.hole({ written: '(encrypted)', reason: 'encrypted', single: true }, this.at) : text;
   }
+}
+
+/** SOPS adds this key when it encrypts a document, and takes it out again before any tool reads it. */
+function withoutSopsMetadata(data: Data): Data {
+  if (data.type !== 'mapping' || !get(data, 'sops', 'mac')) return data;
+  return { ...data, entries: data.entries.filter(({ key }) => key.value !== 'sops') };
 }
 
 /** Converts one document, resolving aliases and merge keys. */
@@ -103,5 +109,5 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
     return data;
   };
 
-  return document.contents ? convert(document.contents) : empty(document.range[0]);
+  return document.contents ? withoutSopsMetadata(convert(document.contents)) : empty(document.range[0]);
 }

@@ -1,7 +1,17 @@
 import type { ClusterDns, Network, VirtualAddress } from '../../cluster/cluster.js';
 import { asString, asStrings, getEntries, lookupStrings } from '../../values/data.js';
 import { formatIp, nthAddress, parseCidr, type Cidr } from '../../values/ip.js';
-import { ABSENT, convert, firstSet, isKnown, known, unknown, withDefault, type Value } from '../../values/value.js';
+import {
+  ABSENT,
+  convert,
+  describeOrigin,
+  firstSet,
+  isKnown,
+  known,
+  unknown,
+  withDefault,
+  type Value,
+} from '../../values/value.js';
 import type { Settings } from './settings.js';
 
 const DEFAULT = 'kubespray default';
@@ -14,7 +24,7 @@ function isOn(flag: Value<boolean>): boolean {
 function rangesOf(settings: Settings, name: string): Value<Cidr>[] {
   return ([4, 6] as const).flatMap((family) => {
     const isUsed = settings.hasFamily(family);
-    if (!isKnown(isUsed)) return [unknown('the address families are not known')];
+    if (!isKnown(isUsed)) return [unknown(`whether IPv${family} is used is not known: ${describeOrigin(isUsed)}`)];
     const range = convert(settings.string(family === 4 ? name : `${name}_ipv6`), (written) => {
       const parsed = parseCidr(written);
       return parsed?.hasHostBits ? undefined : parsed;

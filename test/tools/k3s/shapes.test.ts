@@ -136,3 +136,9 @@ test('an agent that is installed but not started may get its settings later', ()
     [],
   );
 });
+
+test('the key that SOPS adds to a config is no setting', () => {
+  const config = (sops) => ({ 'etc/rancher/k3s/config.yaml': `token: ENC[AES256_GCM,data:a]\nsops:\n  ${sops}\n` });
+  expect(reported('k3s/unknown-config-key', config('mac: ENC[AES256_GCM,data:b]'))).toEqual([]);
+  expect(reported('k3s/unknown-config-key', config('enabled: true'))).toHaveLength(1);
+});
