@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { identifyPasted, pastedInIni, pastedInYaml } from '../../src/tools/saving/pasted.js';
+import { identifyPasted, pastedInIni, pastedInYaml, retyping } from '../../src/tools/saving/pasted.js';
 import { settingsFiles } from '../../src/tools/saving/settings-files.js';
 
 export default defineRule({
@@ -23,13 +23,12 @@ export default defineRule({
     const faults = pasted.map((fault) => ({ ...fault, ...identifyPasted(fault.text) }));
     const first = faults.find(({ isStructural }) => isStructural) ?? faults[0];
     if (!first) return;
-    const edits = faults.flatMap(({ text: { verbatim }, typed }) => (verbatim ? [{ at: verbatim, text: typed }] : []));
     report({
       at: first.text,
       level: first.isStructural ? 'error' : 'warning',
       message: `this is a ${first.name}, which ${tool} takes for ${first.isStructural ? 'a letter' : 'part of the value'}`,
       related: faults.filter((fault) => fault !== first).map(({ text: at, name }) => ({ at, message: `a ${name}` })),
-      fix: edits.length === faults.length ? edits : undefined,
+      fix: retyping(faults),
     });
   },
 });

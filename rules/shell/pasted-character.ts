@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { identifyPasted } from '../../src/tools/saving/pasted.js';
+import { identifyPasted, retyping } from '../../src/tools/saving/pasted.js';
 import { installerLines } from '../../src/tools/shell/scripts.js';
 
 export default defineRule({
@@ -21,12 +21,11 @@ export default defineRule({
       .filter(({ typed }) => !(isK3s && typed.startsWith('-')));
     const [first] = faults;
     if (!first) return;
-    const edits = faults.flatMap(({ text: { verbatim }, typed }) => (verbatim ? [{ at: verbatim, text: typed }] : []));
     report({
       at: first.text,
       message: `this is a ${first.name}, which ${command.unit === undefined ? 'the shell' : 'systemd'} takes for a letter`,
       related: faults.slice(1).map(({ text, name }) => ({ at: text, message: `a ${name}` })),
-      fix: edits.length === faults.length ? edits : undefined,
+      fix: retyping(faults),
     });
   },
 });

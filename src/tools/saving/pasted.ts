@@ -1,3 +1,4 @@
+import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 
 /** A character of a web page or a word processor, where the format needs the one that it looks like. */
@@ -70,4 +71,10 @@ export function identifyPasted({ value, at }: Text): { name: string; typed: stri
   if (QUOTES.test(value)) return { name: 'typographic quote', typed: /[\u201c\u201d]/.test(value) ? '"' : "'" };
   const isLongFlag = /^[a-z][a-z\d-]/.test(at.file.content.slice(at.end, at.end + 2));
   return { name: 'typographic dash', typed: isLongFlag ? '--' : '-' };
+}
+
+/** The edits that put back what was typed, if every one of the characters stands in a file as it is. */
+export function retyping(faults: readonly { text: Text; typed: string }[]): { at: Span; text: string }[] | undefined {
+  const edits = faults.flatMap(({ text: { verbatim }, typed }) => (verbatim ? [{ at: verbatim, text: typed }] : []));
+  return edits.length === faults.length ? edits : undefined;
 }
