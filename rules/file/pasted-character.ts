@@ -7,7 +7,7 @@ export default defineRule({
   level: 'error',
   summary: 'a config, inventory or variables file holds a non-breaking space, or a typographic dash or quote',
   details:
-    'Web pages and word processors replace spaces, hyphens and quotes with characters that look the same. To YAML and to an INI inventory they are letters: the space indents and separates nothing, and the dash starts no list item. Where the character only ends up in a value, as quotes around one word do, this is a warning. Comments, quoted strings, block scalars and sentences are left alone, and so are Corefiles, since CoreDNS takes such a space for a space. Each file is reported once.',
+    'Web pages and word processors replace spaces, hyphens and quotes with characters that look the same. To YAML and to an INI inventory they are letters: the space indents and separates nothing, and the dash starts no list item. Where the character only ends up in a value, as quotes around one word do, this is a warning, unless the tool refuses that value. Comments, quoted strings, block scalars and sentences are left alone, and so are Corefiles, since CoreDNS takes such a space for a space. Each file is reported once.',
   symptom:
     'The tool refuses a file that looks right ("could not find expected \':\'", "unknown field"), or a setting has no effect.',
   remedy: 'Type the character again by hand, or run `preflint --fix`.',
@@ -17,6 +17,7 @@ export default defineRule({
     'ansible/ansible lib/ansible/plugins/inventory/ini.py',
   ],
   fixable: true,
+  garbles: true,
   on: settingsFiles,
   check({ text, format, tool }, { report }) {
     const pasted = format === 'YAML' ? pastedInYaml(text) : format === 'INI' ? pastedInIni(text) : [];

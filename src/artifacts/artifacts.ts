@@ -1,3 +1,4 @@
+import type { Span } from '../text/span.js';
 import type { ChartRelease } from './chart.js';
 import type { Command } from './command.js';
 import type { FileArtifact } from './file.js';
@@ -16,10 +17,21 @@ export interface Artifacts {
   readonly charts: ChartRelease[];
   readonly machines: Machine[];
   readonly inventories: Inventory[];
+  /** Where a playbook runs a role that is not in the repository. */
+  readonly unseenRoles: Span[];
 }
 
 export function noArtifacts(): Artifacts {
-  return { entries: [], files: [], commands: [], manifests: [], charts: [], machines: [], inventories: [] };
+  return {
+    entries: [],
+    files: [],
+    commands: [],
+    manifests: [],
+    charts: [],
+    machines: [],
+    inventories: [],
+    unseenRoles: [],
+  };
 }
 
 export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
@@ -31,5 +43,6 @@ export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
     charts: parts.flatMap((part) => part.charts),
     machines: [...new Set(parts.flatMap((part) => part.machines))],
     inventories: [...new Set(parts.flatMap((part) => part.inventories))],
+    unseenRoles: parts.flatMap((part) => part.unseenRoles),
   };
 }

@@ -64,6 +64,8 @@ export interface RuleMeta {
 export interface Rule<Subject = unknown> extends RuleMeta {
   /** The engine calls `check` once for each subject that this reader gives. */
   readonly on: Reader<readonly Subject[]>;
+  /** Its faults garble the words that they are in, so its findings stand for those of other rules on these words. */
+  readonly garbles?: true;
   check(subject: Subject, context: RuleContext): void;
 }
 

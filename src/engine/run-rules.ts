@@ -1,6 +1,7 @@
 import type { Model } from '../cluster/model.js';
 import { spanKey } from '../text/span.js';
 import type { Value } from '../values/value.js';
+import { withoutEchoes } from './echoes.js';
 import { compareFindings, SEVERITY, toFinding, type Finding } from './finding.js';
 import type { Rule, RuleContext } from './rule.js';
 
@@ -9,7 +10,9 @@ const UNDECIDED = new Error('undecided');
 
 /** A rule or a reader that throws is noted in the journal, and spares the others. */
 export function runRules(model: Model, rules: readonly Rule[]): Finding[] {
-  return rules.flatMap((rule) => runRule(model, rule)).sort(compareFindings);
+  const findings = rules.flatMap((rule) => runRule(model, rule));
+  const garbling = new Set(rules.filter(({ garbles }) => garbles).map(({ id }) => id));
+  return withoutEchoes(findings, garbling).sort(compareFindings);
 }
 
 function runRule(model: Model, rule: Rule): Finding[] {

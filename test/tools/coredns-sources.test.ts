@@ -33,3 +33,47 @@ test('the manifests folder of k3s ties coredns-custom to k3s', () => {
   expect(reported('coredns/duplicate-plugin', { [path]: custom('a.override') })).toHaveLength(1);
   expect(reported('coredns/k3s-custom-ignored', { 'dns.yaml': custom('a.conf') })).toEqual([]);
 });
+
+const FAULTY = '.:53 {\n  forward . dns.test\n}\n';
+
+const workload = (image, mount, volume = '') => `apiVersion: v1
+kind: ConfigMap
+metadata: { name: dns }
+data:
+  edge.conf: |
+${FAULTY.replace(/^(?=.)/gm, '    ')}---
+apiVersion: v1
+kind: Pod
+metadata: { name: dns }
+spec:
+  containers:
+    - image: ${image}
+      args: [-conf, /etc/dns/edge.conf]
+      volumeMounts: [{ name: config, ${mount} }]
+  volumes: [{ name: config, configMap: { name: dns${volume} } }]
+`;
+
+const IMAGE = 'coredns/coredns:1.11.1';
+
+test.each([
+  [{ 'a.yaml': workload(IMAGE, 'mountPath: /etc/dns') }, ['a.yaml:7:17 error']],
+  [{ 'a.yaml': workload(IMAGE, 'mountPath: /etc/dns/edge.conf, subPath: edge.conf') }, ['a.yaml:7:17 error']],
+  [{ 'a.yaml': workload(IMAGE, 'mountPath: /etc/dns', ', items: [{ key: other, path: edge.conf }]') }, []],
+  [{ 'a.yaml': workload(IMAGE, 'mountPath: /etc/other') }, []],
+  [{ 'a.yaml': workload('caddy:1', 'mountPath: /etc/dns') }, []],
+  [{ 'run.sh': 'coredns -conf ./edge.conf\n', 'edge.conf': FAULTY }, ['edge.conf:2:13 warning']],
+  [
+    { 'dns.service': '[Service]\nExecStart=/bin/coredns -conf=/etc/edge.conf\n', 'edge.conf': FAULTY },
+    ['edge.conf:2:13 warning'],
+  ],
+  [
+    {
+      'compose.yaml': `services:\n  dns:\n    image: ${IMAGE}\n    command: -conf /c/edge.conf\n    volumes: ["./conf:/c"]\n`,
+      'conf/edge.conf': FAULTY,
+    },
+    ['conf/edge.conf:2:13 error'],
+  ],
+  [{ 'run.sh': 'caddy -conf ./edge.conf\n', 'edge.conf': FAULTY }, []],
+])('`-conf` makes a Corefile of any name (%#)', (files, expected) => {
+  expect(reported('coredns/forward-invalid-upstream', files)).toEqual(expected);
+});

@@ -1,6 +1,8 @@
+import { programOf } from '../../artifacts/command.js';
 import { namesOf, type FileArtifact } from '../../artifacts/file.js';
 import { parseImage } from '../../artifacts/image.js';
 import type { Placement } from '../../artifacts/placement.js';
+import { locate } from '../../cluster/locate.js';
 import type { Model } from '../../cluster/model.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { baseName, folderOf } from '../../text/paths.js';
@@ -8,7 +10,7 @@ import { Text } from '../../text/text.js';
 import { groupBy, only } from '../../values/collections.js';
 import { getText, type Data } from '../../values/data.js';
 import { known } from '../../values/value.js';
-import { buildOf, DNS_PORT, UNKNOWN_RUNTIME, type Runtime, type Volume } from './runtime.js';
+import { buildOf, DNS_PORT, flagIn, UNKNOWN_RUNTIME, type Runtime, type Volume } from './runtime.js';
 
 const NAME = /^Corefile([._-].*)?$|\.[Cc]orefile$/;
 const OTHER_FORMAT = /\.(go|md|py|[jt]s|json|html|sh|ya?ml|rs|rb|nix|tf)$/;
@@ -38,6 +40,18 @@ export function corefilesIn(file: FileArtifact): Text[] {
   if (name === 'Corefile' && !isExcerpt) return [text];
   if (name === undefined && !(isExcerpt && destination === undefined && COREDNS_ONLY.test(text.value))) return [];
   return BLOCK_HEAD.test(text.value) ? [text] : [];
+}
+
+/** The files of any name that a `coredns` command is given with `-conf`. */
+export function loadedFiles(model: Model): Set<FileArtifact> {
+  const runs = model.artifacts.commands.filter((command) => programOf(command) === 'coredns');
+  const files = runs.flatMap((command) => {
+    const path = flagIn(command.argv, 'conf');
+    const located = path && !path.hasHoles ? locate(model, path.value, command) : undefined;
+    // A file that is tied by its name alone must also look the part.
+    return located?.files.filter(({ text }) => located.guess === undefined || COREDNS_ONLY.test(text.value)) ?? [];
+  });
+  return new Set(files.filter(({ text }) => BLOCK_HEAD.test(text.value)));
 }
 
 function buildsOwnCoredns({ repository }: Model): boolean {

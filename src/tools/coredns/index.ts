@@ -9,13 +9,22 @@ import { kubeletDns } from '../control-plane/network.js';
 import { chartSources } from './chart.js';
 import { compose, defaultRootBlock, splicedDomain } from './compose.js';
 import { readCorefile, type Corefile, type ServerBlock, type Source } from './corefile.js';
-import { corefilesIn, fileRuntime, unattendedRuntime } from './files.js';
+import { corefilesIn, fileRuntime, loadedFiles, unattendedRuntime } from './files.js';
 import { customConfigs, customSource, customVolume } from './k3s-custom.js';
 import { kubespraySources } from './kubespray.js';
 import { kubeletsBeside } from './lone-kubelets.js';
 import { CONFIG_FOLDER, installerRuntime, type Runtime } from './runtime.js';
 import type { Plugin } from './setup/index.js';
-import { filesOf, labelsOf, manifestsOfKind, workloadRuntime, workloadsOf, type Workload } from './workload.js';
+import {
+  configMapsWithOtherKeys,
+  filesOf,
+  keyLoadedBy,
+  labelsOf,
+  manifestsOfKind,
+  workloadRuntime,
+  workloadsOf,
+  type Workload,
+} from './workload.js';
 
 const HAS_KUBERNETES = /^[ \t]*kubernetes\b/m;
 
@@ -48,23 +57,29 @@ function withInstaller(model: Model, source: Source): Source {
 
 function configMapSources(model: Model): Source[] {
   return manifestsOfKind(model, 'ConfigMap').flatMap((manifest) => {
-    const text = getText(manifest.data, 'data', 'Corefile');
-    if (!text || manifest.name?.value === 'coredns-custom') return [];
+    const usual = getText(manifest.data, 'data', 'Corefile');
+    const hasCorefile = usual !== undefined || model.of(configMapsWithOtherKeys).has(manifest.name?.identity);
+    if (!hasCorefile || manifest.name?.value === 'coredns-custom') return [];
     const placed: Placed = { at: manifest.data.at, placement: manifest.placement };
-    const sourceFor = (runtime: Runtime, workload?: Workload): Source => {
+    const sourceFor = (text: Text, runtime: Runtime, workload?: Workload): Source => {
       model.journal.recognise(placed.at, text.at, workload?.container.at);
       return { ...placed, ...clusterOf(model, placed), text, runtime, role: roleOf(text, manifest, workload, runtime) };
     };
     const workloads = workloadsOf(model, manifest);
-    if (workloads.length > 0) return workloads.map((workload) => sourceFor(workloadRuntime(model, workload), workload));
+    if (workloads.length > 0 || !usual) {
+      return workloads.flatMap((workload) => {
+        const text = getText(manifest.data, 'data', keyLoadedBy(workload) ?? 'Corefile');
+        return text ? [sourceFor(text, workloadRuntime(model, workload), workload)] : [];
+      });
+    }
     const volumes = [{ folder: CONFIG_FOLDER, files: filesOf(manifest), isComplete: false }];
-    return [withInstaller(model, sourceFor({ ...unattendedRuntime(model), volumes }))];
+    return [withInstaller(model, sourceFor(usual, { ...unattendedRuntime(model), volumes }))];
   });
 }
 
 function fileSources(model: Model): Source[] {
   return model.artifacts.files.flatMap((file) =>
-    corefilesIn(file).map((text) => {
+    (model.of(loadedFiles).has(file) ? [file.text] : corefilesIn(file)).map((text) => {
       const placed: Placed = { at: text.at, placement: file.placement };
       const role = HAS_KUBERNETES.test(text.value) ? 'cluster' : 'other';
       const runtime = fileRuntime(model, file);

@@ -60,6 +60,12 @@ export const UNKNOWN_RUNTIME: Runtime = {
   volumes: [],
 };
 
+/** The value of a flag on the command line of CoreDNS. */
+export function flagIn(words: readonly Text[], name: string): Text | undefined {
+  const index = words.findIndex((word) => word.value.replace(/^--?/, '').split('=')[0] === name);
+  return index === -1 ? undefined : (words[index]?.splitOnce('=')[1] ?? words[index + 1]);
+}
+
 function releaseOf(tag: Text | undefined): Value<VersionRange> {
   if (!tag) return unknown('the image has no tag');
   const release = convert(literalOf(tag), parseVersion);

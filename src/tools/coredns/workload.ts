@@ -18,7 +18,7 @@ import {
 } from '../../values/data.js';
 import { areAlternatives } from '../../values/guard.js';
 import { convert, isKnown, known, literalOf, unknown, withDefault, type Value } from '../../values/value.js';
-import { buildOf, DNS_PORT, UNKNOWN_RUNTIME, type Probe, type Runtime, type Volume } from './runtime.js';
+import { buildOf, DNS_PORT, flagIn, UNKNOWN_RUNTIME, type Probe, type Runtime, type Volume } from './runtime.js';
 import { replacesImage } from './versions.js';
 
 /** A container that mounts a ConfigMap. */
@@ -96,9 +96,38 @@ export function workloadsOf(model: Model, configMap: Manifest): Workload[] {
 }
 
 function flagOf(container: Data, name: string): Text | undefined {
-  const words = [...getTexts(container, 'command'), ...getTexts(container, 'args')];
-  const index = words.findIndex((word) => word.value.replace(/^--?/, '').split('=')[0] === name);
-  return index === -1 ? undefined : (words[index]?.splitOnce('=')[1] ?? words[index + 1]);
+  return flagIn([...getTexts(container, 'command'), ...getTexts(container, 'args')], name);
+}
+
+/** The path that a CoreDNS container is given with `-conf`. */
+function confOf(container: Data): Text | undefined {
+  const image = getText(container, 'image');
+  return image && parseImage(image).name.includes('coredns') ? flagOf(container, 'conf') : undefined;
+}
+
+/** The key of its ConfigMap that a CoreDNS container finds at the path of `-conf`. */
+export function keyLoadedBy({ pod, container, configMapName }: Workload): string | undefined {
+  const conf = confOf(container);
+  if (!conf || conf.hasHoles) return undefined;
+  const path = joinPath(conf.value);
+  const mounts = getItems(container, 'volumeMounts');
+  const mountAt = (target: string): Data | undefined =>
+    mounts.find((mount) => joinPath(getText(mount, 'mountPath')?.value ?? '') === target);
+  const own = mountAt(path);
+  const mount = own ?? mountAt(folderOf(path));
+  const volume = mount && configMapVolume(pod, mount);
+  if (!volume || getText(volume, 'name')?.identity !== configMapName) return undefined;
+  const name = own ? getText(own, 'subPath')?.value : baseName(path);
+  if (!get(volume, 'items')) return name;
+  const item = getItems(volume, 'items').find((candidate) => getText(candidate, 'path')?.value === name);
+  return getText(item, 'key')?.value;
+}
+
+/** The names of the ConfigMaps in which a container loads a key that is not called `Corefile`. */
+export function configMapsWithOtherKeys(model: Model): Set<string | undefined> {
+  const workloads = [...model.of(workloadsByConfigMap).values()].flat();
+  const loading = workloads.filter((workload) => (keyLoadedBy(workload) ?? 'Corefile') !== 'Corefile');
+  return new Set(loading.map(({ configMapName }) => configMapName));
 }
 
 export function filesOf(configMap: Manifest): Map<string, Text> {
@@ -193,7 +222,10 @@ export function workloadRuntime(model: Model, workload: Workload): Runtime {
   const isImageKnown = image && !model.of(replacesImage);
   const build = isImageKnown ? buildOf(parseImage(image)) : UNKNOWN_RUNTIME;
   // node-cache writes the file that it reads.
-  const isOwnFile = conf && baseName(conf.value) === 'Corefile' && build.build !== 'node-cache';
+  const isOwnFile =
+    conf &&
+    (baseName(conf.value) === 'Corefile' || keyLoadedBy(workload) !== undefined) &&
+    build.build !== 'node-cache';
   return {
     ...UNKNOWN_RUNTIME,
     ...build,
