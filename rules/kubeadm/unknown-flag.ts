@@ -14,7 +14,7 @@ export default defineRule({
   level: 'error',
   summary: 'a kubeadm command has a flag that it does not take',
   details:
-    'The flag was removed, belongs to another sub-command, or is misspelt. A flag that was gone by 1.17 is reported without a pin too. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
+    'The flag was removed, belongs to another sub-command, or is misspelt. A flag that was gone by 1.17 gets advice where nothing is pinned. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
   symptom: 'kubeadm exits with "unknown flag".',
   remedy: 'Correct or remove the flag.',
   errors: [
@@ -35,6 +35,8 @@ export default defineRule({
         const subject = isKnown(kubeadm) ? describeVersion('kubeadm', kubeadm) : 'kubeadm';
         report({
           at,
+          // An offline install may well bring a kubeadm that old.
+          level: isLongGone ? 'info' : 'error',
           message: `${subject} no longer has --${name}${didYouMean(removed.renamedTo && `--${removed.renamedTo}`)}`,
         });
         return;

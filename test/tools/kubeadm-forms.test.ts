@@ -40,8 +40,13 @@ test.each([
     ['a.sh:5:14 kubeadm/dockershim-removed'],
   ],
   [
-    'a flag that is long gone needs no pin',
+    'a flag that is long gone is only advice without a pin',
     { 'a.sh': script('kubeadm init --experimental-upload-certs') },
+    [],
+  ],
+  [
+    'a flag that is long gone is refused by the pinned version',
+    { 'a.sh': script('kubeadm init --experimental-upload-certs --kubernetes-version v1.30.1') },
     ['a.sh:2:16 kubeadm/unknown-flag'],
   ],
   [

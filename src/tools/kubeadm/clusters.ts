@@ -115,7 +115,15 @@ function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly C
       nodes: uniqueBy(hosts, nodeKey).map((member) => {
         const local = flagFiles.filter(({ placement }) => placement.machine?.id === member.placement.machine?.id);
         const own = [...(ownComponents.get(member.run) ?? []), ...local];
-        return { ...toNode(model, member.run, kubeletOf(own)), guess: guesses.get(member) };
+        return {
+          ...toNode(
+            model,
+            member.run,
+            kubeletOf(own),
+            own.filter(({ name }) => name === 'kube-apiserver'),
+          ),
+          guess: guesses.get(member),
+        };
       }),
       versions: {
         kubernetes,
@@ -167,7 +175,7 @@ function kubeletVersion(model: Model, run: Run): Value<VersionRange> {
     : packageVersion(model, 'kubelet', run.invocation?.command ?? run);
 }
 
-function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
+function toNode(model: Model, run: Run, kubelet: KubeletSettings, apiServers: readonly Component[]): KubeadmNode {
   const { at, placement, action } = run;
   const role = roleOf(run);
   const written = action.startsWith('upgrade') ? NOT_IN_REPOSITORY : setting(run, 'advertiseAddress');
@@ -182,7 +190,8 @@ function toNode(model: Model, run: Run, kubelet: KubeletSettings): KubeadmNode {
     role,
     name: firstSet(setting(run, 'nodeName'), hostNameOf(placement)),
     bindAddress: ABSENT,
-    advertiseAddress,
+    // An extraArg replaces kubeadm's flag for the API server alone.
+    advertiseAddress: firstSet(writtenFlag(apiServers, 'advertise-address'), advertiseAddress),
     ...machineAddresses(placement, own),
     joins: action === 'join' ? firstSet(joinEndpoint(run), NOT_IN_REPOSITORY) : ABSENT,
     version: kubeletVersion(model, run),

@@ -16,7 +16,8 @@ export function isOnSameDisk({ placement, tree }: FileArtifact, launch: Launch):
   const [ours, theirs] = [launch.placement.machine, placement.machine];
   if (theirs) return ours?.id === theirs.id;
   if (tree !== undefined) return tree === impliedDestination(launch.at.file.path).tree;
-  return placement.flow === launch.placement.flow;
+  // What a script writes where it runs is not on a machine that it logs in to.
+  return placement.flow === launch.placement.flow && ours === undefined;
 }
 
 /** Adds the variables that drop-ins give to the unit that the installer writes. Those of the installer outrank them. */

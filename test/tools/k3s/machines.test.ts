@@ -36,3 +36,13 @@ end
 `;
   expect(reported('k3s/unknown-flag', { vagrantfile })).toEqual(['vagrantfile:2:54 error']);
 });
+
+test("a script's own config is not on the worker that it logs in to", () => {
+  const script = (host) => `#!/bin/sh
+echo 'write-kubeconfig-mode: "0644"' > /etc/rancher/k3s/config.yaml
+curl -sfL https://get.k3s.io | sh -
+${host} "curl -sfL https://get.k3s.io | K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=$TOKEN sh -"
+`;
+  expect(reported('k3s/server-flag-on-agent', { 'up.sh': script('ssh pi@10.0.0.2') })).toEqual([]);
+  expect(reported('k3s/server-flag-on-agent', { 'up.sh': script('sh -c') })).toEqual(['up.sh:2:7 error']);
+});
