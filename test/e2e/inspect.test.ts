@@ -45,7 +45,8 @@ test('a repository without a cluster is said to have none', () => {
 
 const SAMPLE = {
   'example.hosts.ini': '[servers]\none.local\n',
-  'main.yml': '- hosts: servers\n  tasks:\n    - shell: curl -sfL https://get.k3s.io | sh -s - server\n',
+  'main.yml':
+    '- hosts: servers\n  tasks:\n    - shell: curl -sfL https://get.k3s.io | sh -\n  vars_files: [private.yml]\n',
 };
 const SAMPLE_IN_FULL = /^Excerpt or sample, judged alone \(k3s, main\.yml:3\)\n[^]*one\.local +control-plane/;
 

@@ -37,6 +37,8 @@ export interface Context {
   readonly hidden: ReadonlySet<string>;
   /** Whoever runs this is not in the repository, and may set any variable. */
   readonly isOpen: boolean;
+  /** The task ran on no host, and is read for its own sake. */
+  readonly isDormant?: boolean;
   /** The `environment` of the play, blocks and task, outermost first. */
   readonly environments: readonly Data[];
   readonly delegate?: Data | undefined;

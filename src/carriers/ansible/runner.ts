@@ -226,7 +226,7 @@ export function runDormant({ dormant, ran, roleReferences }: Progress): void {
       flow: { entry: context.placement.flow.entry, isolated: true },
       target: { ...context.target, facts: context.target.facts.copy() },
     }));
-    const awake = { ...context, target, isOpen: true, placement: { flow, guards: [] } };
+    const awake = { ...context, target, isOpen: true, isDormant: true, placement: { flow, guards: [] } };
     (roleReferences.has(task) ? runRoles : runTasks)([task], [awake]);
   }
 }

@@ -42,7 +42,9 @@ export class Step {
     const entries = parts.flatMap((part) => getEntries(part));
     const variables = new Map(entries.map(({ key, value }) => [key.value, { name: key, value: printData(value) }]));
     const isComplete = parts.every((part) => isNull(part) || (part.type === 'mapping' && !part.open));
-    const isExcerpt = this.context.isOpen && this.placement.flow.isolated;
+    // A playbook that runs on a sample inventory is judged alone too, but it is whole.
+    const isOnSample = !this.context.isDormant && this.context.run.inventory?.placement.flow.isolated === true;
+    const isExcerpt = this.context.isOpen && this.placement.flow.isolated && !isOnSample;
     return { variables, rest: isComplete && !isExcerpt ? 'nothing' : 'unseen', lost: [] };
   }
 
