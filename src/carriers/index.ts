@@ -22,6 +22,8 @@ import { nixCarrier } from './nix/index.js';
 import { notesCarrier } from './notes.js';
 import { shellCarrier } from './shell/index.js';
 import { systemdCarrier } from './systemd/index.js';
+import { justfileCarrier } from './task-runners/justfile.js';
+import { taskfileCarrier } from './task-runners/taskfile.js';
 import { terraformCarrier } from './terraform/index.js';
 import { vagrantCarrier } from './vagrant/index.js';
 
@@ -33,6 +35,8 @@ export const CARRIERS: readonly Carrier[] = [
   workflowCarrier,
   gitlabCarrier,
   makeCarrier,
+  taskfileCarrier,
+  justfileCarrier,
   dockerfileCarrier,
   chartTemplateCarrier,
   inventoryCarrier,

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { parseDockerfile } from '../../src/syntax/dockerfile.js';
 import { parseGoTemplate } from '../../src/syntax/go-template.js';
 import { parseHcl, parseHclTemplate } from '../../src/syntax/hcl/index.js';
+import { parseJustfile } from '../../src/syntax/justfile.js';
 import { parseMakefile } from '../../src/syntax/makefile.js';
 import { parseMarkdown } from '../../src/syntax/markdown.js';
 import { parseRuby } from '../../src/syntax/ruby/index.js';
@@ -46,6 +47,7 @@ test.each([
   ['HCL', parseHcl, HCL],
   ['Terraform template', parseHclTemplate, HCL],
   ['Makefile', parseMakefile, ['define ', 'endef', 'ifeq ', 'export ', ';']],
+  ['justfile', parseJustfile, ['a := ', 'a b:', 'export ', '@']],
   ['Dockerfile', parseDockerfile, ['RUN ', '--a ', '<<E', 'E']],
   ['Go template', parseGoTemplate, ['{{', '-}}', '{{ if a }}', '{{ else }}', '{{- end }}']],
   ['TOML', parseToml, ['a = ', '[a]\n', '[[', ']]', '"""', '"a"']],
