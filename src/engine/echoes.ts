@@ -2,9 +2,14 @@ import type { Span } from '../text/span.js';
 import { groupBy } from '../values/collections.js';
 import { SEVERITY, spansOf, type Finding } from './finding.js';
 
-/** A finding on a whole block says nothing of the characters in it. */
-function isOnGarbled({ file, start, end }: Span, garbled: Span): boolean {
-  return garbled.start < end && start < garbled.end && !file.content.slice(start, end).includes('\n');
+/** An error spoils its whole line, and a lesser fault only its word. A finding on a block says nothing of either. */
+function isEchoOf(cause: Finding, { file, start, end }: Span): boolean {
+  if (file.content.slice(start, end).trimEnd().includes('\n')) return false;
+  return spansOf(cause).some((garbled) =>
+    cause.level === 'error'
+      ? file.position(garbled.start).line === file.position(start).line
+      : garbled.start < end && start < garbled.end,
+  );
 }
 
 /** One fault gets one finding: that of a rule in `garbling`, at the highest level of those which it stands for. */
@@ -13,7 +18,7 @@ export function withoutEchoes(findings: readonly Finding[], garbling: ReadonlySe
   const causesByFile = groupBy(causes, ({ at }) => at.file);
   const byCause = groupBy(
     findings.filter(({ ruleId }) => !garbling.has(ruleId)),
-    ({ at }) => causesByFile.get(at.file)?.find((cause) => spansOf(cause).some((span) => isOnGarbled(at, span))),
+    ({ at }) => causesByFile.get(at.file)?.find((cause) => isEchoOf(cause, at)),
   );
   const raised = causes.map((cause) =>
     (byCause.get(cause) ?? []).reduce(

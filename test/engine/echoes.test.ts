@@ -17,3 +17,8 @@ test('another fault in the file keeps its finding', () => {
   const files = { 'etc/rancher/k3s/config.yaml': 'data-dir: \u201ca\u201d\ntls-sna: b\n' };
   expect(found(files)).toEqual(['file/pasted-character warning', 'k3s/unknown-config-key warning']);
 });
+
+test('the syntax error that it causes on its line is not told again', () => {
+  const files = { 'etc/rancher/k3s/config.yaml': 'node-name: a\ntoken:\u00a0abc\n' };
+  expect(found(files)).toEqual(['file/pasted-character error']);
+});
