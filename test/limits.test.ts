@@ -73,6 +73,13 @@ test.each([
     { 'site.yml': `${play(`  - shell: ${RUN}\n`)['site.yml']}- import_playbook: site.yml\n` },
     /imports itself/,
   ],
+  ['a cycle of inventory variables', variables('kube_version: "{{ b }}"\nb: "{{ kube_version }}"\n'), /in a cycle/],
+  [
+    'a cycle of play variables',
+    { 'site.yml': `- hosts: all\n  vars: { a: "{{ b }}", b: "{{ a }}" }\n  tasks:\n  - shell: ${RUN} {{ a }}\n` },
+    /in a cycle/,
+  ],
+  ['a cycle of Terraform locals', terraform('a = local.b\nb = local.a\n', 'local.a'), /in a cycle/],
   ['a template that includes itself', template('{% include "c.j2" %}'.repeat(2)), /templates nest more than/],
   [
     'snippets of snippets',

@@ -6,6 +6,7 @@ import { getOrCreate } from '../../values/collections.js';
 import { getText, hasMembers, isNull, scalar, type Data } from '../../values/data.js';
 import { firstSet, guessed, isKnown, known, unknown, ABSENT, type Value } from '../../values/value.js';
 import { hostNamed, magicVariable } from '../inventory/index.js';
+import { VariableChain } from '../variable-chain.js';
 import { NO_LAYERS, type Context } from './context.js';
 import { eitherOf } from './facts.js';
 import { registeredNames } from './results.js';
@@ -26,18 +27,22 @@ export function render(data: Data, context: Context): Data {
 
 class Scope implements JinjaScope {
   readonly #values = new Map<string, Value<Data>>();
+  readonly #chain: VariableChain;
 
   constructor(
     private readonly context: Context,
     /** One table for all, so that hosts which refer to each other are seen to do so. */
     private readonly hosts = new Map<string, JinjaScope | undefined>(),
-  ) {}
+  ) {
+    this.#chain = new VariableChain(context.run.unwrapper.journal);
+  }
 
   get id(): string {
     return this.context.target.id;
   }
 
   lookup(name: string): Value<Data> {
+    this.#chain.noteCycle(name);
     return getOrCreate(this.#values, name, () => {
       this.#values.set(name, unknown('it refers to itself'));
       return this.#find(name);
@@ -107,7 +112,9 @@ class Scope implements JinjaScope {
   }
 
   #rendered(definition: Value<Definition>): Value<Data> {
-    return isKnown(definition) ? known(renderData(definition.value.value, this)) : definition;
+    if (!isKnown(definition)) return definition;
+    const { name, value } = definition.value;
+    return known(this.#chain.follow(name.value, name.at, () => renderData(value, this)));
   }
 }
 

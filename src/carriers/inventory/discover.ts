@@ -127,7 +127,13 @@ class Finder {
     for (const root of roots) this.#usedRoots.add(root);
     const placement = { flow: { entry: file, isolated: this.workspace.isolated.has(file.path) }, guards: [] };
     const folders = [...new Set(roots)].map((root) => this.#varsFolder(root));
-    return new AnsibleInventory({ ...parts, at: firstLineOf(file), placement, folders });
+    return new AnsibleInventory({
+      ...parts,
+      at: firstLineOf(file),
+      placement,
+      folders,
+      journal: this.workspace.journal,
+    });
   }
 }
 

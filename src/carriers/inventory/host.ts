@@ -6,7 +6,8 @@ import { asString } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
 import { isWritten, literalOf, type Value } from '../../values/value.js';
 import { hostScope, magicVariable } from './magic.js';
-import { LayeredVariables, type ReferenceDepth } from './variables.js';
+import type { VariableChain } from '../variable-chain.js';
+import { LayeredVariables } from './variables.js';
 
 export interface HostParts {
   readonly inventory: Inventory;
@@ -16,11 +17,11 @@ export interface HostParts {
   readonly defined: Machine | undefined;
   readonly groupLayers: () => readonly VariableLayer[];
   readonly ownLayers: () => readonly VariableLayer[];
-  readonly depth: ReferenceDepth;
+  readonly chain: VariableChain;
 }
 
 export function createHost(parts: HostParts): InventoryHost {
-  const { inventory, name, groups, defined, groupLayers, ownLayers, depth } = parts;
+  const { inventory, name, groups, defined, groupLayers, ownLayers, chain } = parts;
   const id = `${inventory.path}:${name.value}`;
   const at: Span = name.at;
   let own: readonly VariableLayer[] | undefined;
@@ -32,7 +33,7 @@ export function createHost(parts: HostParts): InventoryHost {
       magic: (other) => magicVariable(other, inventory, host),
       host: (other) => hostScope(inventory, other),
     },
-    depth,
+    chain,
   );
   const machine: Machine = defined ?? {
     id,

@@ -13,6 +13,8 @@ import { layerOf } from '../../artifacts/variable-layer.js';
 import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
+import type { Journal } from '../../source/journal.js';
+import { VariableChain } from '../variable-chain.js';
 import { GroupTree, type GroupNode, type HostNode } from './group-tree.js';
 import { createHost } from './host.js';
 import type { HostsFile } from './hosts-file.js';
@@ -27,6 +29,7 @@ export interface InventoryParts extends Pick<
   readonly files: readonly HostsFile[];
   /** Weakest first: beside the sources, then beside the playbooks. */
   readonly folders: readonly VarsFolder[];
+  readonly journal?: Journal | undefined;
   /** A script or a plugin is read with the files. */
   readonly hasUnseenSource?: boolean | undefined;
   /** Why its folder may hold more variables than these. */
@@ -49,12 +52,13 @@ export class AnsibleInventory implements Inventory {
   readonly faults: readonly InventoryFault[];
   readonly #parts: InventoryParts;
   readonly #tree: GroupTree;
-  readonly #depth = { current: 0 };
+  readonly #chain: VariableChain;
   readonly #lineages = new Map<string, string[]>();
   readonly #groupLayers = new Map<readonly string[], VariableLayer[]>();
 
   constructor(parts: InventoryParts) {
     this.#parts = parts;
+    this.#chain = new VariableChain(parts.journal);
     this.#tree = new GroupTree(parts.files);
     this.path = parts.path;
     this.folder = parts.folder;
@@ -95,11 +99,11 @@ export class AnsibleInventory implements Inventory {
     groups: readonly string[],
     extra: readonly VariableLayer[] = [],
   ): Variables {
-    return new LayeredVariables(this.#sourceFor(host, groups, extra), this.#depth);
+    return new LayeredVariables(this.#sourceFor(host, groups, extra), this.#chain);
   }
 
   closedVariablesFor(host: InventoryHost, isUndefined: (name: string) => boolean): Variables {
-    return new LayeredVariables({ ...this.#sourceFor(host, [], []), isUndefined }, this.#depth);
+    return new LayeredVariables({ ...this.#sourceFor(host, [], []), isUndefined }, this.#chain);
   }
 
   joinedWith(others: readonly Inventory[]): Inventory {
@@ -159,7 +163,7 @@ export class AnsibleInventory implements Inventory {
         layerOf(variables, { kind: 'host', name: name.value }),
         ...this.#fileLayers('host', [name.value]),
       ],
-      depth: this.#depth,
+      chain: this.#chain,
     });
   }
 

@@ -3,6 +3,7 @@ import { definitionIn } from '../../artifacts/variable-layer.js';
 import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
 import type { Data } from '../../values/data.js';
 import { isKnown, known, unknown, type Value } from '../../values/value.js';
+import type { VariableChain } from '../variable-chain.js';
 
 /** How many variables may refer to one another in a row. */
 const MAX_REFERENCE_DEPTH = 50;
@@ -19,11 +20,6 @@ export interface VariableSource {
   isUndefined?(name: string): boolean;
 }
 
-/** References may lead from host to host through `hostvars`, so their depth is counted for a whole inventory. */
-export interface ReferenceDepth {
-  current: number;
-}
-
 function hasTemplate(data: Data): boolean {
   if (data.type === 'scalar') return data.tag !== '!unsafe' && /\{[{%]/.test(data.text.value);
   return data.type === 'list' ? data.items.some(hasTemplate) : data.entries.some(({ value }) => hasTemplate(value));
@@ -31,13 +27,14 @@ function hasTemplate(data: Data): boolean {
 
 export class LayeredVariables implements Variables {
   readonly #source: VariableSource;
-  readonly #depth: ReferenceDepth;
+  /** References may lead from host to host through `hostvars`, so a whole inventory shares one. */
+  readonly #chain: VariableChain;
   #layers: readonly VariableLayer[] | undefined;
   #rendered: Map<string, Value<Data>> | undefined;
 
-  constructor(source: VariableSource, depth: ReferenceDepth) {
+  constructor(source: VariableSource, chain: VariableChain) {
     this.#source = source;
-    this.#depth = depth;
+    this.#chain = chain;
   }
 
   definition(name: string): Value<Definition> {
@@ -54,15 +51,15 @@ export class LayeredVariables implements Variables {
     const { value } = definition.value;
     if (!hasTemplate(value)) return known(value, { at: value.at });
     const rendered = (this.#rendered ??= new Map<string, Value<Data>>());
+    this.#chain.noteCycle(`${this.#source.id} ${name}`);
     return rendered.get(name) ?? this.#render(name, value, rendered);
   }
 
   #render(name: string, value: Data, rendered: Map<string, Value<Data>>): Value<Data> {
-    if (this.#depth.current >= MAX_REFERENCE_DEPTH)
+    if (this.#chain.length >= MAX_REFERENCE_DEPTH)
       return unknown('variables refer to each other too deeply', { at: value.at });
     rendered.set(name, unknown('it refers to itself', { at: value.at }));
-    this.#depth.current++;
-    try {
+    return this.#chain.follow(`${this.#source.id} ${name}`, value.at, () => {
       const data = renderData(value, {
         id: this.#source.id,
         lookup: (other) => this.#lookup(other),
@@ -71,9 +68,7 @@ export class LayeredVariables implements Variables {
       const result = known(data, { at: data.at });
       rendered.set(name, result);
       return result;
-    } finally {
-      this.#depth.current--;
-    }
+    });
   }
 
   #lookup(name: string): Value<Data> {

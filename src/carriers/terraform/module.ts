@@ -6,6 +6,7 @@ import { getOrCreate } from '../../values/collections.js';
 import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
 import { literal } from '../evaluated.js';
+import { VariableChain } from '../variable-chain.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
 import { instancesOf } from './instances.js';
 import type { Project } from './project.js';
@@ -22,6 +23,7 @@ export class Module implements Context {
   readonly scope: Scope = { context: this, bindings: new Map() };
   readonly #byAddress = new Map<string, Block>();
   readonly #locals = new Map<string, Attribute>();
+  readonly #chain: VariableChain;
   readonly #values = new Map<string, Data | undefined>();
   readonly #children = new Map<Block, Module | undefined>();
 
@@ -32,6 +34,7 @@ export class Module implements Context {
     readonly inputs: Inputs,
     readonly parent?: Module,
   ) {
+    this.#chain = new VariableChain(project.unwrapper.journal);
     this.blocks = project.filesOf(folder).flatMap((text) => parseHcl(text).tree.blocks);
     for (const block of this.blocks) {
       this.#byAddress.set(addressOf(block), block);
@@ -92,11 +95,13 @@ export class Module implements Context {
 
   /** Undefined for a hole without a symbol too, which is better named after the address. */
   #once(address: string, source: Text, compute: () => Data | undefined): Data | undefined {
+    // Terraform lets a resource name its own attributes, but no local may lead back to itself.
+    if (address.startsWith('local.')) this.#chain.noteCycle(address);
     if (!this.#values.has(address)) {
       // A value that refers to itself finds this.
       this.#values.set(address, undefined);
       this.project.unwrapper.nested(source.at, () => {
-        const value = compute();
+        const value = this.#chain.follow(address, source.at, compute);
         const isNameless = value && isHole(value) && !isRendered(value) && identityOf(value) === undefined;
         const isEncoded = value?.type === 'scalar' && value.text.holes[0]?.base64Of !== undefined;
         this.#values.set(address, isNameless && !isEncoded ? undefined : value);

@@ -7,6 +7,7 @@ import type { Corefile } from '../../tools/coredns/corefile.js';
 import { corefiles } from '../../tools/coredns/index.js';
 import { corednsVersionOf } from '../../tools/coredns/versions.js';
 import { networks, type ClusterNetwork } from '../../tools/network/index.js';
+import { filesOfOtherTools } from '../../tools/other-tools.js';
 import { compareStrings, uniqueBy } from '../../values/collections.js';
 import { hostIdentity } from '../../values/compare.js';
 import { endpointOf } from '../../values/endpoint.js';
@@ -91,7 +92,7 @@ export function inspect(examinations: readonly Examination[]): Inspection {
         .filter(({ at, cluster }) => at !== cluster?.at && selection.includes(at.file.path))
         .map(viewCorefile),
       files: [...model.journal.recognised].filter((path) => selection.includes(path)),
-      skipped: [...model.journal.skipped].filter(([path]) => selection.includes(path)),
+      skipped: [...model.journal.skipped, ...filesOfOtherTools(model)].filter(([path]) => selection.includes(path)),
     };
   });
   const inspection: Inspection = {
