@@ -8,7 +8,7 @@ export default defineRule({
   level: 'warning',
   summary: 'variables are filed under a group or host that does not exist',
   details:
-    'Ansible opens `group_vars/NAME` and `host_vars/NAME` only for names in the inventory. It is a warning when the name is a near miss or an old kubespray spelling of one that exists, and advice otherwise. Groups that kubespray makes during a run count as existing, and nothing is reported where the hosts are not in the repository.',
+    'Ansible opens `group_vars/NAME` and `host_vars/NAME` only for names in the inventory. It is a warning when the name is a near miss or an old kubespray spelling of one that exists, and advice otherwise. Groups that kubespray makes during a run count as existing, and nothing is reported where the hosts are not in the repository, or for a sample such as `web.example.yml`.',
   symptom: 'The settings are ignored without a message, and the cluster is built with defaults.',
   remedy: 'Rename the file or folder after the group or host, or delete it.',
   evidence: [
@@ -16,8 +16,8 @@ export default defineRule({
     'https://github.com/elastisys/compliantkubernetes-kubespray/issues/80',
   ],
   on: varsFiles,
-  check({ file, owners, isWanted }, { report }) {
-    const [first] = isWanted ? [] : file.content().definitions.values();
+  check({ file, owners, isWanted, isSample }, { report }) {
+    const [first] = isWanted || isSample ? [] : file.content().definitions.values();
     if (!first) return;
     const { kind, name } = file.scope;
     const meant = nameMeantBy(

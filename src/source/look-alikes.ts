@@ -48,6 +48,11 @@ export function isIrrelevant(path: string): boolean {
   return name.includes('.') && IRRELEVANT_EXTENSIONS.has(name.slice(name.lastIndexOf('.') + 1).toLowerCase());
 }
 
+/** Its name shows that it is there to be copied, or is a copy put aside. */
+export function isNamedAsSample(path: string): boolean {
+  return SAMPLE.test(baseName(path)) || BACKUP.test(baseName(path));
+}
+
 /** In each question, `scope` is the part of the path that the user spelt out, and so is not held against it. */
 export class LookAlikes {
   readonly #repository: Repository;
@@ -69,7 +74,7 @@ export class LookAlikes {
 
   /** Worth checking, but no part of the clusters beside it. */
   isSample(path: string, scope: string): boolean {
-    if (SAMPLE.test(baseName(path)) || BACKUP.test(baseName(path))) return true;
+    if (isNamedAsSample(path)) return true;
     // An inventory is a cluster of its own, and means nothing file by file.
     const isInventory = (folder: string): boolean => this.#repository.isFolder(joinPath(folder, 'group_vars'));
     const folders = foldersBelow(scope, path);

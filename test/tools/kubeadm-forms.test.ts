@@ -135,3 +135,18 @@ test.each([
 ])('%s is judged', (_, files, expected) => {
   expect(lint(files).map(({ ruleId, level }) => `${ruleId} ${level}`)).toEqual(expected);
 });
+
+test.each([
+  ['kubeadm config print init-defaults > /tmp/init.yaml', []],
+  ['./render-config >> /tmp/init.yaml', []],
+  [': > /tmp/init.yaml', ['network/cni-needs-pod-cidr']],
+])('what `%s` writes before a known document decides whether a setting is missing', (first, expected) => {
+  const text = script(
+    first,
+    'cat >> /tmp/init.yaml <<EOF\n---\napiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nEOF',
+    'kubeadm init --config /tmp/init.yaml',
+    'kubectl apply -f https://github.com/flannel-io/flannel/releases/latest/download/kube-flannel.yml',
+  );
+  const found = lint({ 'a.sh': text }).map(({ ruleId }) => ruleId);
+  expect(found.filter((id) => id.startsWith('network/'))).toEqual(expected);
+});

@@ -1,5 +1,6 @@
 import type { Inventory, InventoryFault, InventoryHost, VarsFile } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import { groupBy } from '../../values/collections.js';
 import { clusters } from '../clusters.js';
 import { groupsAddedAtRunTime } from '../kubespray/groups.js';
@@ -63,6 +64,8 @@ export interface VarsFileInUse {
   readonly owners: readonly KubernetesInventory[];
   /** One of them has its group or host, or may have. */
   readonly isWanted: boolean;
+  /** Named like `web.example.yml`, and so not meant to be read under this name. */
+  readonly isSample: boolean;
 }
 
 /** The `group_vars/NAME` and `host_vars/NAME` that a play loads by their paths, as with `vars_files`. */
@@ -94,7 +97,7 @@ export function varsFiles(model: Model): readonly VarsFileInUse[] {
           (kind === 'group' ? other.groups.has(name) : other.hosts.some((host) => host.name === name)) &&
           other.varsFiles.includes(file),
       );
-    return { file, owners, isWanted };
+    return { file, owners, isWanted, isSample: isNamedAsSample(file.at.file.path) };
   });
 }
 

@@ -4,7 +4,7 @@ import type { Model } from '../../cluster/model.js';
 import type { Problem } from '../../syntax/define-syntax.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import type { Span } from '../../text/span.js';
-import type { Text } from '../../text/text.js';
+import { HOLE, type Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { getText, isNull, lookup, type Data, type Mapping } from '../../values/data.js';
 import { ABSENT, unknown, type Value } from '../../values/value.js';
@@ -117,9 +117,18 @@ export function commentOnlyDocuments({ file: { text, history = [] } }: ConfigFil
   });
 }
 
-/** A template or a syntax error may hide a document. */
-export function mayHideDocuments({ documents, nameless, problems }: ConfigFile): boolean {
+/** Between `---` lines stands nothing but what cannot be known, such as a program's output. YAML sees no document there. */
+function hasUnknownPart(text: Text): boolean {
+  return text.value.split(/^---.*$/m).some((part) => {
+    const lines = part.split('\n').map((line) => line.trim());
+    return lines.includes(HOLE) && lines.every((line) => line === HOLE || line === '' || line.startsWith('#'));
+  });
+}
+
+/** A template, a program's output or a syntax error may hide a document. */
+export function mayHideDocuments({ file, documents, nameless, problems }: ConfigFile): boolean {
   return (
+    hasUnknownPart(file.text) ||
     problems.length > 0 ||
     nameless.length > 0 ||
     documents.some(({ data, kind }) => data.open === true || kind.hasHoles)

@@ -142,3 +142,9 @@ test('the key that SOPS adds to a config is no setting', () => {
   expect(reported('k3s/unknown-config-key', config('mac: ENC[AES256_GCM,data:b]'))).toEqual([]);
   expect(reported('k3s/unknown-config-key', config('enabled: true'))).toHaveLength(1);
 });
+
+test('a sample among the variables is not meant to be read', () => {
+  const orphans = (name) => reported('inventory/orphan-vars', layout({ [`group_vars/${name}`]: 'x: 1\n' }));
+  expect(orphans('master.example.yml')).toEqual([]);
+  expect(orphans('masters.yml')).toEqual(['group_vars/masters.yml:1:1 warning']);
+});
