@@ -196,3 +196,14 @@ hwQKIAABMAUGAytlcANBAPQI151+k67fM3zO4/ig570327ftyyTpSkzDZWXx6QkT
     expect(apiNameLists(modelOf(files)).map((list) => list.names.map(({ value }) => value))).toEqual(expected);
   });
 });
+
+test("a client's names do not stand in for an API server request whose hosts are computed", () => {
+  const rule = 'control-plane/service-ip-not-in-sans';
+  const request = (name, hosts) => `cat > ${name}-csr.json <<EOF\n{"CN": "${name}", "hosts": [${hosts}]}\nEOF`;
+  const files = (hosts) => ({
+    ...unit('kube-apiserver --service-cluster-ip-range=10.32.0.0/24'),
+    ...script([request('kubernetes', hosts), request('aggregator', '"kubernetes.default"')].join('\n')),
+  });
+  expect(levels(rule, files('$(list-addresses)'))).toBe('');
+  expect(levels(rule, files('"kubernetes.default"'))).toBe('error');
+});

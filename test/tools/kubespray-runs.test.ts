@@ -103,3 +103,27 @@ test.each([
 ])('%s finds a less common form of its fault', (rule, files) => {
   expect(reported(rule, { ...PINNED, ...files })).toEqual([expect.stringMatching(/error|warning/)]);
 });
+
+test("playbooks that start the API server themselves only borrow kubespray's group names", () => {
+  const hosts = {
+    'hosts.ini': '[kube-master]\ncp1\n[etcd]\ncp1\n[kube-node]\nw1\n',
+    'group_vars/all.yml': 'kube_version: v1.9.5\n',
+  };
+  const installer = {
+    'site.yml': '- hosts: kube-master\n  roles: [api]\n',
+    'roles/api/tasks/main.yml': '- template:\n    src: api.j2\n    dest: /etc/systemd/system/kube-apiserver.service\n',
+    'roles/api/templates/api.j2': '[Service]\nExecStart=/usr/bin/kube-apiserver --secure-port=6443\n',
+  };
+  expect(reported('kubespray/missing-group', hosts)).not.toEqual([]);
+  expect(reported('kubespray/missing-group', { ...hosts, ...installer })).toEqual([]);
+});
+
+test('a layout that extends its neighbour in the default folder is an alternative to it', () => {
+  const nodes = (name) => `[kube_control_plane]\n${name} ansible_host=192.0.2.1\n[kube_node]\nw1\n`;
+  const files = {
+    'ansible.cfg': '[defaults]\ninventory = inventory\n',
+    'inventory/small.ini': nodes('cp'),
+    'inventory/large.ini': `${nodes('cp1')}[balancers]\nlb1\n`,
+  };
+  expect(reported('inventory/duplicate-address', files)).toEqual([]);
+});

@@ -145,9 +145,12 @@ function isReadFromFolder(file: HostsFile): boolean {
 function repeatEachOther(files: readonly HostsFile[]): boolean {
   const filled = files.map(({ statements }) => {
     const groups = statements.flatMap((statement) => (statement.kind === 'host' ? [statement.group] : []));
-    return [...new Set(groups)].sort().join(' ');
+    return [...new Set(groups)].sort();
   });
-  return new Set(filled).size < filled.length;
+  // A larger layout repeats the groups of a smaller one, and adds its own.
+  const isExtended = (groups: readonly string[]): boolean =>
+    groups.length > 1 && filled.some((other) => other !== groups && groups.every((group) => other.includes(group)));
+  return new Set(filled.map((groups) => groups.join(' '))).size < filled.length || filled.some(isExtended);
 }
 
 /** One of the files uses a group that only another declares, and they fill no group twice. */

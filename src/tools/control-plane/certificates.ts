@@ -16,8 +16,9 @@ export interface NameList extends Placed {
 }
 
 const API_NAME = 'kubernetes.default';
+const API_SUBJECT = /"CN"\s*:\s*"(kubernetes|(kube-)?apiserver)"/;
 
-/** The lists that have the API server's Service name, which no other certificate needs. */
+/** The lists that have the API server's Service name, which no other certificate needs, or that may hide it. */
 export function apiNameLists({ artifacts: { files, commands } }: Model): readonly NameList[] {
   const lists = [
     ...files.flatMap((file) =>
@@ -25,7 +26,15 @@ export function apiNameLists({ artifacts: { files, commands } }: Model): readonl
     ),
     ...commands.flatMap(fromCommand),
   ];
-  return lists.filter(({ names }) => names.some((name) => isKnown(name) && name.value.startsWith(API_NAME)));
+  return [
+    ...lists.filter(({ names }) => names.some((name) => isKnown(name) && name.value.startsWith(API_NAME))),
+    ...files.filter(isOpenApiRequest).flatMap(fromCfsslRequest),
+  ];
+}
+
+/** A cfssl request in the API server's name, whose hosts are filled in at run time. */
+function isOpenApiRequest({ text }: FileArtifact): boolean {
+  return text.hasHoles && !text.value.includes(API_NAME) && API_SUBJECT.test(text.value);
 }
 
 function fromOpensslConfig({ text, placement }: FileArtifact): NameList[] {

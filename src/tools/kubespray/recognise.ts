@@ -10,7 +10,10 @@ const OWN_VARIABLE =
 /** The repository installs Kubernetes with tasks of its own. */
 function hasOwnInstaller({ artifacts }: Model): boolean {
   return artifacts.commands.some(({ argv: [program, verb], placement, remote }) => {
-    const installs = /kubeadm$/.test(program?.value ?? '') ? verb?.value === 'init' : remote?.url.value.includes('k3s');
+    const name = program?.value ?? '';
+    const installs = name.endsWith('kubeadm')
+      ? verb?.value === 'init'
+      : name.endsWith('kube-apiserver') || remote?.url.value.includes('k3s');
     return installs === true && /\.ya?ml$/.test(placement.flow.entry.path);
   });
 }
