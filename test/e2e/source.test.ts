@@ -50,9 +50,9 @@ describe.each([
   });
 
   test('a fault in a linked folder is reported once, in the real file', () => {
-    const folder = create({ 'shared/install.sh': BROKEN, 'prod/notes.txt': '' });
-    symlinkSync('../shared', join(folder, 'prod/scripts'));
-    expect(findingsOf(folder)).toEqual(at('shared/install.sh'));
+    const folder = create({ 'common/install.sh': BROKEN, 'prod/notes.txt': '' });
+    symlinkSync('../common', join(folder, 'prod/scripts'));
+    expect(findingsOf(folder)).toEqual(at('common/install.sh'));
   });
 
   test('what cannot be read gets a notice, and the rest is checked', () => {

@@ -7,18 +7,18 @@ import { Repository } from '../../src/source/repository.js';
 import { folderWith, git, write } from '../support/command.js';
 
 test('a ref gives its own contents, links and submodule commits', () => {
-  const folder = folderWith({ 'shared/all.yml': 'old\n', 'prod/hosts ü.ini': '' });
-  symlinkSync('../shared', join(folder, 'prod/group_vars'));
+  const folder = folderWith({ 'common/all.yml': 'old\n', 'prod/hosts ü.ini': '' });
+  symlinkSync('../common', join(folder, 'prod/group_vars'));
   symlinkSync('../elsewhere', join(folder, 'outside'));
   const commit = 'a'.repeat(40);
   git(folder, 'init', '-q');
   git(folder, 'add', '-A');
   git(folder, 'update-index', '--add', '--cacheinfo', `160000,${commit},kubespray`);
   git(folder, 'commit', '-q', '-m', 'Save');
-  write(folder, { 'shared/all.yml': 'new\n' });
+  write(folder, { 'common/all.yml': 'new\n' });
 
   const repository = new Repository(gitStorage(folder, 'HEAD', new Journal()));
-  expect(repository.paths).toEqual(['prod/group_vars/all.yml', 'prod/hosts ü.ini', 'shared/all.yml']);
-  expect(repository.paths.map((path) => repository.read(path).content)).toEqual(['old\n', '', 'old\n']);
+  expect(repository.paths).toEqual(['common/all.yml', 'prod/group_vars/all.yml', 'prod/hosts ü.ini']);
+  expect(repository.paths.map((path) => repository.read(path).content)).toEqual(['old\n', 'old\n', '']);
   expect([...repository.submodules]).toEqual([['kubespray', commit]]);
 });
