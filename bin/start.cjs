@@ -18,8 +18,7 @@ function readCodeCache() {
 /** Compiles and starts the command. Without a cache that V8 accepts, this is what `require` would do. */
 function start() {
   // The bundle is all ASCII, and Latin-1 is by far the fastest to decode.
-  const source = `(function (require, __dirname) {${readFileSync(BUNDLE, 'latin1')}\n})`;
-  const script = new Script(source, { filename: BUNDLE, cachedData: readCodeCache() });
+  const script = new Script(readFileSync(BUNDLE, 'latin1'), { filename: BUNDLE, cachedData: readCodeCache() });
   script.runInThisContext()(require, dirname(BUNDLE));
   return script;
 }

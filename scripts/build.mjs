@@ -6,7 +6,17 @@ import { licencesOf } from './licences.mjs';
 
 // V8 would take the cache of an older bundle of the same length for this one's.
 rmSync('dist/code-cache', { recursive: true, force: true });
-const { metafile } = await bundle({ cli: 'src/cli/main.ts', index: 'src/index.ts' }, 'dist');
+const [{ metafile }] = await Promise.all([
+  // `bin/start.cjs` calls this function. Wrapping it there would copy the whole text at every start.
+  bundle({ cli: 'src/cli/main.ts' }, 'dist', {
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+  }),
+  bundle({ index: 'src/index.ts' }, 'dist'),
+]);
 
 // esbuild escapes what is not ASCII everywhere but in regular expressions and comments.
 const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -2,8 +2,9 @@ import { build } from 'esbuild';
 import { esbuildSchemas } from './schema-plugin.mjs';
 
 /** Makes one CommonJS file of each entry point, with all its libraries: that is what starts fastest. */
-export function bundle(entryPoints, outdir) {
+export function bundle(entryPoints, outdir, options = {}) {
   return build({
+    ...options,
     entryPoints,
     outdir,
     outExtension: { '.js': '.cjs' },
@@ -12,7 +13,11 @@ export function bundle(entryPoints, outdir) {
     format: 'cjs',
     target: 'node20',
     plugins: [esbuildSchemas],
-    alias: { 'string-width': './src/report/formats/no-padding.ts' },
+    alias: {
+      'string-width': './src/report/formats/no-padding.ts',
+      // The same parser as its build for Node.js, which reads a debugging variable from the environment at every token.
+      yaml: './node_modules/yaml/browser/index.js',
+    },
     metafile: true,
     logLevel: 'warning',
   });

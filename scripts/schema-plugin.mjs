@@ -9,7 +9,13 @@ const SUFFIX = '?validator';
 const RUNTIME_HELPER = /require\("(ajv\/dist\/runtime\/\w+)"\)/g;
 
 function validatorCode(path) {
-  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, code: { source: true, esm: true } });
+  const ajv = new Ajv({
+    allErrors: true,
+    verbose: true,
+    messages: false,
+    allowUnionTypes: true,
+    code: { source: true, esm: true },
+  });
   const code = standaloneCode(ajv, ajv.compile(JSON.parse(readFileSync(path, 'utf8'))));
   // ajv loads its helpers with `require` even in a module. Bundlers differ on the default export of such a helper.
   const imports = [];

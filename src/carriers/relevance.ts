@@ -61,7 +61,7 @@ function namesOf({ path, content }: Source): string[] {
 }
 
 function wordsOf({ path, content }: Source): string[] {
-  const words = content.match(WORD) ?? [];
+  const words = [...new Set(content.match(WORD))];
   // `settings.port` names a variable, and `namespace.collection.role` a role.
   const parts = YAML_NAME.test(path)
     ? words.filter((word) => word.includes('.')).flatMap((word) => word.split('.'))

@@ -67,7 +67,7 @@ function leaveAlone(file: EntryFile, workspace: Workspace): Unwrapper {
 function unwrapOutermost(files: readonly EntryFile[], unwrapOne: (file: EntryFile) => Unwrapper): Unwrapper[] {
   const results = new Map<string, Unwrapper>();
   let kept: Unwrapper[] = [];
-  let due = files.toSorted((a, b) => innerness(a.path) - innerness(b.path));
+  let due = [...groupBy(files, ({ path }) => innerness(path))].sort(([a], [b]) => a - b).flatMap(([, group]) => group);
   while (due.length > 0) {
     const used = new Set<string>();
     for (const file of due) {

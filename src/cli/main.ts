@@ -8,7 +8,7 @@ import { explainCommand } from './explain.js';
 import { HELP } from './help.js';
 import { inspectCommand } from './inspect.js';
 import { lintCommand } from './lint.js';
-import { EXIT, print, tell, tolerateClosedPipes, type ExitStatus } from './terminal.js';
+import { EXIT, finish, print, tell, tolerateClosedPipes, type ExitStatus } from './terminal.js';
 import { whyCommand } from './why.js';
 
 interface Subcommand {
@@ -50,7 +50,4 @@ function fail(error: unknown): ExitStatus {
 }
 
 tolerateClosedPipes();
-// Setting the status, and not calling `exit`, lets a large report drain into a slow pipe.
-void main(process.argv.slice(2))
-  .catch(fail)
-  .then((status) => (process.exitCode = status));
+void main(process.argv.slice(2)).catch(fail).then(finish);

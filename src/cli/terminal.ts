@@ -17,6 +17,13 @@ export function tolerateClosedPipes(): void {
   process.stderr.on('error', () => undefined);
 }
 
+/** Ends at once, which spares a last garbage collection, unless output has yet to drain or to report its error. */
+export function finish(status: ExitStatus): void {
+  process.exitCode = status;
+  if ([process.stdout, process.stderr].every((stream) => stream.writableLength === 0 && !stream.errored))
+    process.exit();
+}
+
 /** The command's result: to standard output, or to `--output-file`. */
 export function print(text: string, flags: Flags = {}): void {
   const path = flags['output-file'];

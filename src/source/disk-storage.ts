@@ -6,6 +6,7 @@ import { pathWithin, readRegularFile, statOf } from './files.js';
 import { git, gitRecords, SUBMODULE_MODE } from './git.js';
 import type { Journal } from './journal.js';
 import { followLinks, LINK_OUTSIDE, type Found } from './links.js';
+import { plainFileTest } from './plain-files.js';
 import type { Storage } from './repository.js';
 import type { Root } from './roots.js';
 import { describeError } from './usage-error.js';
@@ -82,15 +83,16 @@ function finderIn(root: Root, paths: readonly string[], journal: Journal): (path
     const listed = paths.filter((path) => isInside(path, folder));
     return listed.length > 0 ? listed : walk(root.folder, folder, journal);
   };
-  const realFolders = new Map<string, string | undefined>();
+  const isPlainFile = plainFileTest(root.folder);
 
   return (path) => {
+    if (isPlainFile(path)) return { kind: 'file', real: path };
     try {
       const stats = lstatSync(join(root.folder, path), { throwIfNoEntry: false });
       if (!stats || stats.isDirectory()) return undefined;
       // Git's index may list a file whose folder has since become a link.
       const folder = folderOf(path);
-      const isDirect = !stats.isSymbolicLink() && getOrCreate(realFolders, folder, () => realPathOf(folder)) === folder;
+      const isDirect = !stats.isSymbolicLink() && realPathOf(folder) === folder;
       if (isDirect) return { kind: 'file', real: path };
 
       const real = realPathOf(path);

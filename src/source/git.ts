@@ -38,6 +38,6 @@ export function gitRecords(output: Buffer): GitRecord[] {
   const records = output.toString().split('\0').slice(0, -1);
   return records.map((record) => {
     const head = /^\d{6} [^\t]+\t/.exec(record)?.[0] ?? '';
-    return { fields: head.split(/\s+/).filter(Boolean), path: record.slice(head.length) };
+    return { fields: head.match(/\S+/g) ?? [], path: record.slice(head.length) };
   });
 }

@@ -26,9 +26,12 @@ export function followLinks(
     if (listing.size >= MAX_FILES) break;
     const found = find(path);
     if (!found) continue;
+    if (found.kind !== 'folder') {
+      listing.set(name, found);
+      continue;
+    }
     const links = [...through, path];
-    if (found.kind !== 'folder') listing.set(name, found);
-    else if (links.length > MAX_LINK_HOPS || links.some((link) => isInside(link, found.real))) {
+    if (links.length > MAX_LINK_HOPS || links.some((link) => isInside(link, found.real))) {
       listing.set(name, LINK_LOOP);
     } else if (queue.length <= MAX_FILES) {
       for (const inner of found.contents) {

@@ -1,4 +1,5 @@
 import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../text/paths.js';
+import { getOrCreate } from '../values/collections.js';
 import type { Repository } from './repository.js';
 
 const IRRELEVANT_EXTENSIONS = new Set(
@@ -57,6 +58,7 @@ export function isNamedAsSample(path: string): boolean {
 export class LookAlikes {
   readonly #repository: Repository;
   readonly #kubesprays: readonly string[];
+  readonly #foreign = new Map<string, LookAlike | undefined>();
 
   constructor(repository: Repository) {
     this.#repository = repository;
@@ -67,9 +69,8 @@ export class LookAlikes {
   find(path: string, scope: string): LookAlike | undefined {
     if (path === scope) return undefined;
     const reason = reasonByName(path);
-    return (
-      this.#inForeignFolder(path, scope) ?? this.#inKubespray(path, scope) ?? (reason ? { path, reason } : undefined)
-    );
+    const foreign = getOrCreate(this.#foreign, `${scope}\0${folderOf(path)}`, () => this.#inForeignFolder(path, scope));
+    return foreign ?? this.#inKubespray(path, scope) ?? (reason ? { path, reason } : undefined);
   }
 
   /** Worth checking, but no part of the clusters beside it. */

@@ -1,9 +1,9 @@
-import { parseAllDocuments, type Document } from 'yaml';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import type { Data } from '../../values/data.js';
 import { defineSyntax, type Parsed, type ReportProblem } from '../define-syntax.js';
 import { maskTemplates } from '../template-mask.js';
+import { documentsOf } from './documents.js';
 import { commentOutHoleLines } from './hole-lines.js';
 import { indentUnclosedValue } from './reindent.js';
 import { toData } from './to-data.js';
@@ -13,18 +13,15 @@ const MAX_REINDENTS = 20;
 /** A scalar is one token, however many words it has. */
 export const YAML_TOKEN = /[\n,[{]|[-:?] /g;
 
-// Scalars stay strings, since each consumer types them its own way; the library's duplicate check is quadratic.
-const OPTIONS = { schema: 'failsafe', uniqueKeys: false, strict: false, prettyErrors: false } as const;
-
 function parseDocuments(original: Text, report: ReportProblem): Data[] {
   let text = original;
-  let documents: Document.Parsed[] = parseAllDocuments(text.value, OPTIONS);
+  let documents = documentsOf(text.value);
   let attempts = 0;
   for (; attempts < MAX_REINDENTS && documents.some(({ errors }) => errors.length > 0); attempts++) {
     const indented = indentUnclosedValue(text, documents);
     if (!indented) break;
     text = indented;
-    documents = parseAllDocuments(text.value, OPTIONS);
+    documents = documentsOf(text.value);
   }
   return documents.flatMap((document) => {
     const [error] = document.errors;
