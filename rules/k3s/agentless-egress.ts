@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { k3sClusters } from '../../src/tools/k3s/clusters.js';
+import { isKnown } from '../../src/values/value.js';
 import { rangeOf, since } from '../../src/values/version.js';
 
 export default defineRule({
@@ -16,7 +17,9 @@ export default defineRule({
   on: k3sClusters,
   check({ nodes, servers }, { each, need, report }) {
     if (nodes.length === servers.length) return;
-    each(servers, ({ settings, version }) => {
+    each(servers, ({ settings, version, options }) => {
+      // A flag that is long gone dates an unnamed release, perhaps to before there were egress modes.
+      if (!isKnown(version) && options.some(({ flag }) => flag?.removed === '1.26')) return;
       if (
         !settings.isOn('disable-agent') ||
         settings.isOn('disable-apiserver') ||

@@ -17,7 +17,7 @@ export default defineRule({
   level: 'error',
   summary: 'a flag or a flannel backend has been removed from k3s',
   details:
-    'An installer without a pin gets the current stable release, so a script that once worked stops working. This is a warning where the version is unknown, and for a variable or a key in the config of a server, which k3s skips. With a pin from before the removal, or one that the caller chooses, it is advice.',
+    'An installer without a pin gets the current stable release, so a script that once worked stops working. This is a warning where the version is unknown, and for a variable or a key in the config of a server, which k3s skips. With a pin from before the removal, one that the caller chooses, or a binary that is copied in, it is advice.',
   symptom: 'k3s exits with "flag provided but not defined: -no-deploy", or refuses the flannel backend.',
   remedy: 'Use the replacement.',
   errors: [/flag provided but not defined/, /no-deploy flag is deprecated/, /Cannot configure unknown flannel backend/],

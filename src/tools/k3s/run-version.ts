@@ -1,9 +1,13 @@
+import { programOf } from '../../artifacts/command.js';
 import type { Placed } from '../../cluster/cluster.js';
 import { FolderIndex, homeOf } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
+import { baseName } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
-import { agreed, guessed, type Value } from '../../values/value.js';
+import { agreed, guessed, unknown, type Value } from '../../values/value.js';
 import { formatVersion, type VersionRange } from '../../values/version.js';
+import { BINARY } from './launch/binary.js';
 import { launches } from './launch/launches.js';
 import type { Pairing } from './pairing.js';
 import { k3sPlans } from './plans.js';
@@ -17,6 +21,8 @@ const versionByPins = new WeakMap<readonly PlacedPin[], Value<VersionRange>>();
 
 const RELEASE_URL = /github\.com\/(?:k3s-io|rancher)\/k3s\/releases\/download\/([^/]+)\//;
 
+const IN_BIN_FOLDER = /\/s?bin(\/|\/k3s)?$/;
+
 /** The releases whose binary or images some command fetches. */
 export function downloads({ artifacts }: Model): PlacedPin[] {
   return artifacts.commands.flatMap(({ at, placement, argv }) =>
@@ -25,6 +31,16 @@ export function downloads({ artifacts }: Model): PlacedPin[] {
       return text ? [{ at, placement, pin: { text, kind: 'release' } as const }] : [];
     }),
   );
+}
+
+/** Where a binary that nothing downloads is put in place: its release is whichever the user brought. */
+function broughtBinary(model: Model): Text | undefined {
+  const commands = model.artifacts.commands.filter(({ placement }) => !placement.flow.isolated);
+  if (commands.some(({ argv }) => argv.some(({ value }) => value.includes('/k3s/releases')))) return undefined;
+  return commands
+    .filter((command) => /^(cp|mv|install)$/.test(programOf(command)))
+    .map(({ argv }) => (IN_BIN_FOLDER.test(argv.at(-1)?.value ?? '') ? argv.at(-2) : undefined))
+    .find((source) => source && BINARY.test(baseName(source.value)));
 }
 
 function downloadsByFlow(model: Model): Map<unknown, PlacedPin[]> {
@@ -60,6 +76,8 @@ export function versionOfPairing(model: Model, { launch, isByPosition }: Pairing
   const fetched = model.of(downloadsByFlow).get(place.placement.flow);
   if (fetched) return agreedVersion(fetched);
   if (place.placement.flow.isolated) return NO_VERSION;
-  const version = agreedVersion(model.of(pinsByFolder).nearestRelated(homeOf(place)));
-  return guessed(version, 'the version is taken from another file');
+  const pins = model.of(pinsByFolder).nearestRelated(homeOf(place));
+  const binary = pins.length === 0 ? model.of(broughtBinary) : undefined;
+  if (binary) return unknown('that of a binary which is copied in', { at: binary.at, text: binary });
+  return guessed(agreedVersion(pins), 'the version is taken from another file');
 }

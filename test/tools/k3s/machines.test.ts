@@ -46,3 +46,13 @@ ${host} "curl -sfL https://get.k3s.io | K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=
   expect(reported('k3s/server-flag-on-agent', { 'up.sh': script('ssh pi@10.0.0.2') })).toEqual([]);
   expect(reported('k3s/server-flag-on-agent', { 'up.sh': script('sh -c') })).toEqual(['up.sh:2:7 error']);
 });
+
+test.each([
+  ['mv /opt/bundle/k3s /usr/local/bin/', 'info'],
+  ['install -m 755 k3s-arm64 /usr/bin/k3s', 'info'],
+  ['wget https://github.com/k3s-io/k3s/releases/latest/download/k3s; mv k3s /usr/local/bin/', 'warning'],
+  ['mv helm /usr/local/bin/', 'warning'],
+])('after `%s`, a removed flag is %s', (line, level) => {
+  const files = { 'prepare.sh': `#!/bin/sh\n${line}\n`, 'start.sh': '#!/bin/sh\nk3s server --no-deploy traefik\n' };
+  expect(reported('k3s/removed-flag', files)).toEqual([`start.sh:2:14 ${level}`]);
+});

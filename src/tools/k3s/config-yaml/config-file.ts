@@ -3,7 +3,7 @@ import type { Placed } from '../../../cluster/cluster.js';
 import type { Problem } from '../../../syntax/define-syntax.js';
 import { parseYamlTemplate } from '../../../syntax/yaml/index.js';
 import type { Span } from '../../../text/span.js';
-import type { Text } from '../../../text/text.js';
+import { HOLE, type Text } from '../../../text/text.js';
 import { getEntries, isHole, isNull, itemsOrSelf, type Data, type Entry, type Scalar } from '../../../values/data.js';
 import { isPlaceholder } from '../../../values/placeholder.js';
 import { typeScalar } from '../../../values/scalar-type.js';
@@ -29,12 +29,17 @@ export interface ConfigFile extends Placed {
   readonly openBecause: string | undefined;
 }
 
+/** Its keys may all be in what is unknown, as when list items are appended to a file that is only on the machine. */
+function isFragment(data: Data, text: Text): boolean {
+  return data.type === 'mapping' ? false : text.value.trimStart().startsWith(HOLE) || (isNull(data) && text.hasHoles);
+}
+
 export function readConfigText(text: Text, placement: Placement): ConfigFile {
   const { tree, problems } = parseYamlTemplate(text);
   const [data] = tree;
   // k3s reads only the first document.
   const problem = problems.find(({ at }) => !data || at.start <= data.at.end);
-  if (data && !problem && !(isNull(data) && text.hasHoles)) return { ...readConfigData(data, placement), text };
+  if (data && !problem && !isFragment(data, text)) return { ...readConfigData(data, placement), text };
   const at = text.slice(0, text.value.search(/\n|$/)).at;
   const openBecause = (problem ?? text.hasHoles) ? 'its config cannot be read' : undefined;
   return { at, placement, text, data: undefined, problem, options: [], openBecause };

@@ -2,7 +2,7 @@ import { programOf, type Command } from '../../../artifacts/command.js';
 import { parseImage } from '../../../artifacts/image.js';
 import { asRole, type Launch } from './launch.js';
 
-const BINARY = /^k3s(-(arm64|armhf|s390x))?$/;
+export const BINARY = /^k3s(-(arm64|armhf|s390x))?$/;
 const GLOBAL_FLAG_WITH_VALUE = /^--?(d|data-dir)$/;
 
 /** `k3s server` or `k3s agent` in a script, a unit or a container. */
