@@ -34,6 +34,10 @@ interface Source {
   readonly content: string;
 }
 
+export function isTellingPath(path: string): boolean {
+  return SUBJECT.test(path) || VARIABLES_PATH.test(path) || /inventor|hosts/.test(path);
+}
+
 export function isManifestFile({ path, content }: Source): boolean {
   return YAML_NAME.test(path) && /^apiVersion:/m.test(content);
 }
