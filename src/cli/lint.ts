@@ -58,8 +58,11 @@ export async function lintCommand({ flags, operands }: Invocation): Promise<Exit
   const isForProgram = flags['output-file'] === undefined && (flags.format === 'json' || flags.format === 'sarif');
   (isForProgram ? process.stderr : process.stdout).write(diff);
   print(formatter(shown, { cwd, color: usesColor(flags) }), flags);
+  const outcome = describeOutcome(report, baseline !== undefined || flags['write-baseline'] !== undefined);
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
-  if (flags.format === 'github' && summaryFile) writeOutputFile(summaryFile, jobSummary(shown, cwd), 'a');
+  if (flags.format === 'github' && summaryFile) {
+    writeOutputFile(summaryFile, jobSummary(shown, cwd, [outcome, ...remarks]), 'a');
+  }
 
   const hasTooManyWarnings = report.warningCount > maxWarnings;
   tell([
@@ -72,7 +75,7 @@ export async function lintCommand({ flags, operands }: Invocation): Promise<Exit
       ? [`Too many warnings: ${report.warningCount}, where --max-warnings allows ${maxWarnings}.`]
       : []),
     ...(flags.stdin && flags['stdin-filename'] === undefined && report.checked.files === 0 ? [NEEDS_A_NAME] : []),
-    describeOutcome(report, baseline !== undefined || flags['write-baseline'] !== undefined),
+    outcome,
   ]);
   if (report.failures.length > 0 || (flags['fail-if-empty'] && report.checked.files === 0)) return EXIT.failure;
   return report.errorCount > 0 || hasTooManyWarnings ? EXIT.findings : EXIT.clean;

@@ -64,3 +64,13 @@ test('findings in the baseline are not summed up as none', () => {
   for (const flag of ['--write-baseline', '--baseline'])
     expect(preflint(folder, [flag, 'baseline.json']).stderr).toMatch(/: no new findings\.\n$/);
 });
+
+test('the job summary says what the baseline hides', () => {
+  const folder = folderWith({ 'install.sh': BROKEN });
+  const env = { GITHUB_STEP_SUMMARY: join(folderWith(), 'summary.md') };
+  preflint(folder, ['--write-baseline', 'baseline.json']);
+  preflint(folder, ['--baseline', 'baseline.json', '--format', 'github'], { env });
+  expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toMatch(
+    /no new findings\. Not shown: 1 finding in the baseline/,
+  );
+});

@@ -1,7 +1,7 @@
 import type { Level, LintReport } from '../../api.js';
 import { markdownText, printable } from '../escape.js';
 import { messagesOf, type LocatedMessage } from '../results.js';
-import { describeNotices, describeOutcome } from '../summary.js';
+import { describeNotices } from '../summary.js';
 
 const COMMANDS: Readonly<Record<Level, string>> = { error: 'error', warning: 'warning', info: 'notice' };
 /** GitHub drops a summary of more than 1 MiB. */
@@ -39,8 +39,8 @@ function escapeProperty(text: string): string {
   return printable(text.replace(/[%\r\n:,]/g, encodeURIComponent));
 }
 
-/** The full list, as Markdown for the job summary. */
-export function jobSummary(report: LintReport, cwd: string): string {
+/** The full list, as Markdown for the job summary. `outcome` is our own words on what was checked and left out. */
+export function jobSummary(report: LintReport, cwd: string, outcome: readonly string[]): string {
   const findings = worstFirst(report);
   const rows = findings.map(({ level, repositoryPath, line, message, remedy, ruleId }) => {
     return `| ${[level, `${repositoryPath}:${line}`, message, remedy, ruleId].map(markdownText).join(' | ')} |`;
@@ -48,7 +48,7 @@ export function jobSummary(report: LintReport, cwd: string): string {
   const table =
     rows.length > 0 ? ['| Level | Place | Finding | Remedy | Rule |', '|---|---|---|---|---|', ...rows] : [];
   const notices = describeNotices(report, cwd).map((notice) => `- ${markdownText(notice)}`);
-  const lines = ['## preflint', '', describeOutcome(report), '', ...table, '', ...notices];
+  const lines = ['## preflint', '', outcome.join(' '), '', ...table, '', ...notices];
   let bytes = 0;
   const kept = lines.filter((line) => (bytes += Buffer.byteLength(line) + 1) <= MAX_SUMMARY_BYTES);
   if (kept.length < lines.length)
