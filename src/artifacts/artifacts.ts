@@ -12,6 +12,8 @@ export interface Artifacts {
   readonly entries: FileArtifact[];
   /** Each file as it ends up: one that is written twice, or edited, is here once. */
   readonly files: FileArtifact[];
+  /** Each path that a step writes to, whatever becomes of the content. */
+  readonly destinations: string[];
   readonly commands: Command[];
   readonly manifests: Manifest[];
   readonly charts: ChartRelease[];
@@ -25,6 +27,7 @@ export function noArtifacts(): Artifacts {
   return {
     entries: [],
     files: [],
+    destinations: [],
     commands: [],
     manifests: [],
     charts: [],
@@ -38,6 +41,7 @@ export function mergeArtifacts(parts: readonly Artifacts[]): Artifacts {
   return {
     entries: parts.flatMap((part) => part.entries),
     files: parts.flatMap((part) => part.files),
+    destinations: parts.flatMap((part) => part.destinations),
     commands: parts.flatMap((part) => part.commands),
     manifests: parts.flatMap((part) => part.manifests),
     charts: parts.flatMap((part) => part.charts),

@@ -20,7 +20,7 @@ export interface FileArtifact {
   readonly history?: readonly Command[] | undefined;
 }
 
-const TEMPLATE_SUFFIX = /\.(j2|jinja2?|tftpl|tpl|tmpl|template|erb)$/;
+const TEMPLATE_SUFFIX = /\.(j2|jinja2?|tftpl|tpl|tmpl|template|erb|epp)$/;
 
 /** The paths that say what a file is: its destination, and its path in the repository without a template's suffix. */
 export function pathsOf({ destination, path }: FileArtifact): string[] {

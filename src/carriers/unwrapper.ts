@@ -60,7 +60,10 @@ export class Unwrapper {
   write(file: FileArtifact): void {
     const destination = file.destination === undefined ? undefined : resolveAgainst(file.destination, file.placement);
     const placed = { ...file, destination };
-    if (destination !== undefined) this.#disk.write(placed, destination);
+    if (destination !== undefined) {
+      this.#disk.write(placed, destination);
+      this.found.destinations.push(destination);
+    }
     // A script that copies itself would be read without end.
     if (!this.#origins.includes(file.text))
       this.#pending.push({ file: placed, depth: this.#depth, origins: this.#origins });

@@ -20,6 +20,7 @@ const CLASSES: Readonly<Record<string, string>> = {
   lower: 'a-z',
 };
 
+const COMMENTS = /^(?:[\s;]*#.*)+/;
 const ADDRESS = /^[\s;]*(?:\/((?:[^/\\\n]|\\.)+)\/\s*)?/;
 const SUBSTITUTE = /^s([^\w\s\\\uE000])((?:(?!\1)[^\\\n]|\\.)+)\1((?:(?!\1)[^\\\n]|\\[^])*)\1([gIi]*)[ \t]*(?=$|[;\n])/;
 const ADD = /^([aic])[ \t]*(?:\\\n?)?((?:[^\\\n]|\\[^])+)/;
@@ -27,28 +28,45 @@ const ADD = /^([aic])[ \t]*(?:\\\n?)?((?:[^\\\n]|\\[^])+)/;
 /** The commands of a sed script that only substitutes, deletes and adds lines, by pattern. Undefined for any other. */
 export function parseSed(script: Text, isExtended: boolean): SedCommand[] | undefined {
   const commands: SedCommand[] = [];
-  for (let rest = script; !/^[\s;]*$/.test(rest.value); ) {
+  for (let rest = afterComments(script); !/^[\s;]*$/.test(rest.value);) {
     const [prefix = '', source] = ADDRESS.exec(rest.value) ?? [];
     const address = source === undefined ? undefined : toRegExp(source, isExtended, '/', '');
-    const next = source !== undefined && !address ? undefined : parseAction(rest.slice(prefix.length), address, isExtended);
+    const next =
+      source !== undefined && !address ? undefined : parseAction(rest.slice(prefix.length), address, isExtended);
     if (!next) return undefined;
     commands.push(next.command);
-    rest = rest.slice(prefix.length + next.length);
+    rest = afterComments(rest.slice(prefix.length + next.length));
   }
   return commands;
 }
 
-function parseAction(text: Text, address: RegExp | undefined, isExtended: boolean): { command: SedCommand; length: number } | undefined {
+function afterComments(script: Text): Text {
+  return script.slice(COMMENTS.exec(script.value)?.[0].length ?? 0);
+}
+
+function parseAction(
+  text: Text,
+  address: RegExp | undefined,
+  isExtended: boolean,
+): { command: SedCommand; length: number } | undefined {
   if (/^d[ \t]*($|[;\n])/.test(text.value)) return { command: { address, action: 'd' }, length: 1 };
   const [addition, action, added] = text.match(ADD)?.groups ?? [];
   if (addition && action && added) {
-    const lines = added.replaceAll(/\\([^])/, ({ groups: [, escaped = added] }) => (escaped.value === 'n' ? '\n' : escaped));
+    const lines = added.replaceAll(/\\([^])/, ({ groups: [, escaped = added] }) =>
+      escaped.value === 'n' ? '\n' : escaped,
+    );
     return { command: { address, action: action.value as 'a' | 'i' | 'c', text: lines }, length: addition.length };
   }
   const [whole, delimiter, source, replacement, flags] = text.match(SUBSTITUTE)?.groups ?? [];
-  if (!whole || !delimiter || !source || !replacement || !flags || /\\[ULEul]/.test(replacement.value)) return undefined;
+  if (!whole || !delimiter || !source || !replacement || !flags || /\\[ULEul]/.test(replacement.value))
+    return undefined;
   const pattern = toRegExp(source.value, isExtended, delimiter.value, /i/i.test(flags.value) ? 'i' : '');
-  return pattern && { command: { address, action: 's', pattern, replacement, isGlobal: flags.value.includes('g') }, length: whole.length };
+  return (
+    pattern && {
+      command: { address, action: 's', pattern, replacement, isGlobal: flags.value.includes('g') },
+      length: whole.length,
+    }
+  );
 }
 
 /** A POSIX pattern. Undefined if it is unknown, invalid, or costly to match. */

@@ -7,7 +7,11 @@ const OPENER = /\{[{%#]|[%$]\{|<%/g;
 const MAX_OPENERS = 50_000;
 const OPENS_BLOCK = /^(\{%[-+]?\s*(if|for|macro)|\{\{-?\s*(if|range|with|define)|%\{~?\s*(if|for))\b/;
 const CLOSES_BLOCK = /^(\{%[-+]?\s*end(if|for|macro)|\{\{-?\s*end|%\{~?\s*end(if|for))\b/;
-const YIELDS_NOTHING = /^(\{#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
+/** ERB's blocks are Ruby's, and those of Puppet's EPP are in braces. */
+const OPENS_CODE_BLOCK =
+  /^<%-?\s*(if|unless|case|for|while)\b(?![^]*(\bend|\})\s*-?%>)|^<%(?![=#]|-?\s*\})[^]*(\bdo|\{) ?(\|[^|]*\|)?\s*-?%>$/;
+const CLOSES_CODE_BLOCK = /^<%-?\s*(end|\})\s*-?%>$/;
+const YIELDS_NOTHING = /^(\{#|<%#|\{\{-?\s*(\/\*|\$\w+\s*:?=)|\{%[-+]?\s*set\b)/;
 
 /**
  * Turns the tags of a template that no carrier rendered into holes: Jinja, Go, Terraform, ERB and envsubst.
@@ -38,8 +42,8 @@ export function maskTemplates(text: Text, isLiteral?: (tag: string) => boolean):
       parts.push(text.slice(copied, index));
       copied = index;
     }
-    if (OPENS_BLOCK.test(tag)) depth++;
-    else if (CLOSES_BLOCK.test(tag)) depth = Math.max(depth - 1, 0);
+    if (OPENS_BLOCK.test(tag) || OPENS_CODE_BLOCK.test(tag)) depth++;
+    else if (CLOSES_BLOCK.test(tag) || CLOSES_CODE_BLOCK.test(tag)) depth = Math.max(depth - 1, 0);
     if (depth === 0) mask(index + tag.length);
   }
   if (depth > 0) mask(text.length);
@@ -48,7 +52,7 @@ export function maskTemplates(text: Text, isLiteral?: (tag: string) => boolean):
 
 /** Masks the tags of a template in a format that has `${name}` and `${#name}` for itself. */
 export function maskTags(text: Text): Text {
-  if (!/\{[{%]/.test(text.value)) return text;
+  if (!/\{[{%]|<%/.test(text.value)) return text;
   const hidden = text.replaceAll(/\$\{(?!\{)/, () => '$\0');
   return maskTemplates(hidden).replaceAll(/\$\0/, () => '${');
 }

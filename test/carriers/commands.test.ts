@@ -81,6 +81,20 @@ test.each([
   ['sed s/NAME/a/ pod.yaml | sudo k3s kubectl apply -f -', ['a']],
   ['sed s/NAME/a/ pod.yaml > /tmp/p; kubectl -n x create -f /tmp/p', ['a']],
 ])('%s gives each manifest once', (script, names) => {
-  const { manifests } = modelOf({ 'run.sh': script, 'pod.yaml': 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: NAME\n' }).artifacts;
+  const { manifests } = modelOf({
+    'run.sh': script,
+    'pod.yaml': 'apiVersion: v1\nkind: Pod\nmetadata:\n  name: NAME\n',
+  }).artifacts;
   expect(manifests.map(({ name }) => name.value)).toEqual(names);
+});
+
+test.each([
+  ["find . -type f -exec sed -i -e 's/NAME/a/; # why' {} \\;", ['a']],
+  ["find bin -name '*.sh' -exec sed -i s/NAME/a/ {} +", ['a']],
+  ["if [ -f /x ]; then find . -exec sed -i '' s/NAME/a/ {} +; fi", ['a']],
+  ["find . -name '*.yaml' -exec sed -i s/NAME/a/ {} +", ['NAME']],
+  ['find . -maxdepth 1 -exec sed -i s/NAME/a/ {} +', ['NAME']],
+  ['find . -exec sed s/NAME/a/ {} +', ['NAME']],
+])('a script runs as `%s` leaves it', (edit, expected) => {
+  expect(argumentsOf({ 'run.sh': `${edit}\n./bin/step.sh\n`, 'bin/step.sh': 'app NAME\n' })).toEqual(expected);
 });

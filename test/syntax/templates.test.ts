@@ -9,6 +9,9 @@ test.each([
   ['a {% if x %}1{% if y %}2{% endif %}{% else %}3{% endif %} b', 'a ? b'],
   ['a {{- if .Values.x }}1{{- else }}2{{- end }} b', 'a ? b'],
   ['a %{ for s in all }${s}%{ endfor } b', 'a ? b'],
+  ['a <%= @x %> <%# note %>b', 'a ? b'],
+  ['a <%- if @x -%>1<% @y.each do |y| %>2<% end %><% else %>3<%- end -%> b', 'a ? b'],
+  ['a <% if $x { -%>1<% } else { %>2<% } -%> b', 'a ? b'],
   ['a {# note #}{% set x = 1 %}b $${kept}', 'a b $${kept}'],
 ])('masks %s', (template, masked) => {
   expect(maskTemplates(textOf(template)).value.replaceAll(HOLE, '?')).toBe(masked);

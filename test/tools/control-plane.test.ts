@@ -207,3 +207,11 @@ test("a client's names do not stand in for an API server request whose hosts are
   expect(levels(rule, files('$(list-addresses)'))).toBe('');
   expect(levels(rule, files('"kubernetes.default"'))).toBe('error');
 });
+
+test.each([
+  ['erb', '--bind-address=<%= @address %> \\\n<% if @old -%>\n  --tls-min-version=1 \\\n<% end -%>\n  --v=2'],
+  ['epp', '--bind-address=<%= $address %>'],
+])('the tags of a unit in an .%s template are unknown', (suffix, flags) => {
+  const text = `[Service]\nExecStart=/usr/bin/kube-scheduler ${flags}\n`;
+  expect(lint({ [`templates/kube-scheduler.service.${suffix}`]: text })).toEqual([]);
+});

@@ -150,3 +150,16 @@ test.each([
   const found = lint({ 'a.sh': text }).map(({ ruleId }) => ruleId);
   expect(found.filter((id) => id.startsWith('network/'))).toEqual(expected);
 });
+
+test.each([
+  ['is overwritten by each run', 'tail -2 init.log > join.sh', []],
+  ['is all that the workers have', 'true', ['kubeadm/endpoint-not-in-sans', 'kubeadm/join-token-mismatch']],
+])('a saved join command that %s', (_, after, expected) => {
+  const files = {
+    'init.sh': script('kubeadm init --apiserver-advertise-address 192.0.2.1 --token aaaaaa.0123456789abcdef', after),
+    'join.sh': script(
+      `kubeadm join 192.0.2.9:6443 --token bbbbbb.0123456789abcdef --discovery-token-ca-cert-hash sha256:${'a'.repeat(64)}`,
+    ),
+  };
+  expect(lint(files).map(({ ruleId }) => ruleId)).toEqual(expected);
+});

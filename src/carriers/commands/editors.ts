@@ -38,7 +38,13 @@ function filter(command: Command, paths: readonly Text[], unwrapper: Unwrapper, 
   }
 }
 
-const sed: Program = (command, args, unwrapper) => {
+interface SedCall {
+  readonly change: Change;
+  readonly paths: readonly Text[];
+  readonly isInPlace: boolean;
+}
+
+export function sedChange(command: Command, args: readonly Text[]): SedCall {
   // The suffix of `-i` is never a word of its own, except for the empty one that BSD wants.
   const words = args
     .filter(({ length }) => length > 0)
@@ -50,7 +56,12 @@ const sed: Program = (command, args, unwrapper) => {
   const isPlain = !has('-n', '--quiet', '-z', '-f', '--file');
   const change: Change = (text) =>
     isPlain ? applySed(Text.join(scripts, '\n', command.at), has('-E', '-r', '--regexp-extended'), text) : undefined;
-  if (has('-i', '--in-place')) editInPlace(command, paths, unwrapper, change);
+  return { change, paths, isInPlace: has('-i', '--in-place') };
+}
+
+const sed: Program = (command, args, unwrapper) => {
+  const { change, paths, isInPlace } = sedChange(command, args);
+  if (isInPlace) editInPlace(command, paths, unwrapper, change);
   else filter(command, paths, unwrapper, change);
   return false;
 };

@@ -3,6 +3,7 @@ import type { Carrier } from '../carrier.js';
 import { COPIERS } from './copies.js';
 import { DOWNLOADERS } from './downloads.js';
 import { EDITORS } from './editors.js';
+import { FINDERS } from './find.js';
 import { APPLIERS } from './kubectl.js';
 import { PRINTERS } from './printers.js';
 import type { Program } from './program.js';
@@ -11,7 +12,7 @@ import { runByPath, SHELLS } from './shells.js';
 import { WRAPPERS } from './wrappers.js';
 
 const PROGRAMS: ReadonlyMap<string, Program> = new Map(
-  [WRAPPERS, SHELLS, REMOTE_RUNNERS, PRINTERS, COPIERS, DOWNLOADERS, EDITORS, APPLIERS].flatMap((programs) =>
+  [WRAPPERS, SHELLS, REMOTE_RUNNERS, PRINTERS, COPIERS, DOWNLOADERS, EDITORS, FINDERS, APPLIERS].flatMap((programs) =>
     Object.entries(programs),
   ),
 );

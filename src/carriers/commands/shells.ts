@@ -1,5 +1,6 @@
 import type { Command, RemoteScript } from '../../artifacts/command.js';
 import { namesOf, type FileArtifact } from '../../artifacts/file.js';
+import { CHECKOUT } from '../../artifacts/repository-path.js';
 import type { Text } from '../../text/text.js';
 import { originOfCopy } from '../shell/installers.js';
 import { isShellScript, scriptText } from '../shell/script-files.js';
@@ -57,7 +58,9 @@ function runFile(command: Command, file: FileArtifact, args: readonly Text[], un
     use(unwrapper, file);
     runShellText(command, scriptText(file), args, unwrapper);
   }
-  unwrapper.consume(file);
+  // What a conditional edit left of it is no script of its own.
+  const others = file.path === undefined ? [] : unwrapper.written(`${CHECKOUT}/${file.path}`, command.placement);
+  for (const version of [file, ...others]) unwrapper.consume(version);
   return true;
 }
 

@@ -8,6 +8,7 @@ const SHEBANG = /^#![^\n]{0,100}?[/ ](ba|da|a|k|z)?sh\b/;
 const TERRAFORM = /\$\$\{|%\{~?\s*(if|for)\b/;
 /** Jinja or Go tags, but not the `{{.Field}}` of a `--format` or `go-template` argument. */
 const JINJA = /\{\{-? ?[A-Za-z_][^{}\n]{0,200}\}\}|\{%-? (if|for|set) |\{\{-? \.Values\b/;
+const ERB = /<%[-=]? [^\n]{0,200}%>/;
 
 export function isShellScript(text: Text, names: readonly string[]): boolean {
   return text.value.startsWith('#!') ? SHEBANG.test(text.value) : names.some((name) => /\.(ba)?sh$/.test(name));
@@ -19,6 +20,6 @@ const masked = new WeakMap<Text, Text>();
 export function scriptText({ text }: FileArtifact): Text {
   return getOrCreate(masked, text, () => {
     if (TERRAFORM.test(text.value)) return maskTemplates(text).replaceAll(/\$(\$\{)/, ({ groups }) => groups[1] ?? '');
-    return JINJA.test(text.value) ? maskTags(text) : text;
+    return JINJA.test(text.value) || ERB.test(text.value) ? maskTags(text) : text;
   });
 }

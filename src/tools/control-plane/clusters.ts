@@ -2,14 +2,14 @@ import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Network } f
 import { flagValue, type Component, type ComponentName } from '../../cluster/component.js';
 import { link, type Linked, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
-import { ABSENT, agreed, convert, firstSet, isKnown, known, withDefault, type Value } from '../../values/value.js';
+import { ABSENT, agreed, firstSet, isKnown, known, withDefault, type Value } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { fieldIn } from '../kubeadm/documents.js';
 import { splitList, switchValue } from './arguments.js';
 import { configOf } from './component-config.js';
 import { launchedComponents } from './launches.js';
 import { kubeletDns, kubeletSetting, nodeSizes, NOT_IN_REPOSITORY, rangesIn, type KubeletSettings } from './network.js';
-import { hostNameOf, machineAddresses } from './nodes.js';
+import { hostNameOf, isUnspecified, machineAddresses } from './nodes.js';
 
 interface Process extends Member {
   readonly component: Component;
@@ -92,7 +92,7 @@ function toNode(model: Model, component: Component): ClusterNode {
   const { at, placement, version } = component;
   const isKubelet = component.name === 'kubelet';
   const address = (flag: string): Value<string> =>
-    convert(flagValue(component, flag), (ip) => (/^(0\.0\.0\.0|::)$/.test(ip) ? undefined : ip));
+    isUnspecified(flagValue(component, flag)) ? ABSENT : flagValue(component, flag);
   return {
     at,
     placement,

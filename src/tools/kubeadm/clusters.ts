@@ -12,7 +12,7 @@ import { formatVersion, parseVersion, type VersionRange } from '../../values/ver
 import { splitList } from '../control-plane/arguments.js';
 import { kubeletFlagFiles } from '../control-plane/launches.js';
 import { kubeletSetting, NOT_IN_REPOSITORY, writtenFlag, type KubeletSettings } from '../control-plane/network.js';
-import { hostNameOf, machineAddresses } from '../control-plane/nodes.js';
+import { hostNameOf, isUnspecified, machineAddresses } from '../control-plane/nodes.js';
 import { packageVersion, versionLeftBy } from '../packages/index.js';
 import { componentsOf } from './components.js';
 import { documentOf } from './documents.js';
@@ -179,8 +179,9 @@ function toNode(model: Model, run: Run, kubelet: KubeletSettings, apiServers: re
   const { at, placement, action } = run;
   const role = roleOf(run);
   const written = action.startsWith('upgrade') ? NOT_IN_REPOSITORY : setting(run, 'advertiseAddress');
-  const isAutomatic = written.state === 'absent' || (isKnown(written) && /^(0\.0\.0\.0|::)$/.test(written.value));
+  const isAutomatic = written.state === 'absent' || isUnspecified(written);
   const advertiseAddress = role === 'worker' ? ABSENT : isAutomatic ? DEFAULT_ROUTE_ADDRESS : written;
+  const extra = writtenFlag(apiServers, 'advertise-address');
   // etcd listens on the advertise address, so it is on an interface.
   const own = [...(isAutomatic ? [] : [advertiseAddress]), ...splitList(writtenFlag(kubelet.components, 'node-ip'))];
   return {
@@ -191,7 +192,7 @@ function toNode(model: Model, run: Run, kubelet: KubeletSettings, apiServers: re
     name: firstSet(setting(run, 'nodeName'), hostNameOf(placement)),
     bindAddress: ABSENT,
     // An extraArg replaces kubeadm's flag for the API server alone.
-    advertiseAddress: firstSet(writtenFlag(apiServers, 'advertise-address'), advertiseAddress),
+    advertiseAddress: isUnspecified(extra) ? advertiseAddress : firstSet(extra, advertiseAddress),
     ...machineAddresses(placement, own),
     joins: action === 'join' ? firstSet(joinEndpoint(run), NOT_IN_REPOSITORY) : ABSENT,
     version: kubeletVersion(model, run),

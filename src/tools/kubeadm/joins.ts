@@ -57,6 +57,16 @@ function tokensOf(run: Run): Value<string>[] {
   return flag.state === 'absent' ? inConfig : [flag];
 }
 
+/** A join that an earlier run saved, and that the next one replaces with what its own `init` prints. */
+function isLeftFromEarlierRun({ artifacts }: Model, { run }: KubeadmNode): boolean {
+  if (run.action !== 'join' || !listSetting(run, 'caCertHashes').some(isKnown)) return false;
+  const { path } = (run.invocation?.operands[0] ?? run).at.file;
+  // The working folder of the step that writes it may be only assumed.
+  return artifacts.destinations.some(
+    (written) => written === path || (written.endsWith(`/${path}`) && /^(\/vagrant\/|[^/~])/.test(written)),
+  );
+}
+
 /** The joins of clusters whose `init` is in the repository. */
 export function joins(model: Model): readonly Join[] {
   return model
@@ -64,7 +74,7 @@ export function joins(model: Model): readonly Join[] {
     .filter(({ founders }) => founders.length > 0)
     .flatMap((cluster) =>
       cluster.nodes
-        .filter(({ run }) => run.action === 'join')
+        .filter((node) => node.run.action === 'join' && !isLeftFromEarlierRun(model, node))
         .map((node) => ({ cluster, node, tokens: cluster.founders.flatMap(tokensOf), ...model.of(sideWork) })),
     );
 }
@@ -85,7 +95,7 @@ export function contacts(model: Model): readonly Contact[] {
   return all.flatMap((cluster) => {
     const { founders, nodes } = cluster;
     const urls = [
-      ...nodes.map((node) => guessed(node.joins, node.guess)),
+      ...nodes.filter((node) => !isLeftFromEarlierRun(model, node)).map((node) => guessed(node.joins, node.guess)),
       ...(byCluster.get(cluster) ?? []).map(({ server }) => server),
     ];
     const [services] = cluster.network.services;
