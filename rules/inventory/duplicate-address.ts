@@ -25,7 +25,8 @@ function clashes(
   addressOf: (host: InventoryHost) => Value<string>,
   restOf: (host: InventoryHost) => string | undefined,
 ): { host: InventoryHost; first: InventoryHost }[] {
-  const comparable = nodes.filter((host) => isKnown(addressOf(host)) && restOf(host) !== undefined);
+  const isFilledIn = (address: Value<string>): boolean => isKnown(address) && address.value !== '';
+  const comparable = nodes.filter((host) => isFilledIn(addressOf(host)) && restOf(host) !== undefined);
   const groups = groupBy(comparable, (host) => `${hostIdentity(addressOf(host)) ?? ''} ${restOf(host) ?? ''}`);
   return [...groups.values()].flatMap(([first, ...others]) => (first ? others.map((host) => ({ host, first })) : []));
 }

@@ -7,6 +7,17 @@ import { isKnown } from '../../src/values/value.js';
 
 /** Shorter names resemble each other by chance. */
 const MIN_LENGTH = 9;
+const SHORT_WORD = 3;
+
+/** `sftp_enabled` and `ftp_enabled` are no slips for `ntp_enabled`: a short word with other letters is another word. */
+function swapsShortWord(name: string, meant: string): boolean {
+  const [ours = [], theirs = []] = [name, meant].map((each) => each.toLowerCase().split(/[-_]/));
+  const hasLettersOf = (word: string, other: string): boolean =>
+    other.split('').every((letter) => word.includes(letter));
+  const isOther = (word: string, other = ''): boolean =>
+    Math.min(word.length, other.length) <= SHORT_WORD && !hasLettersOf(word, other) && !hasLettersOf(other, word);
+  return ours.length === theirs.length && ours.some((word, index) => isOther(word, theirs[index]));
+}
 
 export default defineRule({
   id: 'kubespray/misspelt-variable',
@@ -34,7 +45,7 @@ export default defineRule({
       name.value,
       read.map(([other]) => other),
     );
-    if (meant === undefined || isUsedHere()) return;
+    if (meant === undefined || swapsShortWord(name.value, meant) || isUsedHere()) return;
     const other = settings.definition(meant);
     if (isKnown(other) && other.value.name.at.file === name.at.file) return;
     report({ at: name, message: `kubespray has no variable \`${name.value}\`${didYouMean(meant)}` });

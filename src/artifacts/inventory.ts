@@ -104,6 +104,6 @@ export interface Inventory {
   readonly configured?: Text | undefined;
   /** The folder on the machine, if a flow writes it there. */
   readonly destination?: string | undefined;
-  /** The inventory that Ansible builds when it is given these sources too, after this one. */
-  joinedWith(others: readonly Inventory[]): Inventory;
+  /** The inventory that Ansible builds when it is given these sources after this one, and perhaps one that we cannot read. */
+  joinedWith(others: readonly Inventory[], withUnseen?: boolean): Inventory;
 }

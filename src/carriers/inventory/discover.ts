@@ -98,8 +98,18 @@ class Finder {
     const configured = this.#configured
       .flat()
       .find((source) => source.path === path || source.path === folder)?.written;
-    const hasUnseenSource = this.#contentsIn(folder).some(isDynamicSource);
+    const hasUnseenSource = this.#contentsIn(folder).some(isDynamicSource) || this.#isListedWithUnseen(configured);
     return this.#build(first.text, { path, folder, files, configured, hasUnseenSource }, roots);
+  }
+
+  /** `inventory = ~/bin/cloud-hosts,groups.ini`: the other source is a program, or is not committed. */
+  #isListedWithUnseen(written: Text | undefined): boolean {
+    const { repository } = this.workspace;
+    const listed = this.#configured.find((sources) => sources.some((source) => source.written === written)) ?? [];
+    return listed.some(({ path }) => {
+      const contents = repository.isFolder(path) ? this.#contentsIn(path) : [repository.read(path)?.content];
+      return contents.some((content) => content === undefined || isDynamicSource(content));
+    });
   }
 
   #inventoryWithoutHosts(folder: string): Inventory | undefined {

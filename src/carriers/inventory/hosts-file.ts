@@ -1,5 +1,6 @@
 import type { InventoryFault } from '../../artifacts/inventory.js';
 import type { Journal } from '../../source/journal.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import type { Parsed, Problem } from '../../syntax/define-syntax.js';
 import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { looksLikeYaml } from '../../syntax/inventory/format.js';
@@ -35,7 +36,9 @@ export function readHostsFile(text: Text, journal: Journal, path = text.at.file.
   const name = baseName(path);
   if (!looksLikeYaml(text.value)) return fromParsed(text, parseIniInventory(text), [], journal);
   const yaml = parseYamlInventory(text);
-  if (YAML_NAME.test(name)) return fromParsed(text, yaml, duplicateKeys(parseAnsibleYaml(text).tree), journal);
+  // A sample gets its real name when it is copied.
+  if (YAML_NAME.test(name) || isNamedAsSample(name))
+    return fromParsed(text, yaml, duplicateKeys(parseAnsibleYaml(text).tree), journal);
   const message = `this is YAML, but Ansible reads \`${name}\` as INI; only \`.yml\`, \`.yaml\`, \`.json\` or no extension is YAML`;
   const problems = parseIniInventory(text).problems.slice(0, 1);
   return fromParsed(text, { tree: yaml.tree, problems: problems.map((first) => ({ ...first, message })) }, [], journal);

@@ -66,7 +66,11 @@ export class AnsibleInventory implements Inventory {
     this.placement = parts.placement;
     this.configured = parts.configured;
     this.destination = parts.destination;
-    this.faults = [...parts.files.flatMap((file) => file.faults), ...this.#tree.faults];
+    // A source that we cannot read may declare any group.
+    const references = parts.hasUnseenSource
+      ? this.#tree.faults.filter(({ kind }) => kind !== 'undefined-group')
+      : this.#tree.faults;
+    this.faults = [...parts.files.flatMap((file) => file.faults), ...references];
     const isRefused = this.faults.some(({ kind }) => kind === 'syntax' || kind === 'undefined-group');
     const isComplete = !parts.hasUnseenSource && parts.files.every((file) => file.isComplete);
     this.hostsAreKnown = isComplete && !isRefused && this.#tree.hosts.size > 0;
@@ -106,13 +110,13 @@ export class AnsibleInventory implements Inventory {
     return new LayeredVariables({ ...this.#sourceFor(host, [], []), isUndefined }, this.#chain);
   }
 
-  joinedWith(others: readonly Inventory[]): Inventory {
+  joinedWith(others: readonly Inventory[], withUnseen = false): Inventory {
     const parts = [this, ...others].flatMap((other) => (other instanceof AnsibleInventory ? [other.#parts] : []));
     return new AnsibleInventory({
       ...this.#parts,
       files: [...new Set(parts.flatMap(({ files }) => files))],
       folders: [...new Set(parts.flatMap(({ folders }) => folders))],
-      hasUnseenSource: parts.some(({ hasUnseenSource }) => hasUnseenSource),
+      hasUnseenSource: withUnseen || parts.some(({ hasUnseenSource }) => hasUnseenSource),
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Inventory } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { setups } from '../kubespray/setups.js';
@@ -16,6 +17,8 @@ export interface FolderSource {
 
 export function folderSources(model: Model): readonly FolderSource[] {
   return model.of(kubernetesInventories).flatMap(({ inventory }) => {
+    // A sample is not meant to be loaded.
+    if (isNamedAsSample(inventory.path)) return [];
     const setup = model.of(setups).find((other) => other.inventory === inventory);
     const named = (setup?.stages ?? []).flatMap(({ run }) => (run.sources.length === 1 ? run.sources : []));
     const isOverridden = named.length > 0;

@@ -9,6 +9,7 @@ import { setups } from '../kubespray/setups.js';
 const KUBERNETES_GROUP =
   /^[ \t]*["[]?[\w-]{0,40}(k[38]s|kube|control[-_]?plane)[\w-]{0,40}("?:[ \t{]*$|\]|:children\])/im;
 const KUBERNETES_VARIABLE = /^[ \t]*(k3s|kube|kubeadm|kubernetes)_\w+[ \t]*[:=]/m;
+const FILE_OPTION = /(?:-e|--extra-vars)[ ="']{0,3}@\S+/g;
 const SECRET_NAME = /(pass(word|wd)?|token|secret|_key)$/i;
 
 /** An inventory that installs Kubernetes. Other projects' inventories are none of our business. */
@@ -64,15 +65,20 @@ export interface VarsFileInUse {
   readonly owners: readonly KubernetesInventory[];
   /** One of them has its group or host, or may have. */
   readonly isWanted: boolean;
+  /** A play or a command loads this very file, whatever Ansible would do by itself. */
+  readonly isLoadedByPath: boolean;
   /** Named like `web.example.yml`, and so not meant to be read under this name. */
   readonly isSample: boolean;
 }
 
-/** The `group_vars/NAME` and `host_vars/NAME` that a play loads by their paths, as with `vars_files`. */
-function namedByPlays({ artifacts }: Model): ReadonlySet<string> {
-  const plays = artifacts.entries.filter(({ text }) => /\b(include_vars|vars_files):/.test(text.value));
-  const lines = plays.flatMap(({ text }) => text.value.split('\n').filter((line) => !line.trimStart().startsWith('#')));
-  return new Set(lines.flatMap((line) => /(group|host)_vars\/[\w-]+/.exec(line)?.[0] ?? []));
+/** The `group_vars/NAME` and `host_vars/NAME`, with and without their extension, that `vars_files` or `-e @` loads. */
+function loadedByPath({ artifacts }: Model): ReadonlySet<string> {
+  const loading = artifacts.entries.flatMap(({ text: { value } }) => {
+    if (!value.includes('_vars/')) return [];
+    const lines = value.split('\n').filter((line) => !line.trimStart().startsWith('#'));
+    return /\b(include_vars|vars_files):/.test(value) ? lines : lines.flatMap((line) => line.match(FILE_OPTION) ?? []);
+  });
+  return new Set(loading.flatMap((line) => /((?:group|host)_vars\/[\w-]+)(?:\.\w+)?/.exec(line)?.slice(0, 2) ?? []));
 }
 
 export function varsFiles(model: Model): readonly VarsFileInUse[] {
@@ -91,13 +97,15 @@ export function varsFiles(model: Model): readonly VarsFileInUse[] {
           !inventory.hostsAreKnown || (kind === 'group' ? groups : hostNames).has(name),
       ) ||
       (kind === 'host' && name === 'localhost') ||
-      model.of(namedByPlays).has(`${kind}_vars/${name}`) ||
+      model.of(loadedByPath).has(`${kind}_vars/${name}`) ||
       others.some(
         (other) =>
           (kind === 'group' ? other.groups.has(name) : other.hosts.some((host) => host.name === name)) &&
           other.varsFiles.includes(file),
       );
-    return { file, owners, isWanted, isSample: isNamedAsSample(file.at.file.path) };
+    const { path } = file.at.file;
+    const isLoadedByPath = model.of(loadedByPath).has(path.slice(path.lastIndexOf(`${kind}_vars/`)));
+    return { file, owners, isWanted, isLoadedByPath, isSample: isNamedAsSample(path) };
   });
 }
 

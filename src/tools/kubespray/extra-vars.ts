@@ -1,5 +1,6 @@
 import type { Command } from '../../artifacts/command.js';
 import type { VariableLayer } from '../../artifacts/inventory.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
 import { layerOf } from '../../artifacts/variable-layer.js';
 import { locate } from '../../cluster/locate.js';
 import type { Model } from '../../cluster/model.js';
@@ -17,15 +18,26 @@ export interface ExtraVars {
 export function readExtraVars(model: Model, command: Command, options: readonly Text[]): ExtraVars {
   const read = options.map((option) => entriesOf(model, command, option));
   return {
-    layers: [...(command.inherited ?? []), ...read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' }))],
+    layers: [
+      ...(command.inherited ?? []),
+      ...read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' })),
+    ],
     guess: read.includes(undefined) ? 'an `--extra-vars` option that cannot be read may change it' : undefined,
   };
+}
+
+/** The files of an inventory are no artifacts of their own, so those are taken from the repository. */
+function textAt(model: Model, path: string, command: Command): Text | undefined {
+  const located = locate(model, path, command)?.files[0]?.text;
+  if (located) return located;
+  const found = findInRepository(model.repository, path, command.placement);
+  return model.artifacts.entries.find((entry) => found !== undefined && entry.path === found)?.text;
 }
 
 /** `name=value` always gives a string. A file or a JSON object is typed. */
 function entriesOf(model: Model, command: Command, option: Text): readonly Entry[] | undefined {
   if (/^[@{]/.test(option.value)) {
-    const text = option.value.startsWith('@') ? locate(model, option.value.slice(1), command)?.files[0]?.text : option;
+    const text = option.value.startsWith('@') ? textAt(model, option.value.slice(1), command) : option;
     const [document] = text ? parseYaml(text).tree : [];
     return document?.type === 'mapping' ? document.entries : undefined;
   }

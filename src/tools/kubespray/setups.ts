@@ -98,6 +98,8 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
   const pin = unlessStale(pinOfTarget(model, inventory, runs), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
+    if (run?.placement.flow.isolated && !own)
+      return unknown('prose may be written for another release than the pinned one');
     return own && (isKnown(own) || (isKnown(pin.version) && pin.version.guess === undefined)) ? own : pin.version;
   };
   // Of several runs, the one with the newest release says what is in use today.
@@ -139,5 +141,15 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     model.artifacts.inventories.some((other) => other !== inventory && other.folder === inventory.folder);
   const settings = settingsOf(leader, release, latest);
   const checksums = (pin.checksums ?? '') + model.of(addedChecksums);
-  return { inventory, release, checksums, isCopied: pin.checksums !== undefined, nodes, settings, stages, excerpts: excerpts.map(stageOf), mayBePartial };
+  return {
+    inventory,
+    release,
+    checksums,
+    isCopied: pin.checksums !== undefined,
+    nodes,
+    settings,
+    stages,
+    excerpts: excerpts.map(stageOf),
+    mayBePartial,
+  };
 }

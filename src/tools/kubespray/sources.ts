@@ -13,13 +13,16 @@ export function inventoryOfRuns(model: Model): ReadonlyMap<Run, Inventory> {
   const found = new Map<Run, Inventory>();
   for (const run of model.of(kubesprayFlows).runs) {
     const byDefault = only(model.artifacts.inventories.filter(({ configured }) => configured));
-    const named = run.sources.flatMap((source) => inventoriesAt(model, run.command, source));
-    const [first, ...others] = run.sources.length === 0 && byDefault ? [byDefault] : new Set(named);
+    const named = run.sources.map((source) => inventoriesAt(model, run.command, source));
+    const [first, ...others] = run.sources.length === 0 && byDefault ? [byDefault] : new Set(named.flat());
     if (!first) continue;
-    const key = [first, ...others].map(({ path }) => path).join('\0');
+    const withUnseen = named.some(({ length }) => length === 0);
+    const key = [withUnseen, ...[first, ...others].map(({ path }) => path)].join('\0');
     found.set(
       run,
-      getOrCreate(joined, key, () => (others.length === 0 ? first : first.joinedWith(others))),
+      getOrCreate(joined, key, () =>
+        others.length === 0 && !withUnseen ? first : first.joinedWith(others, withUnseen),
+      ),
     );
   }
   return found;

@@ -85,7 +85,7 @@ function wordsInUse({ repository }: Model): ReadonlySet<string> {
 export function isHarmless({ definition: { name, value }, settings }: Assignment): boolean {
   const written = JSON.stringify(toPlain(value, 'ansible'));
   const inSample = (table.sampleValues as Partial<Record<string, unknown[]>>)[name.value] ?? [];
-  if (/^(false|null|""|\[\]|\{\})$/.test(written) || inSample.some((other) => JSON.stringify(other) === written))
+  if (/^(false|0|null|""|\[\]|\{\})$/.test(written) || inSample.some((other) => JSON.stringify(other) === written))
     return true;
   return isForUnusedFeature(name.value, settings);
 }

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { lint, reported } from '../support/lint.js';
+
+const HOSTS = '[kube_control_plane]\ncp1\n[etcd]\ncp1\n[kube_node]\nw1\n';
+const CLUSTER = '[k8s_cluster:children]\nkube_control_plane\nkube_node\n';
+const GROUPS = `[kube_control_plane:children]\nfront\n[etcd:children]\nfront\n[kube_node:children]\nfront\n${CLUSTER}`;
+const PIN = { 'requirements.yml': 'collections:\n  - git+https://github.com/kubernetes-sigs/kubespray.git,v2.28.0\n' };
+const run = (options) => `#!/bin/bash\nansible-playbook ${options} kubespray/cluster.yml\n`;
+const rulesIn = (files) => lint(files).map(({ ruleId }) => ruleId);
+
+test.each([
+  ['a program outside the repository', { 'ansible.cfg': '[defaults]\ninventory = ~/bin/cloud,lab/groups.ini\n' }],
+  [
+    'a plugin in another folder',
+    { 'ansible.cfg': '[defaults]\ninventory = cloud,lab/groups.ini\n', 'cloud/aws_ec2.yml': 'plugin: aws_ec2\n' },
+  ],
+  ['another source of the command', { 'deploy.sh': run('-i "$FROM_CLOUD" -i lab/groups.ini') }],
+])('%s may declare the groups that a hosts file uses', (_, files) => {
+  expect(reported('inventory/undefined-group', { 'lab/groups.ini': GROUPS })).not.toEqual([]);
+  expect(rulesIn({ 'lab/groups.ini': GROUPS, ...files })).toEqual([]);
+});
+
+test('a sample is not judged by its name, its place or its blanks', () => {
+  const yaml = 'kube_control_plane:\n  hosts:\n    cp1:\netcd:\n  hosts:\n    cp1:\n';
+  expect(rulesIn({ 'hosts.example': yaml })).toEqual([]);
+  const blanks = `cp1 ansible_host=""\nw1 ansible_host=""\n${HOSTS}${CLUSTER}`;
+  expect(rulesIn({ 'ansible.cfg': '[defaults]\ninventory = lab/\n', 'lab/hosts.example.ini': blanks })).toEqual([]);
+});
+
+test('a hidden variables file that `-e @` loads is read', () => {
+  const files = {
+    ...PIN,
+    'lab/hosts.ini': HOSTS,
+    'lab/group_vars/all/base.yml': 'cluster_name: lab\n',
+    'lab/group_vars/all.yml': 'kube_version: v1.31.4\n',
+  };
+  expect(rulesIn(files)).toEqual(['inventory/shadowed-vars-file']);
+  const deploy = run('-i lab/hosts.ini -e "@lab/group_vars/all.yml"');
+  expect(rulesIn({ ...files, 'deploy.sh': deploy })).toEqual(['kubespray/version-prefix']);
+});
+
+test.each(['sftp_enabled: true', 'ftp_enabled: true', 'local_pvs: [a]', 'kube_apiserver_insecure_port: 0'])(
+  '`%s` is neither a slip nor a lost setting',
+  (line) => {
+    expect(rulesIn({ ...PIN, 'lab/hosts.ini': HOSTS, 'lab/group_vars/all.yml': `${line}\n` })).toEqual([]);
+  },
+);
+
+test('an upgrade in prose is not held against the pinned release', () => {
+  const steps = ['v1.20.7', 'v1.21.1'].map((to) => `ansible-playbook -e kube_version=${to} upgrade-cluster.yml\n`);
+  expect(rulesIn({ ...PIN, 'docs/upgrade.md': `\`\`\`sh\n${steps.join('')}\`\`\`\n` })).toEqual([]);
+});
