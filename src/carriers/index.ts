@@ -8,6 +8,7 @@ import { commandCarrier } from './commands/index.js';
 import { composeCarrier } from './docker/compose.js';
 import { dockerfileCarrier } from './docker/dockerfile.js';
 import { dockerRunCarrier } from './docker/run.js';
+import { embeddedCarrier } from './embedded.js';
 import { helmCommandCarrier } from './helm/command.js';
 import { declaredChartCarrier } from './helm/declared.js';
 import { chartTemplateCarrier } from './helm/template.js';
@@ -56,4 +57,5 @@ export const CARRIERS: readonly Carrier[] = [
   nixCarrier,
   containerCarrier,
   notesCarrier,
+  embeddedCarrier,
 ];

@@ -13,6 +13,15 @@ const userData = (text) => resource(`  user_data = <<-DATA\n${indent(text, 4)}  
 const COMMAND_CARRIERS = {
   'a script': (line) => ({ 'install.sh': `${line}\n` }),
   ssh: (line) => ({ 'install.sh': `ssh node1 "${line}"\n` }),
+  incus: (line) => ({ 'install.sh': `incus exec node1 -- sh -c '${line}'\n` }),
+  Proxmox: (line) => ({ 'install.sh': `pct exec 101 -- bash -c "${line}"\n` }),
+  gcloud: (line) => ({ 'install.sh': `gcloud compute ssh --zone a node1 --command "${line}"\n` }),
+  CircleCI: (line) => ({ 'config.yml': `jobs:\n  up:\n    steps:\n      - run: ${line} << parameters.more >>\n` }),
+  Drone: (line) => ({ '.drone.yml': `steps:\n  - commands:\n      - cd /\n      - ${line}\n` }),
+  CloudFormation: (line) => ({
+    'stack.yaml': `Resources:\n  Node:\n    UserData:\n      Fn::Base64: !Sub |\n        ${line} --token \${Token}\n`,
+  }),
+  Salt: (line) => ({ 'k3s.sls': `k3s:\n  cmd.run:\n    - name: ${line} --token {{ pillar['token'] }}\n` }),
   systemd: (line) => ({ 'install.service': `[Service]\nExecStart=/bin/sh -c '${line}'\n` }),
   Ansible: (line) => ({ 'site.yml': play(`shell: ${line}`) }),
   Markdown: (line) => ({ 'README.md': `1. Run:\n\n   \`\`\`console\n   $ ${line}\n   done\n   \`\`\`\n` }),

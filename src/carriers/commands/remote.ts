@@ -73,10 +73,25 @@ const ssh: Program = (command, args, unwrapper) => {
   return true;
 };
 
-const multipass: Program = (command, args, unwrapper) => {
-  const [action, name, ...argv] = args.filter((word, index) => word.value !== '--' || index > 2);
-  if (action?.value !== 'exec' || !name || argv.length === 0) return false;
-  unwrapper.run({ ...moved(command, onHost(unwrapper, command.placement, name)), argv });
+/** `PROGRAM ACTION GUEST [--] COMMAND...`, as the managers of virtual machines and system containers have it. */
+function inGuest(verb: string): Program {
+  return (command, args, unwrapper) => {
+    const [action, name, ...argv] = args.filter((word, index) => word.value !== '--' || index > 2);
+    if (action?.value !== verb || !name || argv.length === 0) return false;
+    // An option may hand variables over.
+    if ([name, argv[0]].some((word) => word?.value.startsWith('-'))) return false;
+    unwrapper.run({ ...moved(command, onHost(unwrapper, command.placement, name)), argv });
+    return true;
+  };
+}
+
+const gcloud: Program = (command, args, unwrapper) => {
+  const { operands, value } = parseOptions(args, /^--(command|zone|project|ssh-key-file|ssh-flag|account)$/);
+  const [group, action, name, ...words] = operands;
+  const line = value('--command');
+  if (group?.value !== 'compute' || action?.value !== 'ssh' || !name) return false;
+  if (!line && words[0]?.value.startsWith('-')) return false;
+  runLine(moved(command, onHost(unwrapper, command.placement, name)), line ? [line] : words, unwrapper);
   return true;
 };
 
@@ -89,4 +104,13 @@ const vagrant: Program = (command, args, unwrapper) => {
   return true;
 };
 
-export const REMOTE_RUNNERS: Programs = { ssh, multipass, vagrant };
+export const REMOTE_RUNNERS: Programs = {
+  ssh,
+  vagrant,
+  gcloud,
+  multipass: inGuest('exec'),
+  lxc: inGuest('exec'),
+  incus: inGuest('exec'),
+  pct: inGuest('exec'),
+  limactl: inGuest('shell'),
+};

@@ -1,0 +1,61 @@
+import { UNSEEN_ENVIRONMENT } from '../artifacts/command.js';
+import { maskTags } from '../syntax/template-mask.js';
+import { parseYaml } from '../syntax/yaml/index.js';
+import { Text } from '../text/text.js';
+import { getTexts, type Data } from '../values/data.js';
+import type { Carrier } from './carrier.js';
+
+const INSTALL_COMMAND =
+  /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]|\bservices\.k3s\b/;
+const YAML_NAME = /\.(ya?ml|sls)$/;
+const UNREAD_NAME = /\.(hcl|groovy|ps1|bat|cmd|rb|pp|bicep|jsonnet|cue|nix|ks)$|(^|\/)Jenkinsfile[^/]*$/;
+const COMMENT = /^\s*(#|\/\/|\*|rem\b)/i;
+
+const HOLDS_SCRIPT = /^(run|script|commands?|cmd|bash|inline|user_?data|Fn::(Sub|Base64)|cmd\.run)$/i;
+/** Elsewhere a list may be the words of one command. */
+const HOLDS_LINES = /^(script|commands|inline)$/;
+/** The parameters of GitHub and Azure, and of CircleCI. */
+const PARAMETER = /\$\{\{.{0,200}?\}\}|<<\s*(parameters|pipeline|matrix)\.[\w.-]+\s*>>/;
+
+/**
+ * The last resort for a format that we do not know. In YAML, a key such as `run` or `UserData` holds a script, which is
+ * judged alone, since we cannot tell what comes before it. Any other install command gets a notice.
+ */
+export const embeddedCarrier: Carrier = {
+  name: 'embedded script',
+  file({ path, text, placement: { flow } }, unwrapper) {
+    if (path !== flow.entry.path || !INSTALL_COMMAND.test(text.value)) return false;
+    if (YAML_NAME.test(path) && !/^apiVersion:/m.test(text.value)) {
+      const scripts = parseYaml(maskTags(withParameters(text))).tree.flatMap((data) => scriptsIn(data, ''));
+      for (const script of scripts.filter(({ value }) => INSTALL_COMMAND.test(value))) {
+        const placement = { flow: { ...flow, isolated: true }, guards: [] };
+        unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });
+      }
+    } else if (UNREAD_NAME.test(path) && !flow.isolated) {
+      const line = text.value.split('\n').findIndex((each) => INSTALL_COMMAND.test(each) && !COMMENT.test(each));
+      const message = `the install command on line ${line + 1} was not checked: preflint does not read this format`;
+      if (line !== -1) unwrapper.journal.notice(path, message);
+    }
+    return false;
+  },
+};
+
+function withParameters(text: Text): Text {
+  return text.replaceAll(PARAMETER, ({ whole }) =>
+    Text.hole({ written: whole.value, reason: 'set when the pipeline runs' }, whole.at),
+  );
+}
+
+function scriptsIn(data: Data, key: string): Text[] {
+  if (data.type === 'scalar') return HOLDS_SCRIPT.test(key) ? [data.text] : [];
+  if (data.type === 'mapping') {
+    // Salt gives the command as the `name` of a `cmd.run`.
+    const keyOf = (name: string): string => (key === 'cmd.run' && name === 'name' ? key : name);
+    return data.entries.flatMap((entry) => scriptsIn(entry.value, keyOf(entry.key.value)));
+  }
+  const nested = data.items.filter(({ type }) => type !== 'scalar').flatMap((item) => scriptsIn(item, key));
+  const lines = getTexts(data);
+  // CloudFormation's `Fn::Sub` may be a list of the text and its variables.
+  if (key === 'Fn::Sub' || key === 'Fn::Base64') return lines.slice(0, 1);
+  return HOLDS_LINES.test(key) && lines.length > 0 ? [Text.join(lines, '\n'), ...nested] : nested;
+}
