@@ -104,6 +104,8 @@ export interface Inventory {
   readonly configured?: Text | undefined;
   /** The folder on the machine, if a flow writes it there. */
   readonly destination?: string | undefined;
+  /** It has no hosts and is one of several folders, such as `common` and `aws`, that a script may merge. */
+  readonly isLayer?: boolean | undefined;
   /** The inventory that Ansible builds when it is given these sources after this one, and perhaps one that we cannot read. */
   joinedWith(others: readonly Inventory[], withUnseen?: boolean): Inventory;
 }

@@ -1,3 +1,4 @@
+import { folderOf } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
@@ -55,4 +56,9 @@ export function hostnameAt({ machine }: Placement): Text | undefined {
 
 export function guardedBy(placement: Placement, ...guards: readonly Guard[]): Placement {
   return guards.length === 0 ? placement : { ...placement, guards: [...placement.guards, ...guards] };
+}
+
+/** The folder of a flow's file. A workflow runs at the root, wherever its file lies. */
+export function workingFolderOf({ entry }: Flow): string {
+  return folderOf(entry.path).replace(/(^|\/)\.git(hub|lab)(\/.*)?$/, '');
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { lint, reported } from '../support/lint.js';
+import { clusters } from '../../src/tools/clusters.js';
+import { lint, modelOf, reported } from '../support/lint.js';
 
 const HOSTS = '[kube_control_plane]\ncp1\n[etcd]\ncp1\n[kube_node]\nw1\n';
 const CLUSTER = '[k8s_cluster:children]\nkube_control_plane\nkube_node\n';
@@ -49,4 +50,42 @@ test.each(['sftp_enabled: true', 'ftp_enabled: true', 'local_pvs: [a]', 'kube_ap
 test('an upgrade in prose is not held against the pinned release', () => {
   const steps = ['v1.20.7', 'v1.21.1'].map((to) => `ansible-playbook -e kube_version=${to} upgrade-cluster.yml\n`);
   expect(rulesIn({ ...PIN, 'docs/upgrade.md': `\`\`\`sh\n${steps.join('')}\`\`\`\n` })).toEqual([]);
+});
+
+const clustersIn = (files) => modelOf(files).of(clusters);
+const namesIn = (files) => clustersIn(files).flatMap(({ name, placement }) => (placement.flow.isolated ? [] : [name]));
+
+test("kubespray's sample and local inventories are no clusters beside the real one", () => {
+  const sample = {
+    'sample/inventory.ini': '[kube_control_plane]\n# node1\n[kube_node]\n',
+    'sample/group_vars/k8s_cluster/main.yml': 'kube_network_plugin: calico\n',
+  };
+  const local = `node1 ansible_connection=local local_release_dir={{ansible_env.HOME}}/releases\n${HOSTS}`;
+  expect(namesIn({ ...sample, 'local/hosts.ini': local, 'lab/hosts.ini': HOSTS })).toEqual(['lab']);
+  expect(namesIn(sample)).toEqual(['sample']);
+});
+
+test("a role's test and a stand-in for rendering are no clusters", () => {
+  const standIn = '[kube_control_plane]\nlocalhost\n[etcd]\nlocalhost\n';
+  expect(namesIn({ 'roles/base/tests/inventory': HOSTS, 'render/hosts.ini': standIn })).toEqual([]);
+});
+
+test('common variables lie beneath each flavour', () => {
+  const found = clustersIn({
+    'config/common/group_vars/k8s_cluster/base.yml': 'kube_network_plugin: cilium\n',
+    'config/default/group_vars/k8s_cluster/own.yml': 'cluster_name: plain\n',
+    'config/cloud/group_vars/k8s_cluster/own.yml': 'kube_network_plugin: flannel\n',
+  });
+  expect(found.map(({ name, network }) => `${name} ${network.plugin.value}`).sort()).toEqual([
+    'config/cloud flannel',
+    'config/default cilium',
+  ]);
+});
+
+test('a playbook that is copied to several places runs once', () => {
+  const { commands } = modelOf({
+    'release.sh': '#!/bin/bash\ncp site.yml /opt/a/site.yml\ncp site.yml /opt/b/site.yml\n',
+    'site.yml': '- hosts: all\n  tasks: [{ command: kubeadm init }]\n',
+  }).artifacts;
+  expect(commands.filter(({ argv }) => argv[0]?.value === 'kubeadm')).toHaveLength(1);
 });

@@ -2,6 +2,7 @@ import { programOf } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
+import { getOrCreate } from '../../values/collections.js';
 import { getItems, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
 import type { Unwrapper } from '../unwrapper.js';
@@ -28,6 +29,14 @@ function isTaskList(data: Data | undefined): data is Data {
   return data?.type === 'list' && getItems(data).every(({ type }) => type === 'mapping');
 }
 
+const seenPlaybooks = new WeakMap<Unwrapper, Set<Data>>();
+
+/** A copy of a playbook is no run of it, so a script that copies it to several places gives its tasks once. */
+function isFirstSight(plays: Data, unwrapper: Unwrapper): boolean {
+  const seen = getOrCreate(seenPlaybooks, unwrapper, () => new Set<Data>());
+  return !seen.has(plays) && seen.add(plays).has(plays);
+}
+
 /** Runs playbooks and roles in the abstract, and renders Jinja templates. */
 export const ansibleCarrier: Carrier = {
   name: 'Ansible',
@@ -41,6 +50,7 @@ export const ansibleCarrier: Carrier = {
     const plays = PLAY.test(text.value) ? parseYaml(text).tree[0] : undefined;
     if (isPlayList(plays)) {
       if (path !== undefined && unwrapper.workspace.shared(importedPlaybooks).has(path)) return true;
+      if (!isFirstSight(plays, unwrapper)) return true;
       runPlaybook(plays, { progress: new Progress(unwrapper, !placement.flow.isolated), placement });
       return true;
     }

@@ -8,7 +8,9 @@ import { configuredSources, type ConfiguredSource } from './ansible-config.js';
 import { GroupTree } from './group-tree.js';
 import { readHostsFile, type HostsFile } from './hosts-file.js';
 import { AnsibleInventory } from './inventory.js';
+import { basesOf, hasBase } from './layers.js';
 import { isDynamicSource, isHostsFile, isPlaybook, mayBeHostsFile } from './recognise.js';
+import { hasHosts, isLeftOver, isRoleTest } from './samples.js';
 import { VarsFolder } from './vars-files.js';
 
 const VARS_ROOT = /^(?:(.*?)\/)??(?:group|host)_vars\//;
@@ -29,6 +31,8 @@ class Finder {
   readonly #configured: readonly ConfiguredSource[][];
   readonly #varsFolders = new Map<string, VarsFolder>();
   readonly #usedRoots = new Set<string>();
+  /** Some hosts file is no left-over, so those that are need not stand for the cluster. */
+  #hasOwnHosts = false;
 
   constructor(readonly workspace: Workspace) {
     const matches = workspace.entries.map((path) => VARS_ROOT.exec(path));
@@ -39,9 +43,15 @@ class Finder {
 
   discover(): Discovery {
     const hostsFiles = this.#hostsFiles();
+    this.#hasOwnHosts = hostsFiles.some((file) => hasHosts(file) && !isLeftOver(folderOf(pathOf(file)), [file]));
     const withHosts = this.#sourcesOf(hostsFiles).flatMap((files) => this.#inventoryOf(files) ?? []);
     const unusedRoots = [...this.#varsRoots].filter((root) => !this.#usedRoots.has(root));
-    const inventories = [...withHosts, ...unusedRoots.flatMap((root) => this.#inventoryWithoutHosts(root) ?? [])];
+    const bases = basesOf(unusedRoots);
+    const beneath = new Set(bases.values());
+    const withoutHosts = unusedRoots
+      .filter((root) => !beneath.has(root))
+      .flatMap((root) => this.#inventoryWithoutHosts(root, bases.get(root)) ?? []);
+    const inventories = [...withHosts, ...withoutHosts];
 
     const varsFiles = [...this.#varsFolders.values()].flatMap((folder) => folder.files);
     const paths = [...hostsFiles.map(pathOf), ...varsFiles.map(({ at }) => at.file.path)];
@@ -82,9 +92,7 @@ class Finder {
     const alone = [...groupBy(left, (file) => folderOf(pathOf(file))).values()].flatMap((neighbours) => {
       if (neighbours.length > 1 && completeEachOther(neighbours)) return [neighbours];
       // A sample with every host commented out is often kept beside the real file.
-      const inUse = neighbours.filter(
-        (file) => file.faults.length > 0 || file.statements.some(({ kind }) => kind === 'host'),
-      );
+      const inUse = neighbours.filter((file) => file.faults.length > 0 || hasHosts(file));
       return (inUse.length > 0 ? inUse : neighbours.slice(0, 1)).map((file) => [file]);
     });
     return [...together, ...alone];
@@ -112,10 +120,16 @@ class Finder {
     });
   }
 
-  #inventoryWithoutHosts(folder: string): Inventory | undefined {
+  #inventoryWithoutHosts(folder: string, base: string | undefined): Inventory | undefined {
     const [first] = this.#varsFolder(folder).files;
     const text = first && this.workspace.textOf(first.at.file.path);
-    return text && this.#build(text, { path: joinPath(folder, 'group_vars'), folder, files: [] }, [folder]);
+    const parts = {
+      path: joinPath(folder, 'group_vars'),
+      folder,
+      files: [],
+      isLayer: hasBase(folder, this.#varsRoots),
+    };
+    return text && this.#build(text, parts, base === undefined ? [folder] : [base, folder]);
   }
 
   /** The variables beside playbooks hold for the inventories of that project. */
@@ -135,7 +149,11 @@ class Finder {
     roots: readonly string[],
   ): Inventory {
     for (const root of roots) this.#usedRoots.add(root);
-    const placement = { flow: { entry: file, isolated: this.workspace.isolated.has(file.path) }, guards: [] };
+    const isolated =
+      this.workspace.isolated.has(file.path) ||
+      isRoleTest(parts.folder) ||
+      (this.#hasOwnHosts && isLeftOver(parts.folder, parts.files));
+    const placement = { flow: { entry: file, isolated }, guards: [] };
     const folders = [...new Set(roots)].map((root) => this.#varsFolder(root));
     return new AnsibleInventory({
       ...parts,

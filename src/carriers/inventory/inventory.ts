@@ -24,7 +24,7 @@ import type { VarsFolder } from './vars-files.js';
 
 export interface InventoryParts extends Pick<
   Inventory,
-  'path' | 'folder' | 'at' | 'placement' | 'configured' | 'destination'
+  'path' | 'folder' | 'at' | 'placement' | 'configured' | 'destination' | 'isLayer'
 > {
   readonly files: readonly HostsFile[];
   /** Weakest first: beside the sources, then beside the playbooks. */
@@ -46,6 +46,7 @@ export class AnsibleInventory implements Inventory {
   readonly placement: Placement;
   readonly configured: Text | undefined;
   readonly destination: string | undefined;
+  readonly isLayer: boolean | undefined;
   readonly hostsAreKnown: boolean;
   readonly hosts: readonly InventoryHost[];
   readonly groups: ReadonlyMap<string, InventoryGroup>;
@@ -66,6 +67,7 @@ export class AnsibleInventory implements Inventory {
     this.placement = parts.placement;
     this.configured = parts.configured;
     this.destination = parts.destination;
+    this.isLayer = parts.isLayer;
     // A source that we cannot read may declare any group.
     const references = parts.hasUnseenSource
       ? this.#tree.faults.filter(({ kind }) => kind !== 'undefined-group')

@@ -1,6 +1,7 @@
 import type { Artifacts } from '../../artifacts/artifacts.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Inventory, VarsFile } from '../../artifacts/inventory.js';
+import { workingFolderOf } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
@@ -53,7 +54,7 @@ function inventoryOf(files: readonly Written[], workspace: Workspace): Inventory
   const destination = rootOf(first);
   const path = first.destination.replaceAll(HOLE, '*');
   // A folder that is not in the repository is taken to lie beside the file that writes it.
-  const elsewhere = joinPath(folderOf(flow.entry.path), baseName(destination).replaceAll(HOLE, '*'));
+  const elsewhere = joinPath(workingFolderOf(flow), baseName(destination).replaceAll(HOLE, '*'));
   return new AnsibleInventory({
     path,
     folder: findInRepository(workspace.repository, destination, first.placement) ?? elsewhere,

@@ -1,4 +1,5 @@
 import type { Inventory } from '../../artifacts/inventory.js';
+import { workingFolderOf } from '../../artifacts/placement.js';
 import type { Model } from '../../cluster/model.js';
 import { folderOf, foldersUpFrom } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
@@ -17,8 +18,7 @@ export function pinsByFolder(model: Model): ReadonlyMap<string, readonly Pin[]> 
   const { runs, pins } = model.of(kubesprayFlows);
   const bound = new Set(runs.filter((run) => model.of(inventoryOfRuns).has(run)).map((run) => run.placement.flow));
   const fromCommands = pins.map(({ placement: { flow }, version }): Pin => {
-    // A workflow runs at the root, wherever its file lies.
-    const folder = folderOf(flow.entry.path).replace(/(^|\/)\.git(hub|lab)(\/.*)?$/, '');
+    const folder = workingFolderOf(flow);
     if (flow.isolated)
       return {
         folder,

@@ -1,5 +1,6 @@
 import type { Inventory } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
+import { only } from '../../values/collections.js';
 import { pinsByFolder } from './pins.js';
 
 const OWN_GROUP = /^kube(_control_plane|-master|[-_]node)$/;
@@ -16,6 +17,12 @@ function hasOwnInstaller({ artifacts }: Model): boolean {
       : name.endsWith('kube-apiserver') || remote?.url.value.includes('k3s');
     return installs === true && /\.ya?ml$/.test(placement.flow.entry.path);
   });
+}
+
+/** No worker, no variables and only `localhost`: it lets a playbook render kubespray's templates. */
+export function isStandIn({ hosts, groups, varsFiles }: Inventory): boolean {
+  const hasWorkers = groups.has('kube_node') || groups.has('kube-node');
+  return only(hosts)?.name === 'localhost' && !hasWorkers && varsFiles.length === 0;
 }
 
 /** Other installers borrow kubespray's group names, so those count only where nothing speaks against it. */

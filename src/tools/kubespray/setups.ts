@@ -1,6 +1,5 @@
 import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
-import { baseName, folderOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { getOrCreate, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
@@ -70,13 +69,6 @@ function plausibleReleases(inventory: Inventory, leader: InventoryHost | undefin
   return fitting.length > 0 ? fitting : byGroups;
 }
 
-/** `config/common` and `config/aws`, with no hosts, are put together by a script. */
-function isOneLayer({ artifacts }: Model, { folder, sources }: Inventory): boolean {
-  const isBase = (other: Inventory): boolean =>
-    folderOf(other.folder) === folderOf(folder) && /^(common|base|default|shared)s?$/.test(baseName(other.folder));
-  return sources.length === 0 && artifacts.inventories.some(isBase);
-}
-
 function unlessStale(pin: SettledPin, plausible: readonly Release[]): SettledPin {
   if (!pin.mayBeStale || !isKnown(pin.version)) return pin;
   const fits = releasesIn(pin.version.value).some((release) => plausible.includes(release));
@@ -94,7 +86,7 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
   const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
   const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
   const plausible = plausibleReleases(inventory, leader);
-  const layering = isOneLayer(model, inventory) ? 'this folder may be merged with others before a run' : undefined;
+  const layering = inventory.isLayer ? 'this folder may be merged with others before a run' : undefined;
   const pin = unlessStale(pinOfTarget(model, inventory, runs), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;

@@ -3,7 +3,7 @@ import type { Model } from '../../cluster/model.js';
 import { groupBy } from '../../values/collections.js';
 import { mayBeForKubespray } from './groups.js';
 import { pinsByFolder } from './pins.js';
-import { isForKubespray } from './recognise.js';
+import { isForKubespray, isStandIn } from './recognise.js';
 import { kubesprayFlows, type Run } from './runs.js';
 import { inventoryOfRuns } from './sources.js';
 import { unseenInventory } from './unseen-inventory.js';
@@ -50,7 +50,7 @@ function inventoriesInUse(model: Model, byInventory: ReadonlyMap<Inventory | und
   );
   const parts = new Set(joined.flatMap(({ sources }) => sources));
   const single = inventories.filter(
-    (inventory) => isRun(inventory) || !inventory.sources.some((source) => parts.has(source)),
+    (inventory) => isRun(inventory) || !(isStandIn(inventory) || inventory.sources.some((source) => parts.has(source))),
   );
   return [...single, ...joined].filter((inventory) => isForKubespray(model, inventory));
 }
