@@ -78,6 +78,22 @@ test.each([
     ['tool 0 1 2'],
   ],
   [
+    'a script without its comments',
+    { 'a.tf': inline('replace(file("s.txt"), "/(?m)^\\\\s*#.*/", "")'), 's.txt': '# why\ntool a\n' },
+    ['tool a'],
+  ],
+  ['no result of another pattern', { 'a.tf': inline('replace("tool a", "/a+/", "b")') }, []],
+  [
+    'each arm through format',
+    { 'a.tf': inline('format("%{ if var.x }A=1%{ else }B=1%{ endif } tool %s", "a")') },
+    ['tool a', 'tool a'],
+  ],
+  [
+    'each arm through replace',
+    { 'a.tf': inline('replace(var.x ? "tool a NAME" : "tool b NAME", "NAME", "n")') },
+    ['tool a n', 'tool b n'],
+  ],
+  [
     'locals in a cycle',
     { 'a.tf': 'locals {\n a = local.b\n b = local.a\n}\n' + inline('"tool ${local.a}"') },
     ['tool local.a'],
@@ -314,4 +330,29 @@ describe('Helm', () => {
     });
     expect(where(run.argv[1].at)).toBe('values.yaml:2:7');
   });
+});
+
+test('a script that Terraform downloads and uploads is run by its URL', () => {
+  const { commands } = artifacts({
+    'a.tf': `data "http" "installer" {\n url = "https://get.k3s.io"\n}
+resource "null_resource" "a" {
+  provisioner "file" {\n content = data.http.installer.response_body\n destination = "/tmp/setup"\n }
+  provisioner "remote-exec" {\n inline = ["sh /tmp/setup server"]\n }
+}\n`,
+  });
+  expect(commands.map(({ remote, argv }) => [remote?.url.value, argv[1].value])).toEqual([
+    ['https://get.k3s.io', 'server'],
+  ]);
+});
+
+test.each([
+  ['var.agents', 1],
+  ['var.servers', 2],
+])('resources that repeat over var.agents and %s provision %i machines', (collection, count) => {
+  const resource = (name, over) => `resource "null_resource" "${name}" {
+  for_each = ${over}
+  connection {\n host = var.addresses[each.key]\n }
+  provisioner "remote-exec" {\n inline = ["tool"]\n }
+}\n`;
+  expect(artifacts({ 'a.tf': resource('a', 'var.agents') + resource('b', collection) }).machines).toHaveLength(count);
 });

@@ -16,6 +16,8 @@ type Builtin = (args: readonly Data[], source: Text) => Data | undefined;
 /** Terraform's own limit. */
 const MAX_RANGE = 1024;
 const MAX_INDENT = 100;
+/** A pattern for comment lines, which are taken out to fit user data into its limit. The text means the same with them. */
+const STRIPS_COMMENTS = /^\(\?m\)\^(?:(?:\[[ \\t\t]+\]|\\s| )\*)?#.*(?:\.|\[\^\\n\])\*/;
 
 const itemsOf = (data: Data | undefined): readonly Data[] | undefined =>
   data?.type === 'list' && !data.open ? data.items : undefined;
@@ -75,22 +77,49 @@ const join: Builtin = ([separator, list], { at }) => {
   return rendered(parts, at);
 };
 
-const format: Builtin = ([pattern, ...values]) => {
+/** Changes the text in each arm of the conditionals too, so that they stay open. */
+function mapTexts(fragments: readonly Fragment[], change: (text: Text) => Text): Fragment[] {
+  return fragments.map((fragment) =>
+    fragment instanceof Text
+      ? change(fragment)
+      : { ...fragment, arms: fragment.arms.map((arm) => mapTexts(arm, change)) },
+  );
+}
+
+const format: Builtin = ([pattern, ...values], { at }) => {
   if (pattern?.type !== 'scalar' || /%(?!0\d?d|[sdv])/.test(pattern.text.value) || isHole(pattern)) return undefined;
-  const text = pattern.text.replaceAll(/%(0\d?)?[sdv]/, ({ whole, groups: [, width] }) => {
-    const value = values.shift();
-    if (!value) return whole;
-    return width
-      ? (literal(value)?.padStart(Number(width.value), '0') ?? textOf(value))
-      : textOf(value).usedAt(whole.at);
-  });
-  return scalar(text);
+  const fill = (text: Text): Text =>
+    text.replaceAll(/%(0\d?)?[sdv]/, ({ whole, groups: [, width] }) => {
+      const value = values.shift();
+      if (!value) return whole;
+      return width
+        ? (literal(value)?.padStart(Number(width.value), '0') ?? textOf(value))
+        : textOf(value).usedAt(whole.at);
+    });
+  const fragments = fragmentsOf(pattern);
+  // A verb in an arm would shift the values of those after it.
+  if (fragments.some((part) => !(part instanceof Text) && hasVerb(part))) return undefined;
+  return rendered(
+    fragments.map((part) => (part instanceof Text ? fill(part) : part)),
+    at,
+  );
 };
 
-const replace: Builtin = ([subject, from, to]) => {
+function hasVerb(fragment: Fragment): boolean {
+  return fragment instanceof Text ? fragment.value.includes('%') : fragment.arms.flat().some(hasVerb);
+}
+
+const replace: Builtin = ([subject, from, to], { at }) => {
   const sought = literal(from);
-  if (subject?.type !== 'scalar' || isHole(subject) || !sought || !to || /^\/.*\/$/.test(sought)) return undefined;
-  return scalar(subject.text.replaceAll(new RegExp(escapeRegExp(sought)), () => textOf(to)));
+  if (subject?.type !== 'scalar' || !sought || !to) return undefined;
+  const fragments = fragmentsOf(subject);
+  if (isHole(subject) && fragments.every((part) => part instanceof Text)) return undefined;
+  const [, pattern] = /^\/(.*)\/$/s.exec(sought) ?? [];
+  if (pattern !== undefined) return literal(to)?.trim() === '' && STRIPS_COMMENTS.test(pattern) ? subject : undefined;
+  const change = (text: Text): Text => text.replaceAll(new RegExp(escapeRegExp(sought)), () => textOf(to));
+  return fragments.every((part) => part instanceof Text)
+    ? scalar(change(subject.text))
+    : rendered(mapTexts(fragments, change), at);
 };
 
 const indent: Builtin = ([width, value]) => {

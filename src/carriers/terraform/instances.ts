@@ -37,8 +37,10 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
     ]);
     return { block, module, suffix, repeated: repeated || isInRepeated, scope: { context: module, bindings } };
   };
+  // Blocks that repeat over one collection have instances with the same keys, as a machine and its provisioners do.
+  const over = (block.attributes.get('count') ?? block.attributes.get('for_each'))?.value.source.value ?? '';
   const anyOf = (name: string): Data =>
-    unknownValue(header.rewritten(name), `${address}:${name}`, 'differs by instance');
+    unknownValue(header.rewritten(name), `${module.id}:${over}:${name}`, 'differs by instance');
 
   const count = attributeOf(block, 'count', module.scope);
   if (count) {

@@ -5,12 +5,12 @@ import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
-import { literal } from '../evaluated.js';
+import { literal, textOf } from '../evaluated.js';
 import { VariableChain } from '../variable-chain.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
 import { instancesOf } from './instances.js';
 import type { Project } from './project.js';
-import { identityOf, isRendered, rendered, truthOf, unknownValue } from './value.js';
+import { identityOf, isRendered, rendered, truthOf, unknownValue, type Rendered } from './value.js';
 
 type Resolved = ReturnType<Context['resolve']>;
 
@@ -62,6 +62,8 @@ export class Module implements Context {
     if (root === 'data') {
       const block = this.#byAddress.get(`data.${name}.${third}`);
       const length = block && isMultiple(block) ? 5 : 4;
+      if (block && name === 'http' && /^(response_)?body$/.test(steps[length - 1] ?? ''))
+        return read(length, () => this.#download(block, source));
       return read(length, () =>
         block && steps[length - 1] === 'rendered' ? this.#rendering(block, steps[3]) : undefined,
       );
@@ -139,6 +141,12 @@ export class Module implements Context {
 
   #attribute(block: Block | undefined, name: string): Data | undefined {
     return block && !isMultiple(block) ? attributeOf(block, name, this.scope) : undefined;
+  }
+
+  #download(block: Block, source: Text): Rendered | undefined {
+    const url = attributeOf(block, 'url', this.scope);
+    const { text } = unknownValue(source, `${this.id}:${addressOf(block)}`, 'downloaded when Terraform runs');
+    return url && { ...rendered([text], source.at), url: textOf(url) };
   }
 
   /** The data sources that only put text together. Of `cloudinit_config` and `ct_config`, the list of their parts. */

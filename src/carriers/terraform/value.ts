@@ -14,6 +14,8 @@ export interface Rendered extends Scalar {
   readonly fragments: readonly Fragment[];
   /** The file of the repository that it is the content or rendering of. */
   readonly path?: string | undefined;
+  /** Where it is downloaded from. */
+  readonly url?: Text | undefined;
 }
 
 export function rendered(fragments: readonly Fragment[], at: Span, path?: string): Rendered {
@@ -60,6 +62,10 @@ export function membersOf(data: Data): { key: Data; value: Data }[] | undefined 
 
 /** The files that a string may be. */
 export function contentsOf(value: Data, placement: Placement, journal: Journal): FileArtifact[] {
-  const path = isRendered(value) ? value.path : undefined;
-  return renderingsOf(fragmentsOf(value), value.at, placement, journal).map((rendering) => ({ ...rendering, path }));
+  const { path, url }: Partial<Rendered> = isRendered(value) ? value : {};
+  return renderingsOf(fragmentsOf(value), value.at, placement, journal).map((rendering) => ({
+    ...rendering,
+    path,
+    url,
+  }));
 }
