@@ -5,7 +5,7 @@ import { baseName } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { peek, read, save, versionsOf } from './files.js';
+import { peek, read, remove, save, versionsOf } from './files.js';
 import { expandGlob } from './glob.js';
 import { parseOptions, type Options } from './options.js';
 import type { Program, Programs } from './program.js';
@@ -145,6 +145,11 @@ const ln: Program = (command, args, unwrapper) => {
   return false;
 };
 
+const rm: Program = ({ placement }, args, unwrapper) => {
+  for (const path of parseOptions(args).operands) remove(unwrapper, path, placement);
+  return false;
+};
+
 const TARGET_OPTION = /^(-t|--target-directory)$/;
 
 export const COPIERS: Programs = {
@@ -154,4 +159,5 @@ export const COPIERS: Programs = {
   scp: remote(/^-[cFiJloPS]$/),
   rsync: remote(/^(-e|--(rsh|exclude|include|rsync-path|chmod|chown))$/),
   ln,
+  rm,
 };

@@ -63,9 +63,16 @@ function destinationOf(path: Text): string | undefined {
   return isFile(path) ? path.value : undefined;
 }
 
+const removed = new WeakSet<FileArtifact>();
+
+/** A deleted file has had its use and is still checked, but what is appended to its path later starts another. */
+export function remove(unwrapper: Unwrapper, path: Text, placement: Placement): void {
+  for (const file of unwrapper.written(path.value, placement)) removed.add(file);
+}
+
 export function append(unwrapper: Unwrapper, path: Text, added: FileArtifact, placement: Placement): void {
-  if (versionsOf(unwrapper, path, placement).length === 0)
-    save(unwrapper, path, read(unwrapper, path, placement), placement);
+  if (versionsOf(unwrapper, path, placement).every((file) => removed.has(file)))
+    save(unwrapper, path, { text: unknownLines(path.display, 'not in the repository', path.at), placement }, placement);
   edit(unwrapper, path, placement, added.history ?? [], (text) => Text.concat([text, added.text]));
 }
 
