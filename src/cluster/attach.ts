@@ -2,7 +2,7 @@ import type { Flow } from '../artifacts/placement.js';
 import { getOrCreate, only } from '../values/collections.js';
 import { areAlternatives } from '../values/guard.js';
 import type { Placed } from './cluster.js';
-import { FolderIndex, homeOf, relateFolders } from './folders.js';
+import { FolderIndex, homeOf, isTrialBeside, relateFolders } from './folders.js';
 import type { Hints } from './model.js';
 
 export interface Attachment<Owner> {
@@ -10,6 +10,9 @@ export interface Attachment<Owner> {
   /** Why the link is only probable. */
   readonly guess?: string | undefined;
 }
+
+/** Among more clusters than this, a folder says nothing of which one is meant. */
+const MAX_RIVALS = 4;
 
 /** Finds the cluster that a Corefile, a manifest, a package pin or any other part belongs to. */
 export class Attacher<Owner extends { readonly parts: readonly Placed[] }> {
@@ -40,11 +43,14 @@ export class Attacher<Owner extends { readonly parts: readonly Placed[] }> {
 
     const home = homeOf(part);
     const { items } = this.#byFolder.nearest(home);
-    const [cluster] = items.size === 1 ? items : [];
+    const isReal = ({ parts: [first] }: Owner): boolean => first !== undefined && !isTrialBeside(homeOf(first), home);
+    const rivals = items.size <= MAX_RIVALS ? [...items] : [];
+    const cluster = only(rivals) ?? only(rivals.filter(isReal));
     const [founder] = cluster?.parts ?? [];
     if (!cluster || !founder) return undefined;
     const relation = relateFolders(home, homeOf(founder));
     if (relation === 'apart') return undefined;
+    if (items.size > 1) return { cluster, guess: 'it may be for the trial cluster nearby' };
     return { cluster, guess: relation === 'doubtful' ? 'its folder may be for another environment' : undefined };
   }
 

@@ -6,6 +6,7 @@ import type { Placed } from './cluster.js';
 
 const ENVIRONMENT_NAME =
   /(^|[-_.])(prod|production|prd|staging|stage|stg|dev|development|test|testing|qa|uat|sandbox|preprod|lab-?\d+)($|[-_.])/i;
+const TRIAL_NAME = /^(dev|development|test|testing|sandbox)$/;
 const HOLDS_ENVIRONMENTS = /^(envs?|environments?|clusters|inventory|inventories|sites|overlays|examples?)$/i;
 const HOLDS_ONE_KIND = /^(scripts?|bin|files|units|systemd|conf|configs?|manifests|templates|[\w-]+\.service\.d)$/;
 
@@ -46,6 +47,11 @@ export function relateFolders(a: string, b: string): 'together' | 'doubtful' | '
   const [ours, theirs] = [environmentsBelow(top, a), environmentsBelow(top, b)];
   if (ours.length === 0 || ours.some((name) => theirs.includes(name))) return 'together';
   return theirs.length === 0 ? 'doubtful' : 'apart';
+}
+
+/** Whether a folder is set aside for trying things out, as `dev/` is, and `other` lies outside it. */
+export function isTrialBeside(folder: string, other: string): boolean {
+  return environmentsBelow(commonFolder(folder, other), folder).some((name) => TRIAL_NAME.test(name));
 }
 
 /** A name for the cluster that these folders hold. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { reported } from '../../support/lint.js';
+import { clustersOf, installer, script } from './support.js';
 
 const plan = (name, namespace, rest = '') => `apiVersion: upgrade.cattle.io/v1
 kind: Plan
@@ -25,4 +26,19 @@ test('a Kustomization may put both in one namespace', () => {
   expect(reported('k3s/upgrade-plan-stalls', { ...plans('kube-system'), 'kustomization.yaml': kustomization })).toEqual(
     [],
   );
+});
+
+test.each([
+  ['dev', 2],
+  ['prod', 3],
+])('beside a second cluster in %s/, a Plan leaves %i clusters', (folder, count) => {
+  const plan = `apiVersion: upgrade.cattle.io/v1
+kind: Plan
+metadata: { name: server }
+spec:
+  version: v1.33.4+k3s1
+  upgrade: { image: rancher/k3s-upgrade }
+`;
+  const files = { 'metal/a.sh': script(installer()), [`${folder}/a.sh`]: script(installer()), 'apps/plan.yaml': plan };
+  expect(clustersOf(files)).toHaveLength(count);
 });
