@@ -38,7 +38,7 @@ export default defineRule({
   level: 'error',
   summary: 'a line of a server block starts with no plugin',
   details:
-    'Plugins are compiled in, and their names are case-sensitive. A name that could be an external plugin is a warning when the image is unknown or newer than our tables, and is left alone with a custom image. Well-known external plugins are reported only with a stock image.',
+    'Plugins are compiled in, and their names are case-sensitive. A name that could be an external plugin is a warning when the image is unknown or newer than our tables, and is left alone with a custom image, and in an excerpt that names no image. Well-known external plugins are reported only with a stock image.',
   symptom: 'CoreDNS exits at start-up with "Unknown directive".',
   remedy:
     'Correct the name, or move the line to where it belongs. An external plugin needs an image that is built with it.',
@@ -54,6 +54,8 @@ export default defineRule({
     const isExternal = EXTERNAL_PLUGINS.has(name.value);
     if ((isName && build === 'custom') || (isExternal && build === 'unknown')) return;
     const slip = isExternal ? undefined : explain(use);
+    // An excerpt with a name that is like no other is most often from the manual of that plugin.
+    if (isName && !slip && build === 'unknown' && use.corefile.placement.flow.isolated) return;
     const isCertain =
       !isName || slip !== undefined || isExternal || build === 'node-cache' || isCovered(rangeOf(version));
     const owner = isKnown(version) ? describeVersion('CoreDNS', version) : 'stock CoreDNS';

@@ -3,8 +3,8 @@ import { homeOf } from '../../cluster/folders.js';
 import { link, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
 import { folderOf } from '../../text/paths.js';
-import { describeSpan, spanKey } from '../../text/span.js';
-import { getOrCreate, groupBy, only } from '../../values/collections.js';
+import { describeSpan, sameSpan, spanKey } from '../../text/span.js';
+import { getOrCreate, groupBy, only, uniqueBy } from '../../values/collections.js';
 import { compareHosts, hostIdentity } from '../../values/compare.js';
 import { areAlternatives, areExclusive } from '../../values/guard.js';
 import { isKnown, isWritten } from '../../values/value.js';
@@ -90,12 +90,20 @@ function withCommonServer(nodes: readonly K3sNode[]): readonly K3sNode[] {
   });
 }
 
+/** A variant of a script may keep a config and hide the command that reads it. That is no further node. */
+function withoutUnreadCopies(runs: readonly Run[]): Run[] {
+  const keyOf = ({ placement: { machine }, configs: [config] }: Run): string | undefined =>
+    machine && config && `${machine.id} ${spanKey(config.at)}`;
+  const read = new Set(runs.flatMap((run) => (run.launch && keyOf(run)) ?? []));
+  return runs.filter((run) => run.launch !== undefined || !read.has(keyOf(run) ?? ''));
+}
+
 export function k3sClusters(model: Model): K3sCluster[] {
   // A reset by hand is a repair of a node, and not one more.
   const lasting = model
     .of(k3sRuns)
     .filter(({ launch, settings }) => !(launch?.by === 'command' && settings.isOn('cluster-reset')));
-  const found = byMachine(lasting).flatMap(toNode);
+  const found = byMachine(withoutUnreadCopies(lasting)).flatMap(toNode);
   return link(withCommonServer(found), model.hints, 'k3s').map(({ name, members, guesses }) => {
     const joined = new Set(members.flatMap(({ joinsHost }) => hostIdentity(joinsHost) ?? []));
     const isJoined = ({ answersTo }: K3sNode): boolean =>
@@ -118,9 +126,36 @@ export function k3sPeers(model: Model): { node: K3sNode; reference: K3sNode; clu
   return model.of(k3sClusters).flatMap((cluster) =>
     cluster.nodes.flatMap((node) => {
       const reference = referenceFor(node, cluster);
-      return reference ? [{ node, reference, cluster }] : [];
+      return reference ? comparable(node, reference).map((pair) => ({ ...pair, cluster })) : [];
     }),
   );
+}
+
+/** A node as each flow that sets it up in the same way would leave it. */
+function versionsOf(node: K3sNode): K3sNode[] {
+  const wayOf = ({ launch, role, settings }: Run): string =>
+    [launch?.by, role, settings.isOn('cluster-init'), isWritten(settings.written('server'))].join();
+  const [main] = node.runs.filter(({ settings }) => settings === node.settings);
+  const others = node.runs.filter(
+    (run) => main && wayOf(run) === wayOf(main) && run.placement.flow !== node.placement.flow,
+  );
+  return [
+    node,
+    ...uniqueBy(others, ({ placement }) => placement.flow).map((run) => ({ ...node, ...run, role: node.role })),
+  ];
+}
+
+/** Playbooks that each set up both machines are alternatives, so one is never compared with another. */
+function comparable(node: K3sNode, reference: K3sNode): { node: K3sNode; reference: K3sNode }[] {
+  const references = versionsOf(reference);
+  const inOneFlow = versionsOf(node).flatMap((ours) => {
+    const theirs = references.find(({ placement }) => placement.flow === ours.placement.flow);
+    return theirs ? [{ node: ours, reference: theirs }] : [];
+  });
+  if (inOneFlow.length > 0) return inOneFlow;
+  const isSettled = references.every(({ at }) => sameSpan(at, reference.at));
+  const guess = reference.guess ?? (isSettled ? undefined : 'the other server is set up in several ways');
+  return [{ node, reference: guess === reference.guess ? reference : { ...reference, guess } }];
 }
 
 /** For messages: by its machine's name, or else by the place that sets it apart from its peers. */

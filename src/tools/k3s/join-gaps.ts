@@ -1,7 +1,9 @@
 import { canCoexist } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
+import { sameSpan } from '../../text/span.js';
+import { areExclusive } from '../../values/guard.js';
 import { isWritten } from '../../values/value.js';
-import { k3sClusters, type K3sNode } from './clusters.js';
+import { k3sClusters, k3sNodes, type K3sNode } from './clusters.js';
 import { missedVariables } from './launch/installer.js';
 import type { Run } from './run.js';
 
@@ -44,12 +46,27 @@ function gapOf(node: K3sNode, sharesDatastore: boolean): JoinGap | undefined {
   return node.role === 'server' ? 'server-token' : 'token';
 }
 
+/** The command is given a token in another arm of a condition, and the blank one is a default for a case that is not meant. */
+function isBlankDefault(node: K3sNode, nodes: readonly K3sNode[]): boolean {
+  const isWrittenBlank =
+    node.launch?.env.variables.has('K3S_TOKEN') === true || node.settings.options('token').length > 0;
+  return (
+    isWrittenBlank &&
+    nodes.some(
+      (other) =>
+        sameSpan(other.at, node.at) &&
+        areExclusive(other.placement.guards, node.placement.guards) &&
+        !lacksToken(other),
+    )
+  );
+}
+
 export function joinGaps(model: Model): { node: K3sNode; gap: JoinGap }[] {
   return model.of(k3sClusters).flatMap(({ nodes, servers }) => {
     const sharing = sharingWithoutToken(servers);
     return nodes.flatMap((node) => {
       const gap = gapOf(node, sharing.has(node));
-      return gap ? [{ node, gap }] : [];
+      return gap && !(gap !== 'server' && isBlankDefault(node, model.of(k3sNodes))) ? [{ node, gap }] : [];
     });
   });
 }

@@ -140,7 +140,12 @@ function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSe
 function withoutRenderedMaps(all: readonly Pairing[]): Pairing[] {
   const options = all.flatMap(({ config }) => config?.files.flatMap((file) => file.options) ?? []);
   const rendered = new Set(options.map(({ name }) => spanKey(name.at)));
-  return all.filter(({ launch }) => !(launch?.by === 'variables' && rendered.has(spanKey(launch.at))));
+  const maps = all.flatMap(({ launch }) => (launch?.by === 'variables' ? [launch] : []));
+  const written = maps.filter(({ at }) => rendered.has(spanKey(at)));
+  // Those roles are then the readers of the file's other maps too.
+  const files = new Set(written.map(({ group }) => group).filter((group) => group?.startsWith('variables:')));
+  const dropped = new Set([...written, ...maps.filter(({ group }) => files.has(group))]);
+  return all.filter(({ launch }) => !(launch && dropped.has(launch)));
 }
 
 export function pairings(model: Model): Pairing[] {

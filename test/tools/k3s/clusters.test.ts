@@ -190,3 +190,32 @@ test('secrets are noted, and are in no message', () => {
   model.of(k3sRegistries);
   expect(new Set(model.journal.secrets.map(({ value }) => /hush\d/.exec(value)?.[0])).size).toBe(6);
 });
+
+test('variants of a script that hide its installer add no nodes', () => {
+  const main = `resource "null_resource" "a" {
+  provisioner "file" {\n content = "cluster-init: true"\n destination = "/tmp/config.yaml"\n }
+  provisioner "remote-exec" {
+    inline = [
+      "cp /tmp/config.yaml /etc/rancher/k3s/config.yaml",
+      var.quiet ? "true" : "date",
+      var.debug ? "${installer('--debug')}" : "${installer()}",
+    ]
+  }
+}\n`;
+  const nodes = clustersOf({ 'main.tf': main }).flatMap((cluster) => cluster.nodes);
+  expect(nodes).toHaveLength(2);
+});
+
+test('maps of variables are no nodes where the roles write one of them', () => {
+  const files = {
+    'hosts.ini': '[servers]\n10.20.0.11\n',
+    'vars/cluster.yml': 'k3s_server_config:\n  cluster-init: true\nk3s_agent_config:\n  flannel-iface: eth1\n',
+    'site.yml': `- hosts: servers
+  vars_files: [vars/cluster.yml]
+  tasks:
+    - copy: { dest: /etc/rancher/k3s/config.yaml, content: "{{ k3s_server_config | to_nice_yaml }}" }
+    - shell: ${installer()}
+`,
+  };
+  expect(clustersOf(files).map(({ nodes }) => nodes.length)).toEqual([1]);
+});

@@ -56,3 +56,31 @@ test.each([
   const files = { 'prepare.sh': `#!/bin/sh\n${line}\n`, 'start.sh': '#!/bin/sh\nk3s server --no-deploy traefik\n' };
   expect(reported('k3s/removed-flag', files)).toEqual([`start.sh:2:14 ${level}`]);
 });
+
+const install = (hosts, args) => `- hosts: ${hosts}
+  tasks:
+    - shell: curl -sfL https://get.k3s.io | K3S_TOKEN=a-token sh -s - server ${args}
+`;
+const first = (args) => install('first', `--cluster-init ${args}`);
+const others = (args) => install('others', `--server https://10.20.0.11:6443 ${args}`);
+const OFF = '--disable servicelb';
+
+test.each([
+  [
+    'two whole playbooks',
+    { 'a.yml': first('') + others(''), 'b.yml': first(OFF) + others(`--cluster-init ${OFF}`) },
+    [],
+  ],
+  ['a fault in the second', { 'a.yml': first('') + others(''), 'b.yml': first(OFF) + others('') }, ['error']],
+  ['a playbook for each', { 'a.yml': first(''), 'b.yml': others(OFF) }, ['error']],
+  ['two for the first server', { 'a.yml': first(''), 'b.yml': first(OFF), 'c.yml': others(OFF) }, ['warning']],
+])('servers are compared within a playbook that sets up both: %s', (_, playbooks, levels) => {
+  const files = { 'hosts.ini': '[first]\n10.20.0.11\n[others]\n10.20.0.12\n', ...playbooks };
+  expect(reported('k3s/critical-flag-mismatch', files).map((finding) => finding.split(' ')[1])).toEqual(levels);
+});
+
+test('an installer on a mirror is told by its name and variables', () => {
+  const line =
+    'curl -sfL https://mirror.example.com/k3s-installer.sh | INSTALL_K3S_CHANNEL=stable sh -s - --no-deploy traefik';
+  expect(reported('k3s/removed-flag', { 'a.sh': `#!/bin/sh\n${line}\n` })).toHaveLength(1);
+});
