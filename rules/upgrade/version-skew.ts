@@ -1,11 +1,15 @@
 import { canCoexist, type ClusterNode, type Step } from '../../src/cluster/cluster.js';
 import { defineRule, type Level, type RuleContext } from '../../src/engine/rule.js';
 import { versionedClusters, type VersionedCluster } from '../../src/tools/upgrade/skew.js';
-import { isKnown, placeOf } from '../../src/values/value.js';
+import { isKnown, placeOf, type Value } from '../../src/values/value.js';
 import { compareVersions, describeVersion, minorOf, since, type VersionRange } from '../../src/values/version.js';
 
 /** How many minors `a` is ahead of `b` at the least; NaN or negative if it need not be. */
 const minorsAhead = (a: VersionRange, b: VersionRange): number => a.min[1] - b.max[1];
+
+function isRefusedBy(kubeadm: Value<VersionRange>, target: Value<VersionRange>): boolean {
+  return isKnown(kubeadm) && isKnown(target) && minorsAhead(kubeadm.value, target.value) > 1;
+}
 
 function checkKubeadmStep({ isForced }: VersionedCluster, step: Step, { need, report }: RuleContext): void {
   const { kubernetes, installer, action } = step;
@@ -20,7 +24,7 @@ function checkKubeadmStep({ isForced }: VersionedCluster, step: Step, { need, re
       related: [{ at: installer, message: 'the version of kubeadm' }],
     });
   };
-  if (minorsAhead(binary, target) > 1) say('error', 'is too new to deploy');
+  if (isRefusedBy(installer, kubernetes)) say('error', 'is too new to deploy');
   else if (action !== 'upgrade') return;
   else if (minorsAhead(target, binary) > 0) say('error', 'is too old to upgrade to');
   else if (isForced(step)) return;
@@ -39,6 +43,9 @@ function checkNode(
   );
   const reference = isK3s ? servers.find(({ version }) => isKnown(version))?.version : cluster.versions.kubernetes;
   if (!reference || !isKnown(reference) || !isKnown(node.version) || minorOf(reference.value) === undefined) return;
+  // kubeadm's own refusal of that version is reported, and the kubelet comes with kubeadm.
+  const { installer } = cluster.versions;
+  if (cluster.installer === 'kubeadm' && isRefusedBy(installer, reference)) return;
   restsOn(node.guess);
   const [own, plane] = [need(node.version), need(reference)];
   const isPeer = isK3s && node.role === 'control-plane';

@@ -15,7 +15,7 @@ export interface Attachment<Owner> {
 const MAX_RIVALS = 4;
 
 /** Finds the cluster that a Corefile, a manifest, a package pin or any other part belongs to. */
-export class Attacher<Owner extends { readonly parts: readonly Placed[] }> {
+export class Attacher<Owner extends { readonly parts: readonly Placed[]; readonly isSpare?: boolean }> {
   readonly #hints: Hints;
   /** By flow, by fleet and by declared name. */
   readonly #byEvidence = new Map<Flow | string, Set<Owner>>();
@@ -27,7 +27,7 @@ export class Attacher<Owner extends { readonly parts: readonly Placed[] }> {
       for (const part of cluster.parts) {
         for (const key of this.#evidenceOf(part))
           getOrCreate(this.#byEvidence, key, () => new Set<Owner>()).add(cluster);
-        if (!part.placement.flow.isolated) this.#byFolder.add(homeOf(part), cluster);
+        if (!part.placement.flow.isolated && !cluster.isSpare) this.#byFolder.add(homeOf(part), cluster);
       }
     }
   }

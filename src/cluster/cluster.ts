@@ -89,6 +89,8 @@ export interface Step extends Placed {
 export interface Cluster extends Placed {
   readonly name: string;
   readonly installer: Installer;
+  /** A config that nothing installs from, beside a cluster that is installed. Other files do not belong to it. */
+  readonly isSpare?: boolean;
   /** Every command and file that defines it. */
   readonly parts: readonly Placed[];
   readonly nodes: readonly ClusterNode[];

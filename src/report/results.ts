@@ -22,7 +22,7 @@ export function toReport(examinations: readonly Examination[], cwd: string): Lin
   // An excerpt in prose or a sample is checked, but nobody runs it as a cluster.
   const found = examinations
     .flatMap(({ model }) => model.of(clusters))
-    .filter(({ placement }) => !placement.flow.isolated);
+    .filter(({ placement, isSpare }) => !placement.flow.isolated && !isSpare);
   return {
     ...totalled(results),
     checked: { clusters: found.length, nodes: found.flatMap(distinctNodes).length, files: results.length },

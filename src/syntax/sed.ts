@@ -1,4 +1,4 @@
-import { escapeRegExp, HOLE, type Text } from '../text/text.js';
+import { escapeRegExp, HOLE, Text } from '../text/text.js';
 
 export type SedCommand = { readonly address: RegExp | undefined } & (
   | { readonly action: 's'; readonly pattern: RegExp; readonly replacement: Text; readonly isGlobal: boolean }
@@ -60,6 +60,14 @@ function parseAction(
   const [whole, delimiter, source, replacement, flags] = text.match(SUBSTITUTE)?.groups ?? [];
   if (!whole || !delimiter || !source || !replacement || !flags || /\\[ULEul]/.test(replacement.value))
     return undefined;
+  if (source.hasHoles) {
+    // The lines that have the known part of the pattern become unknown, and the others stay.
+    const mayMatch = /\w{4}/.test(source.value)
+      ? toRegExp(source.value.replaceAll(HOLE, '.*'), isExtended, delimiter.value, 'i')
+      : undefined;
+    const line = Text.hole({ written: '$(sed ...)', reason: 'edited in a way that cannot be followed' }, whole.at);
+    return mayMatch && { command: { address: mayMatch, action: 'c', text: line }, length: whole.length };
+  }
   const pattern = toRegExp(source.value, isExtended, delimiter.value, /i/i.test(flags.value) ? 'i' : '');
   return (
     pattern && {

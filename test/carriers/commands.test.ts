@@ -64,6 +64,8 @@ test.each([
   ['scp conf/f n1:/tmp; ssh n1 sudo mv /tmp/f /etc/f', ['k: NAME $V\n']],
   ['V=1 envsubst < conf/f > /etc/f', ['k: NAME 1\n']],
   ['cp conf/f /etc/f; sed -i.bak "s/NAME/$X/" /etc/f', ['k: ? $V\n']],
+  ['printf "a: 1\\nport: 2\\n" > /etc/f; sed -i "s/port: $OLD/port: 3/" /etc/f', ['a: 1\n?\n']],
+  ['printf "a: 1\\nport: 2\\n" > /etc/f; sed -i "s/$OLD/3/" /etc/f', ['?\n']],
   ['cp conf/f /etc/f; sed -i 1,2d /etc/f', ['?\n']],
   ['cp conf/f /etc/f; yq -i .k=1 /etc/f', ['?\n']],
   ['ln -sf /run/f /etc/f', ['?\n']],

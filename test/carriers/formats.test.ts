@@ -205,6 +205,30 @@ test.each([
     ['tool 80'],
   ],
   [
+    'what a Vagrantfile sets in its environment',
+    vagrant(
+      'ENV["A"] = "a"\nENV["B"] ||= "b"\nconfig.vm.provision "shell", inline: "tool #{ENV["A"] || "x"} " \\\n "#{ENV.fetch("B", "x")}"',
+    ),
+    ['tool a b'],
+  ],
+  [
+    'Ruby collections that are built and filtered',
+    vagrant(
+      'all = []\n(1..4).each { |i| all << { n: i, roles: [i % 2 == 0 ? "even" : "odd"] } }\nseen = {}\nall.select { |m| m[:roles].include? "even" }.reverse.each { |m| seen["m#{m[:n]}"] = m }\nconfig.vm.provision "shell", inline: "tool #{seen.keys.join(" ")} #{all.drop(1).first[:n]}"',
+    ),
+    ['tool m4 m2 2'],
+  ],
+  [
+    'no Ruby list that grows in a loop of unknown length',
+    vagrant('all = []\nDir.glob("*").each { |f| all << "a" }\nconfig.vm.provision "shell", inline: "tool #{all.size}"'),
+    ['tool all.size'],
+  ],
+  [
+    "nothing after Ruby's next",
+    vagrant('(1..3).each do |i|\n next unless i == 2\n config.vm.provision "shell", inline: "tool #{i}"\nend'),
+    ['tool 2'],
+  ],
+  [
     'Ruby formats and addresses',
     vagrant(
       'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',

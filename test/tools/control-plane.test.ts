@@ -215,3 +215,13 @@ test.each([
   const text = `[Service]\nExecStart=/usr/bin/kube-scheduler ${flags}\n`;
   expect(lint({ [`templates/kube-scheduler.service.${suffix}`]: text })).toEqual([]);
 });
+
+test("a runtime is compared with the kubelet of its own script, and not with another node's", () => {
+  const kubeletWith = (driver) => `kubelet --cgroup-driver=${driver}`;
+  const node = (driver) => ({
+    'server.sh': `#!/bin/sh\nkube-apiserver --etcd-servers=x\ncontainerd config default > /etc/containerd/config.toml\n${kubeletWith(driver)}\n`,
+    'worker.sh': `#!/bin/sh\n${kubeletWith(driver === 'systemd' ? 'cgroupfs' : 'systemd')}\n`,
+  });
+  expect(levels('runtime/cgroup-driver-mismatch', node('cgroupfs'))).toBe('');
+  expect(levels('runtime/cgroup-driver-mismatch', node('systemd'))).toBe('warning');
+});

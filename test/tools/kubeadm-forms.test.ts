@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { lint, where } from '../support/lint.js';
+import { kubeadmClusters } from '../../src/tools/kubeadm/clusters.js';
+import { lint, modelOf, where } from '../support/lint.js';
 
 const script = (...lines) => ['#!/bin/bash', ...lines, ''].join('\n');
 const source = (minor) =>
@@ -162,4 +163,89 @@ test.each([
     ),
   };
   expect(lint(files).map(({ ruleId }) => ruleId)).toEqual(expected);
+});
+
+const FLANNEL = 'github.com/flannel-io/flannel/Documentation/kustomization/kube-flannel';
+const RELEASED = 'https://github.com/flannel-io/flannel/releases/download/v0.26.1/kube-flannel.yml';
+const INIT_WITH_RANGE = 'kubeadm init --pod-network-cidr 10.50.0.0/16';
+const CONFIG = 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n';
+
+test.each([
+  [
+    'flannel from a kustomize URL',
+    { 'a.sh': script(INIT_WITH_RANGE, `kubectl apply -k ${FLANNEL}?ref=v0.26.1`) },
+    ['network/cni-cidr-mismatch'],
+  ],
+  [
+    'flannel in a kustomization',
+    { 'a.sh': script(INIT_WITH_RANGE), 'kustomization.yaml': `resources:\n  - ${RELEASED}\n` },
+    ['network/cni-cidr-mismatch'],
+  ],
+  [
+    'flannel that a kustomization patches',
+    {
+      'a.sh': script(INIT_WITH_RANGE),
+      'kustomization.yaml': `resources:\n  - ${RELEASED}\npatches:\n  - path: net.yaml\n`,
+    },
+    [],
+  ],
+  [
+    'one stale version',
+    {
+      'a.sh': script(source('1.33'), 'apt-get install -y kubeadm kubelet', 'kubeadm init --kubernetes-version v1.29.0'),
+    },
+    ['upgrade/version-skew'],
+  ],
+  [
+    'a choice in capitals',
+    {
+      'a.yaml': `${CONFIG}---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: IPVS\n`,
+    },
+    ['control-plane/invalid-proxy-config'],
+  ],
+  [
+    'a marker in capitals',
+    {
+      'a.yaml': `${CONFIG}---\napiVersion: kubeproxy.config.k8s.io/v1alpha1\nkind: KubeProxyConfiguration\nmode: MODE\n`,
+    },
+    [],
+  ],
+  [
+    'a script with lone carriage returns',
+    { 'a.sh': script(INIT_WITH_RANGE).replaceAll('\n', '\r') },
+    ['shell/crlf-line-ends'],
+  ],
+  [
+    'a numbered unit',
+    { 'kube-scheduler.service-0': '[Service]\nExecStart=/bin/kube-scheduler --bind-address=localhost\n' },
+    ['control-plane/invalid-flag-value'],
+  ],
+])('%s', (_, files, expected) => {
+  expect(lint(files).map(({ ruleId }) => ruleId)).toEqual(expected);
+});
+
+test.each([
+  ['nothing names', { 'kubeadm.yaml': CONFIG }, 1],
+  ['the README names', { 'kubeadm.yaml': CONFIG, 'README.md': 'Or use kubeadm.yaml.' }, 2],
+  ['lies in another folder', { 'edge/kubeadm.yaml': CONFIG }, 2],
+  [
+    'only lists images',
+    { 'b.sh': script(`cat > c.yaml <<E\n${CONFIG}E`, 'kubeadm config images list --config c.yaml') },
+    1,
+  ],
+])('beside an init, a config that %s', (_, files, count) => {
+  const found = modelOf({ 'scripts/a.sh': script(INIT_WITH_RANGE), ...files }).of(kubeadmClusters);
+  expect(found.filter(({ isSpare }) => !isSpare)).toHaveLength(count);
+});
+
+test("another installer's join command adds no node", () => {
+  const files = {
+    'a.sh': script(INIT_WITH_RANGE),
+    'b.sh': script('join_command=$(microk8s add-node)', '$join_command'),
+  };
+  expect(
+    modelOf(files)
+      .of(kubeadmClusters)
+      .flatMap(({ nodes }) => nodes),
+  ).toHaveLength(1);
 });

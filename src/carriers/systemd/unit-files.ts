@@ -17,13 +17,15 @@ const UNIT_FOLDERS = [
   '/usr/lib/systemd/system',
   '/lib/systemd/system',
 ];
+/** `a.service-1` is the unit as one of the machines gets it. */
+const ONE_OF_SEVERAL = /(?<=\.service)[-_][a-z]*\d{1,2}$/;
 const DROP_IN = /(?<![^/])([^/]+\.service)\.d\/[^/]+\.conf$/;
 
 /** The service that a file is the first part of. A drop-in whose unit is known is read with that unit. */
 export function serviceOf(file: FileArtifact, unwrapper: Unwrapper): Service | undefined {
   const paths = pathsOf(file);
   const dropInOf = paths.map((path) => DROP_IN.exec(path)?.[1]).find((name) => name !== undefined);
-  const unitPath = paths.find((path) => path.endsWith('.service'));
+  const unitPath = paths.map((path) => path.replace(ONE_OF_SEVERAL, '')).find((path) => path.endsWith('.service'));
   if (unitPath !== undefined) {
     const name = baseName(unitPath);
     return { name, files: [file, ...dropInsOf(name, file, unwrapper)], hasUnit: true };

@@ -6,8 +6,9 @@ import { scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
 import { isImplied, looksLikeHostChoice, type Guard } from '../../values/guard.js';
-import { primitive, stepsFor } from '../evaluated.js';
+import { literal, primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
+import { appended, resultOfLoop, withEntry } from './collections.js';
 import { applyMethod, ipAddress, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
 
 const MAX_STEPS = 100_000;
@@ -39,9 +40,16 @@ interface Scope {
   readonly outer?: Scope;
   readonly guards: readonly Guard[];
   readonly repeated: boolean;
+  /** What `next` has done so far to this run of a block: ended it, or left the rest under conditions. */
+  readonly round: { isOver: boolean; readonly guards: Guard[] };
 }
 
-const LOOPS = /^(each(_with_index|_pair)?|times|upto|map)$/;
+const LOOPS = /^(each(_with_index|_pair|_key|_value)?|times|upto|map|collect|select|filter|reject|find|detect)$/;
+
+/** What the file sets in `ENV` is kept among its globals, under a name that no variable can have. */
+function environmentKey(name: Data | undefined): string {
+  return `ENV ${literal(name) ?? ''}`;
+}
 
 /** Runs a Vagrantfile in the abstract, for the settings that it makes. */
 export class Interpreter {
@@ -49,7 +57,12 @@ export class Interpreter {
   /** Vagrant runs these blocks after it has loaded the file, so they see what is assigned below them. */
   readonly #configurations: (() => void)[] = [];
   readonly #functions = new Map<string, Routine>();
-  readonly #globals: Scope = { variables: new Map(), guards: [], repeated: false };
+  readonly #globals: Scope = {
+    variables: new Map(),
+    guards: [],
+    repeated: false,
+    round: { isOver: false, guards: [] },
+  };
   #steps = 0;
 
   constructor(
@@ -81,7 +94,16 @@ export class Interpreter {
   }
 
   #body(nodes: readonly Node[], scope: Scope): RubyValue | undefined {
-    return nodes.map((node) => this.#evaluate(node, scope)).at(-1);
+    const { round } = scope;
+    let result: RubyValue | undefined;
+    for (const node of nodes) {
+      const added = round.guards.filter(
+        (guard) => !scope.guards.some(({ condition }) => condition === guard.condition),
+      );
+      result = this.#evaluate(node, added.length > 0 ? { ...scope, guards: [...scope.guards, ...added] } : scope);
+      if (round.isOver) break;
+    }
+    return round.isOver || round.guards.length > 0 ? undefined : result;
   }
 
   #evaluateKind(node: Node, scope: Scope): RubyValue | undefined {
@@ -130,11 +152,11 @@ export class Interpreter {
     const truth = truthOf(this.#data(test, scope));
     if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? primitive('null', source);
     const condition = test.source.value;
+    const selectsHost = scope.repeated || looksLikeHostChoice(condition);
     for (const [arm, body] of arms.entries()) {
-      this.#body(body, {
-        ...scope,
-        guards: [...scope.guards, { condition, arm, selectsHost: scope.repeated || looksLikeHostChoice(condition) }],
-      });
+      this.#body(body, { ...scope, guards: [...scope.guards, { condition, arm, selectsHost }] });
+      if (scope.round.isOver) scope.round.guards.push({ condition, arm: 1 - arm, selectsHost });
+      scope.round.isOver = false;
     }
     return undefined;
   }
@@ -156,8 +178,14 @@ export class Interpreter {
       holder.variables.set(name, { value, guards: scope.guards });
       return value;
     }
+    const key = name === '[]' && target.args[0] ? this.#data(target.args[0], scope) : undefined;
+    if (receiver.source.value === 'ENV') {
+      this.#globals.variables.set(environmentKey(key), { value, guards: scope.guards });
+      return value;
+    }
     const object = this.#evaluate(receiver, scope);
-    if (object.type !== 'recorder') this.#forget(receiver, scope);
+    if (object.type !== 'recorder')
+      this.#change(receiver, key && value.type !== 'recorder' ? withEntry(object, key, value) : undefined, scope);
     else if (value.type !== 'recorder')
       object.settings.push({
         name: object.prefix + name,
@@ -170,7 +198,12 @@ export class Interpreter {
     return value;
   }
 
-  /** A collection that is changed in place is unknown from then on. */
+  /** A change in place is followed in a plain variable, unless it happens an unknown number of times. */
+  #change(changed: Node, result: Data | undefined, scope: Scope): void {
+    if (result && changed.kind === 'call' && !changed.receiver && !scope.repeated) this.#assign(changed, result, scope);
+    else this.#forget(changed, scope);
+  }
+
   #forget(changed: Node, scope: Scope): void {
     if (changed.kind !== 'call') return;
     if (changed.receiver) this.#forget(changed.receiver, scope);
@@ -186,14 +219,16 @@ export class Interpreter {
         { value: args[index] ?? unknownValue(source.rewritten(name)), guards },
       ]),
     );
+    const round = { isOver: false, guards: [] };
     let result: RubyValue | undefined;
-    this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer })));
+    this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer, round })));
     return result;
   }
 
   #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
     const variable = this.#holderOf(name, scope)?.variables.get(name);
     if (variable) return isImplied(variable.guards, scope.guards) ? variable.value : undefined;
+    if (name === 'next') scope.round.isOver = true;
     const routine = this.#functions.get(name);
     const values = args.map((argument) => this.#evaluate(argument, scope));
     if (routine)
@@ -214,7 +249,12 @@ export class Interpreter {
       this.#configurations.push(() => this.#invoke(block, [config], source, scope));
       return undefined;
     }
-    if (owner === 'ENV' && name === 'fetch') return args()[1];
+    if (owner === 'ENV') {
+      const [key, fallback] = args();
+      const set = /^(\[\]|fetch)$/.test(name) ? this.#globals.variables.get(environmentKey(key)) : undefined;
+      if (set && literal(key) !== undefined) return isImplied(set.guards, scope.guards) ? set.value : undefined;
+      return name === 'fetch' ? fallback : undefined;
+    }
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
@@ -240,7 +280,9 @@ export class Interpreter {
     if (/^(\|\||or|&&|and)$/.test(name)) {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
-      const truth = isOr && /^ENV\[[^\]]*\]$/.test(owner) ? false : truthOf(receiver);
+      const key = /^ENV\[["']?([^\]]*?)["']?\]$/.exec(owner)?.[1];
+      const isUnset = key !== undefined && !this.#globals.variables.has(`ENV ${key}`);
+      const truth = isOr && isUnset ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
     }
     if (name === 'shift' && receiver.type === 'list' && receiverNode.kind === 'call' && !receiverNode.receiver) {
@@ -248,7 +290,11 @@ export class Interpreter {
       return receiver.items[0];
     }
     if (name === 'match' && call.args[0]) return matchOf(receiver, call.args[0].source);
-    if (/^(<<|push|append|concat|\w+!)$/.test(name)) this.#forget(receiverNode, scope);
+    if (/^(<<|push|append|concat|unshift|pop|delete\w*|\w+!)$/.test(name)) {
+      const result = /^(<<|push|append)$/.test(name) ? appended(receiver, args(), source) : undefined;
+      this.#change(receiverNode, result, scope);
+      return undefined;
+    }
     if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
     return this.#loop(
       name === 'times' || name === 'upto' ? applyMethod(receiver, name, args(), source) : receiver,
@@ -266,7 +312,9 @@ export class Interpreter {
     const items =
       collection.type === 'list'
         ? collection.items
-        : collection.entries.map(({ key, value }) => listOf([scalar(key), value], key.at));
+        : collection.entries.map(({ key, value }) =>
+            name === 'each_value' ? value : name === 'each_key' ? scalar(key) : listOf([scalar(key), value], key.at),
+          );
     const results = items.map((item, index) => {
       const isSpread = item.type === 'list' && block.parameters.length > (name === 'each_with_index' ? 2 : 1);
       const result = this.#invoke(
@@ -277,7 +325,7 @@ export class Interpreter {
       );
       return result && result.type !== 'recorder' ? result : unknownValue(source);
     });
-    return name === 'map' ? listOf(results, source.at) : collection;
+    return resultOfLoop(name, collection, items, results, source);
   }
 
   /** A template for Ruby to fill in is left to be read on its own. */

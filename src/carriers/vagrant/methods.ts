@@ -39,6 +39,8 @@ function range(from: number, to: number, source: Text): Data | undefined {
 
 function onNumbers(a: number, name: string, b: number, source: Text): Data | undefined {
   if (name === '..' || name === 'upto' || name === '...') return range(a, name === '...' ? b - 1 : b, source);
+  if (name === '/' || name === '%')
+    return a >= 0 && b > 0 ? primitive(name === '/' ? Math.floor(a / b) : a % b, source) : undefined;
   const results = { '+': a + b, '-': a - b, '*': a * b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b };
   const result = new Map(Object.entries(results)).get(name);
   return result === undefined ? undefined : primitive(result, source);
@@ -92,12 +94,27 @@ function onString(text: Text, name: string, argument: Data | undefined, source: 
       source.at,
     );
   if (name === 'empty?') return primitive(text.length === 0, source);
+  if (name === 'downcase') return scalar(text.rewritten(text.value.toLowerCase()));
+  if (name === 'include?' && separator !== undefined) return primitive(text.value.includes(separator), source);
   const [from, to] = argument?.type === 'list' ? [argument.items[0], argument.items.at(-1)].map(numberOf) : [];
   return name === '[]' && from !== undefined && to !== undefined ? scalar(text.slice(from, to + 1)) : undefined;
 }
 
 function onList(items: readonly Data[], name: string, argument: Data | undefined, source: Text): Data | undefined {
   if (name === 'length' || name === 'size') return primitive(items.length, source);
+  if (name === 'empty?') return primitive(items.length === 0, source);
+  if (name === 'reverse') return listOf(items.toReversed(), source.at);
+  if (name === 'include?') {
+    const [wanted, all] = [literal(argument), items.map(literal)];
+    const isFound = all.includes(wanted);
+    return wanted === undefined || (!isFound && all.includes(undefined)) ? undefined : primitive(isFound, source);
+  }
+  if (argument && /^(first|take|drop|last)$/.test(name)) {
+    const count = numberOf(argument);
+    if (count === undefined) return undefined;
+    const start = name === 'drop' ? count : name === 'last' ? Math.max(items.length - count, 0) : 0;
+    return listOf(items.slice(start, name === 'first' || name === 'take' ? count : undefined), source.at);
+  }
   if (name === 'captures') return listOf(items.slice(1), source.at);
   if (name === 'join') return scalar(Text.join(items.map(rubyText), literal(argument) ?? '', source.at));
   if (name === '+' && argument?.type === 'list') return listOf([...items, ...argument.items], source.at);
@@ -135,6 +152,15 @@ export function applyMethod(
     return b === undefined && (a === undefined || name === 'to_i')
       ? onString(receiver.text, name, argument, source)
       : undefined;
+  if (!receiver.open && (name === 'keys' || name === 'values'))
+    return listOf(
+      receiver.entries.map(({ key, value }) => (name === 'keys' ? scalar(key) : value)),
+      source.at,
+    );
+  if (!receiver.open && /^(has_)?key\?$/.test(name)) {
+    const wanted = literal(argument);
+    return wanted === undefined ? undefined : primitive(entryOf(receiver, wanted) !== undefined, source);
+  }
   const key = name === '[]' || name === 'fetch' ? literal(argument) : undefined;
   if (key === undefined) return undefined;
   return entryOf(receiver, key)?.value ?? (receiver.open ? undefined : (fallback ?? primitive('null', source)));

@@ -146,7 +146,7 @@ function viewCluster(model: Model, { cluster, podRanges, plugins: [plugin] }: Cl
     name: cluster.name,
     installer: cluster.installer,
     definedAt: describeSpan(cluster.at),
-    isExcerpt: cluster.placement.flow.isolated,
+    isExcerpt: cluster.placement.flow.isolated || cluster.isSpare === true,
     installerVersion: view(convert(versions.installer, formatVersion)),
     kubernetesVersion: view(convert(versions.kubernetes, formatVersion)),
     corednsVersion: view(convert(corednsVersionOf(model, cluster), formatVersion)),

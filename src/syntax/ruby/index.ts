@@ -225,10 +225,11 @@ class Parser {
     const readCode = (inner: Scanner): Node => new Parser(inner).#expression();
     if (!scanner.peek(/:?"/y)) return this.#heredocs.read(scanner, readCode);
     const parts: (Text | Node)[] = [];
-    // Strings that touch are one string.
+    // Strings that touch, also across a continued line, are one string.
     while (scanner.take(/:?"/y)) {
       parts.push(...readParts(scanner, true, readCode));
       scanner.take(/"/y);
+      scanner.take(/[ \t]*\\\n[ \t]*(?=")/y);
     }
     return parts;
   }

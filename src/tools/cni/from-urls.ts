@@ -18,6 +18,7 @@ interface StockManifest {
 
 const STOCK_MANIFESTS: readonly StockManifest[] = [
   { url: /\/(flannel-io|coreos)\/flannel\/.*kube-flannel\.ya?ml$/, name: 'flannel', hasPool: true },
+  { url: /\/flannel-io\/flannel(\.git)?\/.*kustomization\/kube-flannel\/?(\?|$)/, name: 'flannel', hasPool: true },
   { url: /(projectcalico|tigera\.io).*\/calico(-vxlan|-typha|-etcd)?\.yaml$/, name: 'Calico', hasPool: false },
   { url: /(projectcalico|tigera\.io).*\/custom-resources\.yaml$/, name: 'the Calico operator', hasPool: true },
   {
@@ -26,6 +27,9 @@ const STOCK_MANIFESTS: readonly StockManifest[] = [
     hasPool: true,
   },
 ];
+
+const KUSTOMIZATION = /(^|\/)kustomization\.ya?ml$/;
+const CHANGES_RESOURCES = /^(patches\w*|configMapGenerator|replacements|components|transformers):/m;
 
 /** The URLs of Weave Cloud, which served Weave's manifest, that a command applies or downloads. */
 export function weaveCloudUrls({ artifacts }: Model): readonly Text[] {
@@ -43,7 +47,18 @@ export function pluginsFromUrls({ artifacts }: Model): Plugin[] {
     const { url, placement } = file;
     return url && stockManifestAt(url) ? stockPlugin(url, placement, isAppliedUnedited(file, artifacts.commands)) : [];
   });
-  return [...applied, ...saved];
+  return [...applied, ...saved, ...pluginsFromKustomizations(artifacts.files)];
+}
+
+/** An overlay may change what its base lists, so the manifest is stock only if no kustomization changes anything. */
+function pluginsFromKustomizations(files: readonly FileArtifact[]): Plugin[] {
+  const all = files.filter(({ path }) => KUSTOMIZATION.test(path ?? ''));
+  const isStock = !all.some(({ text }) => CHANGES_RESOURCES.test(text.value));
+  return all.flatMap(({ text, placement }) =>
+    text
+      .matchAll(/^[ \t]{0,80}- ["']?([^\s"']+)/m)
+      .flatMap(({ groups: [, url] }) => (url ? stockPlugin(url, placement, isStock) : [])),
+  );
 }
 
 function isApply(command: Command): boolean {
@@ -81,7 +96,7 @@ function isAppliedUnedited(
 }
 
 function stockManifestAt({ value }: Text): StockManifest | undefined {
-  return /https?:\/\//.test(value) ? STOCK_MANIFESTS.find(({ url }) => url.test(value)) : undefined;
+  return /https?:\/\/|^github\.com\//.test(value) ? STOCK_MANIFESTS.find(({ url }) => url.test(value)) : undefined;
 }
 
 function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[] {
@@ -90,7 +105,7 @@ function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[
   const { name, hasPool } = manifest;
   const asked = url.match(/env\.IPALLOC_RANGE=([^&]+)/)?.groups[1];
   const stockPools: Value<Cidr>[] = hasPool ? [asked ? poolOf(asked) : defaultPool(name)] : [];
-  const tag = url.match(/\/(v\d+\.\d[^/]*)\//)?.groups[1];
+  const tag = url.match(/(?:\/|\?ref=)(v\d+\.\d[^/&]*)(?:[/&]|$)/)?.groups[1];
   return [
     {
       name,

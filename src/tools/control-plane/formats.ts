@@ -4,15 +4,20 @@ import { parseCidr, parseIp } from '../../values/ip.js';
 import { TAINT_EFFECTS } from '../../values/kubernetes-names.js';
 
 /** Says what is wrong with a value, as words that follow it in a sentence. */
-export type Format = (value: string) => string | undefined;
+export interface Format {
+  (value: string): string | undefined;
+  /** All that it takes, if that is a few words. */
+  readonly choices?: readonly string[];
+}
 
 export function matching(pattern: RegExp, wanted: string): Format {
   return (value) => (pattern.test(value) ? undefined : `is not ${wanted}`);
 }
 
 export function oneOf(...choices: string[]): Format {
-  return (value) =>
+  const format = (value: string): string | undefined =>
     choices.includes(value) ? undefined : `is not ${listed(choices, 'or')}${didYouMean(nearest(value, choices))}`;
+  return Object.assign(format, { choices });
 }
 
 export function between(least: number, most: number): Format {
@@ -21,11 +26,12 @@ export function between(least: number, most: number): Format {
 }
 
 export function eachOf(format: Format): Format {
-  return (list) => {
+  const ofList = (list: string): string | undefined => {
     const bad = list.split(',').find((item) => format(item) !== undefined);
     if (bad === undefined) return undefined;
     return bad === list ? format(bad) : `has the item \`${bad}\`, which ${format(bad) ?? ''}`;
   };
+  return Object.assign(ofList, { choices: format.choices ?? [] });
 }
 
 export function trimmed(format: Format): Format {

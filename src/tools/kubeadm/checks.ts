@@ -1,6 +1,6 @@
 import type { Span } from '../../text/span.js';
 import { asString, scalar, type Data } from '../../values/data.js';
-import { isKnown, known, type Value } from '../../values/value.js';
+import { isKnown, known, literalOf, type Value } from '../../values/value.js';
 import type { Format } from '../control-plane/formats.js';
 import { fieldIn, type ConfigDocument } from './documents.js';
 
@@ -18,7 +18,14 @@ export type FieldFormats = readonly (readonly [path: string, format: Format])[];
 /** A mistyped token is still most of a token. */
 const SECRET = /token$|certificateKey/i;
 
-export function checkValue(name: string, value: Value<string>, format: Format): Refusal[] {
+/** A word in capitals passes for a placeholder, unless it is one of the choices in the wrong case. */
+function asChoice(value: Value<string>, { choices = [] }: Format): Value<string> {
+  const text = value.state === 'unknown' ? value.text : undefined;
+  return text && choices.some((choice) => choice.toUpperCase() === text.value) ? literalOf(text) : value;
+}
+
+export function checkValue(name: string, written: Value<string>, format: Format): Refusal[] {
+  const value = asChoice(written, format);
   const complaint = isKnown(value) && value.value !== '' ? format(value.value) : undefined;
   if (!isKnown(value) || complaint === undefined) return [];
   return [

@@ -18,6 +18,7 @@ import { componentsOf } from './components.js';
 import { documentOf } from './documents.js';
 import { fieldOf, joinEndpoint, joinsControlPlane, listSetting, runs, setting, type Run } from './runs.js';
 import { dnsOf, networkOf } from './shape.js';
+import { spareRuns } from './spares.js';
 import { installedKubeadm, targetVersion } from './versions.js';
 
 export interface KubeadmNode extends ClusterNode {
@@ -41,12 +42,17 @@ export function kubeadmClusters(model: Model): readonly KubeadmCluster[] {
     .of(runs)
     .filter(({ action }) => action !== 'other')
     .map(toMember);
-  const groups = link(members, model.hints, 'kubeadm')
+  const spares = model.of(spareRuns);
+  const sets = groupBy(members, ({ run }) => spares.has(run) && run);
+  const groups = [...sets.values()]
+    .flatMap((set) => link(set, model.hints, 'kubeadm'))
     .filter((group) => group.members.some(({ run }) => run.action !== 'reset' && !run.invocation?.isPresumed))
-    .map((group) => ({ ...group, parts: group.members }));
+    .map((group) => ({ ...group, parts: group.members, isSpare: group.members.some(({ run }) => spares.has(run)) }));
   const attacher = new Attacher(groups, model.hints);
   const flagFiles = groupBy(model.of(kubeletFlagFiles), (component) => attacher.clusterOf(component)?.cluster);
-  return groups.flatMap((group) => toCluster(model, group, flagFiles.get(group) ?? []));
+  return groups.flatMap((group) =>
+    toCluster(model, group, flagFiles.get(group) ?? []).map((cluster) => ({ ...cluster, isSpare: group.isSpare })),
+  );
 }
 
 function toMember(run: Run): RunMember {

@@ -5,6 +5,7 @@ import { HOLE, Text } from '../../text/text.js';
 
 const RUNS_ITS_OPERAND = /^(sh|bash|dash|source|\.|eval)$/;
 const NAMES_A_JOIN = /(?<![a-z])join|[a-z]Join|JOIN/;
+const NAMES_ANOTHER_INSTALLER = /microk8s|k3s|k0s|rke2|docker swarm/;
 const NAMES_A_CONTROL_PLANE = /control|master|(?<![a-z])cp(?![a-z])/i;
 
 /** Most workers join by running a script or a variable that the first node filled in, and that is named for it. */
@@ -15,6 +16,8 @@ export function asPrintedJoin(command: Command): Command | undefined {
   const name = baseName(script.display);
   const takesJoinFlag = script.value === HOLE && rest[0]?.value === '--control-plane';
   if (!NAMES_A_JOIN.test(name) && !takesJoinFlag) return undefined;
+  const { content } = command.at.file;
+  if (NAMES_ANOTHER_INSTALLER.test(content) && !content.includes('kubeadm')) return undefined;
   const hole = (written: string, single = true): Text =>
     Text.hole({ written, reason: 'printed by the first node', single }, script.at);
   // A variable is the command itself, and takes further flags; a script does not pass them on.

@@ -97,8 +97,12 @@ export function installsNear(model: Model, name: string, near: Placed): InstallW
   );
   if (own.length > 0 || flow.isolated) return own.length > 1 ? inForceAt(model, own, near) : own;
   const home = homeOf(near);
+  // A host that `ssh` reaches may be any of the machines that another flow sets up.
+  const anywhere = near.placement.machine?.id.startsWith('ssh:')
+    ? { ...near, placement: { ...near.placement, machine: undefined } }
+    : near;
   return [...(byFolder.get(name)?.nearest(home).items ?? [])].filter(
-    ({ install }) => canPrecede(install, near) && relateFolders(home, homeOf(install)) !== 'apart',
+    ({ install }) => canPrecede(install, anywhere) && relateFolders(home, homeOf(install)) !== 'apart',
   );
 }
 

@@ -1,4 +1,5 @@
-import type { Cluster } from '../../cluster/cluster.js';
+import type { Flow } from '../../artifacts/placement.js';
+import type { Cluster, Placed } from '../../cluster/cluster.js';
 import { flagValue } from '../../cluster/component.js';
 import type { Model } from '../../cluster/model.js';
 import type { Span } from '../../text/span.js';
@@ -52,6 +53,7 @@ export function runtimes(model: Model): readonly Runtime[] {
       return placed.map(({ config, link }) => ({
         ...common,
         config,
+        kubeletCgroupDriver: kubeletDriverOf(model, cluster, config.placement.flow),
         cgroupDriver: isDisputed ? agreed(placed.map((other) => other.config.cgroupDriver)) : config.cgroupDriver,
         version: packageVersion(model, 'containerd', config),
         guess: link?.guess ?? config.guess ?? (isDisputed ? 'another script writes the file too' : undefined),
@@ -107,16 +109,19 @@ function runtimeOf(model: Model, cluster: Cluster): Runtime['name'] | undefined 
   return hasDockershim === 'never' ? 'Docker' : undefined;
 }
 
-function kubeletDriverOf(model: Model, cluster: Cluster): Value<string> {
-  const flags = cluster.components
-    .filter(({ name }) => name === 'kubelet')
-    .map((kubelet) => flagValue(kubelet, 'cgroup-driver'));
+/** By hand each script sets up its own kubelet, so that of the runtime's `flow` counts if there is one. */
+function kubeletDriverOf(model: Model, cluster: Cluster, flow?: Flow): Value<string> {
+  const kubelets = cluster.components.filter(({ name }) => name === 'kubelet');
+  const isInFlow = ({ placement }: Pick<Placed, 'placement'>): boolean => placement.flow === flow;
+  const hasOwn = cluster.installer === 'manual' && kubelets.some(isInFlow);
+  const flags = (hasOwn ? kubelets.filter(isInFlow) : kubelets).map((kubelet) => flagValue(kubelet, 'cgroup-driver'));
   if (flags.some(isWritten)) return agreed(flags.filter(isWritten));
   const configured = model.artifacts.manifests
     .filter(
       ({ kind, data, placement }) =>
         kind === 'KubeletConfiguration' && clusterOf(model, { at: data.at, placement })?.cluster === cluster,
     )
+    .filter((manifest) => !hasOwn || isInFlow(manifest))
     .map(({ data }) => lookupString(data, 'cgroupDriver'))
     .filter(({ state }) => state !== 'absent');
   if (configured.length > 0) return agreed(configured);

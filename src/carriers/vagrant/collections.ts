@@ -1,0 +1,40 @@
+import { Text } from '../../text/text.js';
+import { scalar, type Data } from '../../values/data.js';
+import { listOf } from '../../values/data-tree.js';
+import { literal } from '../evaluated.js';
+import { rubyText, truthOf } from './methods.js';
+
+/** A list or a string after `<<` or `push`. */
+export function appended(receiver: Data, added: readonly Data[], source: Text): Data | undefined {
+  if (receiver.type === 'list') return { ...receiver, items: [...receiver.items, ...added] };
+  const isString = receiver.type === 'scalar' && !receiver.plain && truthOf(receiver) !== undefined;
+  return isString ? scalar(Text.concat([receiver.text, ...added.map(rubyText)], source.at)) : undefined;
+}
+
+/** A hash after `hash[key] = value`. */
+export function withEntry(hash: Data, key: Data, value: Data): Data | undefined {
+  const name = literal(key);
+  if (hash.type !== 'mapping' || name === undefined) return undefined;
+  const entry = { key: rubyText(key), value };
+  const index = hash.entries.findIndex((other) => other.key.value === name);
+  return { ...hash, entries: index === -1 ? [...hash.entries, entry] : hash.entries.with(index, entry) };
+}
+
+/** What a method gives after its block has given `results` for the `items` of a collection. */
+export function resultOfLoop(
+  name: string,
+  collection: Data,
+  items: readonly Data[],
+  results: readonly Data[],
+  source: Text,
+): Data | undefined {
+  if (name === 'map' || name === 'collect') return listOf(results, source.at);
+  if (!/^(select|filter|reject|find|detect)$/.test(name)) return collection;
+  const truths = results.map(truthOf);
+  if (truths.includes(undefined)) return undefined;
+  const isKept = (_: unknown, index: number): boolean => truths[index] === (name !== 'reject');
+  if (name === 'find' || name === 'detect') return items.find(isKept);
+  return collection.type === 'mapping'
+    ? { ...collection, entries: collection.entries.filter(isKept) }
+    : listOf(items.filter(isKept), source.at);
+}
