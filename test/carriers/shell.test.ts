@@ -146,3 +146,15 @@ describe('bad input', { timeout: 60_000 }, () => {
     });
   });
 });
+
+test.each([
+  [
+    'a script that runs itself on another host',
+    { 'a.sh': '#!/bin/sh\n[ -z "$THERE" ] || THERE= ./a.sh\nk3s server\n' },
+    0,
+  ],
+  ['a diagram', { 'a.md': '```\nbox k3s server\nbox etcd (embedded)\n```\n' }, 0],
+  ['a command in a document', { 'a.md': '```\nk3s server --debug\nbox etcd (embedded)\n```\n' }, 1],
+])('notices for %s', (_, files, count) => {
+  expect(modelOf(files).journal.notices).toHaveLength(count);
+});

@@ -48,8 +48,9 @@ export function runShellText(command: Command, text: Text, args: readonly Text[]
 
 /** Says whether the file's content was known, so that it could be run. */
 function runFile(command: Command, file: FileArtifact, args: readonly Text[], unwrapper: Unwrapper): boolean {
-  // A script that starts itself again, as under sudo, goes on to do what we read anyway.
-  if (file.path === command.at.file.path && command.spelling?.text.value.includes('$0')) return true;
+  // A script that starts itself again, as under sudo or on another host, goes on to do what we read anyway.
+  const isRestart = args.length === 0 || command.spelling?.text.value.includes('$0');
+  if (file.path === command.at.file.path && isRestart) return true;
   const origin = originOfCopy(file.text.value);
   const url = file.url ?? (origin === undefined ? undefined : command.argv[0]?.rewritten(origin));
   if (url) runRemote(command, { url }, args, unwrapper);
