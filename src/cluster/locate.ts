@@ -1,12 +1,14 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Flow } from '../artifacts/placement.js';
 import { findInRepository, resolveAgainst } from '../artifacts/repository-path.js';
-import { baseName, foldersUpFrom } from '../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, joinPath } from '../text/paths.js';
 import { getOrCreate, groupBy } from '../values/collections.js';
 import { areExclusive } from '../values/guard.js';
 import type { Placed } from './cluster.js';
 import { FolderIndex, homeOf } from './folders.js';
 import type { Model } from './model.js';
+
+const VAGRANT_SHARE = '/vagrant/';
 
 export interface Located {
   /** More than one where a template or a condition gives alternatives. */
@@ -82,6 +84,13 @@ export function locate(model: Model, path: string, user: Placed): Located | unde
   const written = byDestination(resolveAgainst(path, user.placement));
   const inFlow = reachableBy(user, written.byFlow.get(flow));
   if (inFlow.length > 0) return { files: inFlow };
+
+  // Vagrant shares the project's folder, so a guest sees what the host wrote there.
+  const folders = path.startsWith(VAGRANT_SHARE) ? foldersUpFrom(folderOf(flow.entry.path)) : [];
+  const shared = folders
+    .flatMap((folder) => byDestination(joinPath(folder, path.slice(VAGRANT_SHARE.length))).byFlow.get(flow) ?? [])
+    .filter((file) => canReach(user, file));
+  if (shared.length > 0) return { files: shared };
 
   const repositoryPath = findInRepository(model.repository, path, user.placement);
   const named = repositoryPath === undefined ? [] : reachableBy(user, byPath(repositoryPath).all);

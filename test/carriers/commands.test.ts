@@ -66,6 +66,11 @@ test.each([
   ['cp conf/f /etc/f; sed -i.bak "s/NAME/$X/" /etc/f', ['k: ? $V\n']],
   ['printf "a: 1\\nport: 2\\n" > /etc/f; sed -i "s/port: $OLD/port: 3/" /etc/f', ['a: 1\n?\n']],
   ['printf "a: 1\\nport: 2\\n" > /etc/f; sed -i "s/$OLD/3/" /etc/f', ['?\n']],
+  [
+    'printf "a:\\n b: 1\\nc: 2\\n" > /etc/f; [ -f /x ] && sed -i "/b:/a\\ d: 3" /etc/f',
+    ['a:\n b: 1\n ?\nc: 2\n', 'a:\n b: 1\n d: 3\nc: 2\n'],
+  ],
+  ['printf "a:\\n b: 1\\nc: 2\\n" > /etc/f; [ -f /x ] && sed -i /a:/d /etc/f', ['?\n', ' b: 1\nc: 2\n']],
   ['cp conf/f /etc/f; sed -i 1,2d /etc/f', ['?\n']],
   ['cp conf/f /etc/f; yq -i .k=1 /etc/f', ['?\n']],
   ['ln -sf /run/f /etc/f', ['?\n']],

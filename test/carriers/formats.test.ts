@@ -229,6 +229,23 @@ test.each([
     ['tool 2'],
   ],
   [
+    'the script of an Azure extension',
+    {
+      'a.tf':
+        'resource "azurerm_virtual_machine_extension" "a" {\n settings = jsonencode({ script = base64encode(templatefile("s.tftpl", { v = "a" })) })\n}\n',
+      's.tftpl': '#!/bin/sh\ntool ${v}\n',
+    },
+    ['tool a'],
+  ],
+  [
+    'no function whose call the template leaves out',
+    {
+      'a.tf': 'resource "x_instance" "a" {\n user_data = templatefile("s.tftpl", { first = false })\n}\n',
+      's.tftpl': '#!/bin/sh\nstart() { tool a; }\n%{ if first }\nstart\n%{ endif }\ntool b\n',
+    },
+    ['tool b'],
+  ],
+  [
     'Ruby formats and addresses',
     vagrant(
       'a = IPAddr.new "10.0.0.9"\nb, a = a.to_s, a.succ\nconfig.vm.provision "shell", inline: "tool %s-%02d #{b} #{a} #{format("%d", 3)}" % ["n", 1]',

@@ -249,3 +249,39 @@ test("another installer's join command adds no node", () => {
       .flatMap(({ nodes }) => nodes),
   ).toHaveLength(1);
 });
+
+test.each([
+  [
+    'a join that is only saved adds no node',
+    { 'a.sh': script('kubeadm init', 'kubeadm token create --print-join-command > /tmp/j.sh') },
+    1,
+  ],
+  [
+    'a sourced join script adds one',
+    { 'a.sh': script('kubeadm init'), 'b.sh': script('source /share/join-worker') },
+    2,
+  ],
+  ['sourced variables add none', { 'a.sh': script('kubeadm init'), 'b.sh': script('source /share/join.env') }, 1],
+])('%s', (_, files, count) => {
+  expect(
+    modelOf(files)
+      .of(kubeadmClusters)
+      .flatMap(({ nodes }) => nodes),
+  ).toHaveLength(count);
+});
+
+test('a Vagrant guest reads the config that its host wrote', () => {
+  const text = script(
+    `cat > out/c.yaml <<E\n${CONFIG}kubernetesVersion: v1.33.1\nE`,
+    'vagrant ssh cp -c "kubeadm init --config /vagrant/out/c.yaml"',
+  );
+  const [{ founders }] = modelOf({ 'a.sh': text }).of(kubeadmClusters);
+  expect(founders.map(({ config }) => [config.state, config.guess])).toEqual([['known', undefined]]);
+});
+
+test.each([
+  ['DOMAIN=""; kubeadm init --control-plane-endpoint "api.$DOMAIN:6443" --apiserver-cert-extra-sans "api.$DOMAIN"', []],
+  ['kubeadm init --control-plane-endpoint api.example.org.:6443', ['kubeadm/invalid-value']],
+])('a name is refused for its final dot, unless a part was left blank: %s', (line, expected) => {
+  expect(lint({ 'a.sh': script(line) }).map(({ ruleId }) => ruleId)).toEqual(expected);
+});

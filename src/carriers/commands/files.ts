@@ -110,11 +110,28 @@ function blur(before: Text, after: Text, path: Text): Text {
   if (after.value.startsWith(before.value))
     return before.value.endsWith(hole.value) ? before : Text.concat([before, hole]);
   const [ours, theirs] = [before.lines(), after.value.split('\n')];
-  if (ours.length !== theirs.length) return hole;
+  if (ours.length !== theirs.length) return blurOnePlace(ours, theirs, hole.slice(0, 1)) ?? hole;
   return Text.join(
     ours.map((line, index) => blurLine(line, theirs[index] ?? '', hole.slice(0, 1))),
     '\n',
   );
+}
+
+/** Where lines are added in one place, perhaps instead of one that holds no others, the rest stays known. */
+function blurOnePlace(ours: readonly Text[], theirs: readonly string[], hole: Text): Text | undefined {
+  const start = ours.findIndex(({ value }, index) => value !== theirs[index]);
+  const added = theirs.length - ours.length;
+  const end = [start, start + 1].find((from) =>
+    ours.slice(from).every(({ value }, index) => value === theirs[from + index + added]),
+  );
+  if (start === -1 || end === undefined || end + added < start) return undefined;
+  const changed = [...ours.slice(start, end).map(({ value }) => value), ...theirs.slice(start, end + added)];
+  const indent = Math.min(...changed.map((line) => line.search(/\S|$/)));
+  const next = ours.slice(end).find(({ value }) => /^\s*[^\s#]/.test(value))?.value ?? '';
+  const opensBlock = changed.some((line) => /^(---|\s*\[)/.test(line)) || next.search(/[^\s-]|$/) > indent;
+  return opensBlock
+    ? undefined
+    : Text.join([...ours.slice(0, start), Text.concat([' '.repeat(indent), hole]), ...ours.slice(end)], '\n');
 }
 
 function blurLine(line: Text, other: string, hole: Text): Text {

@@ -39,6 +39,9 @@ const source: Builtin = (shell, [path, ...args], written) => {
   for (const match of path ? expandGlob(unwrapper, path, placement) : []) {
     const file = peek(unwrapper, match, placement);
     if (!file) {
+      // Its name may still tell a reader what it does.
+      const argv = [written.rewritten('source'), match, ...args];
+      unwrapper.found.commands.push({ at: written.at, placement, argv, env: shell.environment([], []) });
       if (!HARMLESS_SOURCE.test(match.value)) shell.loadUnseen();
       continue;
     }

@@ -38,6 +38,13 @@ export function callFunction(
     : actionAt(shell, written);
 }
 
+/** A template has a call of it, in an arm that was not taken for this machine. */
+function isCalledInOtherRendering({ name, source, body }: ShellFunction): boolean {
+  const hasCall = (text: string): boolean => text.split('\n').some((line) => line.trim() === name);
+  const { content } = source.slice(body.pos, body.end).at.file;
+  return /%\{|\{%/.test(content) && hasCall(content) && !hasCall(source.value);
+}
+
 /**
  * Reads each function that was never called once, for whoever calls it by hand. Those of a sourced library are for
  * its other users, unless this script calls functions by a name that we cannot tell.
@@ -50,7 +57,7 @@ export function readUncalledFunctions(shell: Shell): void {
   const hasCaller = ({ name }: ShellFunction): boolean => bodies.some((words) => words.has(name));
   const condition = `the function called in ${shell.progress.uniqueName(shell.script.text.at)}`;
   for (const [arm, callee] of [...own.filter((other) => !hasCaller(other)), ...own.filter(hasCaller)].entries()) {
-    if (callee.isCalled) continue;
+    if (callee.isCalled || isCalledInOtherRendering(callee)) continue;
     shell.inSubshell(() => {
       shell.state.left = undefined;
       shell.state.placement = guardedBy(shell.script.placement, {

@@ -13,6 +13,7 @@ import { literal, textOf } from '../evaluated.js';
 import { installChart, valuesIn, valuesSetBy } from '../helm/release.js';
 import { variablesIn } from '../steps.js';
 import type { Unwrapper } from '../unwrapper.js';
+import { evaluate } from './evaluate.js';
 import { instancesOf, machineOf, type Instance } from './instances.js';
 import { attributeOf, type Module } from './module.js';
 import { contentsOf, fragmentsOf, rendered } from './value.js';
@@ -78,6 +79,10 @@ class Resource {
     const candidates = [...body.attributes].flatMap(([name, { value }]) => {
       const source = value.source.value;
       const mayBe = !name.startsWith('triggers') && (USER_DATA.test(name + source) || HOLDS_TEXT.test(source));
+      // The settings of an Azure extension are JSON around a script.
+      const [encoded] =
+        value.kind === 'call' && value.name === 'jsonencode' && name.endsWith('settings') ? value.args : [];
+      if (mayBe && encoded) return evaluate(encoded, this.#instance.scope);
       return (mayBe ? this.#read(name, body) : undefined) ?? [];
     });
     const inner = body.blocks.filter(({ type }) => type !== 'provisioner').flatMap((block) => this.#userDataIn(block));

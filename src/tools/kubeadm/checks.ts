@@ -1,6 +1,6 @@
 import type { Span } from '../../text/span.js';
 import { asString, scalar, type Data } from '../../values/data.js';
-import { isKnown, known, literalOf, type Value } from '../../values/value.js';
+import { isKnown, known, literalOf, type Known, type Value } from '../../values/value.js';
 import type { Format } from '../control-plane/formats.js';
 import { fieldIn, type ConfigDocument } from './documents.js';
 
@@ -24,10 +24,17 @@ function asChoice(value: Value<string>, { choices = [] }: Format): Value<string>
   return text && choices.some((choice) => choice.toUpperCase() === text.value) ? literalOf(text) : value;
 }
 
+/** `api.${domain}` with an empty domain, which its author left for the user to fill in. */
+function hasBlankPart({ value, text }: Known<string>): boolean {
+  if (!text || !/[a-z]\.(:\d+)?$/.test(value)) return false;
+  const { verbatim } = text;
+  return !verbatim || /[${#]/.test(verbatim.file.content.charAt(verbatim.end));
+}
+
 export function checkValue(name: string, written: Value<string>, format: Format): Refusal[] {
   const value = asChoice(written, format);
   const complaint = isKnown(value) && value.value !== '' ? format(value.value) : undefined;
-  if (!isKnown(value) || complaint === undefined) return [];
+  if (!isKnown(value) || complaint === undefined || hasBlankPart(value)) return [];
   return [
     {
       at: value,

@@ -7,6 +7,7 @@ import { spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { endpointOf } from '../../values/endpoint.js';
+import { isImplied } from '../../values/guard.js';
 import { ABSENT, agreed, convert, firstSet, guessed, isKnown, type Value } from '../../values/value.js';
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { splitList } from '../control-plane/arguments.js';
@@ -104,7 +105,9 @@ function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly C
     field: (...path) => agreed(founders.map((run) => fieldOf(run, 'Kubelet', ...path))),
   });
   const kubelet = kubeletOf(components);
-  const registering = members.filter(({ run }) => run.action === 'init' || run.action === 'join');
+  const registering = members.filter(
+    ({ run }) => run.action === 'init' || (run.action === 'join' && !isSavedForOthers(run, founders)),
+  );
   const hosts = registering.length > 0 ? registering : members.filter(({ run }) => run === first);
   const dnsTag = agreed(founders.map((run) => asString(fieldOf(run, 'Cluster', 'dns', 'imageTag'))));
   return [
@@ -151,6 +154,19 @@ function toCluster(model: Model, group: Linked<RunMember>, flagFiles: readonly C
       kubelet,
     },
   ];
+}
+
+/** The first node writes a script with the printed join command, which only other machines run. */
+function isSavedForOthers(run: Run, founders: readonly Run[]): boolean {
+  const { flow, machine, guards } = run.placement;
+  const isOnFounder = founders.some(
+    ({ at, placement }) =>
+      at.file === run.at.file &&
+      placement.flow === flow &&
+      placement.machine?.id === machine?.id &&
+      isImplied(placement.guards, guards),
+  );
+  return isOnFounder && roleOf(run) === 'worker' && joinEndpoint(run).state === 'unknown';
 }
 
 /** Two playbooks that run one role on one host give one node. */

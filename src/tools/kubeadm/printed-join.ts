@@ -5,6 +5,7 @@ import { HOLE, Text } from '../../text/text.js';
 
 const RUNS_ITS_OPERAND = /^(sh|bash|dash|source|\.|eval)$/;
 const NAMES_A_JOIN = /(?<![a-z])join|[a-z]Join|JOIN/;
+const HOLDS_VARIABLES = /\.(env|conf)$/;
 const NAMES_ANOTHER_INSTALLER = /microk8s|k3s|k0s|rke2|docker swarm/;
 const NAMES_A_CONTROL_PLANE = /control|master|(?<![a-z])cp(?![a-z])/i;
 
@@ -15,7 +16,7 @@ export function asPrintedJoin(command: Command): Command | undefined {
   if (!script || command.remote || !(isOperand || script.hasHoles || script.value.includes('/'))) return undefined;
   const name = baseName(script.display);
   const takesJoinFlag = script.value === HOLE && rest[0]?.value === '--control-plane';
-  if (!NAMES_A_JOIN.test(name) && !takesJoinFlag) return undefined;
+  if ((!NAMES_A_JOIN.test(name) && !takesJoinFlag) || HOLDS_VARIABLES.test(name)) return undefined;
   const { content } = command.at.file;
   if (NAMES_ANOTHER_INSTALLER.test(content) && !content.includes('kubeadm')) return undefined;
   const hole = (written: string, single = true): Text =>
