@@ -31,7 +31,7 @@ export const embeddedCarrier: Carrier = {
         const placement = { flow: { ...flow, isolated: true }, guards: [] };
         unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });
       }
-    } else if (UNREAD_NAME.test(path) && !flow.isolated) {
+    } else if (UNREAD_NAME.test(path) && !flow.isolated && !onlyDeploys(path, text.value)) {
       const line = text.value.split('\n').findIndex((each) => INSTALL_COMMAND.test(each) && !COMMENT.test(each));
       const message = `the install command on line ${line + 1} was not checked: preflint does not read this format`;
       if (line !== -1) unwrapper.journal.notice(path, message);
@@ -39,6 +39,14 @@ export const embeddedCarrier: Carrier = {
     return false;
   },
 };
+
+/** A NixOS module may use `services.k3s` only to add manifests and charts, which starts no node. */
+function onlyDeploys(path: string, content: string): boolean {
+  const setsUp = /\b(extraFlags|serverAddr|clusterInit|configPath|role)\s*=|get\.k3s|kubeadm|k3s(up| server| agent)/;
+  return (
+    path.endsWith('.nix') && /\b(manifests|autoDeployCharts|charts|images)\b/.test(content) && !setsUp.test(content)
+  );
+}
 
 function withParameters(text: Text): Text {
   return text.replaceAll(PARAMETER, ({ whole }) =>

@@ -27,3 +27,8 @@ test('a finding points into the string', () => {
     'node.nix:4:23 error',
   ]);
 });
+
+test('a module that only adds manifests gets no notice', () => {
+  const content = '{\n  services.k3s.manifests.hello.source = ./hello.yaml;\n}\n';
+  expect(modelOf({ 'hello.nix': content }).journal.notices).toEqual([]);
+});
