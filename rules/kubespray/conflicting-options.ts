@@ -20,12 +20,14 @@ export default defineRule({
     /A unique cluster_id is required/,
     /.external_cloud_provider. is undefined/,
     /Ensure minimum containerd version/,
+    /kubeProxyReplacement must be explicitly set to a valid value/,
   ],
   evidence: [
     'kubernetes-sigs/kubespray roles/validate_inventory/tasks/main.yml@v2.31.0',
     'kubernetes-sigs/kubespray roles/network_plugin/calico/tasks/check.yml@v2.31.0',
     'kubernetes-sigs/kubespray roles/kubernetes-apps/registry/tasks/main.yml@v2.31.0',
     'https://github.com/kubernetes-sigs/kubespray/issues/11878',
+    'https://github.com/kubernetes-sigs/kubespray/issues/12887',
   ],
   on: clusterProfiles,
   check({ settings }, { each, need, report }) {

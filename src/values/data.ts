@@ -112,7 +112,7 @@ export function asString(data: Value<Data>): Value<string> {
   if (data.value.type !== 'scalar') return unknown('not a single value', { at: data.at });
   const value = valueOf(data.value.text);
   // A default has no place in the user's files.
-  return isKnown(value) ? { ...data, ...value, at: data.at && value.at } : value;
+  return isKnown(value) ? { ...data, ...value, at: data.at && value.at, guess: value.guess ?? data.guess } : value;
 }
 
 export function lookupString(data: Data, ...path: string[]): Value<string> {

@@ -89,3 +89,29 @@ test('a playbook that is copied to several places runs once', () => {
   }).artifacts;
   expect(commands.filter(({ argv }) => argv[0]?.value === 'kubeadm')).toHaveLength(1);
 });
+
+test('a file that only prose passes with `-e @` counts, as a guess', () => {
+  const files = {
+    ...PIN,
+    'README.md': '```sh\nansible-playbook -i $LAB/hosts.ini -e @$LAB/extra.yml cluster.yml\n```\n',
+    'lab/hosts.ini': HOSTS,
+    'lab/group_vars/all.yml': 'metallb_enabled: true\ndns_mode: kubedns\n',
+    'lab/extra.yml': 'kube_proxy_mode: iptables\nkube_version: v1.31.4\n',
+  };
+  expect(
+    lint(files)
+      .map(({ ruleId, level }) => `${ruleId} ${level}`)
+      .sort(),
+  ).toEqual(['kubespray/invalid-value error', 'kubespray/version-prefix warning']);
+});
+
+test('the variables of a folder above may be merged with an inventory', () => {
+  const files = {
+    ...PIN,
+    'inventory/hosts.ini': '[kube_servers]\ncp1\nw1\n',
+    'inventory/group_vars/k8s_cluster.yml': 'kube_proxy_strict_arp: true\n',
+    'inventory/dev/hosts.ini': HOSTS,
+    'inventory/dev/group_vars/all.yml': 'metallb_enabled: true\n',
+  };
+  expect(lint(files).map(({ ruleId, level }) => `${ruleId} ${level}`)).toEqual(['kubespray/strict-arp warning']);
+});

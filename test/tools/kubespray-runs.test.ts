@@ -127,3 +127,17 @@ test('a layout that extends its neighbour in the default folder is an alternativ
   };
   expect(reported('inventory/duplicate-address', files)).toEqual([]);
 });
+
+test.each([
+  ['v2.28.0', 'strict', '', 1],
+  ['v2.28.0', 'true', '', 0],
+  ['v2.28.0', 'strict', 'cilium_version: 1.15.9\n', 0],
+  ['v2.27.0', 'strict', '', 0],
+])("with %s, Cilium's kube-proxy replacement %s is judged by its chart", (tag, mode, more, count) => {
+  const files = {
+    'requirements.yml': COLLECTION.replace('v2.26.0', tag),
+    [INVENTORY]: HOSTS,
+    [VARIABLES]: `cilium_kube_proxy_replacement: ${mode}\nkube_network_plugin: cilium\n${more}`,
+  };
+  expect(reported('kubespray/conflicting-options', files)).toEqual(Array(count).fill(`${VARIABLES}:1:32 error`));
+});

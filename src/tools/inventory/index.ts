@@ -1,6 +1,7 @@
 import type { Inventory, InventoryFault, InventoryHost, VarsFile } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
 import { isNamedAsSample } from '../../source/look-alikes.js';
+import { isInside } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 import { clusters } from '../clusters.js';
 import { groupsAddedAtRunTime } from '../kubespray/groups.js';
@@ -81,6 +82,15 @@ function loadedByPath({ artifacts }: Model): ReadonlySet<string> {
   return new Set(loading.flatMap((line) => /((?:group|host)_vars\/[\w-]+)(?:\.\w+)?/.exec(line)?.slice(0, 2) ?? []));
 }
 
+/** `-i inventory -i inventory/dev` gives the hosts of a folder below the variables above it. */
+function isGroupBelow(model: Model, { folder }: Inventory, group: string): boolean {
+  return model
+    .of(kubernetesInventories)
+    .some(
+      ({ inventory, groups }) => groups.has(group) && inventory.folder !== folder && isInside(inventory.folder, folder),
+    );
+}
+
 export function varsFiles(model: Model): readonly VarsFileInUse[] {
   const pairs = model
     .of(kubernetesInventories)
@@ -98,6 +108,7 @@ export function varsFiles(model: Model): readonly VarsFileInUse[] {
       ) ||
       (kind === 'host' && name === 'localhost') ||
       model.of(loadedByPath).has(`${kind}_vars/${name}`) ||
+      (kind === 'group' && owners.some(({ inventory }) => isGroupBelow(model, inventory, name))) ||
       others.some(
         (other) =>
           (kind === 'group' ? other.groups.has(name) : other.hosts.some((host) => host.name === name)) &&

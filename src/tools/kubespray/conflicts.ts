@@ -38,6 +38,13 @@ function isBelowMinimum(settings: Settings, component: string): Value<boolean> {
   return convert(version, ({ max }) => (isKnown(minimum) ? compareVersions(max, minimum.value.min) < 0 : undefined));
 }
 
+/** The default of every release that installs the chart is new enough. */
+function hasCiliumSince(settings: Settings, first: string): Value<boolean> {
+  if (settings.data('cilium_version').state === 'absent') return known(true);
+  const version = convert(settings.string('cilium_version'), parseVersion);
+  return convert(version, (range) => since(range, first) === 'always');
+}
+
 export const CONFLICTS: readonly Conflict[] = [
   {
     when: (s) => [s.flag('download_localhost'), not(s.flag('download_run_once'))],
@@ -65,6 +72,17 @@ export const CONFLICTS: readonly Conflict[] = [
     when: (s) => [isBelowMinimum(s, 'cilium'), s.is('kube_network_plugin', 'cilium')],
     message: '`cilium_version` is below `cilium_min_version_required`',
     first: '2.20',
+  },
+  {
+    when: (s) => [
+      s.is('cilium_kube_proxy_replacement', 'strict', 'partial', 'probe', 'disabled'),
+      s.is('kube_network_plugin', 'cilium'),
+      hasCiliumSince(s, '1.17'),
+      not(isSet(s, 'cilium_extra_values')),
+    ],
+    message: "Cilium's chart takes only `true` or `false` for `cilium_kube_proxy_replacement`",
+    first: '2.28',
+    isNewCheck: true,
   },
   {
     when: (s) => [

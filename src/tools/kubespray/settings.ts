@@ -8,21 +8,21 @@ import type { Default } from './releases.js';
 /** The variables of one host in one run, with the defaults of the release. */
 export class Settings {
   readonly #variables: Variables;
-  readonly #guess: string | undefined;
+  readonly #guessAbout: (name: string) => string | undefined;
 
-  /** `guess` says why the run may be given other values than those we see. */
+  /** `guessAbout` says why the run may be given another value for a name than the one we see. */
   constructor(
     variables: Variables,
     readonly release: ReleaseChoice,
-    guess?: string,
+    guessAbout: (name: string) => string | undefined,
   ) {
     this.#variables = variables;
-    this.#guess = guess;
+    this.#guessAbout = guessAbout;
   }
 
   /** The user's assignment that wins. Absent if the variable is not set. */
   definition(name: string): Value<Definition> {
-    return guessed(this.#variables.definition(name), this.#guess);
+    return guessed(this.#variables.definition(name), this.#guessAbout(name));
   }
 
   definitions(): Iterable<Definition> {
@@ -32,9 +32,9 @@ export class Settings {
   /** What the user sets, templates evaluated, or what lies at a path in it. No default is filled in. */
   data(name: string, ...path: string[]): Value<Data> {
     const value = this.#variables.resolve(name);
-    if (!isKnown(value)) return guessed(value, this.#guess);
+    if (!isKnown(value)) return guessed(value, this.#guessAbout(name));
     if (isNull(value.value)) return unknown('set to nothing', { at: value.at });
-    return guessed(lookup(value.value, ...path), this.#guess);
+    return guessed(lookup(value.value, ...path), this.#guessAbout(name));
   }
 
   /** Absent if neither the user nor the table has a value. */

@@ -1,10 +1,12 @@
 import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
+import { isInside } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { getOrCreate, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
+import { documentedVars } from './documented-vars.js';
 import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
 import { addedChecksums } from './pin-files.js';
 import { pinOfTarget, type SettledPin } from './pins.js';
@@ -69,6 +71,16 @@ function plausibleReleases(inventory: Inventory, leader: InventoryHost | undefin
   return fitting.length > 0 ? fitting : byGroups;
 }
 
+/** Its cluster's variables lie in a folder above, which a second `-i` or a copy brings in. */
+function liesUnderItsVariables({ artifacts }: Model, inventory: Inventory): boolean {
+  const hasClusterVars = ({ varsFiles }: Inventory): boolean =>
+    varsFiles.some(({ scope }) => /^k8s[-_]cluster$/.test(scope.name));
+  return (
+    !hasClusterVars(inventory) &&
+    artifacts.inventories.some((other) => isInside(inventory.folder, other.folder) && hasClusterVars(other))
+  );
+}
+
 function unlessStale(pin: SettledPin, plausible: readonly Release[]): SettledPin {
   if (!pin.mayBeStale || !isKnown(pin.version)) return pin;
   const fits = releasesIn(pin.version.value).some((release) => plausible.includes(release));
@@ -86,7 +98,11 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
   const hosts = inventory.hosts.filter(({ groups }) => NODE_GROUPS.some((group) => isMeantFor(groups, group)));
   const leader = (inventory.groups.get('kube_control_plane') ?? inventory.groups.get('kube-master'))?.hosts[0];
   const plausible = plausibleReleases(inventory, leader);
-  const layering = inventory.isLayer ? 'this folder may be merged with others before a run' : undefined;
+  const documented = runs.length === 0 ? documentedVars(model, inventory) : undefined;
+  const layering =
+    inventory.isLayer || (runs.length === 0 && liesUnderItsVariables(model, inventory))
+      ? 'this folder may be merged with others before a run'
+      : undefined;
   const pin = unlessStale(pinOfTarget(model, inventory, runs), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
@@ -115,8 +131,12 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     const groups = host
       ? getOrCreate(byGroups, host.groups, () => groupsAddedAtRunTime(choice.releases, host.groups))
       : STAND_IN_GROUPS;
-    const variables = inventory.variablesFor(host, groups, [...below, ...(run?.extraVars.layers ?? [])]);
-    return new Settings(variables, choice, run?.extraVars.guess ?? layering);
+    const extra = run?.extraVars.layers ?? (documented ? [documented.layer] : []);
+    const guessAbout = (name: string): string | undefined =>
+      run?.extraVars.guess ??
+      layering ??
+      (!run && documented?.layer.definitions.has(name) ? documented.guess : undefined);
+    return new Settings(inventory.variablesFor(host, groups, [...below, ...extra]), choice, guessAbout);
   };
   const stageOf = (run: Run): Stage => {
     const choice = run === latest ? release : new ReleaseChoice(versionOf(run), plausible);
