@@ -6,7 +6,7 @@ import { getTexts, type Data } from '../values/data.js';
 import type { Carrier } from './carrier.js';
 
 const INSTALL_COMMAND =
-  /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]|\bservices\.k3s\b/;
+  /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]|\bservices\.k3s\b.*\b(extraFlags|role|serverAddr)\b/;
 const YAML_NAME = /\.(ya?ml|sls)$/;
 const UNREAD_NAME = /\.(hcl|groovy|ps1|bat|cmd|rb|pp|bicep|jsonnet|cue|nix|ks)$|(^|\/)Jenkinsfile[^/]*$/;
 const COMMENT = /^\s*(#|\/\/|\*|rem\b)/i;

@@ -1,7 +1,11 @@
 import type { LintReport, Notice } from '../api.js';
 import { counted, listed } from '../text/wording.js';
+import { groupBy } from '../values/collections.js';
 import { printable } from './escape.js';
 import { displayPath, messagesOf } from './results.js';
+
+/** A flood of one notice would bury the others. */
+const MAX_ALIKE = 5;
 
 /** What was checked and what came of it, or that nothing was. */
 export function describeOutcome(report: LintReport, hasBaseline = false): string {
@@ -19,7 +23,11 @@ export function describeNotices({ notices, failures }: LintReport, cwd: string):
   const line = (label: string, { filePath, message }: Notice): string =>
     printable(`${label}: ${filePath === undefined ? '' : `${displayPath(filePath, cwd)}: `}${message}`);
   return [
-    ...notices.map((notice) => line('notice', notice)),
+    ...[...groupBy(notices, ({ message }) => message).values()].flatMap((alike) => {
+      const lines = alike.map((notice) => line('notice', notice));
+      if (lines.length <= MAX_ALIKE + 1) return lines;
+      return [...lines.slice(0, MAX_ALIKE), `notice: the same holds for ${lines.length - MAX_ALIKE} more files`];
+    }),
     ...failures.map((failure) => line('internal error', failure)),
   ];
 }

@@ -9,7 +9,7 @@ import { followLinks, LINK_OUTSIDE, type Found } from './links.js';
 import { plainFileTest } from './plain-files.js';
 import type { Storage } from './repository.js';
 import type { Root } from './roots.js';
-import { describeError } from './usage-error.js';
+import { codeOf, describeError } from './usage-error.js';
 import { walk } from './walk.js';
 
 interface Listing {
@@ -101,7 +101,7 @@ function finderIn(root: Root, paths: readonly string[], journal: Journal): (path
       if (!statOf(join(root.folder, real))?.isDirectory()) return { kind: 'file', real };
       return { kind: 'folder', real, contents: getOrCreate(contents, real, () => contentsOf(real)) };
     } catch (error) {
-      return { kind: 'unread', problem: describeError(error) };
+      return { kind: 'unread', problem: codeOf(error) === 'ENOENT' ? 'it is a link to nothing' : describeError(error) };
     }
   };
 }

@@ -47,3 +47,13 @@ test.each(['--config', '--baseline'])('a named pipe as %s is refused, not waited
   run(folder, ['mkfifo', 'pipe']);
   expect(preflint(folder, [flag, 'pipe'])).toMatchObject({ status: 2, stderr: expect.stringContaining('pipe: it is') });
 });
+
+test('many files with one notice are summed up', () => {
+  const folder = folderWith({ 'install.sh': BROKEN });
+  for (let index = 0; index < 9; index++) symlinkSync('gone', join(folder, `link-${index}`));
+  const notices = preflint(folder).stderr.match(/^notice: .*/gm);
+  expect(notices.slice(4)).toEqual([
+    'notice: link-4: not read: it is a link to nothing',
+    'notice: the same holds for 4 more files',
+  ]);
+});
