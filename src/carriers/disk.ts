@@ -15,7 +15,8 @@ export class Disk {
     for (const earlier of versions) {
       if (isImplied(file.placement.guards, earlier.placement.guards)) this.#replaced.add(earlier);
     }
-    versions.push(file);
+    // A log that is appended to thousands of times would otherwise make each write slower than the last.
+    versions.splice(0, versions.length, ...versions.filter((earlier) => !this.isReplaced(earlier)), file);
   }
 
   read(destination: string, placement: Placement): FileArtifact | undefined {

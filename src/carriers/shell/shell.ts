@@ -1,11 +1,13 @@
-import type { Environment, LostVariable, Variable } from '../../artifacts/command.js';
+import type { Environment, Variable } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import { Text } from '../../text/text.js';
+import type { Guard } from '../../values/guard.js';
 import type { Script } from '../carrier.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { narrow, type Binding } from './bindings.js';
+import { environmentOf } from './environment.js';
 import { progressOf, type Progress } from './progress.js';
 
 export interface Range {
@@ -108,9 +110,7 @@ export class Shell {
   }
 
   lookUp(name: string): Binding | undefined {
-    const binding = narrow(this.state.variables.get(name), this.placement.guards);
-    if (!binding || !this.state.overridden.includes(binding)) return binding;
-    return { ...binding, items: [inherited(name, binding.name)], assumed: false };
+    return inEffect(this.state.variables.get(name), this.placement.guards, this.state.overridden);
   }
 
   assign(name: Text, value: Pick<Binding, 'items' | 'keys' | 'assumed'>): void {
@@ -153,37 +153,27 @@ export class Shell {
     return !value || value.hasHoles ? ' \t\n' : value.value;
   }
 
-  #lose({ name, value }: Variable, why: LostVariable['why']): LostVariable {
-    return { name, value, why, isExpanded: this.#expandedNames.has(name.value) };
-  }
-
   /** What a command would be started with. `strays` are meant for it, but stand before its neighbours in a pipeline. */
   environment(prefixes: readonly Variable[] = [], strays: readonly Variable[] = []): Environment {
-    const variables = new Map<string, Variable>();
-    const lost = new Map<string, LostVariable>();
-    for (const earlier of this.script.env.lost) {
-      lost.set(earlier.name.value, earlier.isExpanded ? earlier : this.#lose(earlier, earlier.why));
-    }
-    for (const key of this.state.variables.keys()) {
-      const binding = this.lookUp(key);
-      const variable = binding && asVariable(binding);
-      if (variable && binding.exported) variables.set(key, variable);
-      // An unseen file may have exported the name, which lasts through later assignments.
-      else if (variable && this.state.rest !== 'unseen') lost.set(key, this.#lose(variable, 'not-exported'));
-    }
-    for (const stray of strays) lost.set(stray.name.value, this.#lose(stray, 'other-command-in-pipeline'));
-    for (const prefix of prefixes) variables.set(prefix.name.value, prefix);
-    return {
-      variables,
-      rest: this.state.rest,
-      expanded: this.#expandedNames,
-      lost: [...lost.values()].filter(({ name }) => !variables.has(name.value)),
-    };
+    const { variables, rest, placement, overridden } = this.state;
+    const bindings = [...variables.values()];
+    return environmentOf(rest, this.#expandedNames, {
+      bindings: () => bindings.flatMap((binding) => inEffect(binding, placement.guards, overridden) ?? []),
+      alreadyLost: this.script.env.lost,
+      prefixes,
+      strays: [...strays],
+    });
   }
 }
 
-function asVariable({ name, items }: Binding): Variable | undefined {
-  return items[0] && items.length === 1 ? { name, value: items[0] } : undefined;
+function inEffect(
+  stored: Binding | undefined,
+  guards: readonly Guard[],
+  overridden: readonly Binding[],
+): Binding | undefined {
+  const binding = narrow(stored, guards);
+  if (!binding || !overridden.includes(binding)) return binding;
+  return { ...binding, items: [inherited(binding.name.value, binding.name)], assumed: false };
 }
 
 /** The value of a variable that the files do not set. It is the same in every file. */
