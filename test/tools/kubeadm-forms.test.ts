@@ -285,3 +285,13 @@ test.each([
 ])('a name is refused for its final dot, unless a part was left blank: %s', (line, expected) => {
   expect(lint({ 'a.sh': script(line) }).map(({ ruleId }) => ruleId)).toEqual(expected);
 });
+
+test.each([
+  ['yum install -y kubeadm-1.7.2-0', '', 0],
+  ['true', '--skip-preflight-checks', 0],
+  ['yum install -y kubeadm-1.9.0-0', '', 1],
+  ['true', '', 1],
+])('a join needs a CA hash from 1.9: `%s`, `%s`', (install, flag, count) => {
+  const text = script(install, `kubeadm join --token aaaaaa.0123456789abcdef 192.0.2.1:6443 ${flag}`);
+  expect(lint({ 'a.sh': text }).filter(({ ruleId }) => ruleId === 'kubeadm/invalid-value')).toHaveLength(count);
+});

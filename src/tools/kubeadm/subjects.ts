@@ -83,9 +83,9 @@ export function editScripts({ artifacts }: Model): string {
   return editors.flatMap(({ argv }) => argv.slice(1).map(({ value }) => value.replaceAll('\\', ''))).join('\n');
 }
 
-export function editableRuns(model: Model): readonly (Run & { readonly edits: string })[] {
+export function editableRuns(model: Model): readonly (VersionedRun & { readonly edits: string })[] {
   return model
-    .of(runs)
+    .of(versionedRuns)
     .filter(({ placement }) => !placement.flow.isolated)
     .map((run) => ({ ...run, edits: model.of(editScripts) }));
 }

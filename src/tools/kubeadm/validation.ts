@@ -2,7 +2,8 @@ import { asString } from '../../values/data.js';
 import { parseCidr, parseIp, sizeOf, widthOf } from '../../values/ip.js';
 import { isDnsName } from '../../values/kubernetes-names.js';
 import { isKnown, type Value } from '../../values/value.js';
-import { argumentValue, listValues } from '../control-plane/arguments.js';
+import { since } from '../../values/version.js';
+import { argumentValue, findArgument, listValues } from '../control-plane/arguments.js';
 import {
   ABSOLUTE_PATH,
   between,
@@ -21,6 +22,7 @@ import { isKubeadmDocument } from './documents.js';
 import { checkSkippedPhases } from './phases.js';
 import { clusterDocument, fieldOf, joinEndpoint, listSetting, setting, switchSetting, type Run } from './runs.js';
 import type { SettingName } from './settings.js';
+import type { VersionedRun } from './subjects.js';
 import { requestedRelease } from './versions.js';
 
 const TOKEN = matching(/^[a-z0-9]{6}\.[a-z0-9]{16}$/, '6 and 16 lower-case letters or digits with a dot between them');
@@ -82,7 +84,7 @@ const FIELD_FORMATS: FieldFormats = [
 const SHARED_GATES = /^(IPv6DualStack|CoreDNS|DynamicKubeletConfig|Auditing)$/;
 
 /** What kubeadm's validation refuses in a run's flags and config. */
-export function refusalsOf(run: Run): Refusal[] {
+export function refusalsOf(run: VersionedRun): Refusal[] {
   const documents = isKnown(run.config) ? run.config.value.documents.filter(isKubeadmDocument) : [];
   return [
     ...SETTING_FORMATS.flatMap(([name, format]) => checkValue(name, setting(run, name), format)),
@@ -93,7 +95,7 @@ export function refusalsOf(run: Run): Refusal[] {
     ...checkPreflightList(run),
     ...checkSkippedPhases(run),
     ...(run.action === 'init' ? [...checkNodeBlocks(run), ...checkEtcd(run), ...checkGates(run)] : []),
-    ...(run.action === 'join' ? checkDiscovery(run) : []),
+    ...(run.action === 'join' && !mayPredatePinning(run) ? checkDiscovery(run) : []),
   ];
 }
 
@@ -154,6 +156,12 @@ function checkGates(run: Run): Refusal[] {
     const message = `\`${name}\` is a gate of the Kubernetes components, and kubeadm takes only its own gates here`;
     return featureNames('feature gate').has(name) && !SHARED_GATES.test(name) ? [{ at, message }] : [];
   });
+}
+
+/** Before 1.9 a token was enough to join. Only the releases of that time have `--skip-preflight-checks`. */
+function mayPredatePinning({ kubeadm, invocation }: VersionedRun): boolean {
+  if (isKnown(kubeadm)) return since(kubeadm.value, '1.9') !== 'always';
+  return invocation !== undefined && findArgument(invocation, 'skip-preflight-checks') !== undefined;
 }
 
 function checkDiscovery(run: Run): Refusal[] {
