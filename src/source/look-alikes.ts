@@ -70,7 +70,12 @@ export class LookAlikes {
     if (path === scope) return undefined;
     const reason = reasonByName(path);
     const foreign = getOrCreate(this.#foreign, `${scope}\0${folderOf(path)}`, () => this.#inForeignFolder(path, scope));
-    return foreign ?? this.#inKubespray(path, scope) ?? (reason ? { path, reason } : undefined);
+    return (
+      foreign ??
+      this.#inKubespray(path, scope) ??
+      this.#inLinkToKubespray(path, scope) ??
+      (reason ? { path, reason } : undefined)
+    );
   }
 
   /** Worth checking, but no part of the clusters beside it. */
@@ -101,6 +106,16 @@ export class LookAlikes {
       if (!isNamed) return { path: prefix + own, reason: "kubespray's own files" };
     }
     return undefined;
+  }
+
+  /** kubespray's Terraform guides have `ln -s ../../contrib` in the inventory. */
+  #inLinkToKubespray(path: string, scope: string): LookAlike | undefined {
+    const real = this.#repository.realPath(path);
+    if (real === path) return undefined;
+    const isOwn = (rest: string): boolean =>
+      KUBESPRAY_OWN.test(rest) && this.#kubesprays.some((prefix) => this.#repository.realPath(prefix + rest) === real);
+    const link = foldersBelow(scope, path).find((folder) => isOwn(baseName(folder) + path.slice(folder.length)));
+    return link === undefined ? undefined : { path: link, reason: "a link to kubespray's own files" };
   }
 }
 

@@ -57,3 +57,17 @@ test('many files with one notice are summed up', () => {
     'notice: the same holds for 4 more files',
   ]);
 });
+
+test("a link to kubespray's own folders adds no cluster, and a link to its sample variables is read", () => {
+  const folder = folderWith({
+    'roles/kubernetes/preinstall/tasks/main.yml': '',
+    'contrib/cloud/group_vars/k8s_cluster.yml': 'kube_network_plugin: calico\n',
+    'inventory/sample/group_vars/k8s_cluster.yml': 'kube_network_plugin: calicko\n',
+    'inventory/lab/hosts.ini': '[kube_control_plane]\na\n[etcd]\na\n[kube_node]\na\n',
+  });
+  symlinkSync('../../contrib', join(folder, 'inventory/lab/contrib'));
+  symlinkSync('../sample/group_vars', join(folder, 'inventory/lab/group_vars'));
+  const { clusters } = JSON.parse(preflint(folder, ['inspect', '--format', 'json']).stdout);
+  expect(clusters.map(({ name }) => name)).toEqual(['inventory/lab']);
+  expect(findingsOf(folder)).toEqual([expect.stringMatching(/group_vars\/k8s_cluster.yml:1 kubespray\/invalid-value/)]);
+});
