@@ -9,7 +9,7 @@ export default defineRule({
   details:
     'Each release holds checksums for a fixed list of versions of Calico, the CNI plugins, containerd, etcd, Helm and runc. The rule is quiet when the component is not in use, when the repository brings its own checksum, and unless the release is pinned to a tag in the table: branches gain checksums.',
   symptom:
-    "The download role fails with \"'dict object' has no attribute '2.1.4'\", or a check stops with \"Calico version not supported\".",
+    'The download role fails with "\'dict object\' has no attribute \'2.1.4\'", or a check stops with "Calico version not supported".',
   remedy: 'Remove the variable to get the default, use a version that the release lists, or set the checksum too.',
   errors: [/Calico version not supported/, /_(archive|binary)_checksum.{0,300}has no attribute/],
   evidence: [

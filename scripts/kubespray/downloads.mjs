@@ -12,7 +12,9 @@ const DOWNLOADS = {
 
 /** The versions of any architecture, without their `v`. */
 function versionsIn(table) {
-  const keys = Object.entries(table).flatMap(([key, value]) => (value && typeof value === 'object' ? Object.keys(value) : key));
+  const keys = Object.entries(table).flatMap(([key, value]) =>
+    value && typeof value === 'object' ? Object.keys(value) : key,
+  );
   return keys.map((key) => key.replace(/^v/, '')).filter((key) => /^\d+\.\d+\.\d+$/.test(key));
 }
 

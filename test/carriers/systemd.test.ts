@@ -23,10 +23,31 @@ test.each([
   ['a missing environment file', { 'x.service': UNIT }, 'unit', 'unseen'],
   ['an environment file beside it', { 'x.service': UNIT, 'x.env': 'A="file"\n' }, 'file', 'nothing'],
   ['a mirrored tree', { 'n/etc/systemd/system/x.service': UNIT, 'n/etc/default/x.env': 'A=tree\n' }, 'tree', 'nothing'],
-  ['a written environment file', { 'a.sh': write('/etc/systemd/system/x.service', UNIT) + write('/etc/default/x.env', 'A=flow\n') }, 'flow', 'nothing'],
+  [
+    'a written environment file',
+    { 'a.sh': write('/etc/systemd/system/x.service', UNIT) + write('/etc/default/x.env', 'A=flow\n') },
+    'flow',
+    'nothing',
+  ],
   ['a drop-in', { 'x.service': service('ExecStart=/bin/app a'), 'x.service.d/1.conf': OVERRIDE }, 'b', 'nothing'],
-  ['a written drop-in', { 'a.sh': write('/etc/systemd/system/x.service.d/1.conf', OVERRIDE) + write('/lib/systemd/system/x.service', service('ExecStart=/bin/app a')) }, 'b', 'nothing'],
-  ['drop-ins alone', { 'x.service.d/1.conf': service('ExecStart=/bin/app $A'), 'x.service.d/2.conf': service('Environment=A=2') }, '2', 'unseen'],
+  [
+    'a written drop-in',
+    {
+      'a.sh':
+        write('/etc/systemd/system/x.service.d/1.conf', OVERRIDE) +
+        write('/lib/systemd/system/x.service', service('ExecStart=/bin/app a')),
+    },
+    'b',
+    'nothing',
+  ],
+  [
+    'drop-ins alone',
+    { 'x.service.d/1.conf': service('ExecStart=/bin/app $A'), 'x.service.d/2.conf': service('Environment=A=2') },
+    '2',
+    'unseen',
+  ],
 ])('%s', (_, files, argument, rest) => {
-  expect(runsOf(files).map(({ argv, env, unit }) => [argv[1].value, env.rest, unit])).toEqual([[argument, rest, 'x.service']]);
+  expect(runsOf(files).map(({ argv, env, unit }) => [argv[1].value, env.rest, unit])).toEqual([
+    [argument, rest, 'x.service'],
+  ]);
 });

@@ -9,7 +9,12 @@ export const runsOf = (files) =>
 
 /** The arguments of each run, with `|` between them. */
 export const argumentsOf = (files) =>
-  runsOf(files).map(({ argv }) => argv.slice(1).map((word) => word.display).join('|'));
+  runsOf(files).map(({ argv }) =>
+    argv
+      .slice(1)
+      .map((word) => word.display)
+      .join('|'),
+  );
 
 /** Each content that a path of the machine may end up with, with `?` for a hole. */
 export const contentsOf = (files, destination) =>

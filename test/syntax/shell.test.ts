@@ -13,7 +13,11 @@ test('words are split by quotes and backslashes alone', () => {
 
 test('an environment file has quotes only where a value starts', () => {
   const { variables } = parseEnvFile(textOf('# A=0\nexport A="x\ny" # z\nB= a "b" \\\nc \nC=\n')).tree;
-  expect(variables.map(({ name, value }) => [name.value, value.value])).toEqual([['A', 'x\ny'], ['B', 'a "b" c'], ['C', '']]);
+  expect(variables.map(({ name, value }) => [name.value, value.value])).toEqual([
+    ['A', 'x\ny'],
+    ['B', 'a "b" c'],
+    ['C', ''],
+  ]);
 });
 
 test('a sed pattern that could take very long is not followed', () => {
@@ -27,6 +31,7 @@ test.each([
   ['sed scripts', (text) => (parseSed(text, false) ?? []).flatMap((command) => command.replacement ?? [])],
 ])('%s never throw, and their parts lie in the file', (_, parse) => {
   const source = fc.string({ unit: fc.constantFrom(...'\n \\\'"#;=[]/(*ad', 'A=', 's/'), maxLength: 30, size: 'max' });
-  const liesInFile = (content) => parse(textOf(content)).every(({ at }) => at.start <= at.end && at.end <= content.length);
+  const liesInFile = (content) =>
+    parse(textOf(content)).every(({ at }) => at.start <= at.end && at.end <= content.length);
   fc.assert(fc.property(source, liesInFile), { seed: 1, numRuns: 500 });
 });

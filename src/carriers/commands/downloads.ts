@@ -23,7 +23,12 @@ function nameFrom(url: Text, folder: Text | undefined): Text {
 
 function download(command: Command, url: Text, target: Text | undefined, unwrapper: Unwrapper): void {
   const { placement } = command;
-  const file = { text: unknownLines(url.display, 'downloaded at run time', url.at), placement, url, history: [command] };
+  const file = {
+    text: unknownLines(url.display, 'downloaded at run time', url.at),
+    placement,
+    url,
+    history: [command],
+  };
   if (target && target.value !== '-' && target.value !== '/dev/stdout') save(unwrapper, target, file, placement);
   else print(unwrapper, file);
 }
@@ -40,7 +45,13 @@ const curl: Program = (command, args, unwrapper) => {
 const wget: Program = (command, args, unwrapper) => {
   const { operands, value } = parseOptions(args, WGET_VALUES);
   const url = urlAmong(operands);
-  if (url) download(command, url, value('-O', '--output-document') ?? nameFrom(url, value('-P', '--directory-prefix')), unwrapper);
+  if (url)
+    download(
+      command,
+      url,
+      value('-O', '--output-document') ?? nameFrom(url, value('-P', '--directory-prefix')),
+      unwrapper,
+    );
   return false;
 };
 

@@ -31,7 +31,8 @@ export function parseOptions(args: readonly Text[], takesValue?: RegExp, scope: 
       }
     }
   }
-  const values = (...names: string[]): Text[] => found.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
+  const values = (...names: string[]): Text[] =>
+    found.flatMap(({ name, value }) => (value && names.includes(name) ? [value] : []));
   return {
     operands,
     has: (...names) => found.some(({ name }) => names.includes(name)),

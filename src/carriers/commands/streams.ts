@@ -39,7 +39,11 @@ export function capture(unwrapper: Unwrapper, work: () => unknown): FileArtifact
 }
 
 /** Unknown output may stand for all that follows too, as when an arm of a condition prints and returns. */
-export function print(unwrapper: Unwrapper, output: FileArtifact, stands: 'next' | 'instead of the rest' = 'next'): void {
+export function print(
+  unwrapper: Unwrapper,
+  output: FileArtifact,
+  stands: 'next' | 'instead of the rest' = 'next',
+): void {
   const { sink } = streamsOf(unwrapper);
   if (!sink || sink.isClosed) return;
   sink.parts.push(output);
@@ -51,7 +55,10 @@ export function joinOutput(parts: readonly FileArtifact[], placement: Placement,
   const [first] = filled;
   if (first && filled.length === 1) return { ...first, placement, destination: undefined, tree: undefined };
   const history = filled.flatMap((part) => part.history ?? []);
-  const text = Text.concat(filled.map((part) => part.text), at);
+  const text = Text.concat(
+    filled.map((part) => part.text),
+    at,
+  );
   return { text, placement, history: history.length > 0 ? history : undefined };
 }
 

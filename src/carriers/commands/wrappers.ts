@@ -13,7 +13,13 @@ function runWithAssignments(command: Command, words: readonly Text[], env: Envir
     const [name, value] = word.splitOnce('=');
     if (value && /^\w+$/.test(name.value)) variables.set(name.value, { name, value });
     // `env $(cat .env) program`
-    else if (name.length === 1 && name.hasHoles && /^[a-z]/.test(words[index + 1]?.value ?? '') && /^\$\(|ENV|VARS/i.test(name.display)) rest = 'unseen';
+    else if (
+      name.length === 1 &&
+      name.hasHoles &&
+      /^[a-z]/.test(words[index + 1]?.value ?? '') &&
+      /^\$\(|ENV|VARS/i.test(name.display)
+    )
+      rest = 'unseen';
     else {
       const lost = env.lost.filter((variable) => !variables.has(variable.name.value));
       unwrapper.run({ ...command, argv: words.slice(index), env: { ...env, variables, rest, lost } });
@@ -29,7 +35,14 @@ function afterReset(env: Environment, kept: readonly string[]): Environment {
   return {
     variables: new Map([...env.variables].filter(([name]) => kept.includes(name))),
     rest: kept.length > 0 ? env.rest : 'nothing',
-    lost: [...env.lost, ...dropped.map(([name, variable]): LostVariable => ({ ...variable, why: 'dropped-by-sudo', isExpanded: env.expanded?.has(name) ?? false }))],
+    lost: [
+      ...env.lost,
+      ...dropped.map(([name, variable]): LostVariable => ({
+        ...variable,
+        why: 'dropped-by-sudo',
+        isExpanded: env.expanded?.has(name) ?? false,
+      })),
+    ],
   };
 }
 
@@ -46,7 +59,12 @@ const env: Program = (command, args, unwrapper) => {
   const { operands, has, values } = parseOptions(args, /^(-[uC]|--unset|--chdir)$/, 'leading');
   const removed = values('-u', '--unset').map(({ value }) => value);
   const variables = new Map([...command.env.variables].filter(([name]) => !removed.includes(name)));
-  return runWithAssignments(command, operands, has('-i', '--ignore-environment') ? EMPTY_ENVIRONMENT : { ...command.env, variables }, unwrapper);
+  return runWithAssignments(
+    command,
+    operands,
+    has('-i', '--ignore-environment') ? EMPTY_ENVIRONMENT : { ...command.env, variables },
+    unwrapper,
+  );
 };
 
 const su: Program = (command, args, unwrapper) => {

@@ -28,7 +28,8 @@ export function runAssignment(shell: Shell, node: Syntax.Assignment): void {
 function contentsAfter(shell: Shell, name: Text, { value, append, index }: Syntax.Assignment): Contents | undefined {
   const earlier = shell.lookUp(name.value);
   if (value.type === 'ArrayValue') {
-    if (value.elements.some(({ text }) => text.startsWith('['))) return append ? undefined : keyedItems(shell, value.elements);
+    if (value.elements.some(({ text }) => text.startsWith('[')))
+      return append ? undefined : keyedItems(shell, value.elements);
     const unset = shell.state.rest === 'unseen' ? [inherited(name.value, name)] : [];
     return { items: [...(append ? (earlier?.items ?? unset) : []), ...expandWords(shell, value.elements)] };
   }
@@ -40,7 +41,9 @@ function contentsAfter(shell: Shell, name: Text, { value, append, index }: Synta
 }
 
 function keyedItems(shell: Shell, elements: readonly Syntax.Word[]): Contents | undefined {
-  const entries = elements.map((element) => expandValue(shell, element).match(/^\[([^\]\uE000]+)\]=([^]*)$/)?.groups ?? []);
+  const entries = elements.map(
+    (element) => expandValue(shell, element).match(/^\[([^\]\uE000]+)\]=([^]*)$/)?.groups ?? [],
+  );
   const items = entries.flatMap(([, , item]) => item ?? []);
   return items.length === elements.length ? { items, keys: entries.map(([, key]) => key?.value ?? '') } : undefined;
 }
@@ -81,9 +84,14 @@ export function runDeclaration(shell: Shell, program: string, args: readonly Syn
     for (const word of arg.text.startsWith('-') ? [] : expandWords(shell, [arg])) {
       const [name, value] = word.splitOnce('=');
       if (name.hasHoles) shell.loadUnseen();
-      else declare(name, value && (() => {
-        shell.assign(name, { items: [value] });
-      }));
+      else
+        declare(
+          name,
+          value &&
+            (() => {
+              shell.assign(name, { items: [value] });
+            }),
+        );
     }
   }
 }

@@ -42,7 +42,13 @@ export function mergeBindings(arms: readonly Alternative[], symbol: string): Bin
     Text.hole({ written: `$${name.value}`, symbol, reason: 'depends on a condition', single }, name.at);
   const items = lists.some((list) => list.length > 1)
     ? [...commonItems(lists), hole(false)]
-    : [mergeValues(lists.map(([value]) => value), hole, name.at)];
+    : [
+        mergeValues(
+          lists.map(([value]) => value),
+          hole,
+          name.at,
+        ),
+      ];
   return { name, items, exported: bindings.some((binding) => binding?.exported), arms };
 }
 
@@ -52,7 +58,11 @@ function isSameText(a: Text | undefined, b: Text | undefined): boolean {
 
 function isSame(a: Binding | undefined, b: Binding): boolean {
   if (a === b) return true;
-  return a?.exported === b.exported && a.items.length === b.items.length && a.items.every((item, index) => isSameText(item, b.items[index]));
+  return (
+    a?.exported === b.exported &&
+    a.items.length === b.items.length &&
+    a.items.every((item, index) => isSameText(item, b.items[index]))
+  );
 }
 
 function commonItems([first = [], ...others]: readonly (readonly Text[])[]): Text[] {
@@ -60,7 +70,11 @@ function commonItems([first = [], ...others]: readonly (readonly Text[])[]): Tex
   return first.slice(0, differs === -1 ? undefined : differs);
 }
 
-function mergeValues(values: readonly (Text | undefined)[], hole: (single: boolean | undefined) => Text, at: Span): Text {
+function mergeValues(
+  values: readonly (Text | undefined)[],
+  hole: (single: boolean | undefined) => Text,
+  at: Span,
+): Text {
   const isOneWord = (value: Text | undefined): boolean =>
     value !== undefined && /^[^\s-]\S*$/.test(value.value) && value.holes.every(({ single }) => single === true);
   if (values.every(isOneWord)) return hole(true);

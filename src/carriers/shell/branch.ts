@@ -19,7 +19,11 @@ interface Result {
 
 export function branchOn(shell: Shell, written: Text, status: Status, yes: Arm['run'], no?: Arm['run']): void {
   if (typeof status === 'boolean') (status ? yes : no)?.();
-  else branch(shell, written, [{ ...status.yes, run: yes }, { ...status.no, run: no }]);
+  else
+    branch(shell, written, [
+      { ...status.yes, run: yes },
+      { ...status.no, run: no },
+    ]);
 }
 
 /** Runs each arm that can happen from the same state, under its guards, and goes on with what they have in common. */
@@ -30,7 +34,11 @@ export function branch(shell: Shell, written: Text, arms: readonly Arm[]): void 
     .map((arm) => runArm(shell, before, arm));
   const live = results.filter(({ state }) => !state.left);
   const gone = results.filter(({ state }) => state.left && !state.left.fails);
-  printArms(shell, written, results.filter(({ state }) => !(state.left?.by === 'exit' && state.left.fails)));
+  printArms(
+    shell,
+    written,
+    results.filter(({ state }) => !(state.left?.by === 'exit' && state.left.fails)),
+  );
   if (live.length === 0) {
     const survivors = gone.filter(({ state }) => state.left?.by !== 'exit');
     const [last] = [...survivors, ...results];
@@ -42,7 +50,8 @@ export function branch(shell: Shell, written: Text, arms: readonly Arm[]): void 
   shell.state = merge(shell, written, before, live);
   // After an arm that did its work and left, the rest is the other arm.
   const [only] = live;
-  if (only && live.length === 1 && gone.some(({ ranCommands }) => ranCommands)) shell.state.placement = only.state.placement;
+  if (only && live.length === 1 && gone.some(({ ranCommands }) => ranCommands))
+    shell.state.placement = only.state.placement;
 }
 
 function runArm(shell: Shell, before: State, { guards, overrides = [], run }: Arm): Result {
@@ -67,7 +76,12 @@ function printArms(shell: Shell, written: Text, results: readonly Result[]): voi
   }
 }
 
-function merge(shell: Shell, written: Text, before: State, results: readonly Pick<Result, 'guards' | 'state'>[]): State {
+function merge(
+  shell: Shell,
+  written: Text,
+  before: State,
+  results: readonly Pick<Result, 'guards' | 'state'>[],
+): State {
   const [first, ...others] = results.map(({ state }) => state);
   if (!first) return before;
   const agree = (read: (state: State) => unknown): boolean => others.every((state) => read(state) === read(first));

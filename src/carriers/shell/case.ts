@@ -13,7 +13,9 @@ export function runCase(shell: Shell, node: Syntax.Case): void {
   const { value: subject, defaults } = assuming(shell, () => expandValue(shell, node.word));
   const patterns = node.items.map((item) => item.pattern.map((word) => expandPattern(shell, word)));
   const isKnown = !subject.hasHoles && !patterns.flat().includes(undefined);
-  const matching = isKnown ? patterns.findIndex((list) => list.some((pattern) => matchesPattern(pattern ?? '', subject.value))) : undefined;
+  const matching = isKnown
+    ? patterns.findIndex((list) => list.some((pattern) => matchesPattern(pattern ?? '', subject.value)))
+    : undefined;
   if (matching !== undefined && !defaults) {
     runItem(shell, node, matching);
     return;

@@ -25,12 +25,14 @@ export function withStdin<T>(shell: Shell, stdin: FileArtifact | undefined, work
 export function withRedirects<T>(shell: Shell, redirects: readonly Syntax.Redirection[], work: () => T): T {
   if (redirects.length === 0) return work();
   const { unwrapper, placement } = shell;
-  const stdin = redirects.map((redirect) => inputOf(shell, redirect)).findLast((input) => input !== undefined) ?? shell.stdin;
+  const stdin =
+    redirects.map((redirect) => inputOf(shell, redirect)).findLast((input) => input !== undefined) ?? shell.stdin;
   const target = redirects.map((redirect) => targetOf(shell, redirect)).findLast((output) => output !== undefined);
   if (!target) return withStdin(shell, stdin, work);
   let result!: T;
   const output = capture(unwrapper, () => (result = withStdin(shell, stdin, work)));
-  if (target.path) (target.appends ? append : save)(unwrapper, target.path, joinOutput(output, placement, target.path.at), placement);
+  if (target.path)
+    (target.appends ? append : save)(unwrapper, target.path, joinOutput(output, placement, target.path.at), placement);
   return result;
 }
 
@@ -45,7 +47,14 @@ function inputOf(shell: Shell, redirect: Syntax.Redirection): FileArtifact | und
   if (!redirect.target || !['<', '<<<'].includes(redirect.operator)) return undefined;
   const target = expandValue(shell, redirect.target);
   if (redirect.operator === '<') return read(unwrapper, target, placement);
-  return joinOutput([{ text: target, placement }, { text: target.slice(target.length).rewritten('\n'), placement }], placement, target.at);
+  return joinOutput(
+    [
+      { text: target, placement },
+      { text: target.slice(target.length).rewritten('\n'), placement },
+    ],
+    placement,
+    target.at,
+  );
 }
 
 function heredocText(shell: Shell, { body, delimiter, operator }: Syntax.HereDoc): Text {
@@ -54,7 +63,8 @@ function heredocText(shell: Shell, { body, delimiter, operator }: Syntax.HereDoc
 }
 
 function targetOf(shell: Shell, redirect: Syntax.Redirection): Target | undefined {
-  if (redirect.type !== 'Redirect' || !redirect.target || !/^&?>/.test(redirect.operator) || !isFor(redirect, 1)) return undefined;
+  if (redirect.type !== 'Redirect' || !redirect.target || !/^&?>/.test(redirect.operator) || !isFor(redirect, 1))
+    return undefined;
   const path = redirect.operator === '>&' ? undefined : expandValue(shell, redirect.target);
   return { path, appends: redirect.operator.endsWith('>>') };
 }

@@ -23,7 +23,9 @@ export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr |
     case 'Command':
       return runPipeline(shell, node, [node]);
     case 'Pipeline':
-      return node.prefixes.filter(({ type }) => type === 'Negation').reduce(negate, runPipeline(shell, node, node.commands));
+      return node.prefixes
+        .filter(({ type }) => type === 'Negation')
+        .reduce(negate, runPipeline(shell, node, node.commands));
     case 'AndOr':
       return runAndOr(shell, node);
     case 'CompoundList':
@@ -42,7 +44,12 @@ export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr |
         return value === undefined ? newDoubt(shell, shell.textOf(node)) : value !== 0;
       });
     case 'Function':
-      shell.functions.set(node.name.value, { name: node.name.value, body: node.body, source: shell.source, isCalled: false });
+      shell.functions.set(node.name.value, {
+        name: node.name.value,
+        body: node.body,
+        source: shell.source,
+        isCalled: false,
+      });
       return true;
     default:
       runControl(shell, node);
@@ -50,7 +57,10 @@ export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr |
   }
 }
 
-function runControl(shell: Shell, node: Syntax.If | Syntax.Case | Syntax.For | Syntax.Select | Syntax.ArithmeticFor | Syntax.While | Syntax.Coproc): void {
+function runControl(
+  shell: Shell,
+  node: Syntax.If | Syntax.Case | Syntax.For | Syntax.Select | Syntax.ArithmeticFor | Syntax.While | Syntax.Coproc,
+): void {
   if (node.type === 'If') runIf(shell, [node, ...node.elif], node.else);
   else if (node.type === 'Case') runCase(shell, node);
   else if (node.type === 'While') runWhile(shell, node);
@@ -59,16 +69,26 @@ function runControl(shell: Shell, node: Syntax.If | Syntax.Case | Syntax.For | S
   else runFor(shell, node);
 }
 
-function runIf(shell: Shell, [first, ...others]: readonly (Syntax.If | Syntax.Elif)[], otherwise: Syntax.CompoundList | undefined): void {
+function runIf(
+  shell: Shell,
+  [first, ...others]: readonly (Syntax.If | Syntax.Elif)[],
+  otherwise: Syntax.CompoundList | undefined,
+): void {
   if (!first) {
     if (otherwise) runNode(shell, otherwise);
     return;
   }
   const status = runNode(shell, first.clause);
   if (shell.state.left) return;
-  branchOn(shell, shell.textOf(first.clause), status, () => runNode(shell, first.then), () => {
-    runIf(shell, others, otherwise);
-  });
+  branchOn(
+    shell,
+    shell.textOf(first.clause),
+    status,
+    () => runNode(shell, first.then),
+    () => {
+      runIf(shell, others, otherwise);
+    },
+  );
 }
 
 function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {

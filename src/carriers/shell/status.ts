@@ -41,7 +41,11 @@ export function both(shell: Shell, written: Text, a: Status, b: Status): Status 
   if (a === false || b === false) return false;
   if (a === true) return b;
   if (b === true || b.isAction) return a;
-  const { yes, no } = newDoubt(shell, written, [...a.yes.guards, ...b.yes.guards].some((guard) => guard.selectsHost));
+  const { yes, no } = newDoubt(
+    shell,
+    written,
+    [...a.yes.guards, ...b.yes.guards].some((guard) => guard.selectsHost),
+  );
   const overrides = (side: 'yes' | 'no'): Binding[] => [...(a[side].overrides ?? []), ...(b[side].overrides ?? [])];
   return {
     yes: { guards: [...a.yes.guards, ...b.yes.guards, ...yes.guards], overrides: overrides('yes') },

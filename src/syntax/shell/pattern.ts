@@ -10,7 +10,8 @@ export function matchesPattern(pattern: string, subject: string): boolean {
   while (position < subject.length) {
     const token = tokens[next];
     if (token === '*') [star, resume] = [next++, position];
-    else if (token !== undefined && matchesCharacter(token, subject.charAt(position))) [next, position] = [next + 1, position + 1];
+    else if (token !== undefined && matchesCharacter(token, subject.charAt(position)))
+      [next, position] = [next + 1, position + 1];
     else if (star === -1) return false;
     else [next, position] = [star + 1, ++resume];
   }

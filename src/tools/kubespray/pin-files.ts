@@ -56,7 +56,9 @@ function textAt({ repository }: Model, path: string): Text | undefined {
 }
 
 function collectionPins(model: Model): Pin[] {
-  const paths = model.repository.paths.filter((path) => /(requirements|collections|galaxy)[\w.-]*\.ya?ml$/.test(baseName(path)));
+  const paths = model.repository.paths.filter((path) =>
+    /(requirements|collections|galaxy)[\w.-]*\.ya?ml$/.test(baseName(path)),
+  );
   return paths.flatMap((path) => {
     const text = textAt(model, path);
     const [document] = text?.value.includes('kubespray') ? parseYaml(text).tree : [];
