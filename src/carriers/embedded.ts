@@ -6,7 +6,7 @@ import { getTexts, type Data } from '../values/data.js';
 import type { Carrier } from './carrier.js';
 
 const INSTALL_COMMAND =
-  /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]|\bservices\.k3s\b.*\b(extraFlags|role|serverAddr)\b/;
+  /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]/;
 const YAML_NAME = /\.(ya?ml|sls)$/;
 const UNREAD_NAME = /\.(hcl|groovy|ps1|bat|cmd|rb|pp|bicep|jsonnet|cue|nix|ks)$|(^|\/)Jenkinsfile[^/]*$/;
 const COMMENT = /^\s*(#|\/\/|\*|rem\b)/i;
@@ -31,7 +31,7 @@ export const embeddedCarrier: Carrier = {
         const placement = { flow: { ...flow, isolated: true }, guards: [] };
         unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });
       }
-    } else if (UNREAD_NAME.test(path) && !flow.isolated && !onlyDeploys(path, text.value)) {
+    } else if (UNREAD_NAME.test(path) && !flow.isolated) {
       const line = text.value.split('\n').findIndex((each) => INSTALL_COMMAND.test(each) && !COMMENT.test(each));
       const message = `the install command on line ${line + 1} was not checked: preflint does not read this format`;
       if (line !== -1) unwrapper.journal.notice(path, message);
@@ -39,14 +39,6 @@ export const embeddedCarrier: Carrier = {
     return false;
   },
 };
-
-/** A NixOS module may use `services.k3s` only to add manifests and charts, which starts no node. */
-function onlyDeploys(path: string, content: string): boolean {
-  const setsUp = /\b(extraFlags|serverAddr|clusterInit|configPath|role)\s*=|get\.k3s|kubeadm|k3s(up| server| agent)/;
-  return (
-    path.endsWith('.nix') && /\b(manifests|autoDeployCharts|charts|images)\b/.test(content) && !setsUp.test(content)
-  );
-}
 
 function withParameters(text: Text): Text {
   return text.replaceAll(PARAMETER, ({ whole }) =>

@@ -6,6 +6,7 @@ import { parseHcl, parseHclTemplate } from '../../src/syntax/hcl/index.js';
 import { parseJustfile } from '../../src/syntax/justfile.js';
 import { parseMakefile } from '../../src/syntax/makefile.js';
 import { parseMarkdown } from '../../src/syntax/markdown.js';
+import { parseNix } from '../../src/syntax/nix/index.js';
 import { parseRuby } from '../../src/syntax/ruby/index.js';
 import { parseToml } from '../../src/syntax/toml.js';
 import { Text } from '../../src/text/text.js';
@@ -51,6 +52,7 @@ test.each([
   ['Dockerfile', parseDockerfile, ['RUN ', '--a ', '<<E', 'E']],
   ['Go template', parseGoTemplate, ['{{', '-}}', '{{ if a }}', '{{ else }}', '{{- end }}']],
   ['TOML', parseToml, ['a = ', '[a]\n', '[[', ']]', '"""', '"a"']],
+  ['Nix', parseNix, ["''", "''$", '${', '/*', '*/', 'a = ', ';', 'let ', ' in ', 'inherit ', 'a: ', './a', '++', '@']],
   ['Ruby', parseRuby, ['#{', ' do ', 'end', 'if ', 'else', 'def ', 'case ', '|', '<<~E', 'E', '=>', '%w[']],
 ])('the %s parser never throws, and its spans lie in the file', (_, parse, tokens) => {
   const sources = fc

@@ -1,74 +1,125 @@
 import { UNSEEN_ENVIRONMENT } from '../../artifacts/command.js';
-import { splitWords } from '../../syntax/shell/words.js';
-import { Text } from '../../text/text.js';
+import { guardedBy, type Placement } from '../../artifacts/placement.js';
+import { describeSpan } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
+import { uniqueBy } from '../../values/collections.js';
+import { looksLikeHostChoice } from '../../values/guard.js';
 import type { Carrier } from '../carrier.js';
+import type { Unwrapper } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
+import { commandOf, conditionalCommands, cutOff, START_OPTIONS, UNIT } from './command.js';
+import { mentionsK3s, modulesOf, withImports, type Definition, type Module } from './modules.js';
+import { Options } from './options.js';
+import { asString, holeFor } from './value.js';
 
-const SERVICE = /^([ \t]*)services\.k3s = \{\n/m;
-const STRING = /"((?:[^"\\]|\\.)*)"/g;
-const ONLY_STRINGS = /^(toString)?[\s[\]]*$/;
+const MAX_VARIANTS = 24;
 
-/** The options of the NixOS module that become a flag with their value. */
-const FLAGS = { serverAddr: 'server', token: 'token', tokenFile: 'token-file', configPath: 'config' };
-
-/** The options that add flags in ways that we do not follow. */
-const UNREAD_OPTIONS = ['disable', 'disableAgent', 'nodeName', 'nodeIP', 'nodeExternalIP', 'nodeLabel', 'nodeTaint'];
-
-function expression(text: Text, single: boolean): Text {
-  return Text.hole({ written: single ? text.value : 'a Nix expression', reason: 'computed by Nix', single }, text.at);
+function startsK3s({ definitions }: Module): boolean {
+  return definitions.some(({ option }) => START_OPTIONS.has(option));
 }
 
-function stringsOf(value: Text): Text[] | undefined {
-  const code = value.replaceAll(/^[ \t]*#.*/gm, () => '');
-  if (!ONLY_STRINGS.test(code.value.replace(STRING, ''))) return undefined;
-  const strings = code.matchAll(STRING).flatMap(({ groups }) => groups[1] ?? []);
-  return strings.map((text) =>
-    text
-      .replaceAll(/\$\{[^}]*\}/g, ({ whole }) => expression(whole, true))
-      .replaceAll(/\\(.)/g, ({ groups }) => groups[1] ?? ''),
+function enabling(definitions: readonly Definition[]): Definition[] {
+  return definitions.filter(({ option, value }) => option === 'enable' && (value.kind !== 'bool' || value.value));
+}
+
+/** What modules set that neither enable k3s nor are imported by one that does. A flake may add them to any machine. */
+function looseDefinitions(workspace: Workspace): Definition[] {
+  const modules = workspace.entries
+    .filter((path) => path.endsWith('.nix') && !workspace.isolated.has(path))
+    .filter((path) => [workspace.textOf(path)].some((text) => text && mentionsK3s(text)))
+    .flatMap((path) => modulesOf(workspace, path));
+  const all = modules.map((module) => withImports(workspace, module));
+  const placed = new Set(
+    all
+      .filter((definitions) => enabling(definitions).length > 0)
+      .flatMap((definitions) => definitions.map(({ value }) => value)),
   );
+  return modules
+    .flatMap(({ definitions }) => definitions)
+    .filter(({ option, value }) => option !== 'enable' && !placed.has(value));
 }
 
-/** `services.k3s = { ... }` of a NixOS configuration, as the command that its unit runs. */
+function run(argv: readonly Text[], start: Text, placement: Placement, unwrapper: Unwrapper): void {
+  unwrapper.run({ at: start.at, placement, argv, env: UNSEEN_ENVIRONMENT, unit: UNIT });
+}
+
+function alone({ flow }: Placement): Placement {
+  return { flow: { ...flow, isolated: true }, guards: [] };
+}
+
+function unwrapModule(module: Module, placement: Placement, unwrapper: Unwrapper): void {
+  const { workspace } = unwrapper;
+  const definitions = withImports(workspace, module);
+  const first = module.definitions.find(({ option }) => START_OPTIONS.has(option));
+  if (!first) return;
+  const enabled = uniqueBy(enabling(definitions), ({ conditions }) => conditions.join('\0'));
+  if (enabled.length > MAX_VARIANTS)
+    unwrapper.journal.notice(module.path, `a module is checked in no more than ${MAX_VARIANTS} variants`);
+  for (const [arm, { conditions }] of (enabled.length > 0 ? enabled : [first]).slice(0, MAX_VARIANTS).entries()) {
+    const options = new Options(definitions, conditions, enabled.length > 0 ? workspace.shared(looseDefinitions) : []);
+    if (options.values('enable').some((value) => value.kind === 'bool' && !value.value)) continue;
+    const start = (
+      module.definitions.find((one) => START_OPTIONS.has(one.option) && one.conditions.join() === conditions.join()) ??
+      first
+    ).head;
+    const guard = {
+      condition: `nix:${describeSpan(first.head.at)}`,
+      arm,
+      selectsHost: enabled.every((one) => looksLikeHostChoice(one.conditions.join(' '))),
+    };
+    // A module that does not enable k3s is a part of machines that we cannot tell.
+    const place =
+      enabled.length === 0 ? alone(placement) : guardedBy(placement, ...(enabled.length > 1 ? [guard] : []));
+    const role = enabled.length === 0 ? holeFor(start.rewritten('role')) : start.rewritten('server');
+    run(commandOf(options, start, role), start, place, unwrapper);
+    for (const argv of conditionalCommands(options, start)) run(argv, start, alone(placement), unwrapper);
+    writeFiles(options, definitions, place, unwrapper);
+    const lost = cutOff(options, start);
+    if (lost)
+      unwrapper.journal.notice(
+        module.path,
+        `the flags from ${describeSpan(lost.at)} on were not checked: systemd ends the command at the line break before them`,
+      );
+    if (enabled.length > 0) claimImports(module, definitions, placement, unwrapper);
+  }
+}
+
+function writeFiles(
+  options: Options,
+  definitions: readonly Definition[],
+  placement: Placement,
+  unwrapper: Unwrapper,
+): void {
+  for (const destination of new Set(
+    definitions.map(({ option }) => option).filter((option) => option.startsWith('/')),
+  )) {
+    const [value, another] = options.values(destination);
+    if (value?.kind === 'string' && !another) unwrapper.write({ text: asString(value).text, destination, placement });
+  }
+}
+
+/** An imported module counts only as a part of the machine. */
+function claimImports(
+  { path }: Module,
+  definitions: readonly Definition[],
+  placement: Placement,
+  unwrapper: Unwrapper,
+): void {
+  for (const { head } of definitions) if (head.at.file.path !== path) unwrapper.include(head.at.file.path, placement);
+}
+
+/** `services.k3s` of a NixOS configuration, as the command that its unit runs. */
 export const nixCarrier: Carrier = {
   name: 'nix',
   file({ path, text, placement }, unwrapper) {
-    const opening = path?.endsWith('.nix') ? text.match(SERVICE) : undefined;
-    if (!opening) return false;
-    const rest = text.slice(opening.index + opening.whole.length);
-    const body = rest.slice(0, rest.value.indexOf(`\n${opening.groups[1]?.value ?? ''}}`));
-    const option = (name: string): Text | undefined =>
-      body.match(new RegExp(`^[ \\t]*${name} =\\s*([^;]*);`, 'm'))?.groups[1];
-    if (option('enable')?.value !== 'true') return false;
-
-    const start = opening.whole.trim();
-    const word = (value: Text): Text => stringsOf(value)?.[0] ?? expression(value, true);
-    const [role, extra, clusterInit] = [option('role'), option('extraFlags'), option('clusterInit')];
-    const argv = [
-      start.rewritten('k3s'),
-      role ? word(role) : start.rewritten('server'),
-      ...(clusterInit
-        ? [
-            Text.concat([
-              '--cluster-init=',
-              /^(true|false)$/.test(clusterInit.value) ? clusterInit : expression(clusterInit, true),
-            ]),
-          ]
-        : []),
-      ...Object.entries(FLAGS).flatMap(([name, flag]) => {
-        const value = option(name);
-        return value ? [Text.concat([`--${flag}=`, word(value)])] : [];
-      }),
-      ...(extra ? (stringsOf(extra)?.flatMap(splitWords) ?? [expression(extra, false)]) : []),
-      ...UNREAD_OPTIONS.flatMap((name) => option(name) ?? []).map((value) => expression(value, false)),
-    ];
-    // Other modules may set more options, `environmentFile` among them.
-    unwrapper.run({
-      at: start.at,
-      placement,
-      argv,
-      env: UNSEEN_ENVIRONMENT,
-      unit: 'k3s.service',
-    });
-    return true;
+    if (!path?.endsWith('.nix') || text.at.file.path !== path || !mentionsK3s(text)) return false;
+    const found = modulesOf(unwrapper.workspace, path);
+    const modules = found.filter(startsK3s);
+    // Each module of a flake or a test has a disk of its own.
+    for (const module of modules)
+      unwrapModule(module, modules.length > 1 ? { ...placement, flow: { ...placement.flow } } : placement, unwrapper);
+    if (modules.length === 0 && found.some(({ definitions }) => definitions.some(({ option }) => option === '*')))
+      unwrapper.journal.notice(path, 'not checked: `services.k3s` is computed in a way that preflint does not follow');
+    return modules.length > 0;
   },
 };

@@ -1,5 +1,6 @@
 import { programOf, type Command } from '../../../artifacts/command.js';
 import { parseImage } from '../../../artifacts/image.js';
+import { HOLE } from '../../../text/text.js';
 import { asRole, type Launch } from './launch.js';
 
 export const BINARY = /^k3s(-(arm64|armhf|s390x))?$/;
@@ -16,7 +17,9 @@ export function binaryLaunch(command: Command): Launch | undefined {
   // The image runs `agent` unless it is given a command.
   const role = container?.usesEntrypoint && argv.length === 1 ? 'agent' : asRole(argv[index]);
   const words = argv.slice(index + 1);
-  if (!role || words.some(({ value }) => /^--?(h|help)$/.test(value))) return undefined;
+  // A unit that runs k3s runs a node, whichever role a template gives it.
+  const isOpenRole = unit !== undefined && argv[index]?.value === HOLE;
+  if (!(role ?? isOpenRole) || words.some(({ value }) => /^--?(h|help)$/.test(value))) return undefined;
   // A caption or a diagram, such as "k3s server node 1".
   if (
     placement.flow.isolated &&
@@ -28,6 +31,7 @@ export function binaryLaunch(command: Command): Launch | undefined {
   const image = container && parseImage(container.image);
   const isOfficial = image?.repository.value.endsWith('rancher/k3s');
   const pin = isOfficial && image?.tag ? ({ text: image.tag, kind: 'image' } as const) : undefined;
+  const openBecause = role ? undefined : 'its first word is not known';
   const by = unit !== undefined || container ? 'service' : 'command';
-  return { at, placement, by, role, roleFrom: argv[index], words, env, pin };
+  return { at, placement, by, role, roleFrom: argv[index], words, env, pin, openBecause };
 }
