@@ -2,6 +2,7 @@ import type { InventoryHost } from '../../src/artifacts/inventory.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { kubernetesInventories } from '../../src/tools/inventory/index.js';
 import { connectionSetting } from '../../src/tools/inventory/names.js';
+import { isStandInAddress } from '../../src/tools/inventory/stand-ins.js';
 import { groupBy } from '../../src/values/collections.js';
 import { hostIdentity } from '../../src/values/compare.js';
 import { asString } from '../../src/values/data.js';
@@ -25,7 +26,7 @@ function clashes(
   addressOf: (host: InventoryHost) => Value<string>,
   restOf: (host: InventoryHost) => string | undefined,
 ): { host: InventoryHost; first: InventoryHost }[] {
-  const isFilledIn = (address: Value<string>): boolean => isKnown(address) && address.value !== '';
+  const isFilledIn = (address: Value<string>): boolean => isKnown(address) && !isStandInAddress(address.value);
   const comparable = nodes.filter((host) => isFilledIn(addressOf(host)) && restOf(host) !== undefined);
   const groups = groupBy(comparable, (host) => `${hostIdentity(addressOf(host)) ?? ''} ${restOf(host) ?? ''}`);
   return [...groups.values()].flatMap(([first, ...others]) => (first ? others.map((host) => ({ host, first })) : []));

@@ -6,7 +6,7 @@ export default defineRule({
   level: 'error',
   summary: 'a file in group_vars or host_vars is not one YAML mapping',
   details:
-    'Each file that Ansible loads for a group or host must be empty or hold one mapping. The usual cause is a value that starts with `{{` and has no quotes. Encrypted files, templates and files that are never loaded are left alone.',
+    'Each file that Ansible loads for a group or host must be empty or hold one mapping. The usual cause is a value that starts with `{{` and has no quotes. Encrypted files, templates, files that fail at a blank such as `%user%`, and files that are never loaded are left alone.',
   symptom: 'Ansible stops before the first task with a YAML error and exit status 4.',
   remedy: 'Mend the YAML. Put quotes around a whole value that starts with a template.',
   errors: [

@@ -1,4 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
+import { isStandInAddress } from '../../src/tools/inventory/stand-ins.js';
 import { levelUnlessIgnored } from '../../src/tools/kubespray/asserts.js';
 import { setups } from '../../src/tools/kubespray/setups.js';
 import { asString } from '../../src/values/data.js';
@@ -18,7 +19,7 @@ export default defineRule({
   check({ nodes }, { each, need, report }) {
     each(nodes, ({ host, settings }) => {
       const ip = asString(settings.data('ip'));
-      if (parseIp(need(ip)) || need(ip) === '') return;
+      if (parseIp(need(ip)) || isStandInAddress(need(ip))) return;
       report({
         at: ip,
         level: levelUnlessIgnored(settings),

@@ -2,7 +2,7 @@ const PLACEHOLDERS: readonly RegExp[] = [
   /<[^<>]+>/, // <server-ip>
   /\(\([^\s()]+\)\)/, // ((name)), as Concourse and BOSH write it
   /\$[{(]?[A-Za-z_]|\{\{|\{%|%\{|\{\$/, // a variable that something else fills in
-  /__[A-Za-z]\w*__|@@?[A-Z_]{2,}@|%[A-Z_]{2,}%|\{[A-Za-z_][\w -]*\}|^\[[A-Za-z][\w -]*\]$/, // markers for sed
+  /__[A-Za-z]\w*__|@@?[A-Z_]{2,}@|%[A-Z_]{2,}%|%[a-z_]{3,}%|\{[A-Za-z_][\w -]*\}|^\[[A-Za-z][\w -]*\]$/, // markers for sed
   /(^|[^\w])_[A-Z][A-Za-z0-9]*_($|[^\w])/, // _Domain_
   /(^|[^A-Za-z0-9])[A-Z][A-Z0-9]*([_-][A-Z0-9]+)+($|[^A-Za-z0-9])/, // PUBIP-OF-LB, NODE_ADDR
   /(^|\/\/)[A-Z]{2,}\d*(:\d+)?($|\/)/, // TOKEN, https://MASTER:6443

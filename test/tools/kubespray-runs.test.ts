@@ -141,3 +141,31 @@ test.each([
   };
   expect(reported('kubespray/conflicting-options', files)).toEqual(Array(count).fill(`${VARIABLES}:1:32 error`));
 });
+
+const CLONE = `git clone -b v2.26.0 ${REPOSITORY} /opt/kubespray`;
+const RUN = 'ansible-playbook -i /opt/kubespray/inventory/prod/hosts.ini cluster.yml';
+const copying = (source, destination) =>
+  `- hosts: localhost\n  tasks:\n    - command: ${CLONE}\n    - copy: {src: ${source}, dest: /opt/kubespray/${destination}}\n    - command: ${RUN}\n`;
+const mounting = (path) =>
+  script(`docker run -v "$(pwd)/${path}:/${path}" ${IMAGE}:v2.26.0 ansible-playbook -i /${INVENTORY} cluster.yml`);
+
+test.each([
+  ['a playbook copies the hosts file', 'warning', { 'site.yml': copying(INVENTORY, INVENTORY) }],
+  ['a playbook copies the folder', 'error', { 'site.yml': copying('inventory/prod/', 'inventory/prod') }],
+  [
+    'a script copies the hosts file',
+    'warning',
+    { 'up.sh': script(CLONE, `cp ${INVENTORY} /opt/kubespray/${INVENTORY}`, RUN) },
+  ],
+  [
+    'a script copies both',
+    'error',
+    { 'up.sh': script(CLONE, 'cp -r inventory/prod/* /opt/kubespray/inventory/prod/', RUN) },
+  ],
+  ['the hosts file is mounted', 'warning', { 'up.sh': mounting(INVENTORY) }],
+  ['the folder is mounted', 'error', { 'up.sh': mounting('inventory/prod') }],
+])('where %s, a wrong variable beside it gets the level %s', (_, level, wrapper) => {
+  expect(findings({ ...wrapper, [INVENTORY]: HOSTS, [VARIABLES]: 'kube_version: v1.31.4\n' })).toEqual([
+    `${VARIABLES}:1:15 kubespray/unsupported-kube-version ${level}`,
+  ]);
+});

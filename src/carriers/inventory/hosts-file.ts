@@ -27,6 +27,18 @@ export const UNKNOWN_LINE = new RegExp(`^[ \\t]*${HOLE}`, 'm');
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\$[{(]|\{\{|\$\w+[ \t]*$)/m;
 const TEMPLATE_OR_BLANK = /\{\{|\{%|\$[{(A-Za-z]|%\{|<[^<>]{1,80}>|^\s*(\.{3}|…)/;
 
+/** A blank for the reader or for `sed` to fill in. A Jinja expression is none: there, the quotes are missing. */
+const BLANK = /<[^<>]{1,80}>|%\w+%|@\w+@|\*{3}|\$\{\w|\.{3}|…/;
+
+function lineOf({ at }: Problem): string {
+  return at.file.lineText(at.file.position(at.start).line);
+}
+
+/** The line does not parse, and is not meant to until its blank is filled in. */
+export function isAtBlank(problem: Problem): boolean {
+  return BLANK.test(lineOf(problem).replace(/(^|\s)#.*/, ''));
+}
+
 export function firstLineIn(text: Text): Span {
   return text.splitOnce('\n')[0].at;
 }
@@ -50,11 +62,10 @@ function fromParsed(
   duplicates: readonly InventoryFault[],
   journal: Journal,
 ): HostsFile {
-  const lineOf = ({ at }: Problem): string => at.file.lineText(at.file.position(at.start).line);
   const isOpen = (name: Text): boolean => name.hasHoles || TEMPLATE_OR_BLANK.test(name.value);
   const isTemplate =
     (text.hasHoles && (problems.length > 0 || UNKNOWN_LINE.test(text.value))) ||
-    problems.some((problem) => TEMPLATE_OR_BLANK.test(lineOf(problem))) ||
+    problems.some((problem) => TEMPLATE_OR_BLANK.test(lineOf(problem)) || isAtBlank(problem)) ||
     (problems.length > 0 && TEMPLATE_LINE.test(text.value)) ||
     statements.some((statement) => 'name' in statement && isOpen(statement.name));
   if (isTemplate) {

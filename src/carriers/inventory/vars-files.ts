@@ -9,7 +9,7 @@ import { compareStrings, groupBy } from '../../values/collections.js';
 import { isNull } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import { duplicateKeys } from './duplicate-keys.js';
-import { firstLineIn, syntaxFaults, UNKNOWN_LINE, YAML_NAME } from './hosts-file.js';
+import { firstLineIn, isAtBlank, syntaxFaults, UNKNOWN_LINE, YAML_NAME } from './hosts-file.js';
 
 /** In the order in which Ansible looks for them. */
 const EXTENSIONS = ['', '.yml', '.yaml', '.json'];
@@ -88,6 +88,10 @@ function read(text: Text, scope: VariableScope, journal: Journal): ReturnType<Va
     return open('writes what only a run can tell');
   if (problems.length > 0) {
     if (TEMPLATE_LINE.test(text.value)) return open('is a template');
+    if (problems.some(isAtBlank)) {
+      journal.notice(text.at.file.path, 'not checked: it does not parse until a placeholder is filled in');
+      return open('has a placeholder');
+    }
     return { ...open('does not parse'), faults: syntaxFaults(problems, journal) };
   }
   if (!tree || isNull(tree) || (tree.type === 'list' && tree.items.length === 0))

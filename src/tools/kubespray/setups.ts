@@ -8,6 +8,7 @@ import { isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
 import { documentedVars } from './documented-vars.js';
 import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
+import { leavesVariablesBehind } from './left-behind.js';
 import { addedChecksums } from './pin-files.js';
 import { pinOfTarget, type SettledPin } from './pins.js';
 import { ReleaseChoice } from './release-choice.js';
@@ -19,6 +20,7 @@ import { targets, type Target } from './targets.js';
 const NODE_GROUPS = ['kube_control_plane', 'kube_node', 'etcd', 'k8s_cluster', 'calico_rr'];
 const STAND_IN_GROUPS = ['k8s_cluster', 'k8s-cluster', 'kube_control_plane', 'kube-master'];
 const MAY_HAVE_CHANGED = { definitions: new Map(), openBecause: 'the inventory may have changed since this run' };
+const LEFT_BEHIND = 'the run is given the hosts file without the variables beside it';
 
 export interface KubesprayNode {
   readonly host: InventoryHost;
@@ -103,6 +105,10 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     inventory.isLayer || (runs.length === 0 && liesUnderItsVariables(model, inventory))
       ? 'this folder may be merged with others before a run'
       : undefined;
+  const isLeftBehind = runs.length > 0 && runs.every((run) => leavesVariablesBehind(model, inventory, run));
+  const leftBehind = new Set(
+    isLeftBehind ? inventory.varsFiles.flatMap((file) => [...file.content().definitions.keys()]) : [],
+  );
   const pin = unlessStale(pinOfTarget(model, inventory, runs), plausible);
   const versionOf = (run: Run | undefined): Value<VersionRange> => {
     const own = run?.pin;
@@ -135,6 +141,7 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     const guessAbout = (name: string): string | undefined =>
       run?.extraVars.guess ??
       layering ??
+      (leftBehind.has(name) && !extra.some(({ definitions }) => definitions.has(name)) ? LEFT_BEHIND : undefined) ??
       (!run && documented?.layer.definitions.has(name) ? documented.guess : undefined);
     return new Settings(inventory.variablesFor(host, groups, [...below, ...extra]), choice, guessAbout);
   };

@@ -1,5 +1,6 @@
 import type { FileArtifact } from '../../../artifacts/file.js';
 import { guardedBy } from '../../../artifacts/placement.js';
+import { resolveAgainst } from '../../../artifacts/repository-path.js';
 import { printJson, renderString, renderTemplate } from '../../../syntax/jinja/index.js';
 import { variantsOf, withoutChoices, type Fragment } from '../../../syntax/template-variants.js';
 import { baseName, joinPath } from '../../../text/paths.js';
@@ -109,12 +110,16 @@ function copyFolder(step: Step, folder: string, source: Text, destination: Text)
     return;
   }
   const target = joinPath(destination.value, source.value.endsWith('/') ? '' : baseName(folder));
-  for (const path of paths.filter(
-    (each) => !/(^|\/)(group_vars|host_vars|roles|inventory)\//.test(each.slice(folder.length)),
-  )) {
+  for (const path of paths) {
+    const copied = joinPath(target, path.slice(folder.length));
+    // These are read where they lie.
+    if (/(^|\/)(group_vars|host_vars|roles|inventory)\//.test(path.slice(folder.length))) {
+      unwrapper.found.destinations.push(resolveAgainst(copied, placement));
+      continue;
+    }
     const text = unwrapper.workspace.textOf(path);
     context.run.progress.use(path);
-    if (text) unwrapper.write({ text, placement, path, destination: joinPath(target, path.slice(folder.length)) });
+    if (text) unwrapper.write({ text, placement, path, destination: copied });
   }
 }
 
