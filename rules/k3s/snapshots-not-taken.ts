@@ -19,7 +19,7 @@ export default defineRule({
     'https://github.com/k3s-io/k3s/issues/8924',
   ],
   on: k3sNodes,
-  check({ settings, launch, placement }, { need, optional, report }) {
+  check({ settings, launch, placement, runs }, { need, optional, report }) {
     const [bucket] = ['etcd-s3-bucket', 'etcd-s3-config-secret'].flatMap((name) => settings.options(name));
     const [schedule] = settings.options('etcd-snapshot-schedule-cron');
     const option = schedule ?? bucket;
@@ -40,11 +40,11 @@ export default defineRule({
     }
     const isExternal = isWritten(settings.written('datastore-endpoint'));
     // A config is often shared by all servers, with `cluster-init` on the command line of the first.
-    if (
-      !isExternal &&
-      (!launch || need(settings.bool('cluster-init')) || optional(settings.written('server')) !== undefined)
-    )
-      return;
+    if (!isExternal && !launch) return;
+    // Once any start has made or joined etcd, the server stays on it.
+    for (const run of isExternal ? [] : runs) {
+      if (need(run.settings.bool('cluster-init')) || optional(run.settings.written('server')) !== undefined) return;
+    }
     const store = isExternal ? 'an external datastore' : 'SQLite, as it has no `cluster-init`';
     report({ at: option.name, message: `${spellOption(option)} has no effect: this server runs on ${store}` });
   },

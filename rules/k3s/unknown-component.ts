@@ -2,6 +2,7 @@ import { defineRule } from '../../src/engine/rule.js';
 import { nearest } from '../../src/text/wording.js';
 import { findFlag, PACKAGED } from '../../src/tools/k3s/flags.js';
 import { k3sRuns } from '../../src/tools/k3s/run.js';
+import { isKnown } from '../../src/values/value.js';
 
 const OTHER_NAMES = new Map([
   ['local-path', 'local-storage'],
@@ -37,7 +38,11 @@ export default defineRule({
     each(settings.list('disable'), (at) => {
       const item = need(at);
       const advice = PACKAGED.includes(item) ? undefined : adviceOn(item);
-      if (advice !== undefined) report({ at, message: `disabling \`${item}\` has no effect; ${advice}` });
+      const backend = settings.written('flannel-backend');
+      if (item === 'flannel' && isKnown(backend) && backend.value === 'none') {
+        const message = 'disabling `flannel` has no effect, and `flannel-backend=none` already turns it off';
+        report({ at, level: 'info', message, remedy: 'Drop the item.' });
+      } else if (advice !== undefined) report({ at, message: `disabling \`${item}\` has no effect; ${advice}` });
     });
   },
 });

@@ -1,4 +1,10 @@
-import { EMPTY_ENVIRONMENT, type Command, type Environment, type LostVariable } from '../../artifacts/command.js';
+import {
+  EMPTY_ENVIRONMENT,
+  UNSEEN_ENVIRONMENT,
+  type Command,
+  type Environment,
+  type LostVariable,
+} from '../../artifacts/command.js';
 import { Text } from '../../text/text.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { parseOptions } from './options.js';
@@ -76,6 +82,19 @@ const su: Program = (command, args, unwrapper) => {
   return text !== undefined;
 };
 
+/** A transient unit gets only the variables that it is given. */
+const systemdRun: Program = (command, args, unwrapper) => {
+  const takesValue =
+    /^(-[upEHM]|--(unit|property|setenv|description|slice|uid|gid|service-type|working-directory|on-\w+))$/;
+  const { operands, has, values } = parseOptions(args, takesValue, 'leading');
+  const isOpen =
+    values('-p', '--property').some(({ value }) => value.startsWith('Environment')) ||
+    values('-E', '--setenv').some(({ value }) => !value.includes('='));
+  const assignments = values('-E', '--setenv').filter(({ value }) => value.includes('='));
+  const env = has('--scope') ? command.env : isOpen ? UNSEEN_ENVIRONMENT : EMPTY_ENVIRONMENT;
+  return runWithAssignments(command, [...assignments, ...operands], env, unwrapper);
+};
+
 /** A program that runs the rest of its arguments, after its options and `skipped` operands. */
 const prefix =
   (takesValue?: RegExp, skipped = 0): Program =>
@@ -91,6 +110,7 @@ export const WRAPPERS: Programs = {
   env,
   su,
   runuser: su,
+  'systemd-run': systemdRun,
   nohup: prefix(),
   setsid: prefix(),
   exec: prefix(/^-a$/),

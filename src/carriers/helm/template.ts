@@ -1,3 +1,4 @@
+import { Journal } from '../../source/journal.js';
 import { parseGoTemplate, type GoNode } from '../../syntax/go-template.js';
 import { withoutChoices, type Fragment } from '../../syntax/template-variants.js';
 import { joinPath } from '../../text/paths.js';
@@ -11,6 +12,8 @@ import { valuesIn } from './release.js';
 const IN_CHART = /^(?:(.*)\/)?templates\/.+\.ya?ml$/;
 const PRINTS_VALUE = /^\$?\.Values\.([\w.]+)(\s*\|\s*quote)?$/;
 const TESTS_VALUE = /^if\s+(not\s+)?\$?\.Values\.([\w.]+)$/;
+/** Variants that are left out of any other ConfigMap hold nothing to check. */
+const WORTH_A_NOTICE = /corefile|coredns|kube(adm|let|-?proxy)|cidr|nameserver/i;
 const MAX_BLOCK_DEPTH = 12;
 
 /** Renders a chart's templates with the chart's own values, as far as they only print and test them. */
@@ -31,7 +34,7 @@ export const chartTemplateCarrier: Carrier = {
     const fragments = render(nodes, valuesIn(workspace.textOf(joinPath(match[1] ?? '', 'values.yaml'))), 0);
     // Parsing each arm of each template would make large charts slow, and other files are carried only by ConfigMaps.
     const renderings = /^kind: ConfigMap/m.test(text.value)
-      ? renderingsOf(fragments, text.at, placement, unwrapper.journal)
+      ? renderingsOf(fragments, text.at, placement, WORTH_A_NOTICE.test(text.value) ? unwrapper.journal : new Journal())
       : [{ text: withoutChoices(fragments, text.at) }];
     for (const rendering of renderings) unwrapper.write({ ...file, ...rendering });
     return true;

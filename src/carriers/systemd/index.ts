@@ -22,7 +22,10 @@ export const systemdCarrier: Carrier = {
 /** Says whether it has a command. A drop-in that only sets variables is left for the readers of its program. */
 function runService({ name, files, hasUnit }: Service, file: FileArtifact, unwrapper: Unwrapper): boolean {
   const units = files.map(({ text }) => parseUnit(maskTags(text)).tree);
-  const settings = units.flatMap((unit) => unit.settings).filter(({ section }) => section === 'Service');
+  // A line that is put into a unit which we do not see comes without its section.
+  const settings = units.flatMap((unit) =>
+    unit.settings.filter(({ section }) => section === 'Service' || (section === '' && unit.open)),
+  );
   const list = (key: string): Text[] => listOf(settings, key).map((value) => expandSpecifiers(value, name));
   if (list('ExecStart').length === 0) return false;
   for (const { path } of files) if (path !== undefined) unwrapper.include(path, file.placement);

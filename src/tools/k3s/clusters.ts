@@ -37,12 +37,20 @@ function isLayout({ launch }: Run): boolean {
   return launch?.by === 'layout';
 }
 
+/** A command that starts a node for the first time, and the unit that takes over with the same config. */
+function areCommandAndUnit(a: Run, b: Run): boolean {
+  const [[ours], [theirs]] = [a.configs, b.configs];
+  const kinds = [a.launch?.by, b.launch?.by];
+  const shareConfig = ours !== undefined && theirs !== undefined && sameSpan(ours.at, theirs.at);
+  return shareConfig && a.role === b.role && kinds.includes('command') && kinds.includes('service');
+}
+
 /** A layout stands for all that its roles do on a machine, whichever branch they take. */
 function areOneNode(a: Run, b: Run): boolean {
   if (isLayout(a)) return true;
   if (a.launch && a.launch === b.launch) return false;
   if (areExclusive(a.placement.guards, b.placement.guards)) return false;
-  if (a.placement.machine) return true;
+  if (a.placement.machine || areCommandAndUnit(a, b)) return true;
   const differ = (name: string): boolean =>
     compareHosts(a.settings.written(name), b.settings.written(name)) === 'different';
   const joins = (run: Run): boolean => isWritten(run.settings.written('server'));
@@ -52,9 +60,14 @@ function areOneNode(a: Run, b: Run): boolean {
 /** Runs are on one machine if they name it, or name none and are steps of one script. Prose may mix machines. */
 function byMachine(runs: readonly Run[]): Run[][] {
   const places = new Map<unknown, Run[][]>();
+  const commands = groupBy(
+    runs.filter(({ launch }) => launch?.by === 'command'),
+    ({ placement }) => placement.flow,
+  );
   for (const run of runs.toSorted((a, b) => Number(isLayout(b)) - Number(isLayout(a)))) {
     const { machine, flow } = run.placement;
-    const isStep = !flow.isolated && (run.launch?.by === 'installer' || run.launch?.by === 'command');
+    const takesOver = run.launch?.by === 'service' && commands.get(flow)?.some((one) => areCommandAndUnit(one, run));
+    const isStep = !flow.isolated && (run.launch?.by === 'installer' || run.launch?.by === 'command' || takesOver);
     const onMachine =
       machine && (flow.isolated ? `${spanKey(machine.at)} ${machine.id} ${flow.entry.path}` : machine.id);
     const nodes = getOrCreate(places, onMachine ?? (isStep ? flow : run), (): Run[][] => []);
@@ -66,10 +79,14 @@ function byMachine(runs: readonly Run[]): Run[][] {
 }
 
 function toNode(runs: readonly Run[]): K3sNode[] {
-  const rank = (run: Run): number => MOST_TELLING.indexOf(run.launch?.by);
+  // A node founds or joins etcd once, often by a command, and its unit need not say so again.
+  const isFirstStart = ({ launch, settings }: Run): boolean =>
+    launch?.by === 'command' && (settings.isOn('cluster-init') || isWritten(settings.written('server')));
+  const rank = (run: Run): number => MOST_TELLING.indexOf(isFirstStart(run) ? 'service' : run.launch?.by);
+  const joins = (run: Run): number => Number(isFirstStart(run));
   // A playbook that adds nodes may also match the first server, which it leaves alone once k3s runs there.
   const founds = (run: Run): number => Number(run.settings.isOn('cluster-init'));
-  const [run] = runs.toSorted((a, b) => rank(a) - rank(b) || founds(b) - founds(a));
+  const [run] = runs.toSorted((a, b) => rank(a) - rank(b) || founds(b) - founds(a) || joins(b) - joins(a));
   if (!run) return [];
   const isAgent = run.role === 'agent';
   const datastore = run.settings.options('datastore-endpoint')[0]?.values[0]?.identity;
@@ -102,6 +119,7 @@ export function k3sClusters(model: Model): K3sCluster[] {
   // A reset by hand is a repair of a node, and not one more.
   const lasting = model
     .of(k3sRuns)
+    .filter(({ launch }) => !launch?.onlyFetches)
     .filter(({ launch, settings }) => !(launch?.by === 'command' && settings.isOn('cluster-reset')));
   const found = byMachine(withoutUnreadCopies(lasting)).flatMap(toNode);
   return link(withCommonServer(found), model.hints, 'k3s').map(({ name, members, guesses }) => {

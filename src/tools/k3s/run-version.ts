@@ -44,7 +44,10 @@ function broughtBinary(model: Model): Text | undefined {
 }
 
 function downloadsByFlow(model: Model): Map<unknown, PlacedPin[]> {
-  return groupBy(model.of(downloads), ({ placement }) => placement.flow);
+  const fetches = model
+    .of(launches)
+    .flatMap(({ at, placement, pin, onlyFetches }) => (pin && onlyFetches ? { at, placement, pin } : []));
+  return groupBy([...model.of(downloads), ...fetches], ({ placement }) => placement.flow);
 }
 
 /** Plans say what the cluster runs now, so they outrank the pins that it was installed with. */

@@ -89,6 +89,14 @@ export function skipsDownload(env: Environment): boolean {
   return skip !== undefined && !/^(false|selinux)$/.test(skip.value);
 }
 
+/** It is told nothing about the node, and starts nothing. */
+export function startsNothing({ by, words, roleFrom, env }: Launch): boolean {
+  const skips = ['START', 'ENABLE'].some((step) =>
+    /^true$/i.test(variableValue(env, `INSTALL_K3S_SKIP_${step}`)?.value ?? ''),
+  );
+  return by === 'installer' && skips && words.length === 0 && !roleFrom;
+}
+
 function unpinnedVersion(env: Environment, missed: readonly string[]): Launch['unpinned'] {
   if (skipsDownload(env)) return undefined;
   const isChosenOtherwise =
