@@ -1,3 +1,4 @@
+import type { Command } from '../../artifacts/command.js';
 import { Text } from '../../text/text.js';
 import { get, scalar, type Data } from '../../values/data.js';
 import { areExclusive, isImplied, type Guard } from '../../values/guard.js';
@@ -10,6 +11,8 @@ export interface Assignment {
   /** `include_vars` leaves templates to be rendered on use; `set_fact` and `register` do not. */
   readonly isRendered: boolean;
   readonly guards: readonly Guard[];
+  /** What the task ran, if this is its registered result. */
+  readonly ran?: readonly Command[] | undefined;
 }
 
 /** The variables that tasks set on one host. */

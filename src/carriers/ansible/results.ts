@@ -1,6 +1,8 @@
+import type { Command } from '../../artifacts/command.js';
 import { printedJoinWords } from '../../artifacts/join-command.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
+import { only } from '../../values/collections.js';
 import { getText, getTexts, scalar, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
@@ -9,11 +11,17 @@ import type { Task } from './task.js';
 const PRINTS_JOIN_COMMAND = /\bkubeadm\s[^|;>]{0,200}--print-join-command[^|;>]*$/;
 
 /** Stores the result of a task that ran on `source`, or was skipped. It is unknown, but equal to itself. */
-export function register(task: Task, { target }: Context, source: Context | undefined): void {
+export function register(task: Task, { target }: Context, source: Context | undefined, ran?: readonly Command[]): void {
   const name = getText(task.data, 'register');
   if (!name) return;
   const value = source ? resultOf(task, name, source.target.id) : fields(name, { skipped: yes(name) }, false);
-  target.facts.set(name.value, { value, isRendered: true, guards: [] });
+  target.facts.set(name.value, { value, isRendered: true, guards: [], ran });
+}
+
+/** The commands whose output a template is, where it is just `{{ result.stdout }}`. */
+export function commandsBehind(template: Text, { target, placement }: Context): readonly Command[] | undefined {
+  const name = /^\s*\{\{\s*(\w+)(?:\.stdout|\[["']stdout["']\])\s*\}\}\s*$/.exec(template.value)?.[1];
+  return name === undefined ? undefined : only(target.facts.candidates(name, placement.guards).assignments)?.ran;
 }
 
 /** The names that any task of the repository stores its result under. */

@@ -82,9 +82,17 @@ function turnsOf(contexts: readonly Context[]): Context[][] {
 function runOnHosts(task: Task, contexts: readonly Context[]): void {
   const isShared = flagOf(get(task.data, 'run_once')) === true;
   const entered = enter(task.data, contexts, 'vars');
-  for (const context of entered) runModule(task, context, isShared ? contexts : [context]);
-  const byTarget = new Map(entered.map((context) => [context.target, context]));
-  for (const context of contexts) register(task, context, isShared ? entered[0] : byTarget.get(context.target));
+  const runs = entered.map((source) => {
+    const { commands } = source.run.unwrapper.found;
+    const earlier = commands.length;
+    runModule(task, source, isShared ? contexts : [source]);
+    return { source, ran: commands.slice(earlier) };
+  });
+  const byTarget = new Map(runs.map((run) => [run.source.target, run]));
+  for (const context of contexts) {
+    const run = isShared ? runs[0] : byTarget.get(context.target);
+    register(task, context, run?.source, run?.ran);
+  }
 }
 
 function runBlock(block: Data, contexts: readonly Context[]): void {

@@ -8,6 +8,7 @@ import type { Text } from '../../../text/text.js';
 import { get } from '../../../values/data.js';
 import { unknownLines } from '../../commands/streams.js';
 import type { Unwrapper } from '../../unwrapper.js';
+import { commandsBehind } from '../results.js';
 import { scopeOf } from '../scope.js';
 import { findFile, findFolder, findMatches, repositoryFolder } from '../search.js';
 import type { Module, Modules, Step } from './step.js';
@@ -95,7 +96,10 @@ function writeContent(step: Step, destination: Text): void {
   const file = { text: destination, placement, destination: destination.value };
   if (content.type !== 'scalar') unwrapper.write({ ...file, text: printJson(content) });
   else if (written.type !== 'scalar' || written.tag === '!unsafe') unwrapper.write({ ...file, text: content.text });
-  else writeVariants(unwrapper, renderString(written.text, scopeOf(context)), file);
+  else {
+    const history = commandsBehind(written.text, context);
+    writeVariants(unwrapper, renderString(written.text, scopeOf(context)), { ...file, history });
+  }
 }
 
 /** With a slash at its end, a folder's content is copied; without, the folder itself. */
