@@ -5,7 +5,7 @@ import { profiles } from '../../src/tools/kubespray/profiles.js';
 import type { Release } from '../../src/tools/kubespray/releases.js';
 import type { Settings } from '../../src/tools/kubespray/settings.js';
 import { asString } from '../../src/values/data.js';
-import { isKnown, known, type Value } from '../../src/values/value.js';
+import { convert, isKnown, known, type Value } from '../../src/values/value.js';
 
 function isChecked(name: string, settings: Settings): Value<boolean> {
   if (name === 'external_cloud_provider') return settings.is('cloud_provider', 'external');
@@ -19,7 +19,7 @@ export default defineRule({
   level: 'error',
   summary: 'a variable has a value that the release of kubespray refuses',
   details:
-    'kubespray checks its main choices against fixed lists, which change between releases. With no pin, only a value that no fitting release takes is reported. It is a warning where `ignore_assert_errors` turns the check off, and for a release newer than the table.',
+    'kubespray checks its main choices against fixed lists, which change between releases. With no pin, only a value that no fitting release takes is reported. It is a warning where `ignore_assert_errors` turns the check off, for a release newer than the table, and for a variable that is set to nothing, which does not give it its default.',
   symptom: 'The run stops at "Stop if unsupported options selected" or a check like it.',
   remedy: 'Use one of the listed values.',
   errors: [
@@ -36,7 +36,8 @@ export default defineRule({
     const { release } = settings;
     const [newest] = release.releases.slice(-1);
     each(Object.entries(newest?.enums ?? {}), ([name, allowed]) => {
-      const written = asString(settings.data(name));
+      const isBlank = settings.isBlank(name);
+      const written = isBlank ? convert(settings.definition(name), () => '') : asString(settings.data(name));
       const value = need(written);
       // Calico's modes have a rule of their own.
       if (!allowed || /^(calico_|ipip)/.test(name)) return;
@@ -56,8 +57,9 @@ export default defineRule({
       const options = allowed.values.filter(Boolean);
       report({
         at: written,
-        level: release.isPastTable ? 'warning' : allowed.canBeIgnored ? levelUnlessIgnored(settings) : 'error',
-        message: `${release.name} refuses \`${name}: ${value}\`${didYouMean(nearest(value, options)) || `; it takes ${listed(options, 'or')}`}`,
+        level:
+          release.isPastTable || isBlank ? 'warning' : allowed.canBeIgnored ? levelUnlessIgnored(settings) : 'error',
+        message: `${release.name} refuses ${value === '' ? `an empty \`${name}\`` : `\`${name}: ${value}\``}${didYouMean(nearest(value, options)) || `; it takes ${listed(options, 'or')}`}`,
         related: [{ at: release.version, message: 'the release of kubespray' }],
       });
     });

@@ -2,7 +2,9 @@ import { defineRule } from '../../src/engine/rule.js';
 import { didYouMean } from '../../src/text/wording.js';
 import { nameMeantBy } from '../../src/tools/inventory/names.js';
 import { isBetween } from '../../src/tools/kubespray/releases.js';
+import { nameRewordedAs } from '../../src/tools/kubespray/reworded.js';
 import { assignments, knownVariables } from '../../src/tools/kubespray/variables.js';
+import { getText } from '../../src/values/data.js';
 import { isKnown } from '../../src/values/value.js';
 
 /** Shorter names resemble each other by chance. */
@@ -24,12 +26,12 @@ export default defineRule({
   level: 'warning',
   summary: 'no release of kubespray reads this variable, and one with nearly that name exists',
   details:
-    'Ansible accepts any variable, so a slip in a name is ignored. The rule is quiet when the repository uses the name itself, and when the variable that it resembles is set in the same file.',
+    'Ansible accepts any variable, so a slip in a name is ignored, and so is a name in other words, such as `nginx_ingress_enabled`. The rule is quiet when the repository or its copy of kubespray uses the name itself, and when the variable that it resembles is set in the same file.',
   symptom: 'The setting has no effect and the default applies.',
   remedy: 'Correct the name.',
   evidence: ['kubernetes-sigs/kubespray docs/ansible/vars.md@v2.31.0'],
   on: assignments,
-  check({ definition: { name }, settings, isUsedHere }, { report }) {
+  check({ definition: { name, value }, settings, isUsedHere, isUsedInCopy }, { report }) {
     if (
       name.length < MIN_LENGTH ||
       !/[-_]/.test(name.value) ||
@@ -41,11 +43,14 @@ export default defineRule({
       ([, lifetime]) =>
         lifetime && settings.release.releases.slice(-1).some((tag) => isBetween(tag, lifetime.first, lifetime.last)),
     );
-    const meant = nameMeantBy(
-      name.value,
-      read.map(([other]) => other),
-    );
-    if (meant === undefined || swapsShortWord(name.value, meant) || isUsedHere()) return;
+    const names = read.map(([other]) => other);
+    const slip = nameMeantBy(name.value, names);
+    const isSlip = slip !== undefined && !swapsShortWord(name.value, slip);
+    const meant = isSlip ? slip : nameRewordedAs(name.value, names);
+    if (meant === undefined || isUsedHere() || isUsedInCopy()) return;
+    // Such a name may be a note or another tool's, and nothing is lost where both say the same.
+    const saysSame = settings.is(meant, getText(value)?.value ?? '');
+    if (!isSlip && isKnown(saysSame) && saysSame.value) return;
     const other = settings.definition(meant);
     if (isKnown(other) && other.value.name.at.file === name.at.file) return;
     report({ at: name, message: `kubespray has no variable \`${name.value}\`${didYouMean(meant)}` });

@@ -1,13 +1,43 @@
-import { defineRule } from '../../src/engine/rule.js';
+import { defineRule, type RuleContext } from '../../src/engine/rule.js';
+import type { Span } from '../../src/text/span.js';
 import { listed } from '../../src/text/wording.js';
 import { clusterProfiles } from '../../src/tools/kubespray/profiles.js';
-import { supportedKubernetes, type Release } from '../../src/tools/kubespray/releases.js';
-import { isKnown } from '../../src/values/value.js';
-import { extentIn, formatVersion, minorOf, parseVersion, type VersionRange } from '../../src/values/version.js';
+import { allReleases, supportedKubernetes, type Release } from '../../src/tools/kubespray/releases.js';
+import { isKnown, type Value } from '../../src/values/value.js';
+import {
+  compareVersions,
+  extentIn,
+  formatVersion,
+  minorOf,
+  parseVersion,
+  type VersionRange,
+} from '../../src/values/version.js';
 
 function fits(version: VersionRange, run: VersionRange, mayBeNewer: boolean): boolean {
   if (version.max[2] === Infinity) return false;
   return mayBeNewer ? minorOf(version) === minorOf(run) : extentIn(version, run) === 'always';
+}
+
+/** The default branch is at least as new as the last release in the table, and never takes an old version back. */
+function checkDefaultBranch(
+  written: Value<string>,
+  version: VersionRange,
+  clone: Span,
+  { need, report }: RuleContext,
+): void {
+  const [oldest] = allReleases()
+    .slice(-1)
+    .flatMap((tag) => supportedKubernetes(tag) ?? [])
+    .toSorted((a, b) => compareVersions(a.min, b.min));
+  if (!oldest || compareVersions(version.max, oldest.min) >= 0) return;
+  const fitting = allReleases().findLast((tag) => supportedKubernetes(tag)?.some((run) => fits(version, run, false)));
+  report({
+    at: written,
+    level: 'warning',
+    message: `\`kube_version\` ${need(written)} is too old for a new clone of kubespray, which needs 1.${minorOf(oldest)} or later`,
+    related: [{ at: clone, message: 'the default branch is cloned here' }],
+    ...(fitting && { remedy: `Check out a release that has this version, such as v${fitting.version}.` }),
+  });
 }
 
 export default defineRule({
@@ -15,7 +45,7 @@ export default defineRule({
   level: 'error',
   summary: 'the release of kubespray cannot install this kube_version',
   details:
-    'Each release holds checksums for a fixed list of Kubernetes versions, and needs all three numbers. The rule is quiet when the release is not pinned or newer than the table, for a newer patch on a `release-2.N` branch, and when the repository brings its own checksums.',
+    'Each release holds checksums for a fixed list of Kubernetes versions, and needs all three numbers. A copy of kubespray is judged by its own list. Where the repository only clones the default branch, a version that the latest release has dropped is a warning. The rule is quiet when the release is otherwise unknown or newer than the table, for a newer patch on a `release-2.N` branch, and when the repository brings its own checksums.',
   symptom:
     "The download role fails with \"'dict object' has no attribute 'v1.21.8'\", or the first checks stop the run.",
   remedy: 'Use a version from the list, remove `kube_version` to get the default, or move to a release that has it.',
@@ -30,7 +60,8 @@ export default defineRule({
     'https://github.com/kubernetes-sigs/kubespray/issues/10915',
   ],
   on: clusterProfiles,
-  check({ setup, settings }, { need, report }) {
+  check({ setup, settings }, context) {
+    const { need, report } = context;
     const { release } = settings;
     const written = settings.string('kube_version');
     const spelt = need(written);
@@ -41,6 +72,22 @@ export default defineRule({
 
     // No release takes two numbers, so that needs no pin. A branch gains checksums for new patches after its last tag.
     const lacksPatch = version.max[2] === Infinity;
+    if (setup.clonedAt && !lacksPatch) {
+      checkDefaultBranch(written, version, setup.clonedAt, context);
+      return;
+    }
+    // A copy made between two releases has only the versions of its own table.
+    const hasOwnTable =
+      isKnown(release.version) && release.version.source === 'copy' && setup.checksums.includes('kubelet_checksums:');
+    if (hasOwnTable && !lacksPatch && !setup.checksums.includes(`${spelt.replace(/^v/, '')}:`)) {
+      need(release.version);
+      report({
+        at: written,
+        message: `the repository's copy of kubespray has no checksums for \`kube_version\` ${spelt}`,
+        related: [{ at: release.version, message: 'the copy' }],
+      });
+      return;
+    }
     const isBranch = !lacksPatch && need(release.version).max[2] === Infinity;
     const lacks = (tag: Release): boolean =>
       supportedKubernetes(tag)?.every((run) => !fits(version, run, isBranch)) ?? false;

@@ -86,6 +86,31 @@ export const CONFLICTS: readonly Conflict[] = [
   },
   {
     when: (s) => [
+      s.flag('cilium_ipsec_enabled'),
+      s.is('kube_network_plugin', 'cilium'),
+      s.is('cilium_encryption_type', 'wireguard'),
+    ],
+    message: '`cilium_ipsec_enabled` excludes `cilium_encryption_type: wireguard`',
+    first: '2.19',
+  },
+  {
+    when: (s) => [
+      convert(
+        s.number('cilium_hubble_event_buffer_capacity'),
+        (size) => size < 1 || size > 65535 || !Number.isInteger(Math.log2(size + 1)),
+      ),
+      s.is('kube_network_plugin', 'cilium'),
+    ],
+    message: '`cilium_hubble_event_buffer_capacity` must be one less than a power of two, up to 65535',
+    first: '2.26',
+  },
+  {
+    when: (s) => [convert(s.number('cilium_cluster_id'), (id) => id > 255), s.is('kube_network_plugin', 'cilium')],
+    message: '`cilium_cluster_id` may be at most 255',
+    first: '2.19',
+  },
+  {
+    when: (s) => [
       s.flag('dynamic_kubelet_configuration'),
       convert(kubernetesOf(s), (version) => since(version, '1.22') === 'always'),
     ],

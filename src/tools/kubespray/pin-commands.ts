@@ -42,6 +42,14 @@ export function pinOf(command: Command, inCheckout: boolean): Value<VersionRange
   return ref && releaseOfRef(ref);
 }
 
+/** It clones kubespray's own repository, not a fork, and names no branch but the default one. */
+export function clonesDefaultBranch(command: Command): boolean {
+  const line = command.argv.map(({ value }) => value).join(' ');
+  const isClone =
+    programOf(command) === 'git' && /\bclone .*\bkubernetes-(sigs|incubator)\/kubespray(\.git)?\/?($| )/.test(line);
+  return isClone && !/ (-b|--branch)[ =](?!master\b)/.test(line);
+}
+
 function pinOfGit({ argv, at, placement }: Command, inCheckout: boolean): Value<VersionRange> | undefined {
   const verb = argv.findIndex((word) => /^(clone|checkout|switch|reset)$/.test(word.value));
   if (verb === -1) return undefined;

@@ -29,7 +29,7 @@ export function pinsByFolder(model: Model): ReadonlyMap<string, readonly Pin[]> 
     return { folder, version: guessed(version, bound.has(flow) ? NOT_TIED : undefined), strength: STRENGTH.command };
   });
   const informative = fromCommands.filter(({ version, strength }) => isKnown(version) || strength !== STRENGTH.mention);
-  return groupBy([...filePins(model), ...informative], ({ folder }) => folder);
+  return groupBy([...model.of(filePins), ...informative], ({ folder }) => folder);
 }
 
 function settle(pins: readonly Pin[]): SettledPin {

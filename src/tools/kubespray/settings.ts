@@ -37,6 +37,12 @@ export class Settings {
     return guessed(lookup(value.value, ...path), this.#guessAbout(name));
   }
 
+  /** Written as `name:` with no value, which outranks the default all the same. */
+  isBlank(name: string): boolean {
+    const definition = this.definition(name);
+    return isKnown(definition) && isNull(definition.value.value);
+  }
+
   /** Absent if neither the user nor the table has a value. */
   string(name: string): Value<string> {
     const data = this.data(name);

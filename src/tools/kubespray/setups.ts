@@ -1,11 +1,12 @@
 import type { Inventory, InventoryHost, VariableLayer } from '../../artifacts/inventory.js';
 import type { Model } from '../../cluster/model.js';
 import { isInside } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
+import { spanKey, type Span } from '../../text/span.js';
 import { getOrCreate, uniqueBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
 import { isKnown, unknown, type Value } from '../../values/value.js';
 import { compareVersions, minorOf, parseVersion, rangeOf, type VersionRange } from '../../values/version.js';
+import { defaultBranchClone } from './default-branch.js';
 import { documentedVars } from './documented-vars.js';
 import { groupsAddedAtRunTime, isMeantFor } from './groups.js';
 import { leavesVariablesBehind } from './left-behind.js';
@@ -43,6 +44,8 @@ export interface Setup {
   readonly checksums: string;
   /** The repository holds a copy of kubespray. */
   readonly isCopied: boolean;
+  /** Where kubespray is cloned with no release chosen. */
+  readonly clonedAt: Span | undefined;
   /** The hosts that are meant for one of kubespray's groups. */
   readonly nodes: readonly KubesprayNode[];
   /** Those of the first control-plane node, or of its groups where the hosts are not known. */
@@ -165,6 +168,7 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     release,
     checksums,
     isCopied: pin.checksums !== undefined,
+    clonedAt: isKnown(release.version) ? undefined : model.of(defaultBranchClone),
     nodes,
     settings,
     stages,

@@ -48,6 +48,8 @@ export interface Assignment {
   readonly settings: Settings;
   /** Whether the repository's own playbooks, templates or scripts use the variable. */
   readonly isUsedHere: () => boolean;
+  /** Whether the roles of a copy of kubespray do. A copy may be changed, or made between two releases. */
+  readonly isUsedInCopy: () => boolean;
 }
 
 /** Each assignment that wins for some host. */
@@ -59,20 +61,31 @@ export function assignments(model: Model): readonly Assignment[] {
   return uniqueBy(winning, ({ definition }) => definition.name).map((assignment) => ({
     ...assignment,
     isUsedHere: () => model.of(wordsInUse).has(assignment.definition.name.value),
+    isUsedInCopy: () => model.of(wordsInCopies).has(assignment.definition.name.value),
   }));
 }
 
-function wordsInUse({ repository }: Model): ReadonlySet<string> {
-  const copies = repository
+function copyRoots({ repository }: Model): string[] {
+  return repository
     .named('cluster.yml')
     .map((path) => path.slice(0, -'cluster.yml'.length))
     .filter((root) => repository.isFolder(`${root}roles/kubernetes/preinstall`));
-  const upstream = copies.flatMap((root) =>
+}
+
+function wordsInUse(model: Model): ReadonlySet<string> {
+  const upstream = copyRoots(model).flatMap((root) =>
     ['roles', 'contrib', 'tests', 'scripts', 'inventory/sample'].map((folder) => root + folder),
   );
-  const paths = repository.paths.filter(
-    (path) => /\.(ya?ml|j2|sh|bash|py|tf|tpl)$/.test(path) && !upstream.some((folder) => isInside(path, folder)),
-  );
+  return wordsIn(model, (path) => !upstream.some((folder) => isInside(path, folder)));
+}
+
+function wordsInCopies(model: Model): ReadonlySet<string> {
+  const roots = copyRoots(model);
+  return wordsIn(model, (path) => roots.some((root) => isInside(path, `${root}roles`)));
+}
+
+function wordsIn({ repository }: Model, isWanted: (path: string) => boolean): ReadonlySet<string> {
+  const paths = repository.paths.filter((path) => /\.(ya?ml|j2|sh|bash|py|tf|tpl)$/.test(path) && isWanted(path));
   const words = new Set<string>();
   for (const path of paths) {
     const code = (repository.read(path)?.content ?? '').replace(/^[ \t]*(#.*|[\w-]+:)/gm, '');
