@@ -13,6 +13,7 @@ export { default as joinTokenMismatch } from './join-token-mismatch.js';
 export { default as joinWithoutCerts } from './join-without-certs.js';
 export { default as joinWithoutEndpoint } from './join-without-endpoint.js';
 export { default as oldImageRegistry } from './old-image-registry.js';
+export { default as oldMasterTaint } from './old-master-taint.js';
 export { default as pathNotMounted } from './path-not-mounted.js';
 export { default as unknownField } from './unknown-field.js';
 export { default as unknownFlag } from './unknown-flag.js';

@@ -4,6 +4,7 @@ export { default as clusterDomainMismatch } from './cluster-domain-mismatch.js';
 export { default as cniCidrMismatch } from './cni-cidr-mismatch.js';
 export { default as cniNeedsPodCidr } from './cni-needs-pod-cidr.js';
 export { default as ipFamilyMismatch } from './ip-family-mismatch.js';
+export { default as noServiceProxy } from './no-service-proxy.js';
 export { default as nodeInClusterCidr } from './node-in-cluster-cidr.js';
 export { default as podCidrTooSmall } from './pod-cidr-too-small.js';
 export { default as retiredManifest } from './retired-manifest.js';

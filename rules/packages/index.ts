@@ -1,2 +1,3 @@
+export { default as invalidRepoUrl } from './invalid-repo-url.js';
 export { default as repoMismatch } from './repo-mismatch.js';
 export { default as retiredRepo } from './retired-repo.js';

@@ -30,6 +30,7 @@ export default defineRule({
     restsOn(guess);
     const [runtime, kubelet] = [need(cgroupDriver), need(kubeletCgroupDriver)];
     if (runtime === kubelet || config?.disabledCri || !/^(systemd|cgroupfs)$/.test(kubelet)) return;
+    if (config?.criRefusals.some(({ kind }) => kind === 'systemd_cgroup')) return;
     const kubernetes = rangeOf(release);
     const reportsItsDriver = config?.needsVersion2 === true || since(rangeOf(version), '2.0') === 'always';
     const isAdopted = name === 'containerd' && reportsItsDriver && since(kubernetes, '1.31') !== 'never';

@@ -64,6 +64,8 @@ export interface ContainerContext {
 export interface Spelling {
   readonly text: Text;
   readonly cut: Cut | undefined;
+  /** An unquoted `<` or `&` in the middle of a value. */
+  readonly operator?: Text | undefined;
   /** Non-breaking spaces, and typographic quotes and dashes. */
   readonly pasted: readonly Text[];
 }

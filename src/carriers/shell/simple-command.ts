@@ -1,6 +1,6 @@
 import type { Spelling, Variable } from '../../artifacts/command.js';
 import type { Syntax } from '../../syntax/shell/index.js';
-import { findCut, findPastedCharacters, PASTED_SEPARATOR } from '../../syntax/shell/slips.js';
+import { findCut, findGluedOperator, findPastedCharacters, PASTED_SEPARATOR } from '../../syntax/shell/slips.js';
 import type { Text } from '../../text/text.js';
 import { looksLikeHostChoice } from '../../values/guard.js';
 import { capture, print, unknownOutput } from '../commands/streams.js';
@@ -48,7 +48,11 @@ export function runSimpleCommand(shell: Shell, node: Syntax.Command, strays: Var
     return /\$\(|`/.test(written.value) ? actionAt(shell, written) : true;
   }
   const prefixes = withPrefixes(shell, assignments);
-  const status = withRedirects(shell, node.redirects, () => dispatch(shell, spelling, argv, prefixes, strays));
+  // Read as meant, the command still gets what is piped into it.
+  const redirects = node.redirects.filter(
+    ({ pos }) => spelling.operator?.value !== '<' || !words.some(({ end }) => end === pos),
+  );
+  const status = withRedirects(shell, redirects, () => dispatch(shell, spelling, argv, prefixes, strays));
   strays.push(...prefixes, ...assignedThroughWrapper(argv));
   return status;
 }
@@ -72,16 +76,17 @@ function readWords(
   const text = shell.textOf(node);
   const { cut, keeps } = findCut(shell.source, words, node.end) ?? {};
   const pasted = findPastedCharacters(text);
-  const expanded = expandWords(shell, words.slice(0, keeps));
+  const glued = findGluedOperator(shell.source, words.slice(0, keeps));
+  const expanded = expandWords(shell, words.slice(0, glued?.keeps ?? keeps));
   const garbled = pasted.length === 0 ? -1 : expanded.findIndex(({ value }) => PASTED_SEPARATOR.test(value));
-  const rest = expanded[garbled] ?? cut?.lost;
+  const rest = expanded[garbled] ?? glued?.sign ?? cut?.lost;
   const argv = rest
     ? [
         ...expanded.slice(0, garbled === -1 ? undefined : garbled),
         shell.unknown(rest.rewritten('...'), 'misread by the shell', false),
       ]
     : expanded;
-  return { argv, spelling: { text, cut, pasted } };
+  return { argv, spelling: { text, cut, operator: glued?.sign, pasted } };
 }
 
 /** After `sudo` or `env`, `K=V` is a word like any other. */

@@ -34,6 +34,24 @@ export function findCut(
   return fault && lost && { cut: { by: 'comment', fault, hasComment: true, lost }, keeps: words.length };
 }
 
+/** A `<` or `&` in the middle of a value, which the shell takes for its own. */
+export interface GluedOperator {
+  readonly sign: Text;
+  /** How many of the command's words come before the one that it cuts. */
+  readonly keeps: number;
+}
+
+/** `available<500Mi` and `?a=1&b=2`. Nobody means those as a redirection or a background job. */
+export function findGluedOperator(source: Text, words: readonly Syntax.Word[]): GluedOperator | undefined {
+  const keeps = words.findIndex(({ text, end }, index) => {
+    if (index === 0 || !/[<&]/.test(source.value.charAt(end))) return false;
+    const rest = source.value.slice(end, end + 100);
+    return /^<\d/.test(rest) ? /\.[a-z]+$/i.test(text) : /^&\w+=/.test(rest) && /\?\w+=/.test(text);
+  });
+  const end = words[keeps]?.end;
+  return end === undefined ? undefined : { sign: source.slice(end, end + 1), keeps };
+}
+
 /** The spaces and quotes of a word processor, which a shell takes for letters. */
 export const PASTED_SEPARATOR = /[\u00a0\u202f\u2018\u2019\u201c\u201d]/;
 

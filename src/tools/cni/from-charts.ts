@@ -9,6 +9,17 @@ import { parseVersion } from '../../values/version.js';
 import { calicoOperator, ciliumSettings } from './from-manifests.js';
 import { defaultPool, poolOf, type Plugin } from './plugin.js';
 
+/** Each of these can give Cilium the API server's own address. */
+const CILIUM_API_SETTINGS = [
+  'k8sServiceHost',
+  'k8sServiceHostRef',
+  'k8s',
+  'global',
+  'extraEnv',
+  'extraConfig',
+  'kubeConfigPath',
+];
+
 export function pluginsFromCharts({ artifacts }: Model): Plugin[] {
   return [...artifacts.charts.flatMap(fromRelease), ...artifacts.commands.flatMap(fromCiliumCli)];
 }
@@ -26,7 +37,8 @@ function fromRelease({ chart, values, version: tag, at, placement }: ChartReleas
   const pools = ['clusterPoolIPv4PodCIDRList', 'clusterPoolIPv4PodCIDR']
     .flatMap((key) => lookupStrings(values, 'ipam', 'operator', key))
     .map((pool) => convert(pool, parseCidr));
-  return [{ ...common, ...ciliumSettings(lookupString(values, 'ipam', 'mode'), pools) }];
+  const needsServiceProxy = CILIUM_API_SETTINGS.every((key) => lookup(values, key).state === 'absent');
+  return [{ ...common, needsServiceProxy, ...ciliumSettings(lookupString(values, 'ipam', 'mode'), pools) }];
 }
 
 function fromCiliumCli(command: Command): Plugin[] {

@@ -112,6 +112,7 @@ function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[
       at: url.at,
       placement,
       isStock,
+      needsServiceProxy: isStock && name === 'flannel',
       pools: isStock ? stockPools : [unknown('the downloaded manifest may be edited')],
       usesNodeBlocks: known(name === 'flannel'),
       version: tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned'),

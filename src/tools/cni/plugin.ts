@@ -14,6 +14,8 @@ export interface Plugin extends Placed {
   /** Whether it needs the block that the controller manager gives each node. */
   readonly usesNodeBlocks: Value<boolean>;
   readonly version: Value<VersionRange>;
+  /** It is proved to reach the API server through the `kubernetes` Service alone. */
+  readonly needsServiceProxy?: boolean;
   /** It is upstream's own manifest, applied from its URL as it is. */
   readonly isStock: boolean;
 }

@@ -12,7 +12,11 @@ export interface PackageSource extends Placed {
   readonly layout: 'legacy' | 'per-minor' | 'unknown';
   readonly url: Text;
   readonly minor: Value<VersionRange>;
+  /** The folder of a `per-minor` URL that names the minor. */
+  readonly folder?: Value<string>;
 }
+
+export const MINOR_FOLDER = /^v\d+\.\d+$/;
 
 const SOURCE_FILE = /\/sources\.list(\.d\/|$)|\/(yum\.)?repos\.d\/|\.(list|sources|repo)$/;
 const ADDS_SOURCE = /^(add-apt-repository|apt-add-repository|yum-config-manager|dnf|zypper)$/;
@@ -41,7 +45,11 @@ function sourcesIn(text: Text, placement: Placed['placement']): PackageSource[] 
     if (!url || url.value.endsWith('.key')) return [];
     const place = { at: url.at, placement, url };
     const minor = url.match(/\/core(?::|%3A)?\/stable(?::|%3A)?\/([^/]+)\//)?.groups[1];
-    if (minor) return [{ ...place, layout: 'per-minor', minor: convert(valueOf(minor), parseVersion) }];
+    if (minor) {
+      const folder = valueOf(minor);
+      const named = convert(folder, (name) => (MINOR_FOLDER.test(name) ? parseVersion(name) : undefined));
+      return [{ ...place, layout: 'per-minor', minor: named, folder }];
+    }
     const isLegacy =
       /\bkubernetes-(xenial|el7-)/.test(line.value) || (hasLegacySuite && line.value.startsWith('URIs:'));
     return isLegacy ? [{ ...place, layout: 'legacy', minor: unknown('the source holds every minor') }] : [];

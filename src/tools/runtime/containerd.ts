@@ -8,12 +8,14 @@ import { parseToml, type TomlSetting } from '../../syntax/toml.js';
 import type { Text } from '../../text/text.js';
 import { getText, getTexts } from '../../values/data.js';
 import { guessed, known, unknown, type Value } from '../../values/value.js';
+import { criRefusalBy, criRefusalsIn, type CriRefusal } from './cri-refusals.js';
 
 /** A containerd config.toml as it ends up on a node. */
 export interface ContainerdConfig extends Placed {
   readonly cgroupDriver: Value<string>;
   /** The item of `disabled_plugins` that switches the CRI off. */
   readonly disabledCri: Text | undefined;
+  readonly criRefusals: readonly CriRefusal[];
   /** Its format exists only from containerd 2. */
   readonly needsVersion2: boolean;
   /** Why it only probably ends up on a node. */
@@ -50,7 +52,7 @@ function printsDefaults(command: Command): boolean {
 function mayChange(command: Command, file: FileArtifact): boolean {
   if (/^(cat|tee|cp|install|grep|test|\[|echo|printf|containerd|mkdir|chmod|chown|ls)$/.test(programOf(command)))
     return false;
-  if (editsOtherSettings(command)) return false;
+  if (editsOtherSettings(command) || (criRefusalBy(command) && file.history?.includes(command))) return false;
   return command.placement.flow !== file.placement.flow || file.text.hasHoles;
 }
 
@@ -67,16 +69,20 @@ function editsOtherSettings(command: Command): boolean {
 function generated(file: FileArtifact): ContainerdConfig | undefined {
   const generator = file.history?.find(printsDefaults);
   const isUnedited = file.history?.every(
-    (step) => step === generator || editsOtherSettings(step) || /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
+    (step) =>
+      step === generator ||
+      editsOtherSettings(step) ||
+      criRefusalBy(step) !== undefined ||
+      /^(tee|cat|cp|mv|install)$/.test(programOf(step)),
   );
   // A drop-in file, or an editor that we do not follow, still names the setting.
   const isSetElsewhere = generator && /^[^#\n]*SystemdCgroup/m.test(generator.at.file.content);
   if (!generator || !isUnedited || isSetElsewhere || file.text.value.trim().length > 1) return undefined;
-  const cgroupDriver = known('cgroupfs', { at: generator.at, source: 'containerd config default' });
   return {
     at: generator.at,
     placement: file.placement,
-    cgroupDriver,
+    cgroupDriver: known('cgroupfs', { at: generator.at, source: 'containerd config default' }),
+    criRefusals: file.history?.flatMap((step) => criRefusalBy(step) ?? []) ?? [],
     disabledCri: undefined,
     needsVersion2: false,
     guess: undefined,
@@ -98,6 +104,7 @@ function written({ journal }: Model, file: FileArtifact): ContainerdConfig | und
     disabledCri: getTexts(named('disabled_plugins')?.value).find(({ value }) =>
       /^(cri|io\.containerd\.grpc\.v1\.cri)$/.test(value),
     ),
+    criRefusals: hasImports ? [] : criRefusalsIn(settings),
     needsVersion2: Number(getText(named('version')?.value)?.value) >= 3,
     guess,
   };

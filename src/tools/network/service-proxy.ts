@@ -1,0 +1,47 @@
+import type { Placed } from '../../cluster/cluster.js';
+import type { Model } from '../../cluster/model.js';
+import { isImplied } from '../../values/guard.js';
+import { isKnown, type Known } from '../../values/value.js';
+import { clusterOf } from '../clusters.js';
+import { pluginsByCluster, type AttachedPlugin } from '../cni/index.js';
+import { k3sRuns } from '../k3s/run.js';
+import { listSetting, runs } from '../kubeadm/runs.js';
+
+/** An install that leaves kube-proxy out, with the network plugins that it is surely followed by. */
+export interface ProxylessInstall {
+  readonly switchedOff: Known<unknown>;
+  readonly plugins: readonly AttachedPlugin[];
+}
+
+const ADDS_PROXY = /phase addon|kube-router|\b(apply|create|install)\b.{0,200}\bkube-proxy/;
+
+function switches(model: Model): { run: Placed; switchedOff: Known<unknown> }[] {
+  const ofKubeadm = model.of(runs).flatMap((run) =>
+    listSetting(run, 'skippedPhases')
+      .filter(isKnown)
+      .filter(({ value }) => run.action === 'init' && value === 'addon/kube-proxy')
+      .map((switchedOff) => ({ run, switchedOff })),
+  );
+  const ofK3s = model.of(k3sRuns).flatMap((run) => {
+    const switchedOff = run.settings.bool('disable-kube-proxy');
+    return run.role === 'server' && isKnown(switchedOff) && switchedOff.value ? [{ run, switchedOff }] : [];
+  });
+  return [...ofKubeadm, ...ofK3s];
+}
+
+/** A plugin in another flow may be the second stage of a bootstrap, and under a condition, another variant. */
+export function proxylessInstalls(model: Model): ProxylessInstall[] {
+  return switches(model).flatMap(({ run, switchedOff }) => {
+    const cluster = clusterOf(model, run)?.cluster;
+    const { flow, guards } = run.placement;
+    const addsProxy = model.artifacts.commands.some(
+      ({ argv, placement }) => placement.flow === flow && ADDS_PROXY.test(argv.map(({ value }) => value).join(' ')),
+    );
+    if (!cluster || addsProxy) return [];
+    const plugins = (model.of(pluginsByCluster).get(cluster) ?? []).filter(
+      ({ placement }) =>
+        placement.flow === flow && isImplied(placement.guards, guards) && isImplied(guards, placement.guards),
+    );
+    return [{ switchedOff, plugins }];
+  });
+}
