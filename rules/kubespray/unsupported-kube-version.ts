@@ -67,6 +67,8 @@ export default defineRule({
     const spelt = need(written);
     const version = parseVersion(spelt);
     if (!version || release.isPastTable || setup.checksums.includes(`${spelt}:`)) return;
+    // From 2.31 a check looks in the table whatever checksum is given.
+    if (isKnown(settings.definition('kubelet_binary_checksum')) && !need(release.isBetween('2.31'))) return;
     const own = settings.definition('kubelet_checksums');
     if (isKnown(own) && (own.value.scope.kind === 'run' || !need(release.isBetween('2.28')))) return;
 

@@ -162,7 +162,8 @@ function readSetup(model: Model, { inventory, runs, excerpts }: Target): Setup {
     runs.length === 0 &&
     model.artifacts.inventories.some((other) => other !== inventory && other.folder === inventory.folder);
   const settings = settingsOf(leader, release, latest);
-  const checksums = (pin.checksums ?? '') + model.of(addedChecksums);
+  // A version that was added by hand may be a quoted key.
+  const checksums = ((pin.checksums ?? '') + model.of(addedChecksums)).replace(/["']:/g, ':');
   return {
     inventory,
     release,
