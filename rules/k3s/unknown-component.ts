@@ -29,7 +29,7 @@ export default defineRule({
   level: 'warning',
   summary: 'an item of disable names no packaged component',
   details:
-    '`disable` takes the names of manifests and ignores those that it does not find. Network policy, kube-proxy, flannel and the Helm and cloud controllers have flags of their own. Only such near misses are reported, since any other name may be a manifest of your own.',
+    '`disable` takes the names of manifests and ignores those that it does not find. Network policy, kube-proxy, flannel and the Helm and cloud controllers have flags of their own. Only such near misses are reported, since any other name may be a manifest of your own. `flannel` beside `flannel-backend=none` is only advice.',
   symptom: 'The component still runs.',
   remedy: 'Use coredns, servicelb, traefik, local-storage, metrics-server or runtimes, or the flag for that component.',
   evidence: ['k3s-io/k3s pkg/cli/server/server.go', 'https://github.com/k3s-io/k3s/issues/12745'],

@@ -7,7 +7,17 @@ import { listOf } from '../../values/data-tree.js';
 import { literal, stepsFor, textOf } from '../evaluated.js';
 import { FUNCTIONS } from './functions.js';
 import { operate } from './operators.js';
-import { fragmentsOf, identityOf, membersOf, numberOf, rendered, truthOf, unknownValue } from './value.js';
+import {
+  fragmentsOf,
+  identityOf,
+  membersOf,
+  numberOf,
+  rendered,
+  sketchOf,
+  truthOf,
+  unknownValue,
+  type Sketched,
+} from './value.js';
 
 /** What gives the names of an expression their meaning. */
 export interface Context {
@@ -86,6 +96,8 @@ function evaluateReference(reference: Expression, scope: Scope): Data {
 function member(target: Data, key: Data, source: Text): Data {
   if (target.type === 'list') return target.items[target.open ? -1 : (numberOf(key) ?? -1)] ?? unknownValue(source);
   if (target.type === 'mapping') return entryOf(target, literal(key) ?? '')?.value ?? unknownValue(source);
+  const { typical } = sketchOf(target);
+  if (typical && literal(key) === undefined) return typical;
   const [ours, theirs] = [identityOf(target), identityOf(key)];
   const symbol = isHole(target) && ours !== undefined && theirs !== undefined ? `${ours}.${theirs}` : undefined;
   return unknownValue(source, symbol, target.text.holes[0]?.reason);
@@ -103,6 +115,11 @@ function evaluateConditional({ test, yes, no, source }: Of<'conditional'>, scope
   const truth = truthOf(evaluate(test, scope));
   if (truth !== undefined) return evaluate(truth ? yes : no, scope);
   const arms = [evaluate(yes, scope), evaluate(no, scope)];
+  const lists = arms.flatMap((arm) => (arm.type === 'list' ? [arm.items] : []));
+  if (lists.length === arms.length) {
+    const sketch: Sketched = { ...unknownValue(source), choice: { condition: test.source.value, arms: lists } };
+    return sketch;
+  }
   if (arms.some((arm) => arm.type !== 'scalar' || arm.plain) || arms.every(isHole)) return undefined;
   return rendered([{ at: source.at, condition: test.source.value, arms: arms.map(fragmentsOf) }], source.at);
 }
@@ -115,9 +132,18 @@ function roundsOf({ names, collection }: Loop, scope: Scope): Scope[] | undefine
   });
 }
 
-function evaluateComprehension(loop: Loop & Comprehension, { at }: Text, scope: Scope): Data | undefined {
+function evaluateComprehension(loop: Loop & Comprehension, source: Text, scope: Scope): Data | undefined {
+  const { at } = source;
   const { key, value, filter } = loop;
   const rounds = roundsOf(loop, scope);
+  if (!rounds && key && value.kind === 'object') {
+    const bound = loop.names.map(
+      (name) => [name, unknownValue(source.rewritten(name), undefined, 'differs by instance')] as const,
+    );
+    const typical = evaluate(value, { ...scope, bindings: new Map([...scope.bindings, ...bound]) });
+    const sketch: Sketched = { ...unknownValue(source), typical };
+    return sketch;
+  }
   const truths = rounds?.map((round) => (filter ? truthOf(evaluate(filter, round)) : true));
   if (!rounds || truths?.includes(undefined)) return undefined;
   const kept = rounds.filter((_, index) => truths?.[index]);

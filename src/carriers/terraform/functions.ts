@@ -8,7 +8,7 @@ import { entryOf, getEntries, isHole, isNull, itemsOrSelf, scalar, type Data } f
 import { listOf } from '../../values/data-tree.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 import { toJson, toYaml } from './encode.js';
-import { fragmentsOf, identityOf, membersOf, numberOf, rendered } from './value.js';
+import { fragmentsOf, identityOf, membersOf, numberOf, rendered, sketchOf } from './value.js';
 
 /** Undefined where the arguments do not decide the result. */
 type Builtin = (args: readonly Data[], source: Text) => Data | undefined;
@@ -69,12 +69,19 @@ const merge: Builtin = (maps, { at }) => {
   };
 };
 
+function joinItems(items: readonly Data[], separator: Text): Fragment[] {
+  return items.flatMap((item, index): readonly Fragment[] => {
+    // An empty arm leaves a separator over, which only between words does no harm.
+    const choice = separator.value === ' ' ? sketchOf(item).choice : undefined;
+    const arms = choice?.arms.map((arm) => arm.flatMap((inner) => [separator, ...fragmentsOf(inner)]).slice(1)) ?? [];
+    const fragments = choice ? [{ at: item.at, condition: choice.condition, arms }] : fragmentsOf(item);
+    return index === 0 ? fragments : [separator, ...fragments];
+  });
+}
+
 const join: Builtin = ([separator, list], { at }) => {
-  if (!separator || list?.type !== 'list') return undefined;
-  const parts = list.items.flatMap((item, index): readonly Fragment[] =>
-    index === 0 ? fragmentsOf(item) : [textOf(separator), ...fragmentsOf(item)],
-  );
-  return rendered(parts, at);
+  const items = list?.type === 'list' ? list.items : list && sketchOf(list).choice && [list];
+  return separator && items && rendered(joinItems(items, textOf(separator)), at);
 };
 
 /** Changes the text in each arm of the conditionals too, so that they stay open. */

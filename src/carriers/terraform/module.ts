@@ -10,7 +10,16 @@ import { VariableChain } from '../variable-chain.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
 import { instancesOf } from './instances.js';
 import type { Project } from './project.js';
-import { identityOf, isRendered, rendered, truthOf, unknownValue, type Rendered } from './value.js';
+import {
+  identityOf,
+  isRendered,
+  rendered,
+  sketchOf,
+  truthOf,
+  unknownValue,
+  type Rendered,
+  type Sketch,
+} from './value.js';
 
 type Resolved = ReturnType<Context['resolve']>;
 
@@ -25,6 +34,7 @@ export class Module implements Context {
   readonly #locals = new Map<string, Attribute>();
   readonly #chain: VariableChain;
   readonly #values = new Map<string, Data | undefined>();
+  readonly #sketches = new Map<string, Sketch>();
   readonly #children = new Map<Block, Module | undefined>();
 
   constructor(
@@ -53,7 +63,9 @@ export class Module implements Context {
       if (value) return { value, length };
       // Only its kind and name are sure to be plain steps; what follows is looked up in the hole.
       const head = root === 'data' ? 3 : 2;
-      return { value: unknownValue(source, `${this.id}:${steps.slice(0, head).join('.')}`, reason), length: head };
+      const address = steps.slice(0, head).join('.');
+      const named = unknownValue(source, `${this.id}:${address}`, reason);
+      return { value: { ...named, ...this.#sketches.get(address) }, length: head };
     };
     if (root === 'var') return read(2, () => this.#variable(name), 'a variable without a value');
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
@@ -106,6 +118,7 @@ export class Module implements Context {
         const value = this.#chain.follow(address, source.at, compute);
         const isNameless = value && isHole(value) && !isRendered(value) && identityOf(value) === undefined;
         const isEncoded = value?.type === 'scalar' && value.text.holes[0]?.base64Of !== undefined;
+        if (isNameless) this.#sketches.set(address, sketchOf(value));
         this.#values.set(address, isNameless && !isEncoded ? undefined : value);
       });
     }

@@ -18,6 +18,21 @@ export interface Rendered extends Scalar {
   readonly url?: Text | undefined;
 }
 
+/** What is known of an unknown collection. */
+export interface Sketch {
+  /** It is one of these lists, by a condition. */
+  readonly choice?: { readonly condition: string; readonly arms: readonly (readonly Data[])[] } | undefined;
+  /** It is a map whose members all look like this. */
+  readonly typical?: Data | undefined;
+}
+
+export type Sketched = Scalar & Sketch;
+
+export function sketchOf(data: Data): Sketch {
+  const { choice, typical } = data as Sketch;
+  return { choice, typical };
+}
+
 export function rendered(fragments: readonly Fragment[], at: Span, path?: string): Rendered {
   return { ...scalar(withoutChoices(fragments, at)), fragments, path };
 }

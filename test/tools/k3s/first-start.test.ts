@@ -38,10 +38,10 @@ test('the variables of a group without hosts make no cluster', () => {
     'hosts.ini': '[k3s_master]\na\n',
     'group_vars/k3s_master.yml': 'k3s_server:\n  secrets-encryption: true\n',
     'group_vars/worker.yml': 'k3s_agent:\n  node-name: b\n  node-ip: 10.0.0.2\n',
+    'apps/plan.yaml':
+      'apiVersion: upgrade.cattle.io/v1\nkind: Plan\nspec: { version: v1.30.2+k3s1, upgrade: { image: rancher/k3s-upgrade } }\n',
   };
-  expect(clustersOf(files).filter(({ nodes }) => nodes.some(({ placement }) => !placement.flow.isolated))).toHaveLength(
-    1,
-  );
+  expect(clustersOf(files).filter(({ placement }) => !placement.flow.isolated)).toHaveLength(1);
 });
 
 test.each([
@@ -52,6 +52,11 @@ test.each([
   ['a.md', '```ini\n[Service]\nExecStart=/usr/bin/k3s server --tls-sans a\n```\n'],
 ])('a part of a unit in %s is read', (path, content) => {
   expect(reported('k3s/unknown-flag', { [path]: content })).toHaveLength(1);
+});
+
+test('an installer that is saved under a usual name is told by its variables', () => {
+  const files = script('INSTALL_K3S_EXEC="server --tls-sans a" /usr/bin/k3s_installer.sh');
+  expect(reported('k3s/unknown-flag', files)).toHaveLength(1);
 });
 
 test('disabling flannel is only advice where it is off anyway', () => {

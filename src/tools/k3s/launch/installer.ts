@@ -16,6 +16,7 @@ export const INSTALLER_VARIABLES = [
 const JOIN_VARIABLES = ['K3S_URL', 'K3S_TOKEN'];
 const INSTALLER_URL = /(^|\/\/)get\.k3s\.io\b|\/(k3s-io|rancher)\/k3s\/.*install\.sh|\/k3s-install\.sh$/;
 const MIRRORED_URL = /\/\/get[-.]k3s\.|\/k3s[-_/]install(er)?(\.sh)?$/;
+const SAVED_NAME = /^(k3s[-_]install(er)?|install[-_]k3s|get[-_.]k3s)(\.sh)?$/;
 const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 /** The installer puts a backslash before these. Double quotes take it away again from `$`, `\` and a backtick. */
@@ -25,10 +26,10 @@ export function isInstaller(command: Command): boolean {
   if (command.remote && INSTALLER_URL.test(command.remote.url.value)) return true;
   // A copy that is kept beside the air-gap images, or one from a mirror, is told by what it is given.
   const program = programOf(command);
-  if (/^(k3s[-_]install|install[-_]k3s|get[-_.]k3s)(\.sh)?$/.test(program) && asRole(command.argv[1])) return true;
+  if (SAVED_NAME.test(program) && asRole(command.argv[1])) return true;
   const isScript = command.remote
     ? command.remote.url.hasHoles || MIRRORED_URL.test(command.remote.url.value)
-    : /^(k3s[-_])?install([-_]k3s)?\.sh$/.test(program);
+    : program === 'install.sh' || SAVED_NAME.test(program);
   return isScript && INSTALLER_VARIABLES.some((name) => command.env.variables.has(name));
 }
 

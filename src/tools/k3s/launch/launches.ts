@@ -1,4 +1,5 @@
 import type { Command } from '../../../artifacts/command.js';
+import type { FileArtifact } from '../../../artifacts/file.js';
 import type { Model } from '../../../cluster/model.js';
 import { folderOf, isInside, joinPath } from '../../../text/paths.js';
 import { layoutLaunches } from './ansible-layouts.js';
@@ -23,13 +24,13 @@ function ansibleLaunches(model: Model): Launch[] {
   const read = new Set(fromInventories.flatMap(({ configs = [] }) => configs.map(({ at }) => at.file)));
   const homes =
     fromInventories.length === 0 ? [] : inventories.map(({ path }) => joinPath(folderOf(path), 'group_vars'));
-  const fromFiles = entries.flatMap(fileMapLaunches).filter(({ at }) => !read.has(at.file));
   // The variables of a group without hosts make no node, and are judged alone.
-  const placed = fromFiles.map((launch) => {
-    if (!homes.some((home) => isInside(launch.at.file.path, home))) return launch;
-    return { ...launch, placement: { ...launch.placement, flow: { ...launch.placement.flow, isolated: true } } };
-  });
-  return [...fromInventories, ...placed];
+  const placed = (file: FileArtifact): FileArtifact =>
+    homes.some((home) => isInside(file.path ?? '', home))
+      ? { ...file, placement: { ...file.placement, flow: { ...file.placement.flow, isolated: true } } }
+      : file;
+  const fromFiles = entries.map(placed).flatMap(fileMapLaunches);
+  return [...fromInventories, ...fromFiles.filter(({ at }) => !read.has(at.file))];
 }
 
 /** The unit that such an installer call leaves is replaced before it runs, so it says nothing of the node. */
