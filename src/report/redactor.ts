@@ -31,10 +31,12 @@ export class Redactor {
       [...journal.recognised].flatMap((path) => repository.read(path) ?? []),
     );
     const suspected = files.flatMap(({ content }) => secretsInCode(content).map((range) => content.slice(...range)));
+    // A password such as `vagrant` also names folders and hosts, where a mask would hide the place and give it away.
+    const names = new Set(files.flatMap(({ path }) => path.match(/[a-z]+/g) ?? []));
     const values = [
       ...new Set([...parts.map(({ value }) => value), ...suspected.filter((value) => LOOKS_RANDOM.test(value))]),
     ]
-      .filter(({ length }) => length >= MIN_SEARCHED_LENGTH)
+      .filter((value) => value.length >= MIN_SEARCHED_LENGTH && !names.has(value))
       .map((value) => value.slice(0, MAX_SEARCHED_LENGTH))
       .sort((a, b) => b.length - a.length);
     this.#values = values.length > 0 ? new RegExp(values.map(escapeRegExp).join('|'), 'g') : undefined;

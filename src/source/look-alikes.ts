@@ -91,6 +91,7 @@ export class LookAlikes {
   #inForeignFolder(path: string, scope: string): LookAlike | undefined {
     for (const folder of foldersBelow(scope, path)) {
       const name = baseName(folder);
+      if (this.#repository.has(joinPath(folder, 'pyvenv.cfg'))) return { path: folder, reason: 'installed packages' };
       const isChartTest = name === 'ci' && this.#repository.has(joinPath(folderOf(folder), 'Chart.yaml'));
       const reason = isChartTest ? "a chart's test values" : FOREIGN_FOLDERS.find(([names]) => names.test(name))?.[1];
       if (reason !== undefined) return { path: folder, reason };

@@ -25,3 +25,9 @@ test.each([
   expect(output).toContain('exec');
   expect(output.split('\n').filter((line) => SECRET.test(line))).toEqual([]);
 });
+
+test('a secret that is also the name of a folder is masked where it is written, and not in paths', () => {
+  const folder = folderWith({ 'vagrant/up.sh': 'k3s server --token vagrant --tls-sna k3s.lab.test\n' });
+  expect(preflint(folder, ['inspect']).stdout).toContain('vagrant/up.sh');
+  expect(preflint(folder).stdout).toContain('--token *** --tls-sna');
+});

@@ -10,6 +10,8 @@ const CASES = {
     'CHANGELOG.md',
     'roles/plane/tests/test.yml',
     'logo.png',
+    'tools/pyvenv.cfg',
+    'tools/bin/activate',
     'spray/cluster.yml',
     'spray/inventory/sample/inventory.ini',
   ],
