@@ -1,3 +1,4 @@
+export { default as configApiVersion } from './config-api-version.js';
 export { default as invalidFlagValue } from './invalid-flag-value.js';
 export { default as invalidProxyConfig } from './invalid-proxy-config.js';
 export { default as masterOverridesKubeconfig } from './master-overrides-kubeconfig.js';

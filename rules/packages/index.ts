@@ -1,3 +1,4 @@
+export { default as frozenDownload } from './frozen-download.js';
 export { default as invalidRepoUrl } from './invalid-repo-url.js';
 export { default as repoMismatch } from './repo-mismatch.js';
 export { default as retiredRepo } from './retired-repo.js';

@@ -39,6 +39,8 @@ export default defineRule({
       fail(`${install.name} is pinned to ${pin}, but the source holds only ${listed(minors.map(formatVersion))}`);
     } else if (since(version, '1.24') === 'never') {
       fail(`${install.name} ${pin} is older than 1.24, the first minor of these repositories`, 'warning');
+    } else if (pin.startsWith('v')) {
+      fail(`${install.name} ${pin} starts with a \`v\`, which no package's version has`);
     } else if (install.through === 'apt' && pin.endsWith('-00')) {
       fail(`${install.name} ${pin} has a revision of the retired repository; this one has \`${pin.slice(0, -2)}1.1\``);
     } else if (install.through === 'apt' && /^\d+\.\d+(\.\d+)?$/.test(pin)) {

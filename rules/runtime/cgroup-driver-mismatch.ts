@@ -1,6 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { runtimes } from '../../src/tools/runtime/index.js';
-import { describeOrigin } from '../../src/values/value.js';
+import { describeOrigin, isKnown } from '../../src/values/value.js';
 import { rangeOf, since } from '../../src/values/version.js';
 
 export default defineRule({
@@ -8,7 +8,7 @@ export default defineRule({
   level: 'warning',
   summary: 'the kubelet and the container runtime use different cgroup drivers',
   details:
-    "kubeadm gives the kubelet the `systemd` driver from 1.22, while containerd uses `cgroupfs` unless `SystemdCgroup` is true, also in the output of `containerd config default`. With Docker up to Kubernetes 1.23 the kubelet refuses to start, which is an error. From Kubernetes 1.31 the kubelet adopts the driver that containerd 2 reports, so that pair gets advice only. The rule is quiet if a later step edits the file, if it has `imports`, or if the runtime's config is not in the repository.",
+    "kubeadm gives the kubelet the `systemd` driver from 1.22, while containerd uses `cgroupfs` unless `SystemdCgroup` is true, also in the output of `containerd config default` and after its config.toml is removed. With Docker up to Kubernetes 1.23 the kubelet refuses to start, which is an error. From Kubernetes 1.31 the kubelet adopts the driver that containerd 2 reports, so that pair gets advice only. The rule is quiet if a later step edits the file, if it has `imports`, or if the runtime's config is not in the repository.",
   symptom:
     'Control-plane pods are killed every few minutes and port 6443 refuses connections; with Docker the kubelet exits with "misconfiguration: kubelet cgroup driver".',
   remedy:
@@ -34,10 +34,12 @@ export default defineRule({
     const kubernetes = rangeOf(release);
     const reportsItsDriver = config?.needsVersion2 === true || since(rangeOf(version), '2.0') === 'always';
     const isAdopted = name === 'containerd' && reportsItsDriver && since(kubernetes, '1.31') !== 'never';
+    const mayBeAdopted =
+      name === 'containerd' && !isAdopted && !isKnown(version) && since(kubernetes, '1.31') === 'always';
     report({
       at: cgroupDriver,
       level: isAdopted ? 'info' : name === 'Docker' && since(kubernetes, '1.24') === 'never' ? 'error' : 'warning',
-      message: `${name} uses the \`${runtime}\` cgroup driver, but the kubelet is set to \`${kubelet}\` (${describeOrigin(kubeletCgroupDriver)})`,
+      message: `${name} uses the \`${runtime}\` cgroup driver, but the kubelet is set to \`${kubelet}\` (${describeOrigin(kubeletCgroupDriver)})${mayBeAdopted ? '; this matters with containerd 1' : ''}`,
       related: [{ at: kubeletCgroupDriver, message: "the kubelet's driver" }],
     });
   },

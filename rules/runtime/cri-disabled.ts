@@ -7,7 +7,7 @@ export default defineRule({
   level: 'error',
   summary: "containerd's config switches off the plugin that the kubelet talks to",
   details:
-    "Docker's containerd package ships a config.toml that disables the CRI plugin, and copies of it travel. Installing `containerd.io` for a kubeadm node is a warning if no file mentions that config, and no role or script from elsewhere runs. The rule is quiet if a later step regenerates or edits the file, and where the runtime is CRI-O or Docker.",
+    "Docker's containerd package ships a config.toml that disables the CRI plugin, and copies of it travel. Installing `containerd.io`, or `docker-ce` which brings it, for a kubeadm node is a warning if no file mentions that config, and no role or script from elsewhere runs. The rule is quiet if a later step regenerates or edits the file, and where the runtime is CRI-O or Docker.",
   symptom:
     'kubeadm stops with "[ERROR CRI]: container runtime is not running ... unknown service runtime.v1.RuntimeService".',
   remedy: 'Take the plugin out of `disabled_plugins` and restart containerd.',
@@ -20,7 +20,8 @@ export default defineRule({
       report({
         at: subject.installedAt,
         level: 'warning',
-        message: 'this package ships a config.toml with `disabled_plugins = ["cri"]`, and nothing here changes it',
+        message:
+          'the containerd.io package ships a config.toml with `disabled_plugins = ["cri"]`, and nothing here changes it',
         related,
         remedy:
           'Write the output of `containerd config default` to /etc/containerd/config.toml, set `SystemdCgroup = true` in it, and restart containerd.',

@@ -25,6 +25,7 @@ function checkKubeadmStep({ isForced }: VersionedCluster, step: Step, { need, re
     });
   };
   if (isRefusedBy(installer, kubernetes)) say('error', 'is too new to deploy');
+  else if (action === 'install' && minorsAhead(target, binary) > 0) say('warning', 'does not support the newer');
   else if (action !== 'upgrade') return;
   else if (minorsAhead(target, binary) > 0) say('error', 'is too old to upgrade to');
   else if (isForced(step)) return;
@@ -70,7 +71,7 @@ export default defineRule({
   level: 'error',
   summary: "the versions of a cluster's parts are further apart than Kubernetes supports",
   details:
-    'A kubelet or k3s agent may not be of a newer minor than the control plane, nor more than three minors older (two before 1.28), and k3s servers must be within one minor of each other. kubeadm deploys its own minor and the one before, and upgrades to nothing newer than itself. What kubeadm refuses is an error; what `--force` or an ignored preflight check lifts, and what nothing enforces, is a warning. Patch differences between nodes are fine, and pins from different steps of an upgrade are not compared.',
+    'A kubelet or k3s agent may not be of a newer minor than the control plane, nor more than three minors older (two before 1.28), and k3s servers must be within one minor of each other. kubeadm deploys its own minor and the one before, only warns of a later one, and upgrades to nothing newer than itself. What kubeadm refuses is an error; what `--force` or an ignored preflight check lifts, and what nothing enforces, is a warning. Patch differences between nodes are fine, and pins from different steps of an upgrade are not compared.',
   symptom:
     'kubeadm stops with "the kubelet version is higher than the control plane version"; k3s says "incompatible down-level server detected", or nodes fail in odd ways.',
   remedy: 'Take every version from one variable, and upgrade the control plane before the nodes.',
@@ -78,6 +79,7 @@ export default defineRule({
     /kubelet version is higher than the control plane version/,
     /incompatible down-level server detected/,
     /only supports deploying clusters with the control plane version/,
+    /Kubernetes version is greater than kubeadm version/,
     /is (at least one minor release )?higher than the kubeadm/,
   ],
   evidence: [

@@ -15,6 +15,7 @@ export interface AttachedPlugin extends Plugin {
 }
 
 const EDITS_LIVE_OBJECT = /kubectl.* (patch|edit|set env|get) .*(flannel|calico|weave|cilium|installation|ippool)/i;
+const HOLDS_NO_RANGE = / (patch|edit) (sa|serviceaccounts?|secrets?|svc|services?|clusterroles?|ns|namespaces?)[ /]/;
 
 /** The network plugins that the user brings to each cluster whose installer sets up none. */
 export function pluginsByCluster(model: Model): ReadonlyMap<Cluster, readonly AttachedPlugin[]> {
@@ -38,6 +39,7 @@ function isEditedLater({ artifacts }: Model, plugin: Plugin): boolean {
   return artifacts.commands.some(({ argv, placement }) => {
     if (placement.flow !== plugin.placement.flow) return false;
     const line = argv.map(({ value }) => value).join(' ');
+    if (HOLDS_NO_RANGE.test(line)) return false;
     return EDITS_LIVE_OBJECT.test(line) && (!line.includes(' get ') || / (cm|configmaps?)\b/.test(line));
   });
 }

@@ -21,9 +21,10 @@ export function asPrintedJoin(command: Command): Command | undefined {
   if (NAMES_ANOTHER_INSTALLER.test(content) && !content.includes('kubeadm')) return undefined;
   const hole = (written: string, single = true): Text =>
     Text.hole({ written, reason: 'printed by the first node', single }, script.at);
-  // A variable is the command itself, and takes further flags; a script does not pass them on.
+  // A variable is the command itself, and takes further flags; a script may not pass them on.
   const added = script.hasHoles ? rest : [];
-  const isPlain = added.length === 0 && !NAMES_A_CONTROL_PLANE.test(name);
+  const isPlain =
+    added.length === 0 && !rest.some(({ value }) => value === '--control-plane') && !NAMES_A_CONTROL_PLANE.test(name);
   const flags = isPlain ? [] : [hole(name, false), ...added];
   return { ...command, argv: [...printedJoinWords(script, hole), ...flags] };
 }

@@ -50,13 +50,17 @@ export function installsWithSources(model: Model): readonly InstallWithSources[]
 }
 
 function effectiveVersion({ install, sources, isSuperseded }: InstallWithSources): Value<VersionRange> {
-  if (install.version.state !== 'absent') return install.version;
-  const comesFromSources = install.name.startsWith('kube') && !isSuperseded && sources.length > 0;
-  if (!comesFromSources) return unknown(`${install.name} is not pinned`, { at: install.at });
-  return agreed(
-    sources.map(({ minor }) => minor),
-    formatVersion,
-  );
+  const { name, version, through, at } = install;
+  if (isKnown(version)) return version;
+  const comesFromSources = name.startsWith('kube') && through !== 'download' && !isSuperseded && sources.length > 0;
+  const minor = comesFromSources
+    ? agreed(
+        sources.map((source) => source.minor),
+        formatVersion,
+      )
+    : unknown(`${name} is not pinned`, { at });
+  // Whatever an unknown pin is, it installs only if the source holds it.
+  return isKnown(minor) || version.state === 'absent' ? minor : version;
 }
 
 interface Index {

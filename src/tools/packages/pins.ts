@@ -20,6 +20,7 @@ const MANAGERS: Readonly<Record<string, Install['through']>> = {
   aptitude: 'apt',
   dnf: 'rpm',
   microdnf: 'rpm',
+  'rpm-ostree': 'rpm',
   tdnf: 'rpm',
   yum: 'rpm',
   zypper: 'rpm',
@@ -28,6 +29,7 @@ const MANAGERS: Readonly<Record<string, Install['through']>> = {
 const PACKAGE =
   /^(kubeadm|kubelet|kubectl|containerd(?:\.io)?|docker(?:\.io|-ce)?|cri-o|cri-dockerd)(?:=(.+)|-([\d\uE000].*))?$/;
 const KUBERNETES_DOWNLOAD = /\/(?:release\/)?(v\d[^/]*|v?\uE000)\/bin\/linux\/[^/]+\/(kubeadm|kubelet)$/;
+const OLD_BUCKET = /(storage\.googleapis\.com\/kubernetes-release)\/release\/([^/]+)\//;
 const CONTAINERD_DOWNLOAD = /\/containerd\/containerd\/releases\/download\/([^/]+)\//;
 
 export function installs({ artifacts }: Model): readonly Install[] {
@@ -42,6 +44,14 @@ export function installs({ artifacts }: Model): readonly Install[] {
       return name ? [{ name: name.value, version, through, command, at: word.at, placement: command.placement }] : [];
     });
   });
+}
+
+/** The downloads from the bucket that served releases before dl.k8s.io took over. */
+export function bucketDownloads({ artifacts }: Model): readonly Pick<Install, 'at' | 'version'>[] {
+  return artifacts.commands
+    .filter((command) => /^(curl|wget)$/.test(programOf(command)))
+    .flatMap(({ argv }) => argv.flatMap((word) => word.match(OLD_BUCKET) ?? []))
+    .map(({ whole, groups: [, bucket = whole, version] }) => ({ at: bucket.at, version: versionOf(version) }));
 }
 
 function downloaded(url: Text, command: Command): Install[] {

@@ -16,7 +16,10 @@ export interface PackageSource extends Placed {
   readonly folder?: Value<string>;
 }
 
-export const MINOR_FOLDER = /^v\d+\.\d+$/;
+export const FIRST_MINOR = 24;
+
+/** One digit is a minor that lost its last zero. */
+const MINOR_FOLDER = /^v\d+\.\d\d+$/;
 
 const SOURCE_FILE = /\/sources\.list(\.d\/|$)|\/(yum\.)?repos\.d\/|\.(list|sources|repo)$/;
 const ADDS_SOURCE = /^(add-apt-repository|apt-add-repository|yum-config-manager|dnf|zypper)$/;

@@ -9,6 +9,7 @@ import type { Text } from '../../text/text.js';
 import { getText, getTexts } from '../../values/data.js';
 import { guessed, known, unknown, type Value } from '../../values/value.js';
 import { criRefusalBy, criRefusalsIn, type CriRefusal } from './cri-refusals.js';
+import { mayBeDoneUnseen } from './unseen-steps.js';
 
 /** A containerd config.toml as it ends up on a node. */
 export interface ContainerdConfig extends Placed {
@@ -23,6 +24,7 @@ export interface ContainerdConfig extends Placed {
 }
 
 const CONFIG_PATH = '/etc/containerd/config.toml';
+const WRITES_CONFIG = /containerd["']? +config +(default|dump)|SystemdCgroup|systemd_cgroup|cri-docker|\bcri-?o\b/i;
 
 export function containerdConfigs(model: Model): readonly ContainerdConfig[] {
   const { files, commands } = model.artifacts;
@@ -32,7 +34,7 @@ export function containerdConfigs(model: Model): readonly ContainerdConfig[] {
       (!file.destination &&
         pathsOf(file).some((path) => /containerd[^/]*[-_./]config\.toml$|containerd\.toml$/.test(path))),
   );
-  if (candidates.length === 0) return [];
+  if (candidates.length === 0) return removedConfigs(model);
   const touching = commands.filter(({ argv }) =>
     argv.some(({ value }) => /SystemdCgroup|containerd\/config\.toml/.test(value)),
   );
@@ -42,6 +44,23 @@ export function containerdConfigs(model: Model): readonly ContainerdConfig[] {
     if (config) model.journal.recognise(config.at);
     return config ?? [];
   });
+}
+
+/** Guides remove the packaged file to switch the CRI on, which leaves containerd with its defaults. */
+function removedConfigs(model: Model): ContainerdConfig[] {
+  const removals = model.artifacts.commands.filter(
+    (command) =>
+      programOf(command) === 'rm' &&
+      !command.placement.flow.isolated &&
+      command.argv.some(({ value }) => value === CONFIG_PATH),
+  );
+  if (removals.length === 0 || mayBeDoneUnseen(model, WRITES_CONFIG)) return [];
+  return removals.map(({ at, placement }) => defaults({ at, placement }, 'without its config.toml'));
+}
+
+function defaults(place: Placed, source: string): ContainerdConfig {
+  const cgroupDriver = known('cgroupfs', { at: place.at, source });
+  return { ...place, cgroupDriver, criRefusals: [], disabledCri: undefined, needsVersion2: false, guess: undefined };
 }
 
 function printsDefaults(command: Command): boolean {
@@ -79,13 +98,8 @@ function generated(file: FileArtifact): ContainerdConfig | undefined {
   const isSetElsewhere = generator && /^[^#\n]*SystemdCgroup/m.test(generator.at.file.content);
   if (!generator || !isUnedited || isSetElsewhere || file.text.value.trim().length > 1) return undefined;
   return {
-    at: generator.at,
-    placement: file.placement,
-    cgroupDriver: known('cgroupfs', { at: generator.at, source: 'containerd config default' }),
+    ...defaults({ at: generator.at, placement: file.placement }, 'containerd config default'),
     criRefusals: file.history?.flatMap((step) => criRefusalBy(step) ?? []) ?? [],
-    disabledCri: undefined,
-    needsVersion2: false,
-    guess: undefined,
   };
 }
 

@@ -1,10 +1,10 @@
-import { programOf, type Command } from '../../artifacts/command.js';
 import type { Model } from '../../cluster/model.js';
 import type { Span } from '../../text/span.js';
 import { rangeOf, since } from '../../values/version.js';
 import { clusterOf, clusters } from '../clusters.js';
 import { installsNear, packageVersion } from '../packages/index.js';
 import { installs, type Install } from '../packages/pins.js';
+import { mayBeDoneUnseen } from './unseen-steps.js';
 
 /** Docker's containerd.io package on a kubeadm node, with the config.toml that it ships. */
 export interface PackagedContainerd {
@@ -14,24 +14,6 @@ export interface PackagedContainerd {
 
 const CONFIGURES_OR_REPLACES =
   /etc\/containerd|containerd["']? +config|config\.toml|disabled_plugins|SystemdCgroup|cri-docker|dockershim|\bcri-?o\b/i;
-const HARMLESS_SCRIPT = /get\.docker\.com|get-helm/;
-
-function runsUnseenScript(command: Command): boolean {
-  if (command.placement.flow.isolated) return false;
-  if (command.remote) return !HARMLESS_SCRIPT.test(command.remote.url.value);
-  return /^\uE000$|\.(ba)?sh$|^(ba)?sh$|^ansible-(pull|galaxy)$/.test(programOf(command));
-}
-
-/** A word in any file counts, since a step that we do not follow, or one that is done by hand, may be behind it. */
-function mayBeConfigured({ repository, artifacts }: Model): boolean {
-  if (artifacts.unseenRoles.length > 0 || repository.submodules.size > 0) return true;
-  return (
-    artifacts.commands.some(runsUnseenScript) ||
-    repository.paths.some(
-      (path) => CONFIGURES_OR_REPLACES.test(path) || CONFIGURES_OR_REPLACES.test(repository.read(path)?.content ?? ''),
-    )
-  );
-}
 
 /** The kubeadm cluster that the package is installed for, or the kubeadm package of a script that only prepares a node. */
 function kubeletNeeding(model: Model, install: Install): Span | undefined {
@@ -49,11 +31,13 @@ function kubeletNeeding(model: Model, install: Install): Span | undefined {
 }
 
 export function packagedContainerds(model: Model): PackagedContainerd[] {
-  const all = model.of(installs).filter(({ name }) => name.startsWith('containerd'));
-  if (all.some(({ name }) => name !== 'containerd.io')) return [];
+  const named = (wanted: string): Install[] => model.of(installs).filter(({ name }) => name === wanted);
+  if (named('containerd').length > 0) return [];
+  // docker-ce depends on the package.
+  const all = named(named('containerd.io').length > 0 ? 'containerd.io' : 'docker-ce');
   const needed = all.flatMap((install) => {
     const neededAt = kubeletNeeding(model, install);
     return neededAt ? [{ installedAt: install.at, neededAt }] : [];
   });
-  return needed.length > 0 && mayBeConfigured(model) ? [] : needed;
+  return needed.length > 0 && mayBeDoneUnseen(model, CONFIGURES_OR_REPLACES) ? [] : needed;
 }

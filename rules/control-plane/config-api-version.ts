@@ -1,0 +1,38 @@
+import { defineRule } from '../../src/engine/rule.js';
+import { CONFIG_APIS, configApis, type Lifetime } from '../../src/tools/control-plane/config-apis.js';
+import { isCovered } from '../../src/tools/control-plane/releases.js';
+import { isKnown, valueOf } from '../../src/values/value.js';
+import { describeVersion, rangeOf, since } from '../../src/values/version.js';
+
+export default defineRule({
+  id: 'control-plane/config-api-version',
+  level: 'error',
+  summary: 'a component does not read the API version of its config',
+  details:
+    "The scheduler's config has had several API versions, each for a few releases; `v1` came with 1.25. The kubelet has only `v1beta1` and kube-proxy only `v1alpha1`. This covers components that a unit, a static pod or a script starts with `--config`. An unknown API version is an error where the release is known and at most 1.34, and otherwise a warning.",
+  symptom: 'The component exits with "no kind ... is registered for version".',
+  remedy: 'Use an API version that this release reads.',
+  errors: [/no kind \\?"Kube(let|Proxy|Scheduler)Configuration\\?" is registered for version/],
+  evidence: ['kelseyhightower/kubernetes-the-hard-way#596', 'https://www.kubernetes.dev/resources/keps/785/'],
+  on: configApis,
+  check({ component: { name, version }, apiVersion: at, guess }, { need, restsOn, report }) {
+    const apis = CONFIG_APIS[name];
+    if (!apis) return;
+    restsOn(guess);
+    const range = rangeOf(version);
+    const isRead = ({ first = '1.0', refused }: Lifetime): boolean =>
+      since(range, first) !== 'never' && (refused === undefined || since(range, refused) !== 'always');
+    const lifetime = apis.get(need(valueOf(at)));
+    // Before 1.13 the groups had other names.
+    if (lifetime ? isRead(lifetime) : since(range, '1.13') === 'never' || !at.value.includes('.config.k8s.io/')) return;
+    if (isKnown(version)) need(version);
+    const [newest = 'another API version'] = [...apis].findLast(([, span]) => isRead(span)) ?? [];
+    report({
+      at,
+      level: lifetime || isCovered(range) ? 'error' : 'warning',
+      message: `${isKnown(version) ? describeVersion(name, version) : name} does not read ${at.value}`,
+      related: isKnown(version) ? [{ at: version, message: 'the version comes from here' }] : [],
+      remedy: `Use ${newest}.`,
+    });
+  },
+});
