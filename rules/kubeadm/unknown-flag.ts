@@ -1,7 +1,9 @@
 import { defineRule } from '../../src/engine/rule.js';
+import type { Text } from '../../src/text/text.js';
 import { didYouMean, nearest } from '../../src/text/wording.js';
 import { isCovered } from '../../src/tools/control-plane/releases.js';
 import { FLAGS, removedFlag } from '../../src/tools/kubeadm/flags.js';
+import type { Invocation } from '../../src/tools/kubeadm/invocations.js';
 import { versionedRuns } from '../../src/tools/kubeadm/subjects.js';
 import { isKnown, valueOf } from '../../src/values/value.js';
 import { describeVersion, rangeOf, since } from '../../src/values/version.js';
@@ -9,12 +11,16 @@ import { describeVersion, rangeOf, since } from '../../src/values/version.js';
 /** Without a pin, kubeadm is not taken to be older than this. */
 const OLDEST_IN_USE = '1.17';
 
+function hasOneDash({ command }: Invocation, name: Text): boolean {
+  return command.argv.some(({ value }) => value.split('=')[0] === `-${name.value}`);
+}
+
 export default defineRule({
   id: 'kubeadm/unknown-flag',
   level: 'error',
   summary: 'a kubeadm command has a flag that it does not take',
   details:
-    'The flag was removed, belongs to another sub-command, or is misspelt. A flag that was gone by 1.17 gets advice where nothing is pinned. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
+    'The flag was removed, belongs to another sub-command, is misspelt or has only one dash. A flag that was gone by 1.17 gets advice where nothing is pinned. Any other unknown flag is reported only where the version is known to be 1.17 to 1.34. `phase` sub-commands are not checked.',
   symptom: 'kubeadm exits with "unknown flag".',
   remedy: 'Correct or remove the flag.',
   errors: [
@@ -27,6 +33,9 @@ export default defineRule({
     if (!accepted || !invocation) return;
     each(invocation.flags, ({ name: at }) => {
       const name = need(valueOf(at)).replaceAll('_', '-');
+      if (accepted.includes(name) && name.length > 2 && hasOneDash(invocation, at)) {
+        report({ at, message: `-${name} needs two dashes, since kubeadm reads each letter after one as a flag` });
+      }
       if (accepted.includes(name) || name.length < 3) return;
       const removed = removedFlag(action, name);
       if (removed) {

@@ -1,8 +1,13 @@
 import { escapeRegExp, HOLE, Text } from '../text/text.js';
 
-export type SedCommand = { readonly address: RegExp | undefined } & (
+export type SedCommand = {
+  readonly address: RegExp | undefined;
+  /** The line that ends a range which `address` starts. */
+  readonly until?: RegExp | 'end' | undefined;
+} & (
   | { readonly action: 's'; readonly pattern: RegExp; readonly replacement: Text; readonly isGlobal: boolean }
   | { readonly action: 'd' }
+  | { readonly action: 'p' }
   | { readonly action: 'a' | 'i' | 'c'; readonly text: Text }
 );
 
@@ -21,20 +26,23 @@ const CLASSES: Readonly<Record<string, string>> = {
 };
 
 const COMMENTS = /^(?:[\s;]*#.*)+/;
-const ADDRESS = /^[\s;]*(?:\/((?:[^/\\\n]|\\.)+)\/\s*)?/;
+const ADDRESS = /^[\s;]*(?:\/((?:[^/\\\n]|\\.)+)\/(?:,(?:\/((?:[^/\\\n]|\\.)+)\/|(\$)))?\s*)?/;
 const SUBSTITUTE = /^s([^\w\s\\\uE000])((?:(?!\1)[^\\\n]|\\.)+)\1((?:(?!\1)[^\\\n]|\\[^])*)\1([gIi]*)[ \t]*(?=$|[;\n])/;
 const ADD = /^([aic])[ \t]*(?:\\\n?)?((?:[^\\\n]|\\[^])+)/;
 
-/** The commands of a sed script that only substitutes, deletes and adds lines, by pattern. Undefined for any other. */
+/** The commands of a sed script that only substitutes, deletes, prints and adds lines, by pattern. Undefined for any other. */
 export function parseSed(script: Text, isExtended: boolean): SedCommand[] | undefined {
   const commands: SedCommand[] = [];
   for (let rest = afterComments(script); !/^[\s;]*$/.test(rest.value);) {
-    const [prefix = '', source] = ADDRESS.exec(rest.value) ?? [];
-    const address = source === undefined ? undefined : toRegExp(source, isExtended, '/', '');
-    const next =
-      source !== undefined && !address ? undefined : parseAction(rest.slice(prefix.length), address, isExtended);
-    if (!next) return undefined;
-    commands.push(next.command);
+    const [prefix = '', first, last, toEnd] = ADDRESS.exec(rest.value) ?? [];
+    const [address, until] = [first, last].map((source) =>
+      source === undefined ? undefined : toRegExp(source, isExtended, '/', ''),
+    );
+    if ((first !== undefined && !address) || (last !== undefined && !until)) return undefined;
+    const next = parseAction(rest.slice(prefix.length), address, isExtended);
+    // `c` replaces a whole range at once.
+    if (!next || ((last ?? toEnd) !== undefined && next.command.action === 'c')) return undefined;
+    commands.push({ ...next.command, until: toEnd === undefined ? until : 'end' });
     rest = afterComments(rest.slice(prefix.length + next.length));
   }
   return commands;
@@ -49,7 +57,8 @@ function parseAction(
   address: RegExp | undefined,
   isExtended: boolean,
 ): { command: SedCommand; length: number } | undefined {
-  if (/^d[ \t]*($|[;\n])/.test(text.value)) return { command: { address, action: 'd' }, length: 1 };
+  if (/^[dp][ \t]*($|[;\n])/.test(text.value))
+    return { command: { address, action: text.value.startsWith('d') ? 'd' : 'p' }, length: 1 };
   const [addition, action, added] = text.match(ADD)?.groups ?? [];
   if (addition && action && added) {
     const lines = added.replaceAll(/\\([^])/, ({ groups: [, escaped = added] }) =>

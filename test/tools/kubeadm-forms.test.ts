@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { clusters } from '../../src/tools/clusters.js';
 import { kubeadmClusters } from '../../src/tools/kubeadm/clusters.js';
 import { lint, modelOf, where } from '../support/lint.js';
 
@@ -294,4 +295,37 @@ test.each([
 ])('a join needs a CA hash from 1.9: `%s`, `%s`', (install, flag, count) => {
   const text = script(install, `kubeadm join --token aaaaaa.0123456789abcdef 192.0.2.1:6443 ${flag}`);
   expect(lint({ 'a.sh': text }).filter(({ ruleId }) => ruleId === 'kubeadm/invalid-value')).toHaveLength(count);
+});
+
+const rolesIn = (files) =>
+  modelOf(files)
+    .of(clusters)
+    .map(({ nodes }) => nodes.map(({ role }) => role));
+
+test.each([
+  [
+    'parallel-ssh joins each host',
+    script('kubeadm init', `parallel-ssh -H a -H "b c" -t 0 -i "sudo ${JOIN}"`),
+    ['control-plane', 'worker', 'worker', 'worker'],
+  ],
+  [
+    'a join script that is given --control-plane may add either kind of node',
+    script('kubeadm init', 'ssh a /tmp/join.sh --control-plane'),
+    ['control-plane', 'unknown'],
+  ],
+  [
+    'a unit that is copied to a machine is one node',
+    script(
+      'cat > kube-apiserver.service <<EOF\n[Service]\nExecStart=/bin/kube-apiserver --v=2\nEOF',
+      'scp kube-apiserver.service a:/etc/systemd/system/',
+    ),
+    ['control-plane'],
+  ],
+])('%s', (_, text, roles) => {
+  expect(rolesIn({ 'a.sh': text })).toEqual([roles]);
+});
+
+test('a long wait gives no notice', () => {
+  const text = script('kubeadm init', 'for i in $(seq 1 90); do echo "try $i"; sleep 2; done');
+  expect(modelOf({ 'a.sh': text }).journal.notices).toEqual([]);
 });

@@ -16,6 +16,7 @@ test.each([
   [{ 'a.sh': INSTALL, 'b.sh': 'kubeadm init\n' }, 'a.sh:1:20'],
   [{ 'a.sh': `${NODE}apt-get install docker-ce\n` }, 'a.sh:1:20'],
   [{ 'a.sh': NODE.replace('containerd.io', 'docker-ce') }, 'a.sh:1:20'],
+  [{ 'a.sh': `${NODE}ssh worker bash /tmp/join.sh\n` }, 'a.sh:1:20'],
   [{ 'site.yml': playbook('') }, 'site.yml:4:21'],
 ])("Docker's package leaves the CRI off (%#)", (files, place) => {
   expect(reported('runtime/cri-disabled', files)).toEqual([`${place} warning`]);

@@ -53,9 +53,10 @@ export function sedChange(command: Command, args: readonly Text[]): SedCall {
   const given = values('-e', '--expression');
   const [scripts, paths] =
     given.length > 0 || has('-f', '--file') ? [given, operands] : [operands.slice(0, 1), operands.slice(1)];
-  const isPlain = !has('-n', '--quiet', '-z', '-f', '--file');
+  const isPlain = !has('-z', '-f', '--file');
+  const [isExtended, isQuiet] = [has('-E', '-r', '--regexp-extended'), has('-n', '--quiet', '--silent')];
   const change: Change = (text) =>
-    isPlain ? applySed(Text.join(scripts, '\n', command.at), has('-E', '-r', '--regexp-extended'), text) : undefined;
+    isPlain ? applySed(Text.join(scripts, '\n', command.at), isExtended, text, isQuiet) : undefined;
   return { change, paths, isInPlace: has('-i', '--in-place') };
 }
 

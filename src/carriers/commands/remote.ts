@@ -73,6 +73,14 @@ const ssh: Program = (command, args, unwrapper) => {
   return true;
 };
 
+const parallelSsh: Program = (command, args, unwrapper) => {
+  const { operands, values, has } = parseOptions(args, /^(-[hHlpoetOxX]|--(hosts?|user|par|timeout))$/, 'leading');
+  const hosts = values('-H', '--host').flatMap((list) => list.split(' '));
+  if (hosts.length === 0 || operands.length === 0 || has('-I')) return false;
+  for (const host of hosts) runLine(moved(command, onHost(unwrapper, command.placement, host)), operands, unwrapper);
+  return true;
+};
+
 /** `PROGRAM ACTION GUEST [--] COMMAND...`, as the managers of virtual machines and system containers have it. */
 function inGuest(verb: string): Program {
   return (command, args, unwrapper) => {
@@ -106,6 +114,8 @@ const vagrant: Program = (command, args, unwrapper) => {
 
 export const REMOTE_RUNNERS: Programs = {
   ssh,
+  pssh: parallelSsh,
+  'parallel-ssh': parallelSsh,
   vagrant,
   gcloud,
   multipass: inGuest('exec'),

@@ -4,14 +4,18 @@ import { HOLE, Text, type TextMatch } from '../../text/text.js';
 /** Longer lines are not searched, since a pattern with several wildcards takes more than linear time. */
 export const MAX_LINE_LENGTH = 400;
 
-/** The text after a sed script. Undefined if the script does more than substitute, delete and add lines. */
-export function applySed(script: Text, isExtended: boolean, text: Text): Text | undefined {
+/** The text after a sed script. Undefined if the script does more than substitute, delete, print and add lines. */
+export function applySed(script: Text, isExtended: boolean, text: Text, isQuiet = false): Text | undefined {
   const commands = parseSed(withMarkersOf(text, script), isExtended);
   if (!commands) return undefined;
   const endsLine = text.value.endsWith('\n');
   const original = (endsLine ? text.slice(0, text.length - 1) : text).lines();
   if (original.some(({ length }) => length > MAX_LINE_LENGTH)) return undefined;
-  const lines = original.flatMap((line) => runOnLine(commands, line));
+  // Unknown lines may start or end a range, and any unknown part may decide what is printed.
+  const hasRange = commands.some(({ until }) => until !== undefined);
+  if (isQuiet ? text.hasHoles : hasRange && original.some(({ value }) => value.trim() === HOLE)) return undefined;
+  const open = new Set<SedCommand>();
+  const lines = original.flatMap((line) => runOnLine(commands, line, open, isQuiet));
   if (lines.length === original.length && lines.every((line, index) => line === original[index])) return text;
   return Text.concat([Text.join(lines, '\n', text.at), endsLine && lines.length > 0 ? '\n' : '']);
 }
@@ -24,18 +28,31 @@ function withMarkersOf(text: Text, script: Text): Text {
   });
 }
 
-function runOnLine(commands: readonly SedCommand[], original: Text): Text[] {
+/** `open` holds the commands whose range has started. */
+function selects(command: SedCommand, line: string, open: Set<SedCommand>): boolean {
+  const { address, until } = command;
+  if (open.has(command)) {
+    if (until !== 'end' && until?.test(line)) open.delete(command);
+    return true;
+  }
+  if (address && !address.test(line)) return false;
+  if (until) open.add(command);
+  return true;
+}
+
+function runOnLine(commands: readonly SedCommand[], original: Text, open: Set<SedCommand>, isQuiet: boolean): Text[] {
   if (original.value === HOLE) return [original];
   const [before, after]: [Text[], Text[]] = [[], []];
   let line = original;
   for (const command of commands) {
-    if (line.length > MAX_LINE_LENGTH || (command.address && !command.address.test(line.value))) continue;
+    if (line.length > MAX_LINE_LENGTH || !selects(command, line.value, open)) continue;
     if (command.action === 's') line = substitute(command, line);
+    else if (command.action === 'p') before.push(line);
     else if (command.action === 'd') return [...before, ...after];
     else if (command.action === 'c') return [...before, command.text, ...after];
     else (command.action === 'a' ? after : before).push(command.text);
   }
-  return [...before, line, ...after];
+  return [...before, ...(isQuiet ? [] : [line]), ...after];
 }
 
 function substitute({ pattern, replacement, isGlobal }: SedCommand & { action: 's' }, line: Text): Text {

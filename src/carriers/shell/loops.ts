@@ -12,6 +12,8 @@ import { negate, type Status } from './status.js';
 
 const MAX_ROUNDS = 64;
 
+const isNumber = ({ value }: Text): boolean => /^\d+$/.test(value);
+
 /** Runs the body once, and says whether the loop is sure to go on. A retry loop is thus read only once. */
 function runRound(shell: Shell, body: Syntax.CompoundList): boolean {
   const written = shell.textOf(body);
@@ -28,14 +30,20 @@ export function runFor(shell: Shell, node: Syntax.For | Syntax.Select): void {
   const words = node.wordlist ? expandWords(shell, node.wordlist) : shell.state.args;
   const items =
     node.type === 'For' ? words?.flatMap((word) => expandGlob(shell.unwrapper, word, shell.placement)) : undefined;
-  if (!items || items.some((item) => mayBeMany(item) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))) {
+  // A long count with a pause in it waits for something, and its rounds are all alike.
+  const isWait =
+    items && items.length > MAX_ROUNDS && items.every(isNumber) && /\bsleep\b/.test(shell.textOf(node.body).value);
+  if (
+    !items ||
+    isWait ||
+    items.some((item) => mayBeMany(item) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))
+  ) {
     runOnceForAll(shell, node.body, () => {
       shell.assign(name, { items: [shell.unknown(name.rewritten(`$${name.value}`), 'changes in a loop')] });
     });
     return;
   }
-  const isCounted =
-    !shell.textOf(node.body).value.split(/\W+/).includes(name.value) && items.every(({ value }) => /^\d+$/.test(value));
+  const isCounted = !shell.textOf(node.body).value.split(/\W+/).includes(name.value) && items.every(isNumber);
   for (const [round, item] of items.entries()) {
     if (round === MAX_ROUNDS) {
       shell.progress.notice(name.at, `a loop has more than ${MAX_ROUNDS} rounds; the rest was not followed`);

@@ -2,6 +2,7 @@ import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Network } f
 import { flagValue, type Component, type ComponentName } from '../../cluster/component.js';
 import { link, type Linked, type Member } from '../../cluster/link.js';
 import type { Model } from '../../cluster/model.js';
+import { spanKey } from '../../text/span.js';
 import { ABSENT, agreed, firstSet, isKnown, known, withDefault, type Value } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { fieldIn } from '../kubeadm/documents.js';
@@ -43,7 +44,10 @@ function toCluster(model: Model, { name, members, guesses }: Linked<Process>): C
     named(components, founder.name).map(({ version }) => version),
     formatVersion,
   );
-  const hosts = members.filter(({ component }) => component.name === founder.name || component.name === 'kubelet');
+  const running = members.filter(({ component }) => component.name === founder.name || component.name === 'kubelet');
+  // A unit that is written here and copied to machines runs only on those.
+  const copied = new Set(running.filter(({ placement }) => placement.machine).map(({ at }) => spanKey(at)));
+  const hosts = running.filter(({ at, placement }) => placement.machine ?? !copied.has(spanKey(at)));
   return [
     {
       name,

@@ -21,6 +21,8 @@ export interface InstallWithSources {
   readonly firstPin: Span;
 }
 
+const LOOKS_UP_VERSION = /\$\((sudo )?(apt-cache|apt|dnf|yum) /;
+
 function canPrecede(a: Placed, b: Placed): boolean {
   const [ours, theirs] = [a.placement.machine, b.placement.machine];
   return !areExclusive(a.placement.guards, b.placement.guards) && (!ours || !theirs || ours.id === theirs.id);
@@ -51,7 +53,9 @@ export function installsWithSources(model: Model): readonly InstallWithSources[]
 
 function effectiveVersion({ install, sources, isSuperseded }: InstallWithSources): Value<VersionRange> {
   const { name, version, through, at } = install;
-  if (isKnown(version)) return version;
+  // A pin that the caller gives may well come with another source, but one that is looked up is of this one.
+  const isLookedUp = version.state === 'unknown' && LOOKS_UP_VERSION.test(version.text?.display ?? '');
+  if (version.state !== 'absent' && !isLookedUp) return version;
   const comesFromSources = name.startsWith('kube') && through !== 'download' && !isSuperseded && sources.length > 0;
   const minor = comesFromSources
     ? agreed(
@@ -59,7 +63,6 @@ function effectiveVersion({ install, sources, isSuperseded }: InstallWithSources
         formatVersion,
       )
     : unknown(`${name} is not pinned`, { at });
-  // Whatever an unknown pin is, it installs only if the source holds it.
   return isKnown(minor) || version.state === 'absent' ? minor : version;
 }
 

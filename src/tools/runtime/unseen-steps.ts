@@ -1,10 +1,11 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import type { Model } from '../../cluster/model.js';
+import { asPrintedJoin } from '../kubeadm/printed-join.js';
 
 const HARMLESS_SCRIPT = /get\.docker\.com|get-helm/;
 
 function runsUnseenScript(command: Command): boolean {
-  if (command.placement.flow.isolated) return false;
+  if (command.placement.flow.isolated || asPrintedJoin(command)) return false;
   if (command.remote) return !HARMLESS_SCRIPT.test(command.remote.url.value);
   return /^\uE000$|\.(ba)?sh$|^(ba)?sh$|^ansible-(pull|galaxy)$/.test(programOf(command));
 }
