@@ -6,6 +6,7 @@ import { spanKey } from '../text/span.js';
 import { guessed, isKnown } from '../values/value.js';
 import { manualClusters } from './control-plane/clusters.js';
 import { kubeletFlagFiles, launchedComponents } from './control-plane/launches.js';
+import { versionAt } from './control-plane/versions.js';
 import { k3s } from './k3s/view.js';
 import { kubespray } from './kubespray/view.js';
 import { kubeadmClusters } from './kubeadm/clusters.js';
@@ -25,7 +26,10 @@ export function components(model: Model): readonly Component[] {
   const loose = [...model.of(launchedComponents), ...model.of(kubeletFlagFiles)].filter(
     ({ at }) => !places.has(spanKey(at)),
   );
-  return [...owned, ...loose.map((component) => withClusterVersion(model, component))];
+  return [...owned, ...loose.map((component) => withClusterVersion(model, component))].map((component) => ({
+    ...component,
+    version: versionAt(component, component.version),
+  }));
 }
 
 function withClusterVersion(model: Model, component: Component): Component {

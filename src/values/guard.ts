@@ -5,6 +5,8 @@ export interface Guard {
   readonly arm: number;
   /** The condition picks a host or a role, so its arms are different nodes and not alternatives. */
   readonly selectsHost: boolean;
+  /** It compares a Kubernetes version. Where this is not given, the words of `condition` tell. */
+  readonly testsVersion?: boolean;
 }
 
 function conflicts(a: readonly Guard[], b: readonly Guard[]): Guard[] {
@@ -32,4 +34,17 @@ const HOST_WORDS =
 /** Judges from its words whether a condition picks a host or a role. */
 export function looksLikeHostChoice(condition: string): boolean {
   return HOST_WORDS.test(condition);
+}
+
+const VERSION_WORDS = /(kube|k8s)\w*(\W{1,3}\w+)?\W{0,3}(ver|minor|release)|(?<![a-z]_)(minor|\$\{?ver(sion)?\b(?!_))/i;
+const RELEASE_NUMBER = /(?<![\d.])(1\\?\.\d|[1-9]\d\b)/;
+
+/** Judges from its words whether a condition compares a Kubernetes version with some release. */
+export function looksLikeVersionTest(condition: string): boolean {
+  return VERSION_WORDS.test(condition) && RELEASE_NUMBER.test(condition);
+}
+
+/** What stands under such a guard is meant for some releases only, which need not include the pinned one. */
+export function isChosenByVersion(guards: readonly Guard[]): boolean {
+  return guards.some(({ condition, testsVersion }) => testsVersion ?? looksLikeVersionTest(condition));
 }

@@ -329,3 +329,33 @@ test('a long wait gives no notice', () => {
   const text = script('kubeadm init', 'for i in $(seq 1 90); do echo "try $i"; sleep 2; done');
   expect(modelOf({ 'a.sh': text }).journal.notices).toEqual([]);
 });
+
+const PINNED = 'apt-get install -y kubeadm=1.30.2-1.1 kubelet=1.30.2-1.1';
+const OLD_WAY = [
+  'echo KUBELET_EXTRA_ARGS=--network-plugin=cni > /etc/default/kubelet',
+  'kubeadm init --experimental-patches /p --cri-socket /var/run/dockershim.sock',
+];
+
+test.each([
+  ['if [ "$MINOR" -lt 24 ]; then', 'fi', 0],
+  ['if kubeadm version -o short | grep -q "^v1.2[0-2]"; then', 'fi', 0],
+  ['if is_older "$K8S_VERSION" 1.23; then', 'fi', 0],
+  ['case "$(kubelet --version)" in *v1.22*)', ';; esac', 0],
+  ['if [ -n "$K8S_VERSION" ]; then', 'fi', 3],
+  ['if [ "$VERSION_ID" = 22.04 ]; then', 'fi', 3],
+  ['if [ "$OS_MINOR" -lt 10 ]; then', 'fi', 3],
+])('the pinned version judges the steps under `%s` unless it tests the version', (start, end, count) => {
+  expect(lint({ 'k8s-version-1.30.sh': script(PINNED, start, ...OLD_WAY, end) })).toHaveLength(count);
+});
+
+test('a task for the version that a node reports is not judged by the pinned one', () => {
+  const playbook = `- hosts: all
+  tasks:
+    - command: ${PINNED}
+    - command: kubeadm version -o short
+      register: kubeadm_version
+    - command: ${OLD_WAY[1]}
+      when: kubeadm_version.stdout is version('v1.23.0', '<')
+`;
+  expect(lint({ 'site.yml': playbook })).toEqual([]);
+});

@@ -1,6 +1,6 @@
 import { guardedBy } from '../../artifacts/placement.js';
 import { Text } from '../../text/text.js';
-import { areExclusive, isImplied, type Guard } from '../../values/guard.js';
+import { areExclusive, isImplied, looksLikeVersionTest, type Guard } from '../../values/guard.js';
 import { capture, print, unknownLines } from '../commands/streams.js';
 import { mergeBindings, type Binding } from './bindings.js';
 import { copyState, type Shell, type State } from './shell.js';
@@ -18,12 +18,17 @@ interface Result {
 }
 
 export function branchOn(shell: Shell, written: Text, status: Status, yes: Arm['run'], no?: Arm['run']): void {
-  if (typeof status === 'boolean') (status ? yes : no)?.();
-  else
-    branch(shell, written, [
-      { ...status.yes, run: yes },
-      { ...status.no, run: no },
-    ]);
+  if (typeof status === 'boolean') {
+    (status ? yes : no)?.();
+    return;
+  }
+  const testsVersion = looksLikeVersionTest(written.value);
+  const armOf = (side: Side, run: Arm['run']): Arm => ({
+    ...side,
+    guards: side.guards.map((guard) => ({ ...guard, testsVersion })),
+    run,
+  });
+  branch(shell, written, [armOf(status.yes, yes), armOf(status.no, no)]);
 }
 
 /** Runs each arm that can happen from the same state, under its guards, and goes on with what they have in common. */

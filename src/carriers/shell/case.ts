@@ -1,6 +1,6 @@
 import type { Syntax } from '../../syntax/shell/index.js';
 import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
-import { looksLikeHostChoice } from '../../values/guard.js';
+import { looksLikeHostChoice, looksLikeVersionTest } from '../../values/guard.js';
 import { branch, type Arm } from './branch.js';
 import { assuming } from './conditions.js';
 import { expandPattern, expandValue } from './expand.js';
@@ -21,13 +21,14 @@ export function runCase(shell: Shell, node: Syntax.Case): void {
     return;
   }
   const condition = shell.progress.uniqueName(written.at);
-  const selectsHost = looksLikeHostChoice([written.value, ...patterns.flat()].join(' '));
+  const words = [written.value, ...patterns.flat()].join(' ');
+  const [selectsHost, testsVersion] = [looksLikeHostChoice(words), looksLikeVersionTest(words)];
   const armFor = (arm: number): Arm => {
     const [literal, ...more] = patterns[arm] ?? [];
     const symbol = subject.hasHoles && more.length === 0 ? subject.identity : undefined;
     const equality = symbol && literal && !hasWildcard(literal) ? [equalityGuard(symbol, literal, selectsHost)] : [];
     return {
-      guards: [{ condition, arm, selectsHost }, ...equality],
+      guards: [{ condition, arm, selectsHost, testsVersion }, ...equality],
       overrides: arm === matching ? [] : defaults,
       run: () => {
         runItem(shell, node, arm);

@@ -7,6 +7,7 @@ import { only } from '../../values/collections.js';
 import { getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import { launchedComponents } from './launches.js';
+import { versionAt } from './versions.js';
 
 export interface Lifetime {
   readonly first?: string;
@@ -43,6 +44,8 @@ export function configApis(model: Model): readonly ConfigApi[] {
     // Of several alternatives, a condition may pick the one that suits the version.
     const file = only(located?.files ?? []);
     const apiVersion = file && getText(only(parseYamlTemplate(file.text).tree), 'apiVersion');
-    return apiVersion ? [{ component, apiVersion, guess: located?.guess }] : [];
+    if (!apiVersion) return [];
+    const version = versionAt(file, versionAt(component, component.version));
+    return [{ component: { ...component, version }, apiVersion, guess: located?.guess }];
   });
 }

@@ -7,7 +7,8 @@ import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
 import type { Model } from '../../cluster/model.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
-import { ABSENT, agreed, convert, isKnown, literalOf, type Value } from '../../values/value.js';
+import { isChosenByVersion } from '../../values/guard.js';
+import { ABSENT, agreed, convert, isKnown, literalOf, unknown, type Value } from '../../values/value.js';
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { packageVersion } from '../packages/index.js';
 
@@ -17,6 +18,13 @@ const RELEASE_PATH =
 
 interface Download extends Placed {
   readonly version: Value<VersionRange>;
+}
+
+/** The version by which to judge what is written at a place. */
+export function versionAt({ placement }: Pick<Placed, 'placement'>, version: Value<VersionRange>): Value<VersionRange> {
+  return isKnown(version) && isChosenByVersion(placement.guards)
+    ? unknown('a condition on the version picks this')
+    : version;
 }
 
 function versionIn(text: Text | undefined): Value<VersionRange> {

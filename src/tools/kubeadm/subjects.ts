@@ -5,7 +5,7 @@ import { asString } from '../../values/data.js';
 import { ABSENT, agreed, convert, guessed, isKnown, type Value } from '../../values/value.js';
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { clusterOf } from '../clusters.js';
-import { componentVersion } from '../control-plane/versions.js';
+import { componentVersion, versionAt } from '../control-plane/versions.js';
 import { configFiles, fieldIn, formsByConfig, type ConfigDocument, type ConfigFile } from './documents.js';
 import { clusterDocument, runs, type Run } from './runs.js';
 import { bestVersion, kubeadmVersion, targetVersion } from './versions.js';
@@ -39,7 +39,8 @@ export function versionedRuns(model: Model): readonly VersionedRun[] {
     const inConfig = document ? convert(asString(fieldIn(document, 'kubernetesVersion')), parseVersion) : ABSENT;
     const hasTarget = run.action === 'init' || run.action === 'upgrade apply';
     const kubernetes = hasTarget ? targetVersion(model, run) : bestVersion(inConfig, clusterVersion(model, run));
-    return { ...run, kubernetes, kubeadm: kubeadmVersion(model, run.invocation?.command ?? run, kubernetes) };
+    const kubeadm = kubeadmVersion(model, run.invocation?.command ?? run, kubernetes);
+    return { ...run, kubernetes: versionAt(run, kubernetes), kubeadm: versionAt(run, kubeadm) };
   });
 }
 
@@ -61,7 +62,7 @@ export function configsInUse(model: Model): readonly ConfigInUse[] {
         : bestVersion(componentVersion(model, 'kubelet', config), clusterVersion(model, config));
     // A form that is picked by version is never given to a kubeadm that cannot read it.
     const kubeadm = model.of(formsByConfig).has(config) ? ABSENT : shared('kubeadm');
-    return { ...config, runs: all, kubernetes, kubeadm };
+    return { ...config, runs: all, kubernetes: versionAt(config, kubernetes), kubeadm };
   });
 }
 
