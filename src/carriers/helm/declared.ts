@@ -4,6 +4,8 @@ import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
+import type { Unwrapper } from '../unwrapper.js';
+import { generatedValues } from './generated.js';
 import { installChart, valuesIn, valuesSetBy, type Release } from './release.js';
 
 type Declared = Omit<Release, 'chart'> & { readonly chart: Text | undefined };
@@ -12,7 +14,7 @@ type Declared = Omit<Release, 'chart'> & { readonly chart: Text | undefined };
 export const declaredChartCarrier: Carrier = {
   name: 'Helm release',
   manifest(manifest, unwrapper) {
-    for (const { chart, ...release } of releasesOf(manifest)) {
+    for (const { chart, ...release } of releasesOf(manifest, unwrapper)) {
       if (chart) installChart({ ...release, chart }, manifest.placement, unwrapper);
     }
   },
@@ -50,7 +52,8 @@ function layerAt(holder: Data | undefined, key: string): (Data | undefined)[] {
 const unseenAt = (holder: Data | undefined, ...keys: string[]): undefined[] =>
   keys.some((key) => get(holder, key)) ? [undefined] : [];
 
-function releasesOf({ apiVersion, kind, name, data }: Manifest): Declared[] {
+function releasesOf(manifest: Manifest, unwrapper: Unwrapper): Declared[] {
+  const { apiVersion, kind, name, data } = manifest;
   const spec = get(data, 'spec');
   const at = name?.at ?? data.at;
   if (apiVersion.startsWith('helm.cattle.io/')) {
@@ -62,7 +65,9 @@ function releasesOf({ apiVersion, kind, name, data }: Manifest): Declared[] {
   }
   if (kind === 'HelmRelease') {
     const chart = get(spec, 'chart', 'spec');
-    const layers = [...unseenAt(spec, 'valuesFrom'), ...layerAt(spec, 'values')];
+    const generated = getItems(spec, 'valuesFrom').map((source) => generatedValues(source, manifest, unwrapper));
+    // An overlay may add to a generated ConfigMap, so the values stay open.
+    const layers = [...generated, ...unseenAt(spec, 'valuesFrom'), ...layerAt(spec, 'values')];
     return [
       {
         at,
