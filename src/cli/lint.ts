@@ -56,7 +56,8 @@ export async function lintCommand({ flags, operands }: Invocation): Promise<Exit
 
   // A diff must not spoil output that a program reads.
   const isForProgram = flags['output-file'] === undefined && (flags.format === 'json' || flags.format === 'sarif');
-  (isForProgram ? process.stderr : process.stdout).write(diff);
+  if (isForProgram) process.stderr.write(diff);
+  else print(diff);
   print(formatter(shown, { cwd, color: usesColor(flags) }), flags);
   const outcome = describeOutcome(report, baseline !== undefined || flags['write-baseline'] !== undefined);
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;

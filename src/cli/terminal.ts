@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { isatty } from 'node:tty';
-import { writeOutputFile } from '../source/files.js';
+import { writeIfFile, writeOutputFile } from '../source/files.js';
 import { codeOf, describeError } from '../source/usage-error.js';
 import type { Flags } from './arguments.js';
 
 export const EXIT = { clean: 0, findings: 1, failure: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
+
+const STDOUT = 1;
 
 /** A reader that stops early, as `head` does, has what it wanted. */
 export function tolerateClosedPipes(): void {
@@ -27,8 +29,8 @@ export function finish(status: ExitStatus): void {
 /** The command's result: to standard output, or to `--output-file`. */
 export function print(text: string, flags: Flags = {}): void {
   const path = flags['output-file'];
-  if (path === undefined) process.stdout.write(text);
-  else writeOutputFile(resolve(path), text);
+  if (path !== undefined) writeOutputFile(resolve(path), text);
+  else if (!writeIfFile(STDOUT, text)) process.stdout.write(text);
 }
 
 /** Notices and summaries. */
@@ -39,7 +41,7 @@ export function tell(lines: readonly string[]): void {
 export function usesColor(flags: Flags): boolean {
   if (flags['no-color']) return false;
   if (flags.color) return true;
-  return flags['output-file'] === undefined && isatty(1) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  return flags['output-file'] === undefined && isatty(STDOUT) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 }
 
 /** Keeps little more than the last `limit` bytes, however much is sent. */

@@ -50,6 +50,17 @@ export function writeOutputFile(absolute: string, content: string, flag: 'w' | '
   }
 }
 
+/** Says whether the descriptor is a regular file's. Node's own stream takes a short write, as on a full disk, for a whole one. */
+export function writeIfFile(descriptor: number, content: string): boolean {
+  try {
+    const isFile = fs.fstatSync(descriptor).isFile();
+    if (isFile) fs.writeFileSync(descriptor, content);
+    return isFile;
+  } catch (error) {
+    throw new UsageError(`cannot write the output: ${describeError(error)}`);
+  }
+}
+
 /** Replaces a file's bytes in one step, keeping its mode, its owner and the links to it. */
 export function replaceFile(absolute: string, expected: Buffer, bytes: Buffer): void {
   const real = fs.realpathSync.native(absolute);

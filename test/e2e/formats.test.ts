@@ -93,3 +93,12 @@ test('a large report arrives whole, and a closed pipe is no failure', () => {
   expect(JSON.parse(piped('cat').stdout)).toHaveLength(400);
   expect(piped('head -c 1')).toMatchObject({ stdout: '[', stderr: expect.stringMatching(/^Checked.*\n$/) });
 });
+
+test('a report that only partly fits into its file is a failure', () => {
+  const folder = folderWith({ 'install.sh': BROKEN });
+  const line = 'trap "" XFSZ; ulimit -f 1; "$0" "$1" --format sarif > report.sarif';
+  expect(run(folder, ['sh', '-c', line, process.execPath, BIN])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('cannot write the output'),
+  });
+});
