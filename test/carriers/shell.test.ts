@@ -48,6 +48,7 @@ describe('conditions', () => {
     ['A=x; if [ -f /y ]; then A="$A y"; fi; app $A', ['x|y', 'x']],
     ['A=x; if [ -f /y ]; then A=y; exit 1; fi; app $A', ['x']],
     ['R=${R:-a}; if [ $R = a ]; then app $R; else app $R; fi', ['a', '$R']],
+    ['V=${1:-2}; [[ $V == v* ]] || V=v$V; app $V', ['v2', '$V']],
     ['check && exit; app a', ['a']],
     ['for try in 1 2 3; do if app; then break; fi; done', ['']],
     ['until app; do sleep 1; done', ['']],

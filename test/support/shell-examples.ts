@@ -16,6 +16,8 @@ export const KNOWN_SCRIPTS = [
     'V=1.30.2-1.1; for m in 1.9 1.30 1.30.2 1.30.10; do dpkg --compare-versions $V ge $m && app $m; done',
     ['1.9', '1.30', '1.30.2'],
   ],
+  ["V=1.30; [[ $V =~ ^v ]] || V=v$V; R='^v[0-9]+\\.(2|3)0$'; [[ $V =~ $R ]] && app $V", ['v1.30']],
+  ['V=1.30; if ! echo "$V" | grep -q "^v"; then V=v$V; fi; echo $V | grep -qE "^v1+" && app $V', ['v1.30']],
   ['case ab in x) app 1;; a?|z) app 2;; *) app 3;; esac', ['2']],
   ['false && app a || app b; true || app c', ['b']],
   ['for i in a b c; do [ $i = b ] && continue; app $i; done', ['a', 'c']],

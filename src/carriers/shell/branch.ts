@@ -3,7 +3,7 @@ import { Text } from '../../text/text.js';
 import { areExclusive, isImplied, looksLikeVersionTest, type Guard } from '../../values/guard.js';
 import { capture, print, unknownLines } from '../commands/streams.js';
 import { mergeBindings, type Binding } from './bindings.js';
-import { copyState, type Shell, type State } from './shell.js';
+import { copyState, unlessOverridden, type Shell, type State } from './shell.js';
 import type { Side, Status } from './status.js';
 
 export interface Arm extends Side {
@@ -110,7 +110,10 @@ function mergeVariables(shell: Shell, results: readonly Pick<Result, 'guards' | 
       if (merged.has(name)) continue;
       if (results.every((result) => result.state.variables.get(name) === own)) merged.set(name, own);
       else {
-        const arms = results.map(({ guards, state: { variables } }) => ({ guards, binding: variables.get(name) }));
+        const arms = results.map(({ guards, state: { variables, overridden } }) => ({
+          guards,
+          binding: unlessOverridden(variables.get(name), overridden),
+        }));
         merged.set(name, mergeBindings(arms, shell.progress.uniqueName(own.name.at)) ?? own);
       }
     }

@@ -1,4 +1,5 @@
 import { findInRepository } from '../../artifacts/repository-path.js';
+import { toRegExp } from '../../syntax/sed.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
 import { HOLE, type Text } from '../../text/text.js';
@@ -17,6 +18,13 @@ const COMPARISONS: Readonly<Record<string, string>> = {
   '-gt': '>',
   '-ge': '>=',
 };
+
+/** A longer value could take long to match. */
+const MAX_MATCHED_LENGTH = 200;
+/** Quotes, expansions and escaped letters, which bash does not hand to the pattern as they are. */
+const NOT_PLAIN_PATTERN = /["'`]|\$[\w({]|\\[\w<>]|\(\?/;
+
+const ECHO_INTO_GREP = /^(! )?echo "?\$\{?\w+\}?"? ?\| ?grep -(q|qE|Eq) ('[^']*'|"[^"$`]*"|[\w^.]+)$/;
 
 /** Does expansions, and tells which overridable defaults they relied on, if any. */
 export function assuming<T>(shell: Shell, work: () => T): { value: T; defaults: Binding[] | undefined } {
@@ -79,6 +87,8 @@ export function testExpression(shell: Shell, node: Syntax.TestExpression): Statu
 
 function testPattern(shell: Shell, node: Syntax.TestBinaryExpression): Status {
   const [written, left] = [shell.textOf(node), expandValue(shell, node.left)];
+  const matches = node.operator === '=~' ? matchesRegExp(shell, left, node.right) : undefined;
+  if (matches !== undefined) return matches;
   if (!/^[=!]?=$/.test(node.operator) || !hasWildcard(node.right.text)) {
     return testBinary(shell, written, left, node.operator, expandValue(shell, node.right));
   }
@@ -88,6 +98,26 @@ function testPattern(shell: Shell, node: Syntax.TestBinaryExpression): Status {
       ? doubtOn(shell, written, [left, 'matches', node.right.text])
       : matchesPattern(pattern, left.value);
   return node.operator === '!=' ? negate(status) : status;
+}
+
+/** Undefined where the value or the pattern is not known. */
+function matchesRegExp(shell: Shell, subject: Text, pattern: Syntax.Word): boolean | undefined {
+  if (subject.hasHoles || subject.length > MAX_MATCHED_LENGTH) return undefined;
+  const source = /^\$(\w+|\{\w+\})$/.test(pattern.text) ? expandValue(shell, pattern).value : pattern.text;
+  return NOT_PLAIN_PATTERN.test(source) ? undefined : toRegExp(source, true, '/', '')?.test(subject.value);
+}
+
+/** `echo "$value" | grep -q PATTERN`, which is how a POSIX script matches. Undefined for any other pipeline. */
+export function testByGrep(shell: Shell, node: Syntax.Pipeline): Status | undefined {
+  const written = shell.textOf(node);
+  const [echo, grep] = node.commands;
+  if (echo?.type !== 'Command' || grep?.type !== 'Command' || !ECHO_INTO_GREP.test(written.value)) return undefined;
+  const [[subject], [options, pattern]] = [echo.args, grep.args];
+  if (subject?.type !== 'Word' || pattern?.type !== 'Word') return undefined;
+  const { value, length } = expandValue(shell, subject);
+  const regExp = toRegExp(expandValue(shell, pattern).value, options?.text.includes('E') === true, '/', '');
+  if (!regExp || !/^[\w.+:/][\w.+:/-]*$/.test(value) || length > MAX_MATCHED_LENGTH) return undefined;
+  return decide(shell, written, () => regExp.test(expandValue(shell, subject).value));
 }
 
 /** Tests of the same values share a condition. */

@@ -171,7 +171,11 @@ function inEffect(
   guards: readonly Guard[],
   overridden: readonly Binding[],
 ): Binding | undefined {
-  const binding = narrow(stored, guards);
+  return unlessOverridden(narrow(stored, guards), overridden);
+}
+
+/** Where a test has ruled its default out, a variable holds whatever the caller gave. */
+export function unlessOverridden(binding: Binding | undefined, overridden: readonly Binding[]): Binding | undefined {
   if (!binding || !overridden.includes(binding)) return binding;
   return { ...binding, items: [inherited(binding.name.value, binding.name)], assumed: false };
 }

@@ -2,7 +2,7 @@ import type { Syntax } from '../../syntax/shell/index.js';
 import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn } from './branch.js';
 import { runCase } from './case.js';
-import { decide, testExpression } from './conditions.js';
+import { decide, testByGrep, testExpression } from './conditions.js';
 import { runArithmeticFor, runFor, runWhile } from './loops.js';
 import { runPipeline } from './pipeline.js';
 import { withRedirects } from './redirects.js';
@@ -25,7 +25,7 @@ export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr |
     case 'Pipeline':
       return node.prefixes
         .filter(({ type }) => type === 'Negation')
-        .reduce(negate, runPipeline(shell, node, node.commands));
+        .reduce(negate, testByGrep(shell, node) ?? runPipeline(shell, node, node.commands));
     case 'AndOr':
       return runAndOr(shell, node);
     case 'CompoundList':
