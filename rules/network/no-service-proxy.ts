@@ -6,7 +6,7 @@ export default defineRule({
   level: 'warning',
   summary: 'kube-proxy is left out, and the network plugin needs it to reach the API server',
   details:
-    "A network plugin dials the `kubernetes` Service unless it is told the API server's own address, and without kube-proxy nothing routes that Service until the plugin runs. The rule knows Cilium's chart and upstream's flannel manifest, where the run that sets up the cluster also installs them. It is quiet for `cilium install`, which finds the address itself, where some of the chart's values cannot be read, and where the run adds a proxy later.",
+    "A network plugin dials the `kubernetes` Service unless it is told the API server's own address, and without kube-proxy nothing routes that Service until the plugin runs. The rule knows Cilium's chart and upstream's flannel manifest, where the run that sets up the cluster also installs them. It is quiet for `cilium install`, which finds the address itself, where some of the chart's values cannot be read, where the run adds a proxy or the address later, and where the repository has its own kube-proxy manifest.",
   symptom:
     'Cilium exits with "Unable to contact k8s api-server ... dial tcp 10.96.0.1:443: i/o timeout", and the nodes stay NotReady.',
   remedy:

@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { FIRST_MINOR, packageSources } from '../../src/tools/packages/sources.js';
+import { FIRST_MINOR, unmendedSources } from '../../src/tools/packages/sources.js';
 
 function explain(minor: number): string {
   if (minor >= FIRST_MINOR) return `that of this minor is \`v1.${minor}\``;
@@ -20,7 +20,7 @@ export default defineRule({
     'https://github.com/kubernetes/release/issues/3490',
     'geerlingguy/ansible-role-kubernetes#163',
   ],
-  on: packageSources,
+  on: unmendedSources,
   check({ url, folder }, { need, report }) {
     if (!folder || !/^https?:\/\/(pkgs|prod-cdn\.packages)\.k8s\.io\//.test(url.value)) return;
     const name = need(folder);

@@ -2,8 +2,9 @@ import { UNSEEN_ENVIRONMENT } from '../artifacts/command.js';
 import { maskTags } from '../syntax/template-mask.js';
 import { parseYaml } from '../syntax/yaml/index.js';
 import { Text } from '../text/text.js';
-import { getTexts, type Data } from '../values/data.js';
+import { getText, getTexts, type Data } from '../values/data.js';
 import type { Carrier } from './carrier.js';
+import { isUserData, runUserData } from './cloud-init/index.js';
 
 const INSTALL_COMMAND =
   /get\.k3s\.io[^|\n]{0,20}\||\b(kubeadm (init|join)|k3s (server|agent)|k3sup (install|join)) +[-\\]/;
@@ -14,8 +15,9 @@ const COMMENT = /^\s*(#|\/\/|\*|rem\b)/i;
 const HOLDS_SCRIPT = /^(run|script|commands?|cmd|bash|inline|user_?data|Fn::(Sub|Base64)|cmd\.run)$/i;
 /** Elsewhere a list may be the words of one command. */
 const HOLDS_LINES = /^(script|commands|inline)$/;
-/** The parameters of GitHub and Azure, and of CircleCI. */
-const PARAMETER = /\$\{\{.{0,200}?\}\}|<<\s*(parameters|pipeline|matrix)\.[\w.-]+\s*>>/;
+const OTHER_SHELL = /pwsh|powershell|python|^cmd/i;
+/** The parameters of GitHub and Azure, of CircleCI, and of Go templates with square brackets. */
+const PARAMETER = /\$\{\{.{0,200}?\}\}|<<\s*(parameters|pipeline|matrix)\.[\w.-]+\s*>>|\[\[ ?\.[\w.]+ ?\]\]/;
 
 /**
  * The last resort for a format that we do not know. In YAML, a key such as `run` or `UserData` holds a script, which is
@@ -29,7 +31,9 @@ export const embeddedCarrier: Carrier = {
       const scripts = parseYaml(maskTags(withParameters(text))).tree.flatMap((data) => scriptsIn(data, ''));
       for (const script of scripts.filter(({ value }) => INSTALL_COMMAND.test(value))) {
         const placement = { flow: { ...flow, isolated: true }, guards: [] };
-        unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });
+        if (isUserData(script) && !/^\s*#!.*sh\b/.test(script.value))
+          runUserData({ text: script, placement }, unwrapper);
+        else unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });
       }
     } else if (UNREAD_NAME.test(path) && !flow.isolated) {
       const line = text.value.split('\n').findIndex((each) => INSTALL_COMMAND.test(each) && !COMMENT.test(each));
@@ -49,11 +53,13 @@ function withParameters(text: Text): Text {
 function scriptsIn(data: Data, key: string): Text[] {
   if (data.type === 'scalar') return HOLDS_SCRIPT.test(key) ? [data.text] : [];
   if (data.type === 'mapping') {
+    if (OTHER_SHELL.test(getText(data, 'shell')?.value ?? '')) return [];
     // Salt gives the command as the `name` of a `cmd.run`.
     const keyOf = (name: string): string => (key === 'cmd.run' && name === 'name' ? key : name);
     return data.entries.flatMap((entry) => scriptsIn(entry.value, keyOf(entry.key.value)));
   }
-  const nested = data.items.filter(({ type }) => type !== 'scalar').flatMap((item) => scriptsIn(item, key));
+  // A list within a list is the words of one command, or pieces that CloudFormation joins.
+  const nested = data.items.filter(({ type }) => type === 'mapping').flatMap((item) => scriptsIn(item, key));
   const lines = getTexts(data);
   // CloudFormation's `Fn::Sub` may be a list of the text and its variables.
   if (key === 'Fn::Sub' || key === 'Fn::Base64') return lines.slice(0, 1);

@@ -1,4 +1,10 @@
-import { EMPTY_ENVIRONMENT, type Command, type LostVariable } from '../../artifacts/command.js';
+import {
+  EMPTY_ENVIRONMENT,
+  UNSEEN_ENVIRONMENT,
+  type Command,
+  type Environment,
+  type LostVariable,
+} from '../../artifacts/command.js';
 import type { Machine, Placement } from '../../artifacts/placement.js';
 import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
@@ -82,13 +88,14 @@ const parallelSsh: Program = (command, args, unwrapper) => {
 };
 
 /** `PROGRAM ACTION GUEST [--] COMMAND...`, as the managers of virtual machines and system containers have it. */
-function inGuest(verb: string): Program {
+function inGuest(verb: string, env?: Environment): Program {
   return (command, args, unwrapper) => {
     const [action, name, ...argv] = args.filter((word, index) => word.value !== '--' || index > 2);
     if (action?.value !== verb || !name || argv.length === 0) return false;
     // An option may hand variables over.
     if ([name, argv[0]].some((word) => word?.value.startsWith('-'))) return false;
-    unwrapper.run({ ...moved(command, onHost(unwrapper, command.placement, name)), argv });
+    const there = moved(command, onHost(unwrapper, command.placement, name));
+    unwrapper.run({ ...there, argv, env: env ?? there.env });
     return true;
   };
 }
@@ -119,8 +126,9 @@ export const REMOTE_RUNNERS: Programs = {
   vagrant,
   gcloud,
   multipass: inGuest('exec'),
-  lxc: inGuest('exec'),
-  incus: inGuest('exec'),
-  pct: inGuest('exec'),
+  // A container's config may set variables, and Proxmox may hand on the caller's.
+  lxc: inGuest('exec', UNSEEN_ENVIRONMENT),
+  incus: inGuest('exec', UNSEEN_ENVIRONMENT),
+  pct: inGuest('exec', UNSEEN_ENVIRONMENT),
   limactl: inGuest('shell'),
 };

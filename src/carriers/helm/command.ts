@@ -22,7 +22,17 @@ export const helmCommandCarrier: Carrier = {
     const local = findInRepository(unwrapper.workspace.repository, joinPath(chart.value, 'values.yaml'), placement);
     const files = values('-f', '--values').flatMap((paths) => paths.split(','));
     const isIncomplete =
-      has('--reuse-values', '--set-file', '--set-json') || more.some((word) => word.value.includes(HOLE));
+      has(
+        '--reuse-values',
+        '--reset-then-reuse-values',
+        '--set-file',
+        '--set-json',
+        '--set-literal',
+        '--post-renderer',
+      ) ||
+      // A chart in a folder that we do not have may have values of its own.
+      (local === undefined && /^[./~]/.test(chart.value)) ||
+      more.some((word) => word.value.includes(HOLE));
     const layers = [
       ...(local === undefined ? [] : [valuesIn(unwrapper.include(local, placement)?.text)]),
       ...files.map((path) => valuesIn((path.value === '-' ? stdin : unwrapper.open(path.value, placement))?.text)),

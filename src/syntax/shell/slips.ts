@@ -41,12 +41,15 @@ export interface GluedOperator {
   readonly keeps: number;
 }
 
+/** An amount, and not a file such as `01-setup.sh`. */
+const THRESHOLD = /^<\d+(\.\d+)?([a-z]{1,2}|%)?(?![\w./-])/i;
+
 /** `available<500Mi` and `?a=1&b=2`. Nobody means those as a redirection or a background job. */
 export function findGluedOperator(source: Text, words: readonly Syntax.Word[]): GluedOperator | undefined {
   const keeps = words.findIndex(({ text, end }, index) => {
     if (index === 0 || !/[<&]/.test(source.value.charAt(end))) return false;
     const rest = source.value.slice(end, end + 100);
-    return /^<\d/.test(rest) ? /\.[a-z]+$/i.test(text) : /^&\w+=/.test(rest) && /\?\w+=/.test(text);
+    return THRESHOLD.test(rest) ? /\.[a-z]+$/i.test(text) : /^&\w+=/.test(rest) && /\?\w+=/.test(text);
   });
   const end = words[keeps]?.end;
   return end === undefined ? undefined : { sign: source.slice(end, end + 1), keeps };

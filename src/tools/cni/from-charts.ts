@@ -9,7 +9,7 @@ import { parseVersion } from '../../values/version.js';
 import { calicoOperator, ciliumSettings } from './from-manifests.js';
 import { defaultPool, poolOf, type Plugin } from './plugin.js';
 
-/** Each of these can give Cilium the API server's own address. */
+/** Each of these can give Cilium the API server's own address. `cilium` holds the values of a chart that wraps it. */
 const CILIUM_API_SETTINGS = [
   'k8sServiceHost',
   'k8sServiceHostRef',
@@ -18,6 +18,7 @@ const CILIUM_API_SETTINGS = [
   'extraEnv',
   'extraConfig',
   'kubeConfigPath',
+  'cilium',
 ];
 
 export function pluginsFromCharts({ artifacts }: Model): Plugin[] {

@@ -13,16 +13,22 @@ export interface MasterUntaint {
 
 const REMOVES_MASTER = /^node-role\.kubernetes\.io\/master(=?(true)?:NoSchedule)?-$/;
 const SEES_TO_CONTROL_PLANE =
-  /^[^#\n]{0,400}(\/control-plane(=?\w*:NoSchedule)?-(?!\w)|\btaints"?:|mark-control-plane)/m;
+  /^(?:[^#\n]|(?<=\S)#){0,400}(\/control-plane(=?\w*:NoSchedule)?-(?!\w)|\btaints"?:|\/spec\/taints|mark-control-plane)/m;
+/** Removes the new taint or one that is not known, or sets the old one by hand. */
+const OTHER_CHANGE = /\/control-plane\b.*-$|\uE000-$|\/master\b.*:NoSchedule$/;
 
 export function masterUntaints(model: Model): MasterUntaint[] {
-  const found = model.artifacts.commands.flatMap((command) => {
-    const isTaint = programOf(command) === 'kubectl' && command.argv.some(({ value }) => value === 'taint');
-    const taint = isTaint ? command.argv.find(({ value }) => REMOVES_MASTER.test(value)) : undefined;
+  const commands = model.artifacts.commands.filter(
+    (command) => programOf(command) === 'kubectl' && command.argv.some(({ value }) => value === 'taint'),
+  );
+  const found = commands.flatMap((command) => {
+    const taint = command.argv.find(({ value }) => REMOVES_MASTER.test(value));
     const link = taint && clusterOf(model, command);
     return taint && link?.cluster.installer === 'kubeadm' ? [{ taint, cluster: link.cluster, guess: link.guess }] : [];
   });
   // A word in any file counts, since a step that we do not follow may be behind it.
-  const isSeenTo = (): boolean => model.repository.filesRead.some(({ content }) => SEES_TO_CONTROL_PLANE.test(content));
+  const isSeenTo = (): boolean =>
+    commands.some(({ argv }) => argv.some(({ value }) => OTHER_CHANGE.test(value))) ||
+    model.repository.filesRead.some(({ content }) => SEES_TO_CONTROL_PLANE.test(content));
   return found.length > 0 && isSeenTo() ? [] : found;
 }

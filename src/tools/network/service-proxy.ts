@@ -1,3 +1,4 @@
+import { podSpecOf } from '../../artifacts/manifest.js';
 import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { isImplied } from '../../values/guard.js';
@@ -13,7 +14,11 @@ export interface ProxylessInstall {
   readonly plugins: readonly AttachedPlugin[];
 }
 
-const ADDS_PROXY = /phase addon|kube-router|\b(apply|create|install)\b.{0,200}\bkube-proxy/;
+const ADDS_PROXY =
+  /phase addon|kube-router|\b(apply|create|install|enable|start|restart)\b.{0,200}(?<![\w-])kube-proxy/;
+/** The address may be given after the install, by an upgrade or by a change to the running objects. */
+const GIVES_ADDRESS =
+  /k8sServiceHost|k8s-service-host|KUBERNETES_SERVICE_HOST|^cilium upgrade|kubectl.* (patch|edit|set env) .*(flannel|cilium)/;
 
 function switches(model: Model): { run: Placed; switchedOff: Known<unknown> }[] {
   const ofKubeadm = model.of(runs).flatMap((run) =>
@@ -29,15 +34,23 @@ function switches(model: Model): { run: Placed; switchedOff: Known<unknown> }[] 
   return [...ofKubeadm, ...ofK3s];
 }
 
+/** A manifest of the user's own, which may be applied with its whole folder. */
+function hasOwnProxy({ artifacts }: Model): boolean {
+  return artifacts.manifests.some(
+    (manifest) => /^kube-(proxy|router)/.test(manifest.name?.value ?? '') && podSpecOf(manifest) !== undefined,
+  );
+}
+
 /** A plugin in another flow may be the second stage of a bootstrap, and under a condition, another variant. */
 export function proxylessInstalls(model: Model): ProxylessInstall[] {
   return switches(model).flatMap(({ run, switchedOff }) => {
     const cluster = clusterOf(model, run)?.cluster;
     const { flow, guards } = run.placement;
-    const addsProxy = model.artifacts.commands.some(
-      ({ argv, placement }) => placement.flow === flow && ADDS_PROXY.test(argv.map(({ value }) => value).join(' ')),
-    );
-    if (!cluster || addsProxy) return [];
+    const isSeenTo = model.artifacts.commands.some(({ argv, placement }) => {
+      const line = placement.flow === flow ? argv.map(({ value }) => value).join(' ') : '';
+      return ADDS_PROXY.test(line) || GIVES_ADDRESS.test(line);
+    });
+    if (!cluster || isSeenTo || model.of(hasOwnProxy)) return [];
     const plugins = (model.of(pluginsByCluster).get(cluster) ?? []).filter(
       ({ placement }) =>
         placement.flow === flow && isImplied(placement.guards, guards) && isImplied(guards, placement.guards),

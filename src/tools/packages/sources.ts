@@ -2,8 +2,11 @@ import { programOf } from '../../artifacts/command.js';
 import { pathsOf } from '../../artifacts/file.js';
 import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
+import { spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { convert, unknown, valueOf, type Value } from '../../values/value.js';
+import { groupBy } from '../../values/collections.js';
+import { areExclusive } from '../../values/guard.js';
+import { convert, isKnown, unknown, valueOf, type Value } from '../../values/value.js';
 import { parseVersion, type VersionRange } from '../../values/version.js';
 
 /** An apt or rpm source of Kubernetes packages. */
@@ -39,6 +42,16 @@ export function packageSources({ artifacts }: Model): readonly PackageSource[] {
     .filter(({ argv }) => !argv.some(({ value }) => /^(-r|--remove|--disable|removerepo|rr)$/.test(value)))
     .flatMap(({ argv, placement }) => argv.flatMap((word) => sourcesIn(word, placement)));
   return [...written, ...added];
+}
+
+/** A line that has a sound or unknown folder in another arm may follow a test that mends the name. */
+export function unmendedSources(model: Model): PackageSource[] {
+  return [...groupBy(model.of(packageSources), ({ at }) => spanKey(at)).values()].flatMap((forms) => {
+    const sound = forms.filter(({ folder }) => folder && (!isKnown(folder) || MINOR_FOLDER.test(folder.value)));
+    return forms.filter(
+      ({ placement }) => !sound.some((form) => areExclusive(form.placement.guards, placement.guards)),
+    );
+  });
 }
 
 function sourcesIn(text: Text, placement: Placed['placement']): PackageSource[] {
