@@ -41,8 +41,14 @@ export function containerdConfigs(model: Model): readonly ContainerdConfig[] {
   return candidates.flatMap((file) => {
     if (touching.some((command) => mayChange(command, file))) return [];
     const config = file.history?.some(printsDefaults) ? generated(file) : written(model, file);
-    if (config) model.journal.recognise(config.at);
-    return config ?? [];
+    if (!config) return [];
+    model.journal.recognise(config.at);
+    // Another script's edit of the registry folder leaves the driver known, but may settle its clash with the mirrors.
+    const isSettled = touching.some(
+      ({ argv, placement }) =>
+        placement.flow !== file.placement.flow && argv.some(({ value }) => value.includes('config_path')),
+    );
+    return { ...config, criRefusals: config.criRefusals.filter(({ kind }) => kind !== 'mirrors' || !isSettled) };
   });
 }
 
