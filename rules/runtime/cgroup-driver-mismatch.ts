@@ -8,7 +8,7 @@ export default defineRule({
   level: 'warning',
   summary: 'the kubelet and the container runtime use different cgroup drivers',
   details:
-    "kubeadm gives the kubelet the `systemd` driver from 1.22, while containerd uses `cgroupfs` unless `SystemdCgroup` is true, also in the output of `containerd config default` and after its config.toml is removed. With Docker up to Kubernetes 1.23 the kubelet refuses to start, which is an error. From Kubernetes 1.31 the kubelet adopts the driver that containerd 2 reports, so that pair gets advice only. The rule is quiet if a later step edits the file, if it has `imports`, or if the runtime's config is not in the repository.",
+    "kubeadm gives the kubelet the `systemd` driver from 1.22, while containerd uses `cgroupfs` unless `SystemdCgroup` is true, also in the output of `containerd config default` and after its config.toml is removed. With Docker up to Kubernetes 1.23 the kubelet refuses to start, which is an error. From Kubernetes 1.31 the kubelet adopts the driver that containerd 2 reports, so that pair gets advice only; an unpinned `containerd.io` package counts as containerd 2. The rule is quiet if a later step edits the file, if it has `imports`, or if the runtime's config is not in the repository.",
   symptom:
     'Control-plane pods are killed every few minutes and port 6443 refuses connections; with Docker the kubelet exits with "misconfiguration: kubelet cgroup driver".',
   remedy:
@@ -33,9 +33,11 @@ export default defineRule({
     if (config?.criRefusals.some(({ kind }) => kind === 'systemd_cgroup')) return;
     const kubernetes = rangeOf(release);
     const reportsItsDriver = config?.needsVersion2 === true || since(rangeOf(version), '2.0') === 'always';
-    const isAdopted = name === 'containerd' && reportsItsDriver && since(kubernetes, '1.31') !== 'never';
-    const mayBeAdopted =
-      name === 'containerd' && !isAdopted && !isKnown(version) && since(kubernetes, '1.31') === 'always';
+    const asksForIt = since(kubernetes, '1.31');
+    // With neither version pinned, too much would rest on guesses.
+    const isGuessed = isKnown(version) && version.guess !== undefined && asksForIt !== 'always';
+    const isAdopted = name === 'containerd' && reportsItsDriver && asksForIt !== 'never' && !isGuessed;
+    const mayBeAdopted = name === 'containerd' && !isAdopted && !isKnown(version) && asksForIt === 'always';
     report({
       at: cgroupDriver,
       level: isAdopted ? 'info' : name === 'Docker' && since(kubernetes, '1.24') === 'never' ? 'error' : 'warning',

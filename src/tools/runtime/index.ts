@@ -6,7 +6,7 @@ import type { Span } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { lookupString } from '../../values/data.js';
 import { agreed, guessed, isKnown, isWritten, known, unknown, type Value } from '../../values/value.js';
-import { rangeOf, since, type VersionRange } from '../../values/version.js';
+import { rangeOf, since, versionsFrom, type VersionRange } from '../../values/version.js';
 import { clusterOf, clusters } from '../clusters.js';
 import { installsNear, packageVersion } from '../packages/index.js';
 import { containerdConfigs, type ContainerdConfig } from './containerd.js';
@@ -55,7 +55,7 @@ export function runtimes(model: Model): readonly Runtime[] {
         config,
         kubeletCgroupDriver: kubeletDriverOf(model, cluster, config.placement.flow),
         cgroupDriver: isDisputed ? agreed(placed.map((other) => other.config.cgroupDriver)) : config.cgroupDriver,
-        version: packageVersion(model, 'containerd', config),
+        version: containerdVersion(model, config),
         guess: link?.guess ?? config.guess ?? (isDisputed ? 'another script writes the file too' : undefined),
       }));
     });
@@ -79,11 +79,22 @@ function ofPreparedNode(model: Model, config: ContainerdConfig): Runtime[] {
       name: 'containerd',
       cgroupDriver: config.cgroupDriver,
       kubeletCgroupDriver: usualDriver(kubernetes),
-      version: packageVersion(model, 'containerd', config),
+      version: containerdVersion(model, config),
       config,
       guess: config.guess,
     },
   ];
+}
+
+/** Docker's repository has served containerd 2 since 2.1. What a distribution's own package holds, we cannot tell. */
+function containerdVersion(model: Model, near: Placed): Value<VersionRange> {
+  const found = installsNear(model, 'containerd', near);
+  const takesNewest = found.every(
+    ({ install }) => install.name === 'containerd.io' && install.version.state === 'absent',
+  );
+  return found.length > 0 && takesNewest
+    ? known(versionsFrom('2.1'), { source: 'the newest `containerd.io`', guess: 'containerd is not pinned' })
+    : packageVersion(model, 'containerd', near);
 }
 
 /** What a kubelet gets from a cluster that is not in the repository, unless that has chosen otherwise. */
