@@ -64,13 +64,12 @@ function namesOf({ path, content }: Source): string[] {
   return [path, name, ...(/makefile$/i.test(name) ? ['make', 'MAKE'] : []), ...packages, ...variables];
 }
 
-function wordsOf({ path, content }: Source): string[] {
-  const words = [...new Set(content.match(WORD))];
+function namesIn({ path, content }: Source, known: ReadonlySet<string>): string[] {
+  const words = content.match(WORD) ?? [];
   // `settings.port` names a variable, and `namespace.collection.role` a role.
-  const parts = YAML_NAME.test(path)
-    ? words.filter((word) => word.includes('.')).flatMap((word) => word.split('.'))
-    : [];
-  return [...words, ...parts, ...packageOf(path)];
+  const dotted = YAML_NAME.test(path) ? words.filter((word) => word.includes('.')) : [];
+  const lists = [words, dotted.join('.').split('.'), packageOf(path)];
+  return [...new Set(lists.flatMap((list) => list.filter((word) => known.has(word))))];
 }
 
 /** In a kustomization, a bare name means the file beside it, and not its namesakes elsewhere. */
@@ -90,7 +89,7 @@ export function idleEntries(workspace: Workspace): ReadonlySet<string> {
   const candidates = (groups.get(false) ?? []).filter(isCostly);
   const known = new Set(sources.flatMap(namesOf));
   const mentions = candidates.flatMap((source) =>
-    [...new Set(wordsOf(source).filter((word) => known.has(word)))].map((word) => ({
+    namesIn(source, known).map((word) => ({
       name: pathBeside(source, word, workspace) ?? word,
       source,
     })),

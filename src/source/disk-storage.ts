@@ -1,5 +1,5 @@
 import { lstatSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { folderOf, isInside } from '../text/paths.js';
 import { getOrCreate } from '../values/collections.js';
 import { pathWithin, readRegularFile, statOf } from './files.js';
@@ -27,7 +27,7 @@ export function diskStorage(root: Root, journal: Journal): Storage {
       const listed = listing.get(path);
       try {
         if (listed?.kind === 'unread') throw new Error(listed.problem);
-        return listed && readRegularFile(join(root.folder, listed.real));
+        return listed && readRegularFile(root.folder + sep + listed.real);
       } catch (error) {
         journal.notice(path, `not read: ${describeError(error)}`);
         return undefined;

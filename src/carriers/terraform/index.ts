@@ -8,7 +8,7 @@ import type { Unwrapper } from '../unwrapper.js';
 import type { Workspace } from '../workspace.js';
 import { attributeOf, Module, renderTemplate, type Inputs } from './module.js';
 import { Project } from './project.js';
-import { applyModule } from './resources.js';
+import { applyModule, mayTouchMachines } from './resources.js';
 import { contentsOf } from './value.js';
 
 /** Each `-var-file` is one more run of the whole module. */
@@ -32,7 +32,9 @@ export const terraformCarrier: Carrier = {
     const { workspace } = unwrapper;
     if (path !== placement.flow.entry.path || text !== workspace.textOf(path)) return false;
     if (path.endsWith('.tf')) {
-      if (workspace.shared(terraformFolders).get(folderOf(path))?.[0] === path) applyRoot(path, placement, unwrapper);
+      const module = workspace.shared(terraformFolders).get(folderOf(path)) ?? [];
+      const isTelling = (name: string): boolean => mayTouchMachines(workspace.textOf(name)?.value ?? '');
+      if (module[0] === path && module.some(isTelling)) applyRoot(path, placement, unwrapper);
       return true;
     }
     if (!isLoneTemplate(path, text.value, workspace)) return path.endsWith('.tfvars');

@@ -21,6 +21,14 @@ import { contentsOf, fragmentsOf, rendered } from './value.js';
 const USER_DATA = /user[_-]?data|custom_data|startup[_-]script|cloud[_-]?init/;
 const HOLDS_TEXT = /<<|templatefile\(|\.rendered\b/;
 
+/** Templates, and the blocks and resource types that `Resource` acts on. One that it learns must be added here. */
+const ACTS = /module|template|provisioner|local_\w*file|kube|ssh_resource|helm_release/;
+
+/** Most modules make buckets and queues, and need not even be parsed. */
+export function mayTouchMachines(source: string): boolean {
+  return [ACTS, USER_DATA, HOLDS_TEXT].some((pattern) => pattern.test(source));
+}
+
 /** Does what applying a module would do to machines and files. */
 export function applyModule(module: Module, isRepeated = false): void {
   for (const block of module.blocks) {
