@@ -96,6 +96,11 @@ export function programOf(command: Command): string {
   return baseName(command.argv[0]?.value ?? '');
 }
 
+/** The words with a space between them, for matching a pattern. */
+export function joinedWords(argv: readonly Text[]): string {
+  return argv.map(({ value }) => value).join(' ');
+}
+
 /** Whether an unknown word may hold further flags, so that no flag is proved absent. */
 export function mayHideFlags(word: Text): boolean {
   return word.hasHoles && word.holes.some((hole) => hole.single !== true);

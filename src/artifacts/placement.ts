@@ -58,6 +58,11 @@ export function guardedBy(placement: Placement, ...guards: readonly Guard[]): Pl
   return guards.length === 0 ? placement : { ...placement, guards: [...placement.guards, ...guards] };
 }
 
+/** A new flow in the same file, for a piece that is judged by itself. */
+export function aloneIn({ entry }: Flow): Placement {
+  return { flow: { entry, isolated: true }, guards: [] };
+}
+
 /** The folder of a flow's file. A workflow runs at the root, wherever its file lies. */
 export function workingFolderOf({ entry }: Flow): string {
   return folderOf(entry.path).replace(/(^|\/)\.git(hub|lab)(\/.*)?$/, '');

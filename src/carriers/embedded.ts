@@ -1,4 +1,5 @@
 import { UNSEEN_ENVIRONMENT } from '../artifacts/command.js';
+import { aloneIn } from '../artifacts/placement.js';
 import { maskTags } from '../syntax/template-mask.js';
 import { parseYaml } from '../syntax/yaml/index.js';
 import { Text } from '../text/text.js';
@@ -30,7 +31,7 @@ export const embeddedCarrier: Carrier = {
     if (YAML_NAME.test(path) && !/^apiVersion:/m.test(text.value)) {
       const scripts = parseYaml(maskTags(withParameters(text))).tree.flatMap((data) => scriptsIn(data, ''));
       for (const script of scripts.filter(({ value }) => INSTALL_COMMAND.test(value))) {
-        const placement = { flow: { ...flow, isolated: true }, guards: [] };
+        const placement = aloneIn(flow);
         if (isUserData(script) && !/^\s*#!.*sh\b/.test(script.value))
           runUserData({ text: script, placement }, unwrapper);
         else unwrapper.execute({ text: script, placement, env: UNSEEN_ENVIRONMENT });

@@ -1,4 +1,5 @@
 import { INHERITED_ENVIRONMENT } from '../artifacts/command.js';
+import { aloneIn } from '../artifacts/placement.js';
 import type { Carrier } from './carrier.js';
 import { MENTIONS_INSTALLER } from './shell/installers.js';
 
@@ -15,7 +16,7 @@ export const notesCarrier: Carrier = {
     for (const paragraph of text.split(/\n[ \t]*\n/)) {
       const start = paragraph.value.search(COMMAND_LINE);
       if (start === -1 || !MENTIONS_INSTALLER.test(paragraph.value)) continue;
-      const placement = { flow: { ...flow, isolated: true }, guards: [] };
+      const placement = aloneIn(flow);
       unwrapper.execute({ text: paragraph.slice(start), placement, env: INHERITED_ENVIRONMENT });
     }
     return true;

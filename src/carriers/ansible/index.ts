@@ -34,7 +34,9 @@ const seenPlaybooks = new WeakMap<Unwrapper, Set<Data>>();
 /** A copy of a playbook is no run of it, so a script that copies it to several places gives its tasks once. */
 function isFirstSight(plays: Data, unwrapper: Unwrapper): boolean {
   const seen = getOrCreate(seenPlaybooks, unwrapper, () => new Set<Data>());
-  return !seen.has(plays) && seen.add(plays).has(plays);
+  if (seen.has(plays)) return false;
+  seen.add(plays);
+  return true;
 }
 
 /** Runs playbooks and roles in the abstract, and renders Jinja templates. */

@@ -1,5 +1,5 @@
 import { INHERITED_ENVIRONMENT } from '../../artifacts/command.js';
-import type { Placement } from '../../artifacts/placement.js';
+import { aloneIn, type Placement } from '../../artifacts/placement.js';
 import { parseMarkdown, type CodeBlock } from '../../syntax/markdown.js';
 import { Text } from '../../text/text.js';
 import type { Carrier } from '../carrier.js';
@@ -37,7 +37,7 @@ export const markdownCarrier: Carrier = {
     if (path === undefined || !MARKDOWN.test(path)) return false;
     if (NO_INSTRUCTIONS.test(path)) return true;
     for (const block of parseMarkdown(text).tree) {
-      readBlock(block, { flow: { entry: placement.flow.entry, isolated: true }, guards: [] }, unwrapper);
+      readBlock(block, aloneIn(placement.flow), unwrapper);
     }
     return true;
   },

@@ -1,5 +1,5 @@
 import { UNSEEN_ENVIRONMENT } from '../../artifacts/command.js';
-import { guardedBy, type Placement } from '../../artifacts/placement.js';
+import { aloneIn, guardedBy, type Placement } from '../../artifacts/placement.js';
 import { describeSpan } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
@@ -43,10 +43,6 @@ function run(argv: readonly Text[], start: Text, placement: Placement, unwrapper
   unwrapper.run({ at: start.at, placement, argv, env: UNSEEN_ENVIRONMENT, unit: UNIT });
 }
 
-function alone({ flow }: Placement): Placement {
-  return { flow: { ...flow, isolated: true }, guards: [] };
-}
-
 function unwrapModule(module: Module, placement: Placement, unwrapper: Unwrapper): void {
   const { workspace } = unwrapper;
   const definitions = withImports(workspace, module);
@@ -69,10 +65,10 @@ function unwrapModule(module: Module, placement: Placement, unwrapper: Unwrapper
     };
     // A module that does not enable k3s is a part of machines that we cannot tell.
     const place =
-      enabled.length === 0 ? alone(placement) : guardedBy(placement, ...(enabled.length > 1 ? [guard] : []));
+      enabled.length === 0 ? aloneIn(placement.flow) : guardedBy(placement, ...(enabled.length > 1 ? [guard] : []));
     const role = enabled.length === 0 ? holeFor(start.rewritten('role')) : start.rewritten('server');
     run(commandOf(options, start, role), start, place, unwrapper);
-    for (const argv of conditionalCommands(options, start)) run(argv, start, alone(placement), unwrapper);
+    for (const argv of conditionalCommands(options, start)) run(argv, start, aloneIn(placement.flow), unwrapper);
     writeFiles(options, definitions, place, unwrapper);
     const lost = cutOff(options, start);
     if (lost)

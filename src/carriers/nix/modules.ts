@@ -1,7 +1,7 @@
 import { parseNix } from '../../syntax/nix/index.js';
 import { folderOf, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import { getOrCreate } from '../../values/collections.js';
+import { getOrCreate, only } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
 import { Evaluator } from './evaluate.js';
 import { unknownAt, type NixValue } from './value.js';
@@ -144,8 +144,8 @@ export function withImports(workspace: Workspace, module: Module, seen = new Set
     const file = path.endsWith('.nix') ? path : joinPath(path, 'default.nix');
     if (seen.has(file) || !workspace.repository.has(file)) return [];
     const { size: ordinal } = seen.add(file);
-    const [only, another] = modulesOf(workspace, file);
-    const definitions = only && !another ? withImports(workspace, only, seen) : [];
+    const sole = only(modulesOf(workspace, file));
+    const definitions = sole ? withImports(workspace, sole, seen) : [];
     // `cfg.enable` means another thing in each file.
     return definitions.map((one) => ({
       ...one,

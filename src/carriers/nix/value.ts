@@ -1,4 +1,5 @@
 import { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
 
 export type Lazy = () => NixValue;
 
@@ -54,9 +55,7 @@ const strings = new WeakMap<NixValue, NixString>();
 
 /** As `toString` gives it, with a hole for what is not known. */
 export function asString(value: NixValue): NixString {
-  const string = strings.get(value) ?? convert(value);
-  strings.set(value, string);
-  return string;
+  return getOrCreate(strings, value, () => convert(value));
 }
 
 function convert(value: NixValue): NixString {

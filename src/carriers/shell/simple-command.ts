@@ -1,4 +1,4 @@
-import type { Spelling, Variable } from '../../artifacts/command.js';
+import { joinedWords, type Spelling, type Variable } from '../../artifacts/command.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import { findCut, findGluedOperator, findPastedCharacters, PASTED_SEPARATOR } from '../../syntax/shell/slips.js';
 import type { Text } from '../../text/text.js';
@@ -133,7 +133,7 @@ function dispatch(
   if (output.length === 0) output.push(unknownOutput(command, unwrapper.found.commands.slice(earlier)));
   for (const part of output) print(unwrapper, part);
   if (program?.value === 'exec' && args.length > 0) shell.state.left = { by: 'exit', fails: false };
-  const line = argv.map(({ value }) => value).join(' ');
+  const line = joinedWords(argv);
   const isQuestion = ASKS_A_QUESTION.test(line) || (argv.length === 1 && program?.hasHoles === true);
   return isQuestion
     ? newDoubt(shell, written, line.includes('grep') && looksLikeHostChoice(stdin?.text.display ?? ''))

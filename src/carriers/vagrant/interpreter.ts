@@ -47,8 +47,8 @@ interface Scope {
 const LOOPS = /^(each(_with_index|_pair|_key|_value)?|times|upto|map|collect|select|filter|reject|find|detect)$/;
 
 /** What the file sets in `ENV` is kept among its globals, under a name that no variable can have. */
-function environmentKey(name: Data | undefined): string {
-  return `ENV ${literal(name) ?? ''}`;
+function environmentKey(name = ''): string {
+  return `ENV ${name}`;
 }
 
 /** Runs a Vagrantfile in the abstract, for the settings that it makes. */
@@ -180,7 +180,7 @@ export class Interpreter {
     }
     const key = name === '[]' && target.args[0] ? this.#data(target.args[0], scope) : undefined;
     if (receiver.source.value === 'ENV') {
-      this.#globals.variables.set(environmentKey(key), { value, guards: scope.guards });
+      this.#globals.variables.set(environmentKey(literal(key)), { value, guards: scope.guards });
       return value;
     }
     const object = this.#evaluate(receiver, scope);
@@ -251,7 +251,7 @@ export class Interpreter {
     }
     if (owner === 'ENV') {
       const [key, fallback] = args();
-      const set = /^(\[\]|fetch)$/.test(name) ? this.#globals.variables.get(environmentKey(key)) : undefined;
+      const set = /^(\[\]|fetch)$/.test(name) ? this.#globals.variables.get(environmentKey(literal(key))) : undefined;
       if (set && literal(key) !== undefined) return isImplied(set.guards, scope.guards) ? set.value : undefined;
       return name === 'fetch' ? fallback : undefined;
     }
@@ -281,7 +281,7 @@ export class Interpreter {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
       const key = /^ENV\[["']?([^\]]*?)["']?\]$/.exec(owner)?.[1];
-      const isUnset = key !== undefined && !this.#globals.variables.has(`ENV ${key}`);
+      const isUnset = key !== undefined && !this.#globals.variables.has(environmentKey(key));
       const truth = isOr && isUnset ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
     }

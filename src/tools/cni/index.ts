@@ -1,3 +1,4 @@
+import { joinedWords } from '../../artifacts/command.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
@@ -38,7 +39,7 @@ export function pluginsByCluster(model: Model): ReadonlyMap<Cluster, readonly At
 function isEditedLater({ artifacts }: Model, plugin: Plugin): boolean {
   return artifacts.commands.some(({ argv, placement }) => {
     if (placement.flow !== plugin.placement.flow) return false;
-    const line = argv.map(({ value }) => value).join(' ');
+    const line = joinedWords(argv);
     if (HOLDS_NO_RANGE.test(line)) return false;
     return EDITS_LIVE_OBJECT.test(line) && (!line.includes(' get ') || / (cm|configmaps?)\b/.test(line));
   });

@@ -1,9 +1,9 @@
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
-import { layerOf } from '../../artifacts/variable-layer.js';
 import type { Model } from '../../cluster/model.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { baseName, joinPath } from '../../text/paths.js';
 import { only } from '../../values/collections.js';
+import { extraVarsLayer } from './extra-vars.js';
 import { kubesprayFlows } from './runs.js';
 
 export interface DocumentedVars {
@@ -27,7 +27,7 @@ export function documentedVars(model: Model, { folder }: Inventory): DocumentedV
   const [document] = text ? parseYaml(text).tree : [];
   if (document?.type !== 'mapping') return undefined;
   return {
-    layer: layerOf(document.entries, { kind: 'run', name: 'extra variables' }),
+    layer: extraVarsLayer(document.entries),
     guess: `only prose gives ${document.at.file.path} to kubespray`,
   };
 }

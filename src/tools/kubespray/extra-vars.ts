@@ -15,13 +15,14 @@ export interface ExtraVars {
   readonly guess: string | undefined;
 }
 
+export function extraVarsLayer(entries: readonly Entry[]): VariableLayer {
+  return layerOf(entries, { kind: 'run', name: 'extra variables' });
+}
+
 export function readExtraVars(model: Model, command: Command, options: readonly Text[]): ExtraVars {
   const read = options.map((option) => entriesOf(model, command, option));
   return {
-    layers: [
-      ...(command.inherited ?? []),
-      ...read.map((entries) => layerOf(entries ?? [], { kind: 'run', name: 'extra variables' })),
-    ],
+    layers: [...(command.inherited ?? []), ...read.map((entries) => extraVarsLayer(entries ?? []))],
     guess: read.includes(undefined) ? 'an `--extra-vars` option that cannot be read may change it' : undefined,
   };
 }

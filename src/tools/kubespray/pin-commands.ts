@@ -1,4 +1,4 @@
-import { programOf, type Command } from '../../artifacts/command.js';
+import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import { parseImage } from '../../artifacts/image.js';
 import type { Text } from '../../text/text.js';
 import { convert, literalOf, unknown, type Value } from '../../values/value.js';
@@ -44,7 +44,7 @@ export function pinOf(command: Command, inCheckout: boolean): Value<VersionRange
 
 /** It clones kubespray's own repository, not a fork, and names no branch but the default one. */
 export function clonesDefaultBranch(command: Command): boolean {
-  const line = command.argv.map(({ value }) => value).join(' ');
+  const line = joinedWords(command.argv);
   const isClone =
     programOf(command) === 'git' && /\bclone .*\bkubernetes-(sigs|incubator)\/kubespray(\.git)?\/?($| )/.test(line);
   return isClone && !/ (-b|--branch)[ =](?!master\b)/.test(line);

@@ -1,3 +1,4 @@
+import { joinedWords } from '../../artifacts/command.js';
 import type { Model } from '../../cluster/model.js';
 import { isKnown } from '../../values/value.js';
 import type { AttachedPlugin } from '../cni/index.js';
@@ -22,9 +23,7 @@ export function clustersBehindNat(model: Model): readonly ClusterBehindNat[] {
     const { flow } = network.cluster.placement;
     const texts = [
       machine.at.file.content,
-      ...commands
-        .filter(({ placement }) => placement.flow === flow)
-        .map(({ argv }) => argv.map(({ value }) => value).join(' ')),
+      ...commands.filter(({ placement }) => placement.flow === flow).map(({ argv }) => joinedWords(argv)),
       ...files.map(({ destination, text }) => `${destination ?? ''}\n${text.value}`),
     ];
     const mentions = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));

@@ -1,3 +1,4 @@
+import { joinedWords } from '../../artifacts/command.js';
 import { podSpecOf } from '../../artifacts/manifest.js';
 import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
@@ -47,7 +48,7 @@ export function proxylessInstalls(model: Model): ProxylessInstall[] {
     const cluster = clusterOf(model, run)?.cluster;
     const { flow, guards } = run.placement;
     const isSeenTo = model.artifacts.commands.some(({ argv, placement }) => {
-      const line = placement.flow === flow ? argv.map(({ value }) => value).join(' ') : '';
+      const line = placement.flow === flow ? joinedWords(argv) : '';
       return ADDS_PROXY.test(line) || GIVES_ADDRESS.test(line);
     });
     if (!cluster || isSeenTo || model.of(hasOwnProxy)) return [];

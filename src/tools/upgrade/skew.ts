@@ -1,3 +1,4 @@
+import { joinedWords } from '../../artifacts/command.js';
 import type { Cluster, Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { spanKey } from '../../text/span.js';
@@ -13,7 +14,7 @@ export function versionedClusters(model: Model): readonly VersionedCluster[] {
   const forced = new Set(
     model.artifacts.commands
       .filter(({ argv }) => {
-        const line = argv.map(({ value }) => value).join(' ');
+        const line = joinedWords(argv);
         return /kubeadm .*( --force| -f\b|--ignore-preflight-errors[= ]\S*(all|KubeletVersion))/i.test(line);
       })
       .map(({ at }) => spanKey(at)),
