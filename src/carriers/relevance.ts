@@ -1,6 +1,6 @@
+import { isKustomization } from '../artifacts/kustomization.js';
 import { baseName, folderOf, joinPath } from '../text/paths.js';
 import { groupBy } from '../values/collections.js';
-import { KUSTOMIZATION_NAMES } from './kubernetes/patches.js';
 import type { Workspace } from './workspace.js';
 
 /**
@@ -74,7 +74,7 @@ function namesIn({ path, content }: Source, known: ReadonlySet<string>): string[
 
 /** In a kustomization, a bare name means the file beside it, and not its namesakes elsewhere. */
 function pathBeside({ path, content }: Source, word: string, { repository }: Workspace): string | undefined {
-  if (!KUSTOMIZATION_NAMES.includes(baseName(path)) || content.includes(`/${word}`)) return undefined;
+  if (!isKustomization(path) || content.includes(`/${word}`)) return undefined;
   const beside = joinPath(folderOf(path), word);
   return repository.has(beside) ? beside : undefined;
 }

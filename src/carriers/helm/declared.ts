@@ -1,3 +1,4 @@
+import { isKustomization } from '../../artifacts/kustomization.js';
 import type { Manifest } from '../../artifacts/manifest.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
@@ -19,7 +20,7 @@ export const declaredChartCarrier: Carrier = {
     }
   },
   file({ path, text, placement }, unwrapper) {
-    if (path === undefined || !/(^|\/)(Chart|kustomization)\.ya?ml$|helmfile/.test(path)) return false;
+    if (path === undefined || !(isKustomization(path) || /(^|\/)Chart\.ya?ml$|helmfile/.test(path))) return false;
     const beside = (name: Text | string | undefined): Data | undefined => {
       const relative = name instanceof Text ? name.value : name;
       return valuesIn(

@@ -1,8 +1,8 @@
+import { KUSTOMIZATION_NAMES } from '../../artifacts/kustomization.js';
 import type { Manifest } from '../../artifacts/manifest.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { get, getItems, getText, getTexts, type Data } from '../../values/data.js';
-import { KUSTOMIZATION_NAMES } from '../kubernetes/patches.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { valuesIn } from './release.js';
 

@@ -1,18 +1,19 @@
+import { isKustomization } from '../../artifacts/kustomization.js';
 import { manifestsIn } from '../../artifacts/manifest.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
-import { baseName, folderOf, joinPath } from '../../text/paths.js';
+import { folderOf, joinPath } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts } from '../../values/data.js';
 import { opened } from '../../values/data-tree.js';
 import type { Carrier } from '../carrier.js';
 import { applyConfigMap, contentOf } from './config-map.js';
-import { inlinePatches, KUSTOMIZATION_NAMES } from './patches.js';
+import { inlinePatches } from './patches.js';
 
 /** Gives the ConfigMaps that a kustomization generates, and the patches that it holds. */
 export const kustomizeCarrier: Carrier = {
   name: 'kustomize',
   file({ path, text, placement }, unwrapper) {
-    if (path === undefined || !KUSTOMIZATION_NAMES.includes(baseName(path))) return false;
+    if (path === undefined || !isKustomization(path)) return false;
     const [kustomization] = parseYamlTemplate(text).tree;
     if (!kustomization) return false;
     for (const generator of getItems(kustomization, 'configMapGenerator')) {

@@ -1,11 +1,10 @@
+import { kustomizationsIn } from '../../artifacts/kustomization.js';
 import { podSpecOf, type Manifest } from '../../artifacts/manifest.js';
 import { parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { folderOf, joinPath } from '../../text/paths.js';
 import { get, getItems, getText, getTexts, type Data } from '../../values/data.js';
 import { opened } from '../../values/data-tree.js';
 import type { Workspace } from '../workspace.js';
-
-export const KUSTOMIZATION_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 const PATCH_PATH = /(^|[/._+-])(patch(es)?|strategic)[/._+-]/i;
 
@@ -31,7 +30,7 @@ function findPatches(workspace: Workspace): Patches {
   };
   const paths = new Set<string>();
   const targets = new Set<string>();
-  for (const path of KUSTOMIZATION_NAMES.flatMap((name) => workspace.repository.named(name))) {
+  for (const path of kustomizationsIn(workspace.repository)) {
     const [kustomization] = workspace.textOf(path)?.value.includes('patches') ? documentsAt(path) : [];
     if (!kustomization) continue;
     const patches = ['patches', 'patchesStrategicMerge', 'patchesJson6902'].flatMap((key) =>

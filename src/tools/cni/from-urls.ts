@@ -1,5 +1,6 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
+import { isKustomization } from '../../artifacts/kustomization.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Model } from '../../cluster/model.js';
 import { baseName } from '../../text/paths.js';
@@ -28,7 +29,6 @@ const STOCK_MANIFESTS: readonly StockManifest[] = [
   },
 ];
 
-const KUSTOMIZATION = /(^|\/)kustomization\.ya?ml$/;
 const CHANGES_RESOURCES = /^(patches\w*|configMapGenerator|replacements|components|transformers):/m;
 
 /** The URLs of Weave Cloud, which served Weave's manifest, that a command applies or downloads. */
@@ -52,7 +52,7 @@ export function pluginsFromUrls({ artifacts }: Model): Plugin[] {
 
 /** An overlay may change what its base lists, so the manifest is stock only if no kustomization changes anything. */
 function pluginsFromKustomizations(files: readonly FileArtifact[]): Plugin[] {
-  const all = files.filter(({ path }) => KUSTOMIZATION.test(path ?? ''));
+  const all = files.filter(({ path }) => isKustomization(path ?? ''));
   const isStock = !all.some(({ text }) => CHANGES_RESOURCES.test(text.value));
   return all.flatMap(({ text, placement }) =>
     text

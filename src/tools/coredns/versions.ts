@@ -1,3 +1,4 @@
+import { kustomizationsIn } from '../../artifacts/kustomization.js';
 import type { Cluster } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import { ABSENT, isKnown, unknown, type Value } from '../../values/value.js';
@@ -39,7 +40,7 @@ function lookUp(table: Table, shipper: Shipper, release: Value<VersionRange>): V
 }
 
 function kustomizeSetsImage({ repository }: Model): boolean {
-  return [...repository.named('kustomization.yaml'), ...repository.named('kustomization.yml')].some((path) => {
+  return kustomizationsIn(repository).some((path) => {
     const content = repository.read(path)?.content ?? '';
     return /^images:/m.test(content) && /name:.*(coredns|node-cache)/.test(content.slice(content.search(/^images:/m)));
   });

@@ -1,4 +1,5 @@
 import { parseImage } from '../../artifacts/image.js';
+import { kustomizationsIn } from '../../artifacts/kustomization.js';
 import type { Manifest } from '../../artifacts/manifest.js';
 import type { Placed } from '../../cluster/cluster.js';
 import { FolderIndex, homeOf, relateFolders } from '../../cluster/folders.js';
@@ -41,8 +42,7 @@ function labelsOf(selector: Data | undefined): Plan['labels'] {
 
 /** The folders of Kustomizations that change what they include, and the folders that hold a `base` for them. */
 function foldersChangedBy({ repository }: Model, change: RegExp): Set<string> {
-  const paths = ['kustomization.yaml', 'kustomization.yml'].flatMap((name) => repository.named(name));
-  const patching = paths.filter((path) => change.test(repository.read(path)?.content ?? ''));
+  const patching = kustomizationsIn(repository).filter((path) => change.test(repository.read(path)?.content ?? ''));
   return new Set(patching.flatMap((path) => [folderOf(path), folderOf(path).replace(/\/?overlays?(\/.*)?$/, '')]));
 }
 
