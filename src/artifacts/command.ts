@@ -96,6 +96,10 @@ export function programOf(command: Command): string {
   return baseName(command.argv[0]?.value ?? '');
 }
 
+export function isDownload(command: Command): boolean {
+  return /^(curl|wget)$/.test(programOf(command));
+}
+
 /** The words with a space between them, for matching a pattern. */
 export function joinedWords(argv: readonly Text[]): string {
   return argv.map(({ value }) => value).join(' ');

@@ -1,14 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { modelOf, reported } from '../support/lint.js';
-
-const plan = (name, namespace, rest = '') => `apiVersion: upgrade.cattle.io/v1
-kind: Plan
-metadata: { name: ${name}, namespace: ${namespace} }
-spec:
-  concurrency: 1
-  version: v1.31.4+k3s1
-  upgrade: { image: rancher/k3s-upgrade }
-${rest}`;
+import { plans } from '../tools/k3s/support.js';
 
 const OLD_COREDNS = `apiVersion: v1
 kind: ConfigMap
@@ -42,8 +34,7 @@ describe.each(['kustomization.yaml', 'kustomization.yml', 'Kustomization'])('a k
     ['namespace: system-upgrade\n', 0],
   ])('may put two Plans in one namespace: %j', (line, count) => {
     const files = {
-      'agent.yaml': plan('agent', 'system-upgrade', '  prepare: { args: [prepare, server] }\n'),
-      'server.yaml': plan('server', 'kube-system'),
+      ...plans('kube-system'),
       [name]: `${line}resources: [agent.yaml, server.yaml]\n`,
     };
     expect(reported('k3s/upgrade-plan-stalls', files)).toHaveLength(count);

@@ -1,4 +1,4 @@
-import { guardedBy, type Flow } from '../../artifacts/placement.js';
+import { aloneIn, guardedBy, type Flow } from '../../artifacts/placement.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
@@ -231,7 +231,7 @@ export function runDormant({ dormant, ran, roleReferences }: Progress): void {
   for (const [task, { context, reason }] of dormant) {
     if (ran.has(task)) continue;
     const { flow, target } = getOrCreate(groups, reason, () => ({
-      flow: { entry: context.placement.flow.entry, isolated: true },
+      flow: aloneIn(context.placement.flow).flow,
       target: { ...context.target, facts: context.target.facts.copy() },
     }));
     const awake = { ...context, target, isOpen: true, isDormant: true, placement: { flow, guards: [] } };

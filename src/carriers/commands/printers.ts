@@ -1,4 +1,4 @@
-import type { Command } from '../../artifacts/command.js';
+import { joinedWords, type Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { hostnameAt } from '../../artifacts/placement.js';
 import { CHECKOUT } from '../../artifacts/repository-path.js';
@@ -109,7 +109,7 @@ const tee: Program = (command, args, unwrapper) => {
 };
 
 const git: Program = (command, args, unwrapper) => {
-  if (args.map(({ value }) => value).join(' ') !== 'rev-parse --show-toplevel') return false;
+  if (joinedWords(args) !== 'rev-parse --show-toplevel') return false;
   return printing(() => [`${CHECKOUT}\n`])(command, args, unwrapper);
 };
 

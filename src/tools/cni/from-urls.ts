@@ -1,4 +1,4 @@
-import { programOf, type Command } from '../../artifacts/command.js';
+import { isDownload, programOf, type Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { isKustomization } from '../../artifacts/kustomization.js';
 import type { Placement } from '../../artifacts/placement.js';
@@ -64,10 +64,6 @@ function pluginsFromKustomizations(files: readonly FileArtifact[]): Plugin[] {
 function isApply(command: Command): boolean {
   const has = (pattern: RegExp): boolean => command.argv.some(({ value }) => pattern.test(value));
   return /^(kubectl|k3s|k)$/.test(programOf(command)) && has(/^(apply|create)$/) && !has(/^--dry-run/);
-}
-
-function isDownload(command: Command): boolean {
-  return /^(curl|wget)$/.test(programOf(command));
 }
 
 /** An editor with a wildcard or a variable for its file, or a program with a script of its own. */

@@ -1,4 +1,4 @@
-import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
+import { isDownload, joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import { parseImage } from '../../artifacts/image.js';
 import type { Text } from '../../text/text.js';
 import { convert, literalOf, unknown, type Value } from '../../values/value.js';
@@ -36,8 +36,7 @@ export function pinOf(command: Command, inCheckout: boolean): Value<VersionRange
     return tag ? releaseOfRef(tag) : unknown('the image has no tag', { at: image.at });
   }
   if (program === 'git') return pinOfGit(command, inCheckout);
-  const pattern =
-    program === 'ansible-galaxy' ? /kubespray(?:\.git)?[,:](.+)$/ : /^(curl|wget)$/.test(program) && ARCHIVE;
+  const pattern = program === 'ansible-galaxy' ? /kubespray(?:\.git)?[,:](.+)$/ : isDownload(command) && ARCHIVE;
   const [ref] = pattern ? words.flatMap((word) => word.match(pattern)?.groups[1] ?? []) : [];
   return ref && releaseOfRef(ref);
 }

@@ -48,7 +48,8 @@ export function proxylessInstalls(model: Model): ProxylessInstall[] {
     const cluster = clusterOf(model, run)?.cluster;
     const { flow, guards } = run.placement;
     const isSeenTo = model.artifacts.commands.some(({ argv, placement }) => {
-      const line = placement.flow === flow ? joinedWords(argv) : '';
+      if (placement.flow !== flow) return false;
+      const line = joinedWords(argv);
       return ADDS_PROXY.test(line) || GIVES_ADDRESS.test(line);
     });
     if (!cluster || isSeenTo || model.of(hasOwnProxy)) return [];

@@ -1,4 +1,4 @@
-import { programOf, type Command } from '../../artifacts/command.js';
+import { isDownload, programOf, type Command } from '../../artifacts/command.js';
 import type { Placed } from '../../cluster/cluster.js';
 import type { Model } from '../../cluster/model.js';
 import type { Text } from '../../text/text.js';
@@ -34,8 +34,8 @@ const CONTAINERD_DOWNLOAD = /\/containerd\/containerd\/releases\/download\/([^/]
 
 export function installs({ artifacts }: Model): readonly Install[] {
   return artifacts.commands.flatMap((command) => {
+    if (isDownload(command)) return command.argv.flatMap((word) => downloaded(word, command));
     const program = programOf(command);
-    if (program === 'curl' || program === 'wget') return command.argv.flatMap((word) => downloaded(word, command));
     const through = Object.hasOwn(MANAGERS, program) ? MANAGERS[program] : undefined;
     if (!through || !command.argv.some(({ value }) => /^(install|in|reinstall|upgrade)$/.test(value))) return [];
     return command.argv.flatMap((word) => {
@@ -49,7 +49,7 @@ export function installs({ artifacts }: Model): readonly Install[] {
 /** The downloads from the bucket that served releases before dl.k8s.io took over. */
 export function bucketDownloads({ artifacts }: Model): readonly Pick<Install, 'at' | 'version'>[] {
   return artifacts.commands
-    .filter((command) => /^(curl|wget)$/.test(programOf(command)))
+    .filter(isDownload)
     .flatMap(({ argv }) => argv.flatMap((word) => word.match(OLD_BUCKET) ?? []))
     .map(({ whole, groups: [, bucket = whole, version] }) => ({ at: bucket.at, version: versionOf(version) }));
 }

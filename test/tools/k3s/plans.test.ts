@@ -1,20 +1,6 @@
 import { expect, test } from 'vitest';
 import { reported } from '../../support/lint.js';
-import { clustersOf, installer, script } from './support.js';
-
-const plan = (name, namespace, rest = '') => `apiVersion: upgrade.cattle.io/v1
-kind: Plan
-metadata: { name: ${name}, namespace: ${namespace} }
-spec:
-  concurrency: 1
-  version: v1.31.4+k3s1
-  upgrade: { image: rancher/k3s-upgrade }
-${rest}`;
-
-const plans = (namespace) => ({
-  'agent.yaml': plan('agent', 'system-upgrade', '  prepare: { args: [prepare, server] }\n'),
-  'server.yaml': plan('server', namespace),
-});
+import { clustersOf, installer, plans, script } from './support.js';
 
 test('a Plan cannot wait for one in another namespace', () => {
   expect(reported('k3s/upgrade-plan-stalls', plans('kube-system'))).toEqual(['agent.yaml:8:30 warning']);
