@@ -54,9 +54,9 @@ export class Host {
     return this.#sightings(this.timelines.touching(words));
   }
 
-  /** Every step that passes a test and may be for this machine. `name` stands for the test. */
-  stepsThat(name: string, test: (event: Event) => boolean): Sighting[] {
-    return this.#sightings(this.timelines.where(name, test));
+  /** Every step that passes a test and may be for this machine. See `Timelines.where`. */
+  stepsThat(name: string, test: (event: Event) => boolean, words?: RegExp): Sighting[] {
+    return this.#sightings(this.timelines.where(name, test, words));
   }
 
   /** Whether `a` is known to come before `b`, by more than a guess. */

@@ -53,9 +53,9 @@ export class Timelines {
     });
   }
 
-  /** The events that pass a test. `name` stands for the test, so that all hosts share one search. */
-  where(name: string, test: (event: Event) => boolean): readonly Event[] {
-    return getOrCreate(this.#byWords, name, () => this.#events.filter(test));
+  /** The events that pass a test, of those that touch the words. `name` stands for both, so that all hosts share one search. */
+  where(name: string, test: (event: Event) => boolean, words?: RegExp): readonly Event[] {
+    return getOrCreate(this.#byWords, name, () => (words ? this.touching(words) : this.#events).filter(test));
   }
 
   writesTo(path: string): readonly WriteEvent[] {

@@ -49,6 +49,12 @@ function onlyNeeds(event: Event, path: string): boolean {
   return event.kind === 'command' && needsOf(event).some((need) => mayBeSame(need.path.value, path));
 }
 
+/** A test of whether a step has such a word. A large file that is copied to many hosts is searched once. */
+function namesWord(isIt: (word: string) => boolean): (event: Event) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (event) => getOrCreate(verdicts, wordsOf(event), () => wordsOf(event).match(WORD)?.some(isIt) === true);
+}
+
 /** The steps that name the file without needing it, or that may fill a folder which it lies in. */
 function providersOf(host: Host, path: string): Event[] {
   const name = baseName(path);
@@ -57,27 +63,24 @@ function providersOf(host: Host, path: string): Event[] {
     .slice(0, -1)
     .map((_, index, names) => names.slice(0, index + 1).join('/'))
     .filter((folder) => /\w/.test(folder) && !/^\/(etc|tmp|home|root|vagrant|checkout)$/.test(folder));
-  const named = (event: Event): string[] => wordsOf(event).match(WORD) ?? [];
-  // A large file that is copied to many hosts is searched once.
-  const verdicts = new Map<string, boolean>();
-  const namesIt = (event: Event): boolean =>
-    getOrCreate(verdicts, wordsOf(event), () =>
-      named(event).some((word) => !word.includes('://') && word.endsWith(name) && mayBeSame(word, path)),
-    );
-  const byName = host
-    .steps(new RegExp(escapeRegExp(name)))
-    .filter(({ event }) => namesIt(event) && !onlyNeeds(event, path));
-  const byFolder = folders.flatMap((folder) =>
-    host
-      .steps(new RegExp(escapeRegExp(baseName(folder))))
-      .filter(
-        ({ event }) =>
-          !(event.kind === 'command' && FILLS_NO_FOLDER.test(programOf(event.command))) &&
-          (event.kind === 'write' ? [event.destination] : named(event)).some((word) =>
-            mayBeSame(word.replace(/\/[.*]?$|\.git$/, ''), folder),
-          ),
-      ),
+  const namesIt = namesWord((word) => !word.includes('://') && word.endsWith(name) && mayBeSame(word, path));
+  const byName = host.stepsThat(
+    `provide ${path}`,
+    (event) => namesIt(event) && !onlyNeeds(event, path),
+    new RegExp(escapeRegExp(name)),
   );
+  const byFolder = folders.flatMap((folder) => {
+    const isFolder = (word: string): boolean => mayBeSame(word.replace(/\/[.*]?$|\.git$/, ''), folder);
+    const namesFolder = namesWord(isFolder);
+    return host.stepsThat(
+      `fill ${folder}`,
+      (event) =>
+        event.kind === 'write'
+          ? isFolder(event.destination)
+          : !(event.kind === 'command' && FILLS_NO_FOLDER.test(programOf(event.command))) && namesFolder(event),
+      new RegExp(escapeRegExp(baseName(folder))),
+    );
+  });
   return [...byName, ...byFolder].map(({ event }) => event);
 }
 
