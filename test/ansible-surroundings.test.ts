@@ -61,3 +61,16 @@ test('a variables file that is not committed may carry a fact to other hosts', (
   expect(of('ansible/undefined-variable', files(''))).toHaveLength(1);
   expect(of('ansible/undefined-variable', files('  vars_files: [dumped.yml]\n'))).toEqual([]);
 });
+
+test('a path from `playbook_dir` is shown from the root of the repository', () => {
+  const { 'site.yml': site, ...rest } = play('- template: {src: "{{ playbook_dir }}/conf/a.j2", dest: /etc/a}');
+  expect(of('ansible/missing-file', { ...rest, 'plays/site.yml': site, 'plays/conf/b.j2': '' })).toEqual([
+    expect.stringContaining('the template `plays/conf/a.j2` is'),
+  ]);
+});
+
+test('a `port` under a module is no misplaced keyword', () => {
+  expect(of('ansible/invalid-task', play('- iptables: {chain: INPUT, port: 6443, jump: ACCEPT}'))).toEqual([
+    'ansible/invalid-task error: `iptables` has no parameter `port`; did you mean `destination_port`?',
+  ]);
+});

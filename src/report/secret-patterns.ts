@@ -55,7 +55,7 @@ const IN_CODE: readonly RegExp[] = [
 
 // A reference, a path or a switch says where a secret is, and is worth showing.
 const NO_SECRET =
-  /^(\$\{?[A-Za-z_][\w.]*\}?[;)\\]*$|\$\{\w+:?[-=?]|\$\(|\$?\{\{|<[\w -]+>$|[\\|>[{]$|!vault|(true|false|null|yes|no|none)$|\/(etc|var|run|root|home|tmp|opt|vagrant)\/)/i;
+  /^(\$\{?[A-Za-z_][\w.]*\}?[;)\\]*$|\$\{\w+:?[-=?]|\$\(|\$?\{\{|<[\w -]+>$|[\\|>[{]$|!vault|(true|false|null|yes|no|none)[,;.)]?$|\/(etc|var|run|root|home|tmp|opt|vagrant)\/)/i;
 
 const ANY_NAME = new RegExp(NAME, 'i');
 

@@ -52,6 +52,7 @@ test.each([
   'echo done > /etc/tokens/log',
   'server: https://10.0.0.1:6443',
   'automountServiceAccountToken: false',
+  'with --anonymous-auth=false, probes fail',
 ])('keeps %j', (content) => {
   expect(shown(content)).toBe(content);
 });

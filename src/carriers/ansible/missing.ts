@@ -112,11 +112,13 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     : meant === undefined && elsewhere !== undefined
       ? `; there is one at \`${elsewhere}\``
       : didYouMean(meant);
+  // `playbook_dir` has become the root of the checkout and a folder in it.
+  const shown = written.hasHoles ? candidates[0] : written.value;
   return [
     {
       kind: 'missing-file',
       at: written.uses.at(-1) ?? written.at,
-      message: `the ${wanted} \`${written.display}\` is in none of the folders where Ansible looks for it${hint}`,
+      message: `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
       isDoubtful:
         !isCertain || context.isOpen || context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
     },

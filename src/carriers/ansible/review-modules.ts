@@ -102,9 +102,12 @@ function unknownParameter({ module }: Task, key: Text, grammar: ModuleGrammar): 
   const retirement = retirementOf('parameters', `${module} ${key.value}`);
   if (retirement) return [removedFeature(key.at, `\`${key.value}\` from \`${module}\``, retirement)];
   const isKeyword = TASK_KEYWORDS.includes(key.value) || key.value.startsWith('with_');
-  const hint = isKeyword
-    ? '; it is a keyword of the task, and is indented too far'
-    : didYouMean(nearest(key.value, grammar.parameters));
+  // Whoever gives a module a `port` means no port of SSH.
+  const hint = !isKeyword
+    ? didYouMean(nearest(key.value, grammar.parameters))
+    : key.value === 'port'
+      ? didYouMean(grammar.parameters.find((other) => /^(destination|to)_port$/.test(other)))
+      : '; it is a keyword of the task, and is indented too far';
   // These do their work on the control machine, and ignore what they do not know.
   if (/^(fetch|synchronize|script|yum)$/.test(module) && hint === '') return [];
   return [invalid(key.at, `\`${module}\` has no parameter \`${key.value}\`${hint}`, hint === '')];
