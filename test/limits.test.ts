@@ -102,3 +102,12 @@ test('a long chain of attributes that nothing evaluates makes nothing fail', () 
   expect(model.journal.failures).toEqual([]);
   expect(findings.map(({ ruleId }) => ruleId)).toContain('k3s/unknown-flag');
 });
+
+test('many long scripts together end with a notice, and nothing is taken for missing', () => {
+  const long = `for a in {1..64}; do for b in {1..64}; do x $a; x $b; x; x; done; done\n${RUN} --bogus\n`;
+  const files = Object.fromEntries(Array.from({ length: 9 }, (_, index) => [`c${index}/install.sh`, long]));
+  const { model, findings } = analyse(Repository.inMemory(files));
+  expect(model.journal.notices.find(({ path }) => path === '')?.message).toMatch(/more than 100000 steps/);
+  expect(findings.filter(({ ruleId }) => ruleId === 'k3s/unknown-flag')).toHaveLength(7);
+  expect(model.artifacts.events.filter(({ what }) => what === 'a file past the limit')).toHaveLength(2);
+});

@@ -85,7 +85,7 @@ export function isManifestFile({ path, content }: Source): boolean {
 }
 
 /** Scripts, documents, playbooks and manifests: much work to take apart, and of no account by their names alone. */
-function isCostly(source: Source): boolean {
+export function isCostly(source: Source): boolean {
   const { path, content } = source;
   const isYamlList = isYamlName(path) && /^- /m.test(content) && !/^[\w{]/m.test(content);
   return PROGRAM_NAME.test(path) || content.startsWith('#!') || isYamlList || isManifestFile(source);

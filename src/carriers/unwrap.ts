@@ -7,7 +7,7 @@ import { baseName, segmentsOf } from '../text/paths.js';
 import { compareStrings, groupBy } from '../values/collections.js';
 import { CARRIERS } from './index.js';
 import { withWrittenInventories } from './inventory/written.js';
-import { idleEntries, isManifestFile } from './relevance.js';
+import { idleEntries, isCostly, isManifestFile } from './relevance.js';
 import { Unwrapper } from './unwrapper.js';
 import type { Vocabulary } from './vocabulary.js';
 import { Workspace } from './workspace.js';
@@ -22,6 +22,8 @@ type EntryFile = FileArtifact & { readonly path: string };
 
 const INSIDE_A_ROLE = 1000;
 const MAX_CALLER_DEPTH = 40;
+/** Each entry has limits of its own, and a repository may have any number of entries. */
+const MAX_EVENTS = 100_000;
 const RUNNABLE_NAME = /(?<![\w.-])[\w.-]{1,80}\.(sh|ya?ml)\b/g;
 
 /** Takes every entry apart. A file that another entry runs or copies counts only there, with what it is given. */
@@ -41,7 +43,14 @@ export function unwrap(
     return text ? [{ text, placement: { flow: { entry: text.at.file, isolated }, guards: [] }, path }] : [];
   });
   const idle = exhaustive ? new Set() : idleEntries(workspace);
-  const kept = unwrapOutermost(files, (file) => (idle.has(file.path) ? leaveAlone : unwrapEntry)(file, workspace));
+  let events = 0;
+  const kept = unwrapOutermost(files, (file) => {
+    if (idle.has(file.path)) return leaveAlone(file, workspace);
+    if (events >= MAX_EVENTS && isCostly({ path: file.path, content: file.text.value })) return giveUp(file, workspace);
+    const unwrapper = unwrapEntry(file, workspace);
+    events += unwrapper.found.events.length;
+    return unwrapper;
+  });
   for (const unwrapper of kept) journal.absorb(unwrapper.journal);
   const found = mergeArtifacts(kept.map((unwrapper) => unwrapper.found));
   return { ...withWrittenInventories(found, workspace), entries: files };
@@ -67,6 +76,17 @@ function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {
 function leaveAlone(file: EntryFile, workspace: Workspace): Unwrapper {
   const unwrapper = new Unwrapper(workspace);
   if (isManifestFile({ path: file.path, content: file.text.value })) unwrapper.found.files.push(file);
+  return unwrapper;
+}
+
+/** Since it may do anything, no rule takes a step for missing. */
+function giveUp(file: EntryFile, workspace: Workspace): Unwrapper {
+  const unwrapper = leaveAlone(file, workspace);
+  unwrapper.record.opaque({ at: file.text.at, placement: file.placement, what: 'a file past the limit' });
+  unwrapper.journal.notice(
+    '',
+    `the files run more than ${MAX_EVENTS} steps in all, and the rest of them were not followed; leave folders out with \`ignore\` in the config`,
+  );
   return unwrapper;
 }
 
