@@ -43,6 +43,8 @@ export interface Machine {
   readonly specs?: Specs | undefined;
   /** The path of the inventory, Vagrantfile or compose file that lists it with its peers. */
   readonly fleet?: string | undefined;
+  /** The call of a module, in the root of its fleet, that it is made in. */
+  readonly module?: string | undefined;
   /** Its default route goes through an address that every peer has too, as with VirtualBox's 10.0.2.15. */
   readonly sharedNatAddress?: string | undefined;
   /** It stands for an unknown number of machines, as a resource with `count` or a loop over a variable does. */

@@ -5,7 +5,7 @@ import { sameSpan } from '../text/span.js';
 import { areExclusive } from '../values/guard.js';
 import { formatCidr } from '../values/ip.js';
 import { convert, isKnown, type Value } from '../values/value.js';
-import type { Cluster, ClusterNode } from './cluster.js';
+import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { isLeftOver } from './standing.js';
 
 /**
@@ -38,6 +38,10 @@ function disagree(ours: readonly string[], theirs: readonly string[]): boolean {
   return ours.length > 0 && theirs.length > 0 && !ours.some((value) => theirs.includes(value));
 }
 
+function modulesOf(cluster: Cluster): string[] {
+  return cluster.nodes.length > 1 ? machinesOf(cluster).flatMap(({ module }) => module ?? []) : [];
+}
+
 export function differInRange(a: Cluster, b: Cluster): boolean {
   const rangesOf = ({ network }: Cluster): string[] =>
     knownAmong(network.pods.map((range) => convert(range, formatCidr)));
@@ -45,18 +49,21 @@ export function differInRange(a: Cluster, b: Cluster): boolean {
 }
 
 function differInFounder(a: Cluster, b: Cluster): boolean {
-  const differIn = (read: (node: ClusterNode) => readonly Value<string>[]): boolean =>
-    disagree(knownAmong(foundersOf(a).flatMap(read)), knownAmong(foundersOf(b).flatMap(read)));
-  return (
-    differIn(({ name }) => (isKnown(name) && name.value === 'localhost' ? [] : [name])) ||
-    differIn(({ addresses, advertiseAddress }) => [advertiseAddress, ...addresses])
-  );
+  const addressesOf = (cluster: Cluster): string[] =>
+    knownAmong(foundersOf(cluster).flatMap(({ addresses, advertiseAddress }) => [advertiseAddress, ...addresses]));
+  const namesOf = (cluster: Cluster): string[] =>
+    knownAmong(foundersOf(cluster).map(({ name }) => name)).filter((name) => name !== 'localhost');
+  // A machine may be renamed and keep its address.
+  const read = addressesOf(a).length > 0 && addressesOf(b).length > 0 ? addressesOf : namesOf;
+  return disagree(read(a), read(b));
 }
 
 /** Another arm of the condition that starts it or, with an external store, a peer in the same run. */
 function isOfOneRun({ placement: a, role }: ClusterNode, { placement: b }: ClusterNode): boolean {
   if (a.flow !== b.flow) return false;
   if (a.machine?.id === b.machine?.id) return areExclusive(a.guards, b.guards);
+  // Each group of machines is given the whole script.
+  if (a.machine?.repeated && b.machine?.repeated) return a.guards.length > 0 && a.machine.module === b.machine.module;
   return role === 'control-plane' && (a.machine?.groups.some((group) => b.machine?.groups.includes(group)) ?? false);
 }
 
@@ -88,6 +95,7 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
     foundersOf(other).some((ours) => foundersOf(lead).some((theirs) => test(ours, theirs)));
   if (other.at.file === lead.at.file && meet(isOfOneRun)) return 'variant';
 
+  if (disagree(modulesOf(other), modulesOf(lead))) return undefined;
   const names = new Set(machineNamesOf(lead));
   if (!machineNamesOf(other).every((name) => names.has(name))) return undefined;
   const [ours, theirs] = [listedMachineOf(other), listedMachineOf(lead)];

@@ -1,10 +1,10 @@
 import { homeOf, projectOf } from '../artifacts/folders.js';
-import type { Machine, Placed } from '../artifacts/placement.js';
+import type { Placed } from '../artifacts/placement.js';
 import { baseName } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
-import { isKnown } from '../values/value.js';
+import { ABSENT, isKnown } from '../values/value.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { onEachMachine, withCopies, withoutOthersArms } from './copies.js';
 import { FolderIndex } from './folder-index.js';
@@ -21,6 +21,8 @@ import { distinctNodes, type DistinctNode } from './variants.js';
  */
 export interface Layout extends Staffing {
   readonly cluster: Cluster;
+  /** Where it is one of several that the same files set up. */
+  readonly name?: string | undefined;
   /** The same cluster as other flows or branches start it. */
   readonly variants: readonly Cluster[];
   /** The same cluster as files that nothing uses would start it. */
@@ -202,13 +204,19 @@ function foldAlike(layouts: readonly Layout[]): Layout[] {
 function split(layout: Layout): Layout[] {
   const { nodes } = layout;
   const areApart = nodes.every(
-    ({ standsAlone, placement: { machine, guards } }) => standsAlone && machine && guards.length === 0,
+    ({ standsAlone, seat, placement: { flow, machine, guards } }) =>
+      standsAlone && (flow.declaresMachine ? seat : machine) && guards.length === 0,
   );
-  return nodes.length > 1 && areApart ? nodes.map((node) => ({ ...layout, nodes: [node] })) : [layout];
+  if (nodes.length < 2 || !areApart) return [layout];
+  return nodes.map((node) => ({
+    ...layout,
+    name: [node.name, node.seat?.name ?? ABSENT].find(isKnown)?.value,
+    nodes: [node],
+  }));
 }
 
-/** `machines` are those that the files list, whether or not a command is seen to run on them. */
-export function layoutsOf(clusters: readonly Cluster[], machines: readonly Machine[] = []): Layout[] {
+/** `rosters` has the machines that the files list, whether or not a command is seen to run on them. */
+export function layoutsOf(clusters: readonly Cluster[], rosters = new Rosters([])): Layout[] {
   const isStarted = (cluster: Cluster): boolean =>
     foundersOf(cluster).length > 0 || cluster.installer.listsAllNodes === true;
   const standingOf = standingsAmong(clusters.filter(isStarted));
@@ -219,7 +227,6 @@ export function layoutsOf(clusters: readonly Cluster[], machines: readonly Machi
       .filter((cluster) => standingOf(cluster) >= highest || standingOf(cluster) === STANDING.toy)
       .flatMap((cluster) => machinesOf(cluster).map(({ fleet }) => fleet)),
   );
-  const rosters = new Rosters(clusters.length > 0 ? machines : []);
   return [...groupBy(clusters, ({ installer }) => installer).values()].flatMap((own) => {
     const hasHosts = own.some((cluster) => machinesOf(cluster).length > 0 && standingOf(cluster) >= highest);
     const hasFounder = own.some((cluster) => isStarted(cluster) && standingOf(cluster) >= highest);

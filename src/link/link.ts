@@ -80,8 +80,9 @@ export function link<T extends Member>(members: readonly T[], hints: Hints, fall
   const partition = new Partition<T>();
   const guesses = new Map<T, string>();
   const declaredName = (member: T): string | undefined => hints.clusterName(member.at.file.path);
+  const modules = wholeModules(members);
   const scopeOf = (member: T): unknown =>
-    member.placement.flow.isolated ? member.placement.flow : declaredName(member);
+    member.placement.flow.isolated ? member.placement.flow : (declaredName(member) ?? modules.get(member));
 
   for (const [scope, peers] of groupBy(members, scopeOf)) {
     if (typeof scope === 'string') {
@@ -101,13 +102,34 @@ export function link<T extends Member>(members: readonly T[], hints: Hints, fall
 
   return [...groupBy(members, (member) => partition.groupOf(member)).values()].map((group) => {
     for (const member of apartByName(group)) guesses.set(member, BY_NAME);
-    const name = group.map(declaredName).find((declared) => declared !== undefined);
+    const name = [...group.map(declaredName), ...group.map((member) => modules.get(member)?.name)].find(
+      (given) => given !== undefined,
+    );
     return { name: name ?? nameAfterFolders(group.map(homeOf), fallbackName), members: group, guesses };
   });
 }
 
 function sharingA<T>(members: readonly T[], keyOf: (member: T) => unknown): T[][] {
   return [...groupBy(members, keyOf)].flatMap(([key, group]) => (key === undefined ? [] : [group]));
+}
+
+/** Where several calls of modules each start a cluster and join other machines to it, the call that a member is in. */
+function wholeModules<T extends Member>(members: readonly T[]): Map<T, { readonly name: string }> {
+  const isWhole = (inside: readonly T[]): boolean => {
+    const starting = new Set(
+      inside.filter(({ initialises }) => initialises).map(({ placement }) => placement.machine?.id),
+    );
+    return starting.size > 0 && inside.some(({ placement }) => !starting.has(placement.machine?.id));
+  };
+  return new Map(
+    sharingA(members, ({ placement: { flow, machine } }) => (machine?.module === undefined ? undefined : flow))
+      .map((run) => sharingA(run, ({ placement }) => placement.machine?.module).filter(isWhole))
+      .flatMap((calls) => (calls.length > 1 ? calls : []))
+      .flatMap((inside) => {
+        const call = { name: inside[0]?.placement.machine?.module ?? '' };
+        return inside.map((member) => [member, call] as const);
+      }),
+  );
 }
 
 function areApart(a: Member, b: Member): boolean {

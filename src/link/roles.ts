@@ -6,8 +6,11 @@ import { isKnown } from '../values/value.js';
 type Role = 'control-plane' | 'worker';
 
 const ROLE_WORDS: readonly (readonly [Role, RegExp])[] = [
-  ['control-plane', /master|control(?!ler[-_]manager)|(?<![a-z])(cp|servers?|primary|secondary)(?![a-z])/i],
-  ['worker', /worker|agent|minion|slave|(?<![a-z])wk(?![a-z])/i],
+  [
+    'control-plane',
+    /master|control(?!ler[-_]manager)|(?<![a-z])(k[38]s|kube)?(cp|ctrl|servers?|primary|secondary)(?![a-z])|(^|k[38]s-?|kube-?)m-?\d+$/i,
+  ],
+  ['worker', /worker|agent|minion|slave|(?<![a-z])(k[38]s|kube)?(wr?k|wn)(?![a-z])|(^|k[38]s-?|kube-?)w-?\d+$/i],
 ];
 const PLAIN_NODE = /(?<![a-z])(kube|k8s|k3s|k)?nodes?(?![a-z])/i;
 
@@ -43,7 +46,9 @@ export function roleByNames({ at, placement: { machine, flow } }: Placed): Role 
 }
 
 const OTHER_WORK =
-  /(?<![a-z])([en]?lb|haproxy|keep(alived)?|postgres|redis|mongo|proxy|nginx|nfs|bastion|jump\w*|ansible|jenkins|gitlab|sonar\w*|nexus|elk|rds|\w*sql|dns|registry|vpn|nat|web)(?![a-z])|balancer/i;
+  /(?<![a-z])([en]?lb|haproxy|keep(alived)?|postgres|redis|mongo|proxy|nginx|nfs|bastion|jump\w*|ansible|jenkins|gitlab|sonar\w*|nexus|elk|rds|\w*sql|dns|registry|vpn|nat|web|client|student|workstation|runner|gateway|router|vault|minio|harbor)(?![a-z])|balancer/i;
+/** Installers that we do not read. */
+const OTHER_CLUSTER = /(?<![a-z])(rke2?|talos|k0s|microk8s|eks|gke|aks|swarm|nomad)(?![a-z])/i;
 /** A node may do this besides. */
 const SIDE_WORK = /(?<![a-z])(storage|etcd|db|monitoring)(?![a-z])/i;
 export const SURELY_LEADS = /master|control/i;
@@ -75,6 +80,7 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
     const role = named ?? (isAlone ? 'control-plane' : isPlainNode ? 'worker' : undefined);
     const isForOtherWork =
       (isTelling && OTHER_WORK.test(own.join())) ||
+      OTHER_CLUSTER.test(own.join()) ||
       (SIDE_WORK.test(own.join()) && !/master|worker|control/i.test(own.join()));
     // A lone `control` is where Ansible runs.
     if (role && !isForOtherWork && !(isAlone && own.includes('control'))) roles.set(machine, role);

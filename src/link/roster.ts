@@ -1,12 +1,13 @@
-import { siteOf } from '../artifacts/folders.js';
+import { projectAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf } from '../text/paths.js';
+import { baseName, folderOf, isInside } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { listedMachineOf } from './kinship.js';
+import { isProse } from './named-values.js';
 import { roleNamedBy, rolesInFleet } from './roles.js';
 import { isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
@@ -56,6 +57,15 @@ function mayOnlyDrive({ machines }: Roster): boolean {
   );
 }
 
+/** A call of a module that makes both kinds of node has a cluster to itself. */
+function withinModule(roster: Roster, nodes: readonly ClusterNode[]): Roster {
+  const module = only(nodes.map(({ placement }) => placement.machine?.module));
+  const inside = [...roster.machines].filter(([machine]) => machine.module === module);
+  return module !== undefined && new Set(inside.map(([, role]) => role)).size > 1
+    ? { ...roster, machines: new Map(inside) }
+    : roster;
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -64,12 +74,17 @@ function shapeOf({ machines }: Roster): string {
 export class Rosters {
   readonly #byFleet = new Map<string, Roster>();
   readonly #byFolder = new FolderIndex<Roster>();
+  #spokenOf: Rosters | undefined;
 
-  constructor(machines: readonly Machine[]) {
+  /** `written` gives the machines that scripts and guides only speak of, which count where nothing makes any. */
+  constructor(
+    machines: readonly Machine[],
+    private readonly written: () => readonly Machine[] = () => [],
+  ) {
     const fleets = groupBy(
       uniqueBy(
         machines.filter(({ fleet, name }) => fleet !== undefined && !(isKnown(name) && name.value === 'localhost')),
-        ({ id }) => id,
+        ({ id, fleet }) => `${id} ${fleet ?? ''}`,
       ),
       ({ fleet = '' }) => fleet,
     );
@@ -85,7 +100,8 @@ export class Rosters {
           : undefined;
       const listed = [...own, ...(beside ?? []).flatMap((other) => fleets.get(other) ?? [])];
       const roster = { fleet, machines: rolesInFleet(listed) };
-      this.#byFleet.set(fleet, roster);
+      for (const member of beside ?? []) this.#byFleet.set(member, roster);
+      if (!this.#byFleet.has(fleet)) this.#byFleet.set(fleet, roster);
       if (ofWorkers.get(folderOf(folderOf(fleet)))?.includes(fleet)) continue;
       if ([...roster.machines.values()].includes('control-plane')) this.#byFolder.add(folderOf(fleet), roster);
     }
@@ -111,11 +127,13 @@ export class Rosters {
     };
     const placed = nodes.flatMap((node) => {
       const machine = machineOf(node);
-      return machine ? [{ ...node, seat: machine }] : [];
+      const meant = machine && node.role === 'unknown' ? roster.machines.get(machine) : undefined;
+      return machine ? [{ ...node, seat: machine, ...(meant && { role: meant, roleGuess: BY_NAME }) }] : [];
     });
     const loose = nodes.filter((node) => !machineOf(node));
     // Commands that reach machines of their own are not for these.
-    if (placed.length === 0 && loose.some(isReached)) return { nodes, unjoined: [] };
+    if (placed.length === 0 && (loose.some(isReached) || cluster.placement.flow.declaresMachine))
+      return { nodes, unjoined: [] };
     const used = new Set(nodes.map(machineOf));
     // Machines that are all just called nodes may be the control plane too.
     const isUntold =
@@ -152,7 +170,10 @@ export class Rosters {
     taken: ReadonlySet<string | undefined>,
   ): Roster | undefined {
     const own = nodes.flatMap((node) => listedMachineOf(node)?.fleet ?? []);
-    if (own.length > 0) return own.map((fleet) => this.#byFleet.get(fleet)).find((roster) => roster?.machines.size);
+    if (own.length > 0) {
+      const roster = own.map((fleet) => this.#byFleet.get(fleet)).find((one) => one?.machines.size);
+      return roster && withinModule(roster, nodes);
+    }
     const isTrial = isSetAside(cluster.placement.flow.entry.path);
     const fits = (roster: Roster): boolean =>
       !taken.has(roster.fleet) &&
@@ -161,8 +182,24 @@ export class Rosters {
     const near = this.#byFolder.nearest(siteOf(cluster)).filter(fits);
     const real = near.filter(({ fleet }) => !isNamedAsSample(fleet));
     const candidates = real.length > 0 ? real : near;
+    if (candidates.length === 0) return this.#writtenRosterOf(cluster);
     const best = candidates.filter((roster) => candidates.every((other) => rankOf(other) <= rankOf(roster)));
     return only(best.map(shapeOf)) === undefined ? undefined : best[0];
+  }
+
+  /** The install's own files know best. A guide to a playbook has only a sample of the inventory that its user writes. */
+  #writtenRosterOf(cluster: Cluster): Roster | undefined {
+    const { path } = cluster.placement.flow.entry;
+    const isOurs = ({ fleet }: Roster): boolean =>
+      isProse(fleet)
+        ? !/\.ya?ml$/.test(path) && (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
+        : !isSetAside(fleet) && !isProse(path) && isInside(fleet, projectAt(siteOf(cluster)));
+    this.#spokenOf ??= new Rosters(this.written());
+    const rank = ({ fleet, machines }: Roster): number =>
+      (fleet === cluster.at.file.path ? 2000 : isProse(fleet) ? 0 : 1000) + machines.size;
+    return [...this.#spokenOf.#byFleet.values()]
+      .filter((roster) => isOurs(roster) && new Set(roster.machines.values()).size > 1)
+      .sort((a, b) => rank(b) - rank(a))[0];
   }
 }
 
@@ -183,7 +220,9 @@ function fill(
         (node) =>
           placed.every(({ initialises, seat }) => initialises && seat?.repeated) ||
           (node === founder && node.placement.machine !== undefined) ||
-          isIdentified(node),
+          isReached(node) ||
+          // Where the fleet's own steps join its machines, a script that it does not run is left over.
+          (isKnown(node.name) && !placed.some(({ placement }) => placement.machine?.fleet !== undefined)),
       ),
       unjoined: [],
     };

@@ -7,7 +7,7 @@ export const STANDING = { toy: -1, excerpt: 0, leftOver: 1, setAside: 2, triedOn
 
 const SET_ASIDE =
   /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|obsolete|archived?|deprecated|legacy|backups?)\//i;
-const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$/;
+const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 const YAML = /\.ya?ml$/;
 

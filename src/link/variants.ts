@@ -45,6 +45,9 @@ function keyOf({ role, at, name, initialises, placement: { machine, flow } }: Cl
   )
     return name.value;
   if (machine?.repeated) return `${machine.id} ${role} ${String(initialises)}`;
+  // A provisioner and a script may each connect to it.
+  const reached = machine?.addresses.find(({ kind, address }) => kind === 'access' && isKnown(address))?.address;
+  if (reached && machine.groups.length === 0) return spell(reached);
   // Two inventories may list one machine.
   if (machine) return isKnown(machine.name) && machine.groups.length > 0 ? machine.name.value : machine.id;
   return `${role} ${String(initialises)} ${(initialises ? flow.entry : at.file).path}`;

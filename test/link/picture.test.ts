@@ -446,3 +446,72 @@ test('machines of an unknown number take the arm of a script that they are named
     'master[*] control-plane',
   ]);
 });
+
+describe('machines that are only written down', () => {
+  const scripts = { 'init.sh': INIT, 'join.sh': JOIN };
+  test.each([
+    [
+      'prepare.sh',
+      'cat >> /etc/hosts <<EOF\n10.0.0.1 cp1.lab cp1\n10.0.0.2 node1\n10.0.0.9 master-vip\nEOF',
+      'cp1 control-plane, node1 worker',
+    ],
+    [
+      'prepare.sh',
+      'echo "10.0.0.1 k8s-m1" >> /etc/hosts\necho "10.0.0.2 k8s-w1" >> /etc/hosts',
+      'k8s-m1 control-plane, k8s-w1 worker',
+    ],
+    [
+      'README.md',
+      '| Role | Host | IP |\n|-|-|-|\n| master | pi-1 | 10.0.0.1 |\n| worker | `pi-2` | 10.0.0.2 |',
+      'pi-1 control-plane, pi-2 worker',
+    ],
+    ['vms.sh', 'VMS=(\n  "101 k8scp1 2 10.0.0.1"\n  "102 k8swk1 4 10.0.0.2"\n)', 'k8scp1 control-plane, k8swk1 worker'],
+    ['README.md', '| web-1 | 10.0.0.1 |\n| web-2 | 10.0.0.2 |', '? control-plane, ? worker'],
+  ])('in %s: %s', (path, content, nodes) => {
+    expect(nodesOf({ ...scripts, [path]: content })).toEqual([nodes]);
+  });
+});
+
+describe('settings that the user copies from a sample', () => {
+  test('give the number of machines', () => {
+    const main = `variable "workers" {}\n${instance('master')}${instance('worker', 'count = var.workers')}`;
+    expect(nodesOf({ 'init.sh': INIT, 'main.tf': main, 'terraform.tfvars.example': 'workers = 2' })).toEqual([
+      'master control-plane, worker[0] worker, worker[1] worker',
+    ]);
+  });
+
+  test('reach a Vagrantfile through its environment', () => {
+    const Vagrantfile = `Vagrant.configure("2") do |config|
+config.env.enable
+version = "v1.30.1"
+version = ENV["VERSION"] unless ENV["VERSION"].nil?
+config.vm.provision "shell", inline: "kubeadm init --pod-network-cidr=#{ENV['PODS']} --kubernetes-version #{version}"
+end`;
+    expect(factsOf({ Vagrantfile, '.env.example': 'PODS=10.8.0.0/16' })).toEqual([
+      '1.30.1 absent 10.8.0.0/16 10.96.0.0/12',
+    ]);
+  });
+});
+
+describe('several clusters from the same files', () => {
+  test('are the calls of a module that each start and join one', () => {
+    const node = (name, command) => instance(name, `user_data = "#!/bin/sh\\n${command}"`);
+    const files = {
+      'main.tf': 'module "lab" {\nfor_each = { a = 1, b = 2 }\nsource = "./lab"\n}\n',
+      'lab/main.tf': node('master', INIT) + node('worker', JOIN),
+    };
+    expect(nodesOf(files)).toEqual(Array(2).fill('master control-plane, worker worker'));
+  });
+
+  test.each([
+    ['', ['a control-plane', 'b control-plane']],
+    ['serverAddr = first;', ['a control-plane, b control-plane']],
+  ])('are the NixOS servers that join nobody: %s', (more, nodes) => {
+    const files = {
+      'flake.nix': `{ outputs = { nixpkgs, ... }: { nixosConfigurations = nixpkgs.lib.genAttrs [ "a" "b" ]
+        (name: nixpkgs.lib.nixosSystem { modules = [ ./k3s.nix ]; }); }; }`,
+      'k3s.nix': `{ first, ... }: { services.k3s = { enable = true; role = "server"; ${more} }; }`,
+    };
+    expect(nodesOf(files)).toEqual(nodes);
+  });
+});

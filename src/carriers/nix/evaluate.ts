@@ -136,7 +136,12 @@ export class Evaluator {
       return { ...right, yes: this.#update(left, right.yes, source), no: this.#update(left, right.no, source) };
     if (left.kind === 'choice' && left.no)
       return { ...left, yes: this.#update(left.yes, right, source), no: this.#update(left.no, right, source) };
-    if (left.kind !== 'set' || right.kind !== 'set') return unknownAt(source);
+    if (left.kind !== 'set' || right.kind !== 'set')
+      return {
+        kind: 'unknown',
+        source,
+        ...(right.kind === 'set' && right.members.has('nixosConfigurations') && { args: [right] }),
+      };
     return { kind: 'set', members: new Map([...left.members, ...right.members]), source };
   }
 }

@@ -100,9 +100,11 @@ function unwrapModule(module: Module, service: NixService, placement: Placement,
         path,
         `the flags from ${describeSpan(lost.at)} on were not checked: systemd ends the command at the line break before them`,
       );
-    // An imported module counts only as a part of the machine.
-    for (const { head } of enabled.length > 0 ? definitions : [])
-      if (head.at.file.path !== path) unwrapper.include(head.at.file.path, placement);
+    // An imported module counts only as a part of the machine, unless other hosts run it as it is.
+    for (const other of new Set(enabled.length > 0 ? definitions.map(({ head }) => head.at.file.path) : [])) {
+      const part = other === path ? undefined : nixFileAt(workspace, other);
+      if (part && hostsRunning(workspace, part.main, service).length === 0) unwrapper.include(other, placement);
+    }
   }
 }
 

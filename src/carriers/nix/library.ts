@@ -1,14 +1,28 @@
 import type { Text } from '../../text/text.js';
-import { asString, choose, joined, stringOf, unknownAt, type NixValue } from './value.js';
+import {
+  asString,
+  choose,
+  COMPUTED,
+  joined,
+  memberOf,
+  stringOf,
+  unknownAt,
+  type Lazy,
+  type NixValue,
+} from './value.js';
 
-type Unary = (value: NixValue, source: Text) => NixValue;
-type Binary = (first: NixValue, second: NixValue, source: Text) => NixValue;
+/** Undefined where the arguments do not decide the result. */
+type Unary = (value: NixValue, source: Text) => NixValue | undefined;
+type Binary = (first: NixValue, second: NixValue, source: Text) => NixValue | undefined;
 
 const override =
   (priority: number): Unary =>
   (value, source) => ({ kind: 'override', priority, value, source });
 
 const listOf = (items: readonly NixValue[], source: Text): NixValue => ({ kind: 'list', items, isExact: true, source });
+
+const itemsOf = (list: NixValue): readonly NixValue[] | undefined =>
+  list.kind === 'list' && list.isExact ? list.items : undefined;
 
 const orElse =
   (empty: (source: Text) => NixValue): Binary =>
@@ -37,10 +51,55 @@ const concatStringsSep: Binary = (separator, list, source) =>
 
 const flatten: Unary = (list, source) => (list.kind === 'list' ? { ...list, isExact: false } : unknownAt(source));
 
+const concatLists: Unary = (list, source) => {
+  const inner = itemsOf(list)?.map(itemsOf);
+  return inner?.every((items) => items !== undefined) ? listOf(inner.flat(), source) : flatten(list, source);
+};
+
+/** Undefined for a name that is not known. Each member is worked out once. */
+function setOf(entries: readonly (readonly [NixValue, Lazy])[] | undefined, source: Text): NixValue | undefined {
+  const members = new Map<string, Lazy>();
+  for (const [name, compute] of entries ?? []) {
+    if (name.kind !== 'string' || name.text.hasHoles) return undefined;
+    let value: NixValue | undefined;
+    if (!members.has(name.text.value)) members.set(name.text.value, () => (value ??= compute()));
+  }
+  return entries && { kind: 'set', members, source };
+}
+
+const applied = (change: NixValue, argument: NixValue): NixValue =>
+  change.kind === 'function' ? change.call(argument) : unknownAt(change.source);
+
+const mapAttrs: Binary = (change, set, source) => {
+  if (change.kind !== 'function' || set.kind !== 'set' || set.members.has(COMPUTED)) return undefined;
+  return setOf(
+    [...set.members].map(([key, member]) => {
+      const name = stringOf(set.source.rewritten(key));
+      return [name, () => applied(change.call(name), member())];
+    }),
+    source,
+  );
+};
+
+const genAttrs: Binary = (names, make, source) =>
+  make.kind === 'function'
+    ? setOf(
+        itemsOf(names)?.map((name) => [name, () => make.call(name)]),
+        source,
+      )
+    : undefined;
+
+const listToAttrs: Unary = (list, source) =>
+  setOf(
+    itemsOf(list)?.map((pair) => [memberOf(pair, 'name', source), () => memberOf(pair, 'value', source)]),
+    source,
+  );
+
 const UNARY = new Map<string, Unary>([
   ['toString', asString],
   ['flatten', flatten],
-  ['concatLists', flatten],
+  ['concatLists', concatLists],
+  ['listToAttrs', listToAttrs],
   ['mkForce', override(50)],
   ['mkDefault', override(1000)],
   ['mkBefore', (value) => value],
@@ -53,6 +112,8 @@ const UNARY = new Map<string, Unary>([
 
 const BINARY = new Map<string, Binary>([
   ['map', map],
+  ['mapAttrs', mapAttrs],
+  ['genAttrs', genAttrs],
   ['concatStringsSep', concatStringsSep],
   ['optionals', optionals],
   ['optional', (test, item, source) => optionals(test, listOf([item], source), source)],

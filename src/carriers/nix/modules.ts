@@ -29,6 +29,8 @@ export interface Module {
   readonly imports: readonly Import[];
   /** It is a call of `nixosSystem`, which lists all the modules of a machine. */
   readonly isSystem: boolean;
+  /** The name that it stands under, as a system does in `nixosConfigurations`. */
+  readonly key?: string | undefined;
 }
 
 export const PLAIN = { priority: 100, conditions: [] };
@@ -87,7 +89,7 @@ export class NixFile {
     return this.#called(value.call(unknownAt(value.source.slice(0, 0))), depth + 1);
   }
 
-  #search(written: NixValue, depth: number): void {
+  #search(written: NixValue, depth: number, key?: string): void {
     if (this.#found.has(written) || depth > MAX_DEPTH || !this.#evaluator.spend()) return;
     const value = this.#called(written);
     const isModule = this.#configOf(value).some(
@@ -95,7 +97,11 @@ export class NixFile {
         set.kind === 'set' && [...set.members.keys()].some((name) => OPTIONS.has(name) || name === 'imports'),
     );
     this.#found.set(written, undefined);
-    if (isModule || isSystem(value)) this.#found.set(written, this.#add(value, depth));
+    if (isModule || isSystem(value)) this.#found.set(written, this.#add(value, depth, key));
+    else if (value.kind === 'set')
+      for (const [name, member] of value.members) {
+        if (!NOT_MODULES.has(name)) this.#search(member(), depth + 1, name);
+      }
     else for (const part of partsOf(value)) this.#search(part, depth + 1);
   }
 
@@ -104,12 +110,12 @@ export class NixFile {
     return [...top, ...this.#written(top, 'config')];
   }
 
-  #add(value: NixValue, depth: number): Module {
+  #add(value: NixValue, depth: number, key?: string): Module {
     const [settings] = isSystem(value) ? partsOf(value).slice(-1) : [];
     const config = settings ? [] : this.#configOf(value);
     const lists = settings ? this.at([{ value: settings, ...PLAIN }], 'modules') : this.#written(config, 'imports');
     const imports: Import[] = [];
-    const module = { file: this, config, imports, isSystem: settings !== undefined };
+    const module = { file: this, config, imports, isSystem: settings !== undefined, key };
     this.modules.push(module);
     for (const item of lists.flatMap((list) => this.#itemsOf(list))) {
       const isInline = /^(set|function)$/.test(item.value.kind) && depth < MAX_DEPTH && this.#evaluator.spend();

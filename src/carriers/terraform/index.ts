@@ -1,8 +1,11 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { parseHcl } from '../../syntax/hcl/index.js';
+import { parseYaml } from '../../syntax/yaml/index.js';
 import { folderOf, joinPath } from '../../text/paths.js';
+import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
+import { get, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
 import type { Unwrapper } from '../unwrapper.js';
 import type { Workspace } from '../workspace.js';
@@ -15,7 +18,7 @@ import { contentsOf } from './value.js';
 /** Each `-var-file` is one more run of the whole module. */
 const MAX_VARIABLE_FILES = 6;
 
-const LOADED_ALWAYS = /(^|\/)terraform\.tfvars$|\.auto\.tfvars$/;
+const LOADED_ALWAYS = /((^|\/)terraform|\.auto)\.tfvars(\.json)?$/;
 const NAMES_TEMPLATE = /(?:templatefile\(|template\s*=\s*(?:"\$\{)?file\()\s*"(?:\$\{path\.\w+\}\/)?([^"$]+)"/g;
 
 function terraformFolders({ entries }: Workspace): Map<string, string[]> {
@@ -66,7 +69,9 @@ function renderAlone(file: FileArtifact, project: Project): void {
 
 function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): void {
   const folder = folderOf(path);
-  const variableFiles = unwrapper.workspace.repository.children(folder).filter((name) => name.endsWith('.tfvars'));
+  const variableFiles = unwrapper.workspace.repository
+    .children(folder)
+    .filter((name) => name.endsWith('.tfvars') || LOADED_ALWAYS.test(name));
   const always = variableFiles
     .filter((name) => LOADED_ALWAYS.test(name))
     .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
@@ -79,13 +84,15 @@ function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): vo
     const own = { ...placement, flow: { ...placement.flow } };
     const project = new Project(unwrapper, own, folder, extra[0] ?? path);
     const files = [...always, ...extra].flatMap((name) => unwrapper.include(name, own)?.text ?? []);
-    const bodies = files.map((text) => parseHcl(text).tree);
     const given = unwrapper.workspace.given.varsFor(path);
     const inputs: Inputs = (name) => {
       const entry = given.find(({ key }) => key.value === name);
       if (entry) return entry.value;
-      const body = bodies.findLast(({ attributes }) => attributes.has(name));
-      return body && attributeOf(body, name, module.scope);
+      const valueIn = (text: Text): Data | undefined =>
+        text.at.file.path.endsWith('.json')
+          ? get(parseYaml(text).tree[0], name)
+          : attributeOf(parseHcl(text).tree, name, module.scope);
+      return files.map(valueIn).findLast(Boolean);
     };
     const module: Module = new Module(project, `terraform:${project.fleet}`, folder, inputs);
     applyModule(module);

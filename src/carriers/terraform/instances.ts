@@ -87,6 +87,7 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
     ],
     groups: [],
     fleet: module.project.fleet,
+    module: /:module\.([^:]+)/.exec(module.id)?.[1],
     mayBeListedTwice: true,
     repeated: instance.repeated || DESCRIBES_MANY.test(type),
   };

@@ -10,6 +10,7 @@ import { isTooHeavy } from '../../values/weight.js';
 import { literal, primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { appended, resultOfLoop, withEntry } from './collections.js';
+import { LOADS_DOTENV, RubyEnvironment } from './environment.js';
 import { applyMethod, ipAddress, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
 
 const MAX_STEPS = 100_000;
@@ -47,9 +48,8 @@ interface Scope {
 
 const LOOPS = /^(each(_with_index|_pair|_key|_value)?|times|upto|map|collect|select|filter|reject|find|detect)$/;
 
-/** What the file sets in `ENV` is kept among its globals, under a name that no variable can have. */
-function environmentKey(name = ''): string {
-  return `ENV ${name}`;
+function onlyComputes(node: Node): boolean {
+  return node.kind === 'if' ? node.arms.flat().every(onlyComputes) : !/\.vm\./.test(node.source.value);
 }
 
 /** Runs a Vagrantfile in the abstract, for the settings that it makes. */
@@ -64,6 +64,7 @@ export class Interpreter {
     repeated: false,
     round: { isOver: false, guards: [] },
   };
+  readonly #environment = new RubyEnvironment();
   readonly #required = new Set<Text>();
   #steps = 0;
 
@@ -151,7 +152,7 @@ export class Interpreter {
   }
 
   #branch({ test, arms, source }: Extract<Node, { kind: 'if' }>, scope: Scope): RubyValue | undefined {
-    const truth = truthOf(this.#data(test, scope));
+    const truth = truthOf(this.#data(test, scope)) ?? this.#truthByDefault(test, arms, scope);
     if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? primitive('null', source);
     const condition = test.source.value;
     const selectsHost = scope.repeated || hostChoiceOf(condition);
@@ -161,6 +162,16 @@ export class Interpreter {
       scope.round.isOver = false;
     }
     return undefined;
+  }
+
+  /** An arm that only takes values from the environment is left out, as it is after `||`. One that sets up machines is not. */
+  #truthByDefault(test: Node, arms: readonly (readonly Node[])[], scope: Scope): boolean | undefined {
+    if (!/\bENV\b/.test(test.source.value)) return undefined;
+    const truth = this.#environment.asEmpty(() => truthOf(this.#data(test, scope)));
+    const skipped = arms[truth ? 1 : 0] ?? [];
+    return skipped.every(onlyComputes) && skipped.some(({ source }) => /\bENV\b/.test(source.value))
+      ? truth
+      : undefined;
   }
 
   #holderOf(name: string, scope: Scope | undefined): Scope | undefined {
@@ -182,11 +193,13 @@ export class Interpreter {
     }
     const key = name === '[]' && target.args[0] ? this.#data(target.args[0], scope) : undefined;
     if (receiver.source.value === 'ENV') {
-      this.#globals.variables.set(environmentKey(literal(key)), { value, guards: scope.guards });
+      if (value.type !== 'recorder') this.#environment.set(literal(key), value, scope.guards);
       return value;
     }
     const object = this.#evaluate(receiver, scope);
-    if (object.type !== 'recorder')
+    if (object.type === 'mapping' && key && scope.repeated)
+      this.#forgetEntry(receiver, withEntry(object, key, unknownValue(source)), scope);
+    else if (object.type !== 'recorder')
       this.#change(receiver, key && value.type !== 'recorder' ? withEntry(object, key, value) : undefined, scope);
     else if (value.type !== 'recorder')
       object.settings.push({
@@ -203,6 +216,15 @@ export class Interpreter {
   /** A change in place is followed in a plain variable, unless it happens an unknown number of times. */
   #change(changed: Node, result: Data | undefined, scope: Scope): void {
     if (result && changed.kind === 'call' && !changed.receiver && !scope.repeated) this.#assign(changed, result, scope);
+    else this.#forget(changed, scope);
+  }
+
+  /** A loop over unknown options may set some entries of a hash, and leaves the others as they were. */
+  #forgetEntry(changed: Node, rest: Data | undefined, scope: Scope): void {
+    const name = changed.kind === 'call' && !changed.receiver ? changed.name : '';
+    const { variables } = this.#holderOf(name, scope) ?? scope;
+    const held = variables.get(name);
+    if (held && rest) variables.set(name, { ...held, value: rest });
     else this.#forget(changed, scope);
   }
 
@@ -264,11 +286,11 @@ export class Interpreter {
       return undefined;
     }
     if (owner === 'ENV') {
-      const [key, fallback] = args();
-      const set = /^(\[\]|fetch)$/.test(name) ? this.#globals.variables.get(environmentKey(literal(key))) : undefined;
-      if (set && literal(key) !== undefined) return isImplied(set.guards, scope.guards) ? set.value : undefined;
-      return name === 'fetch' ? fallback : undefined;
+      const fallback = block && name === 'fetch' ? block.body.slice(-1).map((node) => this.#data(node, scope)) : [];
+      return this.#environment.call(name, [...args(), ...fallback], scope.guards, source);
     }
+    if (LOADS_DOTENV.test(`${owner}.${name}`))
+      this.#environment.load(this.unwrapper.open(literal(args()[0]) ?? '.env', this.placement)?.text);
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
@@ -295,7 +317,7 @@ export class Interpreter {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
       const key = /^ENV\[["']?([^\]]*?)["']?\]$/.exec(owner)?.[1];
-      const isUnset = key !== undefined && !this.#globals.variables.has(environmentKey(key));
+      const isUnset = key !== undefined && !this.#environment.has(key);
       if (isUnset && !isOr) return primitive('null', source);
       const truth = isUnset ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];

@@ -1,5 +1,6 @@
 import { homeOf, nameAfterFolders } from '../../artifacts/folders.js';
 import type { Placed } from '../../artifacts/placement.js';
+import { codeOf } from '../../artifacts/references.js';
 import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Step } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { ownersAmong, type Attachment } from '../../link/owners.js';
@@ -20,6 +21,13 @@ function roleOf({ role, settings }: K3sNode): ClusterNode['role'] {
   return role === 'agent' ? 'worker' : 'unknown';
 }
 
+/** Any NixOS module may add flags, but a server that joins another says so where it is started. */
+function standsAlone({ at, placement, settings }: K3sNode): boolean {
+  return placement.flow.declaresMachine
+    ? !/serverAddr|--server|datastore|clusterInit|cluster-init/.test(codeOf(at.file.content))
+    : ['server', 'datastore-endpoint'].every((name) => settings.written(name).state === 'absent');
+}
+
 function toClusterNode(node: K3sNode): ClusterNode {
   const { at, placement, settings, version, guess } = node;
   const role = roleOf(node);
@@ -38,7 +46,7 @@ function toClusterNode(node: K3sNode): ClusterNode {
     initialises: node.initialises,
     isOnlyDescribed:
       !node.launch || node.launch.by === 'variables' || (node.launch.by === 'layout' && !placement.machine),
-    standsAlone: hasApi && ['server', 'datastore-endpoint'].every((name) => settings.written(name).state === 'absent'),
+    standsAlone: hasApi && standsAlone(node),
     name: firstSet(settings.written('node-name'), placement.machine?.name ?? unknown('its host name')),
     bindAddress: hasApi ? settings.string('bind-address') : ABSENT,
     advertiseAddress: hasApi ? firstSet(advertised(node).address, detected) : ABSENT,

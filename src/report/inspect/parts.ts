@@ -86,9 +86,16 @@ export function runtimeShown(model: Model, cluster: Cluster): Value<string> {
     return installer.embedsKubernetes && name
       ? known(name, { source: `${installer.name} default` })
       : (told ?? unknown('its nodes are not known'));
-  const steps = anyHostOf(model, cluster)
+  const near = anyHostOf(model, cluster)
     .steps(RUNTIME_WORDS)
     .filter(({ event }) => !mayTouchAnything(event));
+  const own = near.filter(({ event }) => event.placement.flow === cluster.placement.flow);
+  const steps =
+    name === 'CRI-O' || name === 'Docker'
+      ? [...own, ...near]
+      : own.length > 0 && cluster.placement.machine
+        ? own
+        : near;
   const naming = (words: RegExp): Span | undefined => steps.find(({ event }) => words.test(wordsOf(event)))?.event.at;
   const [containerd, crio, docker] = [
     naming(/containerd/),

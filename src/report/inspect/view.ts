@@ -20,6 +20,7 @@ import { formatCidr } from '../../values/ip.js';
 import { ABSENT, convert, describeOrigin, isKnown, spell, unknown, type Value } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { Redactor } from '../redactor.js';
+import { withSamplesCopied } from './filled-in.js';
 import { viewBalancers, viewHosts, type BalancerView, type HostView } from './hosts.js';
 import { withUnreachedCalls } from './last-resort.js';
 import { likelyForm } from './likely.js';
@@ -100,7 +101,10 @@ export interface CorefileView {
 
 /** The clusters and files that touch the paths given. Secrets are masked, as in every output. */
 export function inspect(examinations: readonly Examination[], withSettings = false): Inspection {
-  const read = examinations.map(({ model, selection }) => ({ model: withUnreachedCalls(model), selection }));
+  const read = examinations.map(({ model, selection }) => ({
+    model: withUnreachedCalls(withSamplesCopied(model)),
+    selection,
+  }));
   const parts = read.map(({ model, selection }) => {
     const isSelected = (cluster: Cluster): boolean =>
       [cluster, ...cluster.parts, ...machinesOf(cluster)].some(({ at }) => selection.includes(at.file.path));
@@ -212,7 +216,7 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
   const places = new Set([...variants, ...spares, ...additions].map(({ at }) => describeSpan(at)));
   places.delete(describeSpan(cluster.at));
   return {
-    name: cluster.name,
+    name: layout.name ?? cluster.name,
     installer: cluster.installer.name,
     definedAt: describeSpan(cluster.at),
     isExcerpt: layout.isAside,
