@@ -24,6 +24,7 @@ const DRIVERS: readonly Driver[] = [
   },
   { sign: /^[^#\n]{0,100}git clone[^\n]{0,100}\/kubespray\b/m, commands: ['ansible-playbook kubespray/cluster.yml'] },
   { sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b/, commands: ['kubeadm init', 'kubeadm join'] },
+  { sign: /lookup\(["'][\w.]*url["'], *["']https:\/\/get\.k3s\.io/, commands: ['k3s server'] },
 ];
 
 /** The install that a repository's words speak of, where none is followed. It is for showing only. */

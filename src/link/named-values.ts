@@ -1,8 +1,12 @@
 import type { FileArtifact } from '../artifacts/file.js';
+import { homeOf, relateFolders, siteAt } from '../artifacts/folders.js';
 import type { Placed } from '../artifacts/placement.js';
 import { codeOf } from '../artifacts/references.js';
-import { only, uniqueBy } from '../values/collections.js';
+import { folderOf, foldersUpFrom, isInside } from '../text/paths.js';
+import type { Text } from '../text/text.js';
+import { getOrCreate } from '../values/collections.js';
 import { known, type Known } from '../values/value.js';
+import type { Installer } from './installer.js';
 import type { Model } from './model.js';
 import { isSetAside } from './standing.js';
 
@@ -12,55 +16,129 @@ export function isProse(path: string): boolean {
   return PROSE.test(path);
 }
 
-/** Prose says what a cluster has only if that is itself built from prose. */
-function filesFor({ artifacts }: Model, user: Placed | undefined): FileArtifact[] {
-  return artifacts.entries.filter(
-    ({ path = '' }) => !isProse(path) || (user !== undefined && isProse(user.at.file.path)),
+/** What a value is sought for: a cluster, or a part of one. */
+type User = Placed & { readonly installer?: Installer };
+
+const INSTALLER_FOLDER = /(?<=^|[/_-])(k3s|k0s|rke2?|talos|kubeadm|microk8s)(?=[_-]?[^/]*\/)/g;
+
+/** A repository may hold a role or a folder for each of several installers. */
+function isOfOtherInstaller(path: string, { at, installer }: User): boolean {
+  const named = path.match(INSTALLER_FOLDER) ?? [];
+  return (
+    named.length > 0 &&
+    installer !== undefined &&
+    !named.some((name) => name === installer.name || at.file.path.includes(name))
   );
 }
 
-const GUESS = 'only the name of the variable says so';
+/** Prose says what a cluster has only if that is itself built from prose. */
+function filesFor({ artifacts }: Model, user: User | undefined): FileArtifact[] {
+  return artifacts.entries.filter(({ path = '' }) =>
+    user ? (!isProse(path) || isProse(user.at.file.path)) && !isOfOtherInstaller(path, user) : !isProse(path),
+  );
+}
 
-/** `name: value` and `NAME=value` in any format, with Terraform's and the shell's forms of a default. */
+/** What may stand between a name and its default: `${X:-`, `ENV['X'] ||` or `fetch('X',`. */
+const DEFAULTS_TO = String.raw`\$\{\w+:?[-=]|ENV\[["']\w+["']\] *\|\| *|[\w.]{1,30}\(["']\w+["'], *`;
+
+/** `name: value` and `NAME=value` in any format, with each one's forms of a default. */
 function assignmentsOf(name: string): RegExp {
-  const head = String.raw`^[ \t]*(?:export +)?["']?(${name})["']?[ \t]*(?:[:?]?=|:)[ \t]*["']?(?:\$\{\w+:?[-=]["']?)?`;
+  const start = String.raw`^[ \t]*(?:(?:export|readonly|local|ARG|ENV|-) +|: +"?\$\{|\$)?`;
+  const head = String.raw`${start}["']?(${name})["']?[ \t]*(?:[:?]?=>?|:)[ \t]*["']?(?:(?:${DEFAULTS_TO})["']?)?`;
   const declared = String.raw`^variable +"?(${name})"? *\{[^{}]{0,500}?default *= *"`;
   // The new text of an edit by `sed` or `lineinfile`, or a line that `echo` adds.
   const edited = String.raw`(?:\bsed .{0,100}?\bs[/|#@][^\n/|#@]{1,100}[/|#@]|(?:\b(?:line|replace):|\becho) +["']?)(${name}): *`;
   return new RegExp(
-    String.raw`(?:${head}|${declared}|${edited})(\w[\w.+:,-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
+    String.raw`(?:${head}|${declared}|${edited})(\w[\w.+:,%*-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
     'gim',
   );
 }
 
+/** Where a value is written, weakest first. */
+const WEAKER_PLACES = [/upgrade|update|\.github\//i, /(^|\/)defaults\//];
+
+function strengthOf({ path = '', placement }: FileArtifact): number {
+  const weakness = WEAKER_PLACES.findIndex((place) => place.test(path));
+  return placement.flow.isolated ? -1 : weakness === -1 ? WEAKER_PLACES.length : weakness;
+}
+
+/** The longest, if the others are only its start, as `1.30` is of `v1.30.2-1.1`. */
+function fullest<T extends { readonly written: Text }>(found: readonly T[]): T | undefined {
+  const bare = ({ written }: T): string => written.value.replace(/^v|[.-]?\*$/g, '');
+  const [longest, ...others] = found.toSorted((a, b) => bare(b).length - bare(a).length);
+  const isStart = (other: T): boolean =>
+    `${longest ? bare(longest) : ''}.`.replace(/[-+%]/g, '.').startsWith(`${bare(other).replace(/[-+%]/g, '.')}.`);
+  return others.every(isStart) ? longest : undefined;
+}
+
 /**
- * The one value that the files give to variables of a name, where we could not follow them to their use. It is for
- * showing only. `name` is a pattern. Samples count where nothing else sets it.
+ * The one value that the files give in a form, where we could not follow it to its use. It is for showing only. The
+ * pattern's last group is the value, and any other a name. Of several, those nearest to the user count, and of them the
+ * strongest.
  */
+export function valueWritten<T>(
+  model: Model,
+  pattern: RegExp,
+  parse: (written: string, name: string) => T | undefined,
+  user?: User,
+): Known<T> | undefined {
+  const home = user ? homeOf(user) : '';
+  const found = filesFor(model, user)
+    .filter(({ path = '' }) => !isSetAside(path) && relateFolders(folderOf(path), home) !== 'apart')
+    .flatMap((file) =>
+      file.text.matchAll(pattern).flatMap(({ groups: [, ...groups] }) => {
+        const [written, name] = groups.filter((group) => group !== undefined).reverse();
+        const value = written && parse(written.value, name?.value ?? '');
+        return written && value !== undefined ? [{ written, value, strength: strengthOf(file) }] : [];
+      }),
+    );
+  const near =
+    foldersUpFrom(siteAt(home))
+      .map((folder) => found.filter(({ written }) => isInside(written.at.file.path, folder)))
+      .find(({ length }) => length > 0) ?? [];
+  const strongest = near.reduce((most, { strength }) => Math.max(most, strength), -1);
+  const one = fullest(near.filter(({ strength }) => strength === strongest));
+  return one && known(one.value, { at: one.written.at, guess: 'it is not followed from there to the install' });
+}
+
+/** The one value that the files give to variables of a name, which is a pattern. */
 export function valueNamed<T>(
   model: Model,
   name: string,
   parse: (written: string, name: string) => T | undefined,
-  user?: Placed,
+  user?: User,
 ): Known<T> | undefined {
-  const pattern = assignmentsOf(name);
-  const found = filesFor(model, user)
-    .filter(({ path = '' }) => !isSetAside(path))
-    .flatMap(({ text, placement }) =>
-      text.matchAll(pattern).flatMap(({ groups: [, assigned, declared, edited, written] }) => {
-        const value = written && parse(written.value, (assigned ?? declared ?? edited)?.value ?? '');
-        return written && value !== undefined ? [{ written, value, isSample: placement.flow.isolated }] : [];
-      }),
-    );
-  const real = found.filter(({ isSample }) => !isSample);
-  const all = real.length > 0 ? real : found;
-  const one = only(uniqueBy(all, ({ written }) => written.value.replace(/^v/, '')));
-  return one && known(one.value, { at: one.written.at, guess: GUESS });
+  const value = valueWritten(model, assignmentsOf(name), parse, user);
+  return value && { ...value, guess: 'only the name of the variable says so' };
 }
 
 /** Whether any file has the words outside its comments. */
-export function isNamed(model: Model, words: RegExp, user?: Placed): boolean {
+export function isNamed(model: Model, words: RegExp, user?: User): boolean {
   return filesFor(model, user).some(
     ({ path = '', text }) => words.test(text.value) && (isProse(path) || words.test(codeOf(text.value))),
+  );
+}
+
+/** The value of a variable that is named for a setting, and that some template or script reads. */
+export function valueInUse<T>(
+  model: Model,
+  names: string,
+  parse: (written: string) => T | undefined,
+  user: User,
+): Known<T> | undefined {
+  const reads = new Map<string, boolean>();
+  const isRead = (name: string): boolean =>
+    getOrCreate(reads, name, () =>
+      isNamed(
+        model,
+        new RegExp(String.raw`(\{[{%][^}\n]{0,80}?\b|[$#][{(]|\$|\b(var|local)\.|\[["':]|=> *)${name}\b`),
+        user,
+      ),
+    );
+  return valueNamed(
+    model,
+    names,
+    (written, name) => (parse(written) !== undefined && isRead(name) ? parse(written) : undefined),
+    user,
   );
 }

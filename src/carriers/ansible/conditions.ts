@@ -26,7 +26,9 @@ export function setAside(task: Data, context: Context, reason: string): void {
 /** The context under a task's `when`, or undefined if the task does not run in it. */
 export function underCondition(task: Data, context: Context, beforeLoop = context): Context | undefined {
   let { placement } = context;
-  if (getTexts(task, 'tags').some(({ value }) => value === 'never') && !context.hidden.has('never')) {
+  const tags = getTexts(task, 'tags').map(({ value }) => value);
+  // A run without `--tags` asks for `all`, and `always` is in every run.
+  if (tags.includes('never') && !tags.includes('all') && !tags.includes('always') && !context.hidden.has('never')) {
     setAside(task, beforeLoop, 'never');
     return undefined;
   }

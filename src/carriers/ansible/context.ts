@@ -4,10 +4,11 @@ import type { Placement } from '../../artifacts/placement.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { layerOf } from '../../artifacts/variable-layer.js';
 import { joinSpans, type Span } from '../../text/span.js';
-import { getOrCreate } from '../../values/collections.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
 import { getEntries, itemsOrSelf, type Data } from '../../values/data.js';
 import type { Guard } from '../../values/guard.js';
 import type { Unwrapper } from '../unwrapper.js';
+import type { Workspace } from '../workspace.js';
 import { Facts } from './facts.js';
 import { Handlers } from './handlers.js';
 
@@ -86,6 +87,15 @@ export interface Visit {
   readonly templates: Set<FileArtifact>;
 }
 
+/** A folder of roles is often linked beside the playbooks. These are all the names of each file in one. */
+function linkedRoleFiles({ entries, repository }: Workspace): ReadonlyMap<string, readonly string[]> {
+  const names = groupBy(
+    entries.filter((path) => path.includes('roles/')),
+    (path) => repository.realPath(path),
+  );
+  return new Map([...names.values()].flatMap((all) => (all.length > 1 ? all.map((path) => [path, all]) : [])));
+}
+
 /** What the runs of one entry file share. */
 export class Progress {
   readonly visits: Visit[] = [];
@@ -130,7 +140,10 @@ export class Progress {
   }
 
   use(path: string): void {
-    if (this.claimsFiles) this.unwrapper.used.add(path);
+    if (!this.claimsFiles) return;
+    const { used, workspace } = this.unwrapper;
+    used.add(path);
+    for (const name of workspace.shared(linkedRoleFiles).get(path) ?? []) used.add(name);
   }
 }
 

@@ -22,7 +22,7 @@ export function likelyK3sShape(model: Model, cluster: Cluster): Pick<Cluster, 'n
     .of(k3sClusters)
     .find(({ nodes }) => nodes.some(({ placement }) => placement === cluster.placement));
   if (!found || cluster.network.services.every(isKnown)) return undefined;
-  const named = SHAPING_FLAGS.filter((name) => isNamed(model, new RegExp(name.replaceAll('-', '[-_]?'), 'i')));
+  const named = SHAPING_FLAGS.filter((name) => isNamed(model, new RegExp(name.replaceAll('-', '[-_]?'), 'i'), cluster));
   // Where no node is surely a server, one that is told to join none most likely is.
   const likely =
     found.servers.length > 0

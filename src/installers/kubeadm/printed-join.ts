@@ -1,10 +1,12 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
 import { codeOf } from '../../artifacts/references.js';
+import { roleNamedBy } from '../../link/roles.js';
 import { baseName } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 
-const PRINTS_JOIN_COMMAND = /\bkubeadm\s[^|;>]{0,200}--print-join-command[^|;>]*$/;
+const PRINTS_JOIN_COMMAND =
+  /\bkubeadm\s[^|;>]{0,200}--print-join-command(?:\$\([^()]{0,300}\)|[^|;>$]|\$(?!\()|(?<= 2)>){0,500}$/;
 const RUNS_ITS_OPERAND = /^(sh|bash|dash|source|\.|eval)$/;
 const SHELL_OPTION = /^-[ceux]+$/;
 const NAMES_A_JOIN = /(?<![a-z])join|[a-z]Join|JOIN|(kube(adm)?|cluster|node|worker|k8s)join/;
@@ -25,7 +27,9 @@ function namesOf(script: Text): string[] {
  */
 export function asPrintedJoin(command: Command, saved: ReadonlySet<string> = new Set()): Command | undefined {
   const isOperand = RUNS_ITS_OPERAND.test(programOf(command));
-  const [script, ...rest] = command.argv.slice(isOperand ? 1 : 0).filter(({ value }) => !SHELL_OPTION.test(value));
+  const words = command.argv.slice(isOperand ? 1 : 0).filter(({ value }) => !SHELL_OPTION.test(value));
+  const piped = isOperand && command.stdin?.text.value.trim() === HOLE ? command.stdin.text.trim() : undefined;
+  const [script = piped, ...rest] = words;
   if (!script || command.remote || !(isOperand || script.hasHoles || script.value.includes('/'))) return undefined;
   const name = namesOf(script).findLast((word) => NAMES_A_JOIN.test(word) || saved.has(word));
   const takesJoinFlag = script.value === HOLE && rest[0]?.value === '--control-plane';
@@ -40,17 +44,25 @@ export function asPrintedJoin(command: Command, saved: ReadonlySet<string> = new
   const mayHoldMore =
     added.some(({ value }) => /^--(experimental-)?(control-plane|certificate-key)/.test(value)) ||
     rest.some(({ value }) => value === '--control-plane') ||
-    NAMES_A_CONTROL_PLANE.test(name ?? '');
+    NAMES_A_CONTROL_PLANE.test(name ?? '') ||
+    roleNamedBy(command.placement.machine?.groups ?? []) === 'control-plane';
   const flags = [...(mayHoldMore ? [hole(name ?? script.display, false)] : []), ...added];
   return { ...command, argv: [...printedJoinWords(script, hole), ...flags] };
 }
 
+/** It prints the join command, or takes it from a file that is named for it. */
+function printsJoin(command: Command): boolean {
+  const words = command.argv.slice(1).map(({ value }) => value);
+  return programOf(command) === 'kubeadm'
+    ? words.includes('--print-join-command') || (words[0] === 'init' && words[1] !== 'phase')
+    : /^(cat|tail|grep)$/.test(programOf(command)) && words.some((word) => NAMES_A_JOIN.test(word));
+}
+
 /** The names of the files that the printed join command is saved to. */
 export function savedJoinNames(events: readonly Event[]): Set<string> {
-  const printsIt = ({ argv }: Command): boolean => argv.some(({ value }) => value === '--print-join-command');
   return new Set(
     events.flatMap((event) =>
-      event.kind === 'write' && event.file?.history?.some(printsIt) ? baseName(event.destination) : [],
+      event.kind === 'write' && event.file?.history?.some(printsJoin) ? baseName(event.destination) : [],
     ),
   );
 }
@@ -76,5 +88,9 @@ export function joinPrintedBy(line: string, origin: Text, unknown: (written: str
     origin.rewritten('--certificate-key'),
     unknown('(key)'),
   ];
-  return [...printedJoinWords(origin, unknown), ...(line.includes('--certificate-key') ? forControlPlane : [])];
+  // A worker's line ends with a space, which playbooks rely on when they add a flag.
+  return [
+    ...printedJoinWords(origin, unknown),
+    ...(/--(certificate-key|control-plane)\b/.test(line) ? forControlPlane : [origin.rewritten('')]),
+  ];
 }

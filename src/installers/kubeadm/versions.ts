@@ -13,7 +13,7 @@ import {
   type VersionRange,
 } from '../../values/version.js';
 import { isKubeadmDocument } from '../components/documents.js';
-import { packageVersion } from '../packages/index.js';
+import { NO_PIN, packageVersion } from '../packages/index.js';
 import { fieldOf, setting, type KubeadmRun } from './runs.js';
 
 /** The releases of kubeadm that read each API version. */
@@ -40,8 +40,11 @@ export function targetVersion(model: Model, run: KubeadmRun): Value<VersionRange
   const floats = release.state === 'absent' || (isKnown(release) && /^(stable|latest)(-1)?$/.test(release.value));
   if (!floats) return convert(release, (written) => parseVersion(written.replace(/^(stable|latest)-/, '')));
   // Asked for the newest release, kubeadm takes the newest patch of its own minor.
-  const minor = convert(run.action === 'init' ? installedKubeadm(model, run) : ABSENT, minorOf);
-  return isKnown(minor) ? { ...minor, value: versions(`1.${minor.value}`) } : unknown('no version is pinned');
+  const installed = run.action === 'init' ? installedKubeadm(model, run) : ABSENT;
+  const minor = convert(installed, minorOf);
+  if (isKnown(minor)) return { ...minor, value: versions(`1.${minor.value}`) };
+  const isUnpinned = installed.state === 'unknown' && installed.reason === NO_PIN;
+  return unknown(isUnpinned ? NO_PIN : "it goes by kubeadm's version, which is not known");
 }
 
 /** The kubeadm that runs. Without a package to tell, it is that of the control plane's minor or of the next. */

@@ -20,6 +20,9 @@ export interface InstallWithSources {
   readonly firstPin: Span;
 }
 
+/** Why a version is not known where its install is seen to ask for none. */
+export const NO_PIN = 'no version is pinned';
+
 const LOOKS_UP_VERSION = /\$\((sudo )?(apt-cache|apt|dnf|yum) /;
 
 function firstPinLike(install: Install, all: readonly Install[]): Span {
@@ -51,12 +54,13 @@ function effectiveVersion({ install, sources, isSuperseded }: InstallWithSources
   const isLookedUp = version.state === 'unknown' && LOOKS_UP_VERSION.test(version.text?.display ?? '');
   if (version.state !== 'absent' && !isLookedUp) return version;
   const comesFromSources = name.startsWith('kube') && through !== 'download' && !isSuperseded && sources.length > 0;
-  const minor = comesFromSources
-    ? agreed(
-        sources.map((source) => source.minor),
-        formatVersion,
-      )
-    : unknown(`${name} is not pinned`, { at });
+  const minor =
+    comesFromSources && sources.some(({ layout }) => layout !== 'legacy')
+      ? agreed(
+          sources.map((source) => source.minor),
+          formatVersion,
+        )
+      : unknown(comesFromSources ? NO_PIN : `${name} is not pinned`, { at });
   return isKnown(minor) || version.state === 'absent' ? minor : version;
 }
 
@@ -128,6 +132,6 @@ export function packageVersion(
 ): Value<VersionRange> {
   const found = inForceAt(model, resolveInstalls(model, name, near), near);
   return found.items.length === 0
-    ? unknown(`the repository does not install ${name}`)
+    ? unknown(`no step is seen to install ${name}`)
     : agreedVersion(found, effectiveVersion);
 }

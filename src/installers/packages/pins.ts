@@ -28,7 +28,7 @@ const MANAGERS: Readonly<Record<string, Install['through']>> = {
 
 const PACKAGE =
   /^(kubeadm|kubelet|kubectl|containerd(?:\.io)?|docker(?:\.io|-ce)?|cri-o|cri-dockerd)(?:=(.+)|-([\d\uE000].*))?$/;
-const KUBERNETES_DOWNLOAD = /\/(?:release\/)?(v\d[^/]*|v?\uE000)\/bin\/linux\/[^/]+\/(kubeadm|kubelet)$/;
+const KUBERNETES_DOWNLOAD = /\/(?:release\/)?(v\d[^/]*|v?\uE000)\/bin\/(?:linux|\uE000)\/[^/]+\/(kubeadm|kubelet)$/;
 const OLD_BUCKET = /(storage\.googleapis\.com\/kubernetes-release)\/release\/([^/]+)\//;
 const CONTAINERD_DOWNLOAD = /\/containerd\/containerd\/releases\/download\/([^/]+)\//;
 

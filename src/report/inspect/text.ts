@@ -29,6 +29,15 @@ function settingRows(label: string, values: readonly ValueView[]): string[][] {
   return values.map((value, index) => [index === 0 ? label : '', shown(value), value.origin]);
 }
 
+/** Where no setting gives a node's address, the one that it is reached at says most. */
+function addressesOf({ nodeAddresses, externalAddresses }: NodeView): readonly ValueView[] {
+  const isKnown = ({ state }: ValueView): boolean => state === 'known';
+  const reached = nodeAddresses.some(isKnown) ? [] : externalAddresses.filter(isKnown);
+  return reached.length > 0
+    ? reached.map((one) => ({ ...one, origin: `${one.origin}; it is reached there` }))
+    : nodeAddresses;
+}
+
 /** Origins are long, and most repeat from node to node, so a cell only has the number of its origin. */
 function nodeLines(nodes: readonly NodeView[]): string[] {
   const notes = new Map<string, number>();
@@ -40,7 +49,7 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
   const rows = nodes.map((node) => [
     node.name.value ?? '?',
     node.roleGuess === null ? node.role : `${node.role} (?)`,
-    ...[[node.bindAddress], [node.advertiseAddress], node.nodeAddresses, [node.joins]].map(cell),
+    ...[[node.bindAddress], [node.advertiseAddress], addressesOf(node), [node.joins]].map(cell),
     node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
   ]);
   return [

@@ -5,11 +5,11 @@ import type { Module, Modules, Step } from './step.js';
 
 function wordsOf(data: Data | undefined): Text[] {
   if (!data) return [];
-  return data.type === 'list'
-    ? data.items.flatMap(wordsOf)
-    : printData(data)
-        .split(',')
-        .map((name) => name.trim());
+  if (data.type === 'list') return data.items.flatMap(wordsOf);
+  const text = printData(data);
+  // A rendered string that looks like a list is one.
+  const names = /^\[\s*'.*'\s*\]$/.test(text.value) ? text.replaceAll(/[[\]']/, () => '') : text;
+  return names.split(',').map((name) => name.trim());
 }
 
 function installWith(programFor: (names: readonly Text[]) => string): Module {

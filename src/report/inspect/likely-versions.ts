@@ -1,0 +1,100 @@
+import { homeOf, projectOf, relateFolders } from '../../artifacts/folders.js';
+import type { Placed } from '../../artifacts/placement.js';
+import { NO_PIN } from '../../installers/packages/index.js';
+import { installs } from '../../installers/packages/pins.js';
+import { packageSources } from '../../installers/packages/sources.js';
+import type { Cluster, Versions } from '../../link/cluster.js';
+import type { Model } from '../../link/model.js';
+import { valueInUse, valueWritten } from '../../link/named-values.js';
+import { only } from '../../values/collections.js';
+import { isKnown, known, type Known, type Value } from '../../values/value.js';
+import { formatVersion, minorOf, parseVersion, versions, type VersionRange } from '../../values/version.js';
+
+type Version = Known<VersionRange>;
+
+const PART =
+  '(?:_?(?:full|long|medium|short|major|minor|package|pkg|apt|deb|rpm|repo|bin|binary|install|release|stable))*';
+
+/** How the files may give a release, where no step is followed from there to the install. The surest form is first. */
+const FORMS = {
+  kubernetes: {
+    variables: String.raw`(?:\w+_)?(?:k8s|kube|kubernetes|kubeadm|kubelet)${PART}_?(?:version|release|ver)${PART}|k8s|kubernetes`,
+    literals: [
+      /^[^#\n]{0,200}?(?:\bkubernetesVersion: *|--kubernetes-version[= ])["']?(v?1\.[\d.]+)/gm,
+      /^[^#\n]{0,200}?\b(?:kubeadm[=-]|k8s\.io\/(?:release\/)?v)["']?(1\.\d+[\d.]*\d)/gm,
+      /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\//gm,
+      /^ *(?:k8s|kube|kubernetes):\n(?: {2}.*\n){0,8}? {2,}version: *["']?(v?1\.[\d.]+)/gm,
+    ],
+  },
+  k3s: {
+    variables: String.raw`(?:\w+_)?k3s${PART}_?(?:version|release|ver|tag|channel)|k3s`,
+    literals: [
+      /^[^#\n]{0,200}?\/k3s\/releases\/download\/(v1\.[\w.%+-]+)\/k3s(?:-arm\w+)?(?![\w-])/gm,
+      /^[^#\n]{0,200}?\b(v1\.\d+\.\d+)(?:-rc\d+)?(?:\+|%2B)k3s\d/gm,
+      /^[^#\n]{0,200}?\.k3s_(1_\d\d)\b/gm,
+    ],
+  },
+};
+
+function parseRelease(written: string): VersionRange | undefined {
+  return /^v?1[._]\d/.test(written) ? parseVersion(written.replace('_', '.')) : undefined;
+}
+
+function writtenVersion(model: Model, cluster: Cluster): Version | undefined {
+  const { variables, literals } = cluster.installer.embedsKubernetes ? FORMS.k3s : FORMS.kubernetes;
+  // Where another program installs the cluster, the packages in the files are those of a client.
+  const forms = cluster.installer.hasOwnNumbering ? [] : literals;
+  return forms.reduce(
+    (found: Version | undefined, form) => found ?? valueWritten(model, form, parseRelease, cluster),
+    valueInUse(model, variables, parseRelease, cluster),
+  );
+}
+
+/** The kubeadm that the packages near a cluster are pinned to, where the resolver cannot tell which pin is the node's. */
+function packagedVersion(model: Model, cluster: Cluster): Version | undefined {
+  const pins: (Placed & { readonly version: Value<VersionRange> })[] = [
+    ...model.of(installs).filter(({ name }) => name === 'kubeadm'),
+    ...model.of(packageSources).map((source) => ({ ...source, version: source.minor })),
+  ].filter((pin) => relateFolders(homeOf(pin), homeOf(cluster)) !== 'apart');
+  const { flow } = cluster.placement;
+  const rungs = [
+    // Tasks that are switched off have a flow of their own, beside that of their playbook.
+    pins.filter(
+      ({ placement }) => placement.flow === flow || (flow.isSwitchedOff && placement.flow.entry === flow.entry),
+    ),
+    pins.filter(({ at }) => at.file === cluster.at.file),
+    pins.filter(({ placement }) => !placement.flow.isolated),
+    pins.filter((pin) => projectOf(pin) === projectOf(cluster)),
+    pins,
+  ];
+  const told = (rungs.find(({ length }) => length > 0) ?? [])
+    .filter(({ at, placement }) => !/upgrade/i.test(`${at.file.path} ${placement.flow.entry.path}`))
+    .map(({ version }) => version)
+    .filter(isKnown);
+  const [first] = told;
+  const minor = only(told.map(({ value }) => minorOf(value)));
+  if (minor === undefined || !first) return undefined;
+  const exact = told.filter(({ value }) => value.max[2] !== Infinity);
+  const pin = only(exact.map(({ value }) => formatVersion(value))) === undefined ? undefined : exact[0];
+  return { ...(pin ?? { ...first, value: versions(`1.${minor}`) }), guess: 'the packages near it are of this release' };
+}
+
+/** The versions of a cluster, with what the files most likely mean in place of unknowns. */
+export function likelyVersions(model: Model, cluster: Cluster): Versions {
+  const { installer, versions: proved } = cluster;
+  const packaged =
+    installer.hasPreflightChecks && !isKnown(proved.installer) ? packagedVersion(model, cluster) : undefined;
+  const kubeadm = packaged ?? proved.installer;
+  const minor = installer.hasPreflightChecks && isKnown(kubeadm) ? minorOf(kubeadm.value) : undefined;
+  // A version that stands beside an install which is seen to ask for none is for something else.
+  const isUnpinned = proved.kubernetes.state === 'unknown' && proved.kubernetes.reason === NO_PIN;
+  const ofKubeadm =
+    minor !== undefined && isKnown(kubeadm)
+      ? known(versions(`1.${minor}`), { at: kubeadm.at, guess: kubeadm.guess ?? 'kubeadm is of this minor' })
+      : undefined;
+  const likely = isKnown(proved.kubernetes)
+    ? undefined
+    : (ofKubeadm ?? (isUnpinned ? undefined : writtenVersion(model, cluster)));
+  const kubernetes = likely ?? proved.kubernetes;
+  return { ...proved, kubernetes, installer: installer.embedsKubernetes ? kubernetes : kubeadm };
+}

@@ -1,0 +1,108 @@
+import { describe, expect, test } from 'vitest';
+import { inspect } from '../../src/report/inspect/view.js';
+import { modelOf } from '../support/lint.js';
+
+const clustersOf = (files) =>
+  inspect([{ model: modelOf(files), selection: { includes: () => true } }]).clusters.filter(
+    ({ isExcerpt }) => !isExcerpt,
+  );
+const play = (hosts, ...tasks) => `- hosts: ${hosts}\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`;
+
+const INIT = play('master', 'command: kubeadm init --kubernetes-version {{ kube_version }}');
+const K3S = play('master', 'shell: curl -sfL https://get.k3s.io | INSTALL_K3S_VERSION={{ k3s_version }} sh -');
+
+describe('a version that is not followed to the install', () => {
+  test.each([
+    [
+      '1.30.2',
+      INIT,
+      {
+        'k8s.env': 'KUBE_SHORT_VERSION=1.30\nKUBE_VERSION=1.30.2-1.1\n',
+        'a.sh': 'echo $KUBE_SHORT_VERSION $KUBE_VERSION',
+      },
+    ],
+    ['1.31', INIT, { Vagrantfile: `vars = {\n  "kube_version" => ENV['V'] || "1.31",\n}\n` }],
+    ['1.31', INIT, { 'ask.sh': 'DEFAULT_K8S_VERSION="1.31"\necho "$DEFAULT_K8S_VERSION"\n' }],
+    ['1.32', INIT, { 'roles/a/defaults/main.yml': 'kube_version: "1.29"\n', 'prod.yml': 'kube_version: "1.32"\n' }],
+    ['1.32', INIT, { 'settings.yml': 'kubernetes:\n  name: lab\n  version: "1.32"\n' }],
+    [null, INIT, { 'a.yml': 'kube_version: "1.29"\n', 'b.yml': 'kube_version: "1.32"\n' }],
+    [null, INIT, { 'roles/k3s/vars/main.yml': 'kube_version: "1.29"\n' }],
+    ['1.29.4', K3S, { 'vars.tf': 'locals {\n  k3s_version = "v1.29.4%2Bk3s1"\n}\n' }],
+    ['1.29.4', K3S, { 'all.yml.example': 'release: v1.29.4+k3s1\n' }],
+    [null, K3S, { 'notes.yml': '# release: v1.29.4+k3s1\n' }],
+  ])('is %s (%#)', (version, site, files) => {
+    const [{ kubernetesVersion }] = clustersOf({ 'site.yml': site, ...files });
+    expect(kubernetesVersion.state === 'known' ? kubernetesVersion.value : null).toBe(version);
+  });
+
+  test('is called unpinned only where the packages are seen to be', () => {
+    const legacy = 'echo "deb https://apt.kubernetes.io/ kubernetes-xenial main" > /etc/apt/sources.list.d/k.list\n';
+    const originOf = (script) => clustersOf({ 'up.sh': `${script}\nkubeadm init\n` })[0].kubernetesVersion.origin;
+    expect(originOf(`${legacy}apt-get install kubeadm`)).toBe('no version is pinned');
+    expect(originOf('apt-get install kubeadm=$1')).not.toContain('pinned');
+    expect(originOf('dpkg -i debs/*')).not.toContain('pinned');
+  });
+});
+
+describe('Ansible', () => {
+  const hosts = '[master]\nm1\n[etcd]\ne1\n';
+
+  test.each([
+    ['a list in a string', `apt: { name: "['kubelet={{ v }}', 'kubeadm={{ v }}']" }`],
+    [
+      'a download for any system',
+      'get_url: { url: "https://dl.k8s.io/v{{ v }}/bin/{{ ansible_system }}/arm64/kubeadm", dest: /bin }',
+    ],
+    ['a task that is tagged both `never` and `all`', '{ apt: { name: "kubeadm={{ v }}" }, tags: [never, all] }'],
+  ])('pins kubeadm by %s', (_, task) => {
+    const files = {
+      hosts,
+      'group_vars/all.yml': 'v: 1.30.1\n',
+      'site.yml': play('master', task, 'command: kubeadm init'),
+    };
+    expect(clustersOf(files)[0].installerVersion).toMatchObject({
+      value: '1.30.1',
+      origin: expect.not.stringContaining('guess'),
+    });
+  });
+
+  const PRINT = 'kubeadm token create --print-join-command';
+  test.each([
+    [
+      'control-plane',
+      'others',
+      [`{ command: ${PRINT}, register: out }`, `shell: "{{ out.stdout + '--control-plane' }}"`],
+    ],
+    [
+      'control-plane',
+      'others',
+      [
+        `{ shell: "echo $(${PRINT}) --control-plane --certificate-key $(cat k | tail -1)", register: out }`,
+        'shell: "{{ out.stdout }}"',
+      ],
+    ],
+    ['control-plane', 'secondary_masters', ['command: sh /tmp/join.sh']],
+    ['worker', 'others', ['shell: cat /tmp/join.txt | bash']],
+    ['worker', 'others', ['shell: tail -2 join_token > out.sh; sh out.sh']],
+  ])('a printed join makes a %s (%#)', (role, group, tasks) => {
+    const files = {
+      hosts: `[first]\nm1\n[${group}]\nn2\n`,
+      'site.yml': play('first', 'command: kubeadm init') + play(group, ...tasks),
+    };
+    const joiners = clustersOf(files).map(({ nodes }) => nodes.find(({ name }) => name.value === 'n2'));
+    expect(joiners).toMatchObject([{ role, joins: { value: '(endpoint)' } }]);
+  });
+
+  test('the config of an external etcd starts no cluster', () => {
+    const site =
+      play(
+        'etcd',
+        'template: { src: etcd.yml.j2, dest: /etc/e.yml }',
+        'command: kubeadm init phase etcd local --config /etc/e.yml',
+      ) + play('master', 'command: kubeadm init');
+    const config = 'apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n';
+    expect(clustersOf({ hosts, 'site.yml': site, 'etcd.yml.j2': config })).toMatchObject([
+      { nodes: [{ name: { value: 'm1' } }] },
+    ]);
+  });
+});
