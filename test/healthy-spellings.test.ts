@@ -272,6 +272,31 @@ test('tasks that nothing includes fail no run', () => {
   expect(verdicts(files("- include_tasks: \"{{ lookup('env', 'STEP') }}\""))).toEqual(['ansible/needs-shell error']);
 });
 
+test('a role that only other machines get fails no run', () => {
+  const files = (step) => ({
+    'site.yml': '- hosts: masters\n  tasks:\n    - command: kubeadm init\n',
+    'desktop.yml': `- hosts: laptop\n  roles: [editor]\n  tasks:\n    - command: ${step}\n`,
+    'roles/editor/tasks/main.yml': '- command: code --version | tee log\n',
+  });
+  expect(complaints(files('apt-get install -y containerd.io'))).toEqual([]);
+  expect(verdicts(files('apt-get install -y kubelet'))).toEqual(['ansible/needs-shell error']);
+});
+
+test('a file named like a template is no Jinja where it is only copied', () => {
+  const files = (module) => ({
+    'site.yml': `- hosts: all\n  tasks:\n    - ${module}: {src: prompt.j2, dest: /etc/prompt}\n    - command: kubeadm init\n`,
+    'prompt.j2': "END='%{%}'\n",
+  });
+  expect(complaints(files('copy'))).toEqual([]);
+  expect(verdicts(files('template'))).toEqual(['ansible/template-syntax error']);
+});
+
+test("an editor's settings may hold comments", () => {
+  const files = (path) => ({ 'install.sh': `cat > ${path} <<EOF\n// why\n{}\nEOF\nkubeadm init\n` });
+  expect(complaints(files('/root/.config/Code/User/settings.json'))).toEqual([]);
+  expect(verdicts(files('/etc/docker/daemon.json'))).toEqual(['file/invalid-content error']);
+});
+
 test("an undecided test of the role may keep a server's flag from an agent", () => {
   const files = (name) => ({
     'site.yml': `- hosts: all\n  tasks:\n    - shell: curl -sfL https://get.k3s.io | sh -s - agent -s https://a:6443 -t abc {% if ${name} %}--disable traefik{% endif %}\n`,

@@ -8,6 +8,7 @@ import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
 import { isDeadTaskFile } from '../topics/files/dead-tasks.js';
 import { usedFiles } from '../topics/files/install-files.js';
+import { isOfOtherRole } from '../topics/files/other-roles.js';
 import { getOrCreate, groupBy } from '../values/collections.js';
 import type { Selection } from './selection.js';
 
@@ -52,11 +53,13 @@ export class Use {
     // It takes a search of all files, so it is asked only of those with a finding.
     const dead = new Map<string, boolean>();
     this.#isDead = (path): boolean =>
-      hasInstall && selection.scopeOf(path) !== path && getOrCreate(dead, path, () => isDeadTaskFile(model, path));
+      hasInstall &&
+      selection.scopeOf(path) !== path &&
+      getOrCreate(dead, path, () => isDeadTaskFile(model, path) || isOfOtherRole(model, path));
     this.#idle = new Set(hasInstall ? idle.filter((path) => !inUse.has(path) && selection.scopeOf(path) !== path) : []);
   }
 
-  /** Prose, a sample, a config that nothing installs from, or tasks that nothing includes. */
+  /** Prose, a sample, a config that nothing installs from, tasks that nothing includes, or a role for other machines. */
   isIdle(path: string): boolean {
     return this.#idle.has(path) || this.#isDead(path);
   }

@@ -40,6 +40,11 @@ const named =
     name.test(path);
 const doubted = (problem: Problem | undefined): Problem | undefined => problem && { ...problem, certain: false };
 
+function copiedAsSaved({ artifacts }: Model): ReadonlySet<SourceFile> {
+  const texts = artifacts.events.flatMap((event) => (event.kind === 'write' ? (event.file?.text ?? []) : []));
+  return new Set(texts.flatMap(({ at, value }) => (value === at.file.content ? at.file : [])));
+}
+
 /** For a format with no tags of its own, in a file that may be somebody's template. */
 function unlessTemplate({ problems: [problem] }: Parsed<unknown>): Problem | undefined {
   return problem && /\{[{%]|<%/.test(lineAt(problem.at).replace(/"[^"]*"/g, '')) ? doubted(problem) : problem;
@@ -49,7 +54,8 @@ function unlessTemplate({ problems: [problem] }: Parsed<unknown>): Problem | und
 const FORMATS: readonly Format[] = [
   {
     tool: 'Jinja',
-    fits: ({ path, content }) => /\.(j2|jinja2?)$/.test(path) && !content.startsWith('#jinja2:'),
+    fits: (file, model) =>
+      /\.(j2|jinja2?)$/.test(file.path) && !file.content.startsWith('#jinja2:') && !model.of(copiedAsSaved).has(file),
     problemIn: unbalancedTag,
     isRun: isUsed,
   },

@@ -20,6 +20,8 @@ const BLANK = /\$[{(A-Za-z_]|\{\{|\{%|%\{|<[\w -]+>|__\w+__|@\w+@|%\w+%|\b[A-Z][
 
 export function formatOf(name: string): Format | undefined {
   if (isYamlName(name)) return 'YAML';
+  // Editors and other desktop programs allow comments and trailing commas.
+  if (/(^|\/)\.(config|vscode[\w-]*)\//.test(name)) return undefined;
   if (/\.(json|conflist)$|\/cni\/net\.d\/.*\.conf$/.test(name)) return 'JSON';
   return /\.toml$|\/etc\/(crio\/|containers\/(registries|storage)).*\.conf$/.test(name) ? 'TOML' : undefined;
 }
