@@ -8,6 +8,12 @@ import { areExclusive, isImplied } from '../values/guard.js';
 export class Disk {
   readonly #flows = new Map<Flow, Map<string, FileArtifact[]>>();
   readonly #replaced = new Set<FileArtifact>();
+  readonly #origins = new Map<Flow, Placement>();
+
+  /** A flow that branches off another finds what that one has downloaded. */
+  branch(flow: Flow, from: Placement): void {
+    this.#origins.set(flow, from);
+  }
 
   write(file: FileArtifact, destination: string): void {
     const versions = this.#versions(destination, file.placement);
@@ -25,9 +31,11 @@ export class Disk {
 
   /** More than one where conditions leave alternatives. */
   readAll(destination: string, placement: Placement): FileArtifact[] {
-    return this.#versions(destination, placement).filter(
+    const own = this.#versions(destination, placement).filter(
       (file) => !this.isReplaced(file) && !areExclusive(file.placement.guards, placement.guards),
     );
+    const origin = own.length === 0 ? this.#origins.get(placement.flow) : undefined;
+    return origin ? this.readAll(destination, origin).filter(({ url }) => url !== undefined) : own;
   }
 
   list(folder: string, placement: Placement): FileArtifact[] {

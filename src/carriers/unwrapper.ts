@@ -2,7 +2,7 @@ import { noArtifacts, type Artifacts } from '../artifacts/artifacts.js';
 import type { Command } from '../artifacts/command.js';
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Manifest } from '../artifacts/manifest.js';
-import type { Placement } from '../artifacts/placement.js';
+import { aloneIn, type Flow, type Placement } from '../artifacts/placement.js';
 import { findInRepository, resolveAgainst } from '../artifacts/repository-path.js';
 import { Journal } from '../source/journal.js';
 import { sameSpan, spanKey, type Span } from '../text/span.js';
@@ -51,6 +51,13 @@ export class Unwrapper {
   written(path: string, placement: Placement): FileArtifact[] {
     // Two paths of which nothing is known are not the same one.
     return path === HOLE ? [] : this.#disk.readAll(resolveAgainst(path, placement), placement);
+  }
+
+  /** Starts a flow for steps that are switched off at a place. */
+  switchedOffAt(place: Placement): Flow {
+    const flow = { ...aloneIn(place.flow).flow, isSwitchedOff: true };
+    this.#disk.branch(flow, place);
+    return flow;
   }
 
   /** The files that its flow has written directly into a folder of the machine. */

@@ -1,3 +1,4 @@
+import { counted } from '../link/headcount.js';
 import { layoutsOf, type Layout } from '../link/layout.js';
 import { hostsListedIn } from '../link/listed-hosts.js';
 import type { Model } from '../link/model.js';
@@ -13,5 +14,5 @@ export function layouts(model: Model): readonly Layout[] {
   // What only connects to a machine is none of its own.
   const listed = machines.filter(({ mayBeListedTwice }) => !mayBeListedTwice);
   const rosters = new Rosters([...builtHosts(model), ...declared, ...listed], () => entries.flatMap(hostsListedIn));
-  return layoutsOf(model.of(clusters), rosters);
+  return layoutsOf(model.of(clusters), rosters).map((layout) => ({ ...layout, nodes: counted(layout.nodes) }));
 }

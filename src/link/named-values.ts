@@ -3,7 +3,7 @@ import { homeOf, relateFolders, siteAt } from '../artifacts/folders.js';
 import type { Placed } from '../artifacts/placement.js';
 import { codeOf } from '../artifacts/references.js';
 import { folderOf, foldersUpFrom, isInside } from '../text/paths.js';
-import type { Text } from '../text/text.js';
+import { Text } from '../text/text.js';
 import { getOrCreate } from '../values/collections.js';
 import { known, type Known } from '../values/value.js';
 import type { Installer } from './installer.js';
@@ -11,6 +11,7 @@ import type { Model } from './model.js';
 import { isSetAside } from './standing.js';
 
 const PROSE = /\.(md|mdx|markdown|txt|rst|log\w*)$/i;
+const GENERATOR = /^([^/]+\/)?[\w-]*(gen|inventory|hosts|deploy|install|setup|config)[\w-]*\.py$/;
 
 export function isProse(path: string): boolean {
   return PROSE.test(path);
@@ -22,7 +23,7 @@ type User = Placed & { readonly installer?: Installer };
 const INSTALLER_FOLDER = /(?<=^|[/_-])(k3s|k0s|rke2?|talos|kubeadm|microk8s)(?=[_-]?[^/]*\/)/g;
 
 /** A repository may hold a role or a folder for each of several installers. */
-function isOfOtherInstaller(path: string, { at, installer }: User): boolean {
+export function isOfOtherInstaller(path: string, { at, installer }: User): boolean {
   const named = path.match(INSTALLER_FOLDER) ?? [];
   return (
     named.length > 0 &&
@@ -31,15 +32,25 @@ function isOfOtherInstaller(path: string, { at, installer }: User): boolean {
   );
 }
 
+/** Programs that are not followed, and may write an inventory or its variables. */
+function generators({ repository }: Model): FileArtifact[] {
+  return repository.paths.flatMap((path) => {
+    const file = GENERATOR.test(path) ? repository.read(path) : undefined;
+    return file
+      ? { path, text: Text.ofFile(file), placement: { flow: { entry: file, isolated: true }, guards: [] } }
+      : [];
+  });
+}
+
 /** Prose says what a cluster has only if that is itself built from prose. */
-function filesFor({ artifacts }: Model, user: User | undefined): FileArtifact[] {
-  return artifacts.entries.filter(({ path = '' }) =>
+function filesFor(model: Model, user: User | undefined): FileArtifact[] {
+  return [...model.artifacts.entries, ...model.of(generators)].filter(({ path = '' }) =>
     user ? (!isProse(path) || isProse(user.at.file.path)) && !isOfOtherInstaller(path, user) : !isProse(path),
   );
 }
 
-/** What may stand between a name and its default: `${X:-`, `ENV['X'] ||` or `fetch('X',`. */
-const DEFAULTS_TO = String.raw`\$\{\w+:?[-=]|ENV\[["']\w+["']\] *\|\| *|[\w.]{1,30}\(["']\w+["'], *`;
+/** What may stand between a name and its default: `${X:-`, `ENV['X'] ||`, `fetch('X',` or `{{ x | default(`. */
+const DEFAULTS_TO = String.raw`\$\{\w+:?[-=]|ENV\[["']\w+["']\] *\|\| *|[\w.]{1,30}\(["']\w+["'], *|\{\{[^{}\n]{1,150}?\| *d(?:efault)?\(`;
 
 /** `name: value` and `NAME=value` in any format, with each one's forms of a default. */
 function assignmentsOf(name: string): RegExp {
@@ -48,8 +59,9 @@ function assignmentsOf(name: string): RegExp {
   const declared = String.raw`^variable +"?(${name})"? *\{[^{}]{0,500}?default *= *"`;
   // The new text of an edit by `sed` or `lineinfile`, or a line that `echo` adds.
   const edited = String.raw`(?:\bsed .{0,100}?\bs[/|#@][^\n/|#@]{1,100}[/|#@]|(?:\b(?:line|replace):|\becho) +["']?)(${name}): *`;
+  const defaulted = String.raw`\{\{ *(${name}) *\| *d(?:efault)?\(["']`;
   return new RegExp(
-    String.raw`(?:${head}|${declared}|${edited})(\w[\w.+:,%*-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
+    String.raw`(?:${head}|${declared}|${edited}|${defaulted})(\w[\w.+:,%*-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
     'gim',
   );
 }

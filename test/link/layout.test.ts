@@ -3,7 +3,7 @@ import { clusters } from '../../src/installers/index.js';
 import { likelyK3sShape } from '../../src/installers/k3s/likely.js';
 import { layoutsOf } from '../../src/link/layout.js';
 import { NO_HINTS } from '../../src/link/model.js';
-import { runtimeShown } from '../../src/report/inspect/parts.js';
+import { runtimeShown } from '../../src/report/inspect/runtime.js';
 import { spell } from '../../src/values/value.js';
 import { modelOf, reported } from '../support/lint.js';
 
@@ -79,7 +79,8 @@ test.each([
   [INIT, 'unknown'],
 ])('the runtime of `%s` is %s', (script, runtime) => {
   const model = modelOf({ 'up.sh': script });
-  expect(spell(runtimeShown(model, model.of(clusters)[0]))).toBe(runtime);
+  const [cluster] = model.of(clusters);
+  expect(spell(runtimeShown(model, cluster, cluster.versions.kubernetes))).toBe(runtime);
 });
 
 describe('a value with an unknown part', () => {

@@ -30,6 +30,8 @@ describe('a version that is not followed to the install', () => {
     ['1.29.4', K3S, { 'vars.tf': 'locals {\n  k3s_version = "v1.29.4%2Bk3s1"\n}\n' }],
     ['1.29.4', K3S, { 'all.yml.example': 'release: v1.29.4+k3s1\n' }],
     [null, K3S, { 'notes.yml': '# release: v1.29.4+k3s1\n' }],
+    ['1.29.4', K3S, { 'gen_hosts.py': `out.write('k3s_version: v1.29.4+k3s1')\n` }],
+    ['1.30', INIT, { 'vars.yml': `kube_version: "{{ lookup('env', 'V') | default('1.30', true) }}"\n` }],
   ])('is %s (%#)', (version, site, files) => {
     const [{ kubernetesVersion }] = clustersOf({ 'site.yml': site, ...files });
     expect(kubernetesVersion.state === 'known' ? kubernetesVersion.value : null).toBe(version);
@@ -104,5 +106,75 @@ describe('Ansible', () => {
     expect(clustersOf({ hosts, 'site.yml': site, 'etcd.yml.j2': config })).toMatchObject([
       { nodes: [{ name: { value: 'm1' } }] },
     ]);
+  });
+});
+
+describe('the runtime', () => {
+  const init = (version) => play('master', `command: kubeadm init --kubernetes-version ${version}`);
+  const install = (name, more = '') => play('all', `{ apt: { name: ${name} }${more} }`);
+
+  test.each([
+    [
+      'Docker',
+      {
+        'site.yml': install('docker.io') + init('1.20.1'),
+        'README.md': '```sh\nkubeadm reset\ncontainerd config default\n```\n',
+      },
+    ],
+    ['containerd', { 'site.yml': install('docker-ce') + init('"{{ kube_version }}"'), 'a.env': 'kube_version=1.30.1' }],
+    ['containerd', { 'site.yml': `- hosts: all\n  roles: [someone.containerd]\n${init('1.30.1')}` }],
+    [
+      'CRI-O',
+      {
+        'site.yml': play('all', 'include_role: { name: "other.{{ cri }}" }') + init('1.30.1'),
+        'vars.yml': 'cri: crio\n',
+      },
+    ],
+    [
+      'containerd',
+      {
+        'up.sh':
+          'git clone https://github.com/kubernetes-sigs/kubespray\nansible-playbook -i "$1" kubespray/cluster.yml\n',
+      },
+    ],
+    [null, { 'site.yml': init('1.30.1') }],
+  ])('is %s (%#)', (runtime, files) => {
+    expect(clustersOf(files)[0].runtime.value).toBe(runtime);
+  });
+});
+
+describe('the nodes of a playbook', () => {
+  const nodesOf = (files) =>
+    clustersOf(files).map(({ nodes }) => nodes.map(({ name, role }) => `${name.value ?? '?'} ${role}`).join(', '));
+
+  test('a start that is switched off is on the first host that joins', () => {
+    const site = play(
+      'all',
+      '{ command: kubeadm init, when: start | default(false) }',
+      'command: kubeadm join a:6443 --control-plane',
+    );
+    expect(nodesOf({ hosts: '[all]\na\nb\n', 'site.yml': site })).toEqual(['a control-plane, b control-plane']);
+  });
+
+  test('tasks that are switched off run what was downloaded before them', () => {
+    const site = play(
+      'all',
+      'get_url: { url: "https://get.k3s.io", dest: /tmp/i.sh }',
+      `{ shell: sh /tmp/i.sh --cluster-init, when: "kind | default('') == 'first'" }`,
+    );
+    expect(nodesOf({ 'site.yml': site })).toEqual(['? control-plane']);
+  });
+
+  test('a test that is written as a filter picks the plugin', () => {
+    const apply = (name) =>
+      `{ command: "kubectl apply -f https://example.org/${name}.yml", when: "overlay | search('${name}')" }`;
+    const site = play(
+      'master',
+      'set_fact: { overlay: flannel }',
+      'command: kubeadm init',
+      apply('weave'),
+      apply('flannel'),
+    );
+    expect(clustersOf({ 'site.yml': site })[0].networkPlugin.value).toBe('flannel');
   });
 });

@@ -1,4 +1,4 @@
-import { aloneIn, guardedBy, type Flow } from '../../artifacts/placement.js';
+import { guardedBy, type Flow } from '../../artifacts/placement.js';
 import { describeSpan } from '../../text/span.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
 import { get, getItems, type Data } from '../../values/data.js';
@@ -106,7 +106,7 @@ export function runDormant({ dormant, ran, roleReferences }: Progress): void {
   for (const [task, { context, reason }] of dormant) {
     if (ran.has(task)) continue;
     const { flow, target } = getOrCreate(groups, reason, () => ({
-      flow: { ...aloneIn(context.placement.flow).flow, isSwitchedOff: true },
+      flow: context.run.unwrapper.switchedOffAt(context.placement),
       target: { ...context.target, facts: context.target.facts.copy() },
     }));
     const awake = {

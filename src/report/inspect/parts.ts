@@ -1,25 +1,17 @@
 import type { Placed } from '../../artifacts/placement.js';
-import { KUBERNETES } from '../../data/facts.js';
-import { holds } from '../../data/lifetime.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
-import { setupOf } from '../../installers/kubespray/view.js';
-import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { isNamed } from '../../link/named-values.js';
-import type { Span } from '../../text/span.js';
+import { isNamed, isOfOtherInstaller } from '../../link/named-values.js';
 import { listed } from '../../text/wording.js';
 import { broughtPlugins } from '../../topics/cni/index.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
-import { runtimeOf } from '../../topics/runtime/choice.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { formatCidr, type Cidr } from '../../values/ip.js';
-import { ABSENT, isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
-import { rangeOf } from '../../values/version.js';
+import { isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
 
 export const PLUGIN_NAMES = ['flannel', 'Calico', 'Cilium', 'Weave', 'Canal', 'Antrea', 'kube-router', 'kube-ovn'];
 const INSTALLS = /^(\S*\/)?(kubectl|helm|cilium|k3s)\b.*\b(apply|create|install|upgrade)\b/;
-const RUNTIME_WORDS = /containerd|cri-?o\b|docker/;
 
 /** The plugin that a cluster runs. Where no reader understands its install, the command that applies it may name it. */
 export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNetwork): Value<string> {
@@ -34,7 +26,9 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       ...steps.map(({ event }) => event).filter((event) => INSTALLS.test(wordsOf(event))),
       ...brought.filter((one) => one.name.includes(name)),
     ];
-    return places.map(({ at, placement }) => ({ name, at, placement }));
+    return places.flatMap(({ at, placement }) =>
+      isOfOtherInstaller(at.file.path, cluster) ? [] : { name, at, placement },
+    );
   });
   const installed = mentioned.filter(({ placement }) => !placement.flow.isolated);
   // The run that starts the cluster knows best, and prose least.
@@ -71,47 +65,6 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   if (spoken !== undefined)
     return known(spoken, { source: 'the files name no other plugin', guess: 'no step is seen to install it' });
   return isMentioned ? unknown('it may be installed in a way that is not followed') : cluster.network.plugin;
-}
-
-/** The container runtime of a cluster's nodes. */
-export function runtimeShown(model: Model, cluster: Cluster): Value<string> {
-  const told = [
-    ...cluster.nodes.map(({ runtime }) => runtime),
-    setupOf(model, cluster)?.settings.string('container_manager') ?? ABSENT,
-  ].find(({ state }) => state !== 'absent');
-  const name = runtimeOf(model, cluster);
-  if (told?.state === 'known' && name) return { ...told, value: name };
-  const { installer } = cluster;
-  if (installer.bringsRuntime)
-    return installer.embedsKubernetes && name
-      ? known(name, { source: `${installer.name} default` })
-      : (told ?? unknown('its nodes are not known'));
-  const near = anyHostOf(model, cluster)
-    .steps(RUNTIME_WORDS)
-    .filter(({ event }) => !mayTouchAnything(event));
-  const own = near.filter(({ event }) => event.placement.flow === cluster.placement.flow);
-  const steps =
-    name === 'CRI-O' || name === 'Docker'
-      ? [...own, ...near]
-      : own.length > 0 && cluster.placement.machine
-        ? own
-        : near;
-  const naming = (words: RegExp): Span | undefined => steps.find(({ event }) => words.test(wordsOf(event)))?.event.at;
-  const [containerd, crio, docker] = [
-    naming(/containerd/),
-    naming(/cri-?o\b/),
-    naming(/docker(\.io|-ce|-engine)|get\.docker|(install|enable|start).* docker\b/),
-  ];
-  const guess = 'no step says which runtime the kubelet uses';
-  if (name === 'CRI-O' || name === 'Docker') return known(name, { at: name === 'Docker' ? docker : crio });
-  // Docker's packages bring containerd along, and only a cluster that uses it sets it up.
-  const setUp = naming(/\/etc\/containerd|containerd (config|--)|containerd\.sock|systemctl.* containerd/);
-  if (setUp) return known('containerd', { at: setUp });
-  if (crio) return known('CRI-O', { at: crio, guess });
-  if (docker && holds(KUBERNETES.dockershimRemoved, rangeOf(cluster.versions.kubernetes)) !== 'always')
-    return known('Docker', { at: docker, guess });
-  const at = containerd ?? docker;
-  return at ? known('containerd', { at }) : unknown('the repository installs none');
 }
 
 /** The plugin's own pools, or where those cannot be read, the range that the cluster is given. */

@@ -12,6 +12,7 @@ import {
 } from './view.js';
 
 const MAX_SKIPPED_SHOWN = 40;
+const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 
 function shown({ state, value }: ValueView): string {
   return state === 'absent' ? '-' : state === 'known' ? (value ?? '') : value === null ? '?' : `${value} (?)`;
@@ -32,7 +33,8 @@ function settingRows(label: string, values: readonly ValueView[]): string[][] {
 /** Where no setting gives a node's address, the one that it is reached at says most. */
 function addressesOf({ nodeAddresses, externalAddresses }: NodeView): readonly ValueView[] {
   const isKnown = ({ state }: ValueView): boolean => state === 'known';
-  const reached = nodeAddresses.some(isKnown) ? [] : externalAddresses.filter(isKnown);
+  if (nodeAddresses.some(isKnown)) return nodeAddresses.filter(isKnown);
+  const reached = externalAddresses.filter(isKnown);
   return reached.length > 0
     ? reached.map((one) => ({ ...one, origin: `${one.origin}; it is reached there` }))
     : nodeAddresses;
@@ -46,12 +48,15 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
     const noted = set.map((value) => `${shown(value)} [${getOrCreate(notes, value.origin, () => notes.size + 1)}]`);
     return noted.join(', ') || '-';
   };
-  const rows = nodes.map((node) => [
-    node.name.value ?? '?',
-    node.roleGuess === null ? node.role : `${node.role} (?)`,
-    ...[[node.bindAddress], [node.advertiseAddress], addressesOf(node), [node.joins]].map(cell),
-    node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
-  ]);
+  const rank = ({ role, joins }: NodeView): number => ROLES.indexOf(role) + (joins.state === 'absent' ? 0 : 0.5);
+  const rows = nodes
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((node) => [
+      node.name.value ?? '?',
+      node.roleGuess === null ? node.role : `${node.role} (?)`,
+      ...[[node.bindAddress], [node.advertiseAddress], addressesOf(node), [node.joins]].map(cell),
+      node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
+    ]);
   return [
     ...table([['NODE', 'ROLE', 'BINDS', 'ADVERTISES', 'NODE ADDRESS', 'JOINS', 'DEFINED AT'], ...rows]),
     '',

@@ -23,8 +23,10 @@ import { Redactor } from '../redactor.js';
 import { withSamplesCopied } from './filled-in.js';
 import { viewBalancers, viewHosts, type BalancerView, type HostView } from './hosts.js';
 import { withUnreachedCalls } from './last-resort.js';
+import { likelyVersions } from './likely-versions.js';
 import { likelyForm } from './likely.js';
-import { pluginOf, podRangesShown, runtimeShown } from './parts.js';
+import { pluginOf, podRangesShown } from './parts.js';
+import { runtimeShown } from './runtime.js';
 import { shownSettings } from './settings.js';
 
 /** The shape of `inspect --format json`. Fields may be added; none may change within a schema version. */
@@ -232,7 +234,11 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
     networkPlugin: one((form) => pluginOf(model, form)),
     dnsAddresses: list((form) => form.cluster.dns.addresses),
     dnsDomain: one((form) => form.cluster.dns.domain),
-    runtime: one((form) => (proved.includes(form) ? runtimeShown(model, form.cluster) : ABSENT)),
+    runtime: one((form) =>
+      proved.includes(form)
+        ? runtimeShown(model, form.cluster, likelyVersions(model, form.cluster).kubernetes)
+        : ABSENT,
+    ),
     nodes: viewNodes(layout.nodes, withSettings ? model : undefined),
     hosts: viewHosts(model, cluster),
     balancers: viewBalancers(model, cluster, layout.nodes),

@@ -18,6 +18,7 @@ import {
 } from '../operand.js';
 import { floatOf } from '../operators.js';
 import { print, printJson, printNiceJson, printYaml } from '../print.js';
+import { applyTest } from '../tests.js';
 import { holeOf, printsOneWord, unknownAt, unknownResult } from '../unknown.js';
 import { COLLECTION_FILTERS, COLLECTION_METHODS } from './collection.js';
 import { NETWORK_FILTERS } from './network.js';
@@ -77,6 +78,13 @@ function toYaml(defaultIndent: number, inlinesLeaves: boolean): Filter {
   };
 }
 
+function asFilter(test: string): Filter {
+  return (input, call) => {
+    const truth = applyTest(test, input, call);
+    return truth === undefined ? undefined : constant(truth, call.place);
+  };
+}
+
 const toJson: Filter = (input) => scalar(printJson(dataOf(input)));
 
 const FILTERS: Filters = {
@@ -99,6 +107,8 @@ const FILTERS: Filters = {
     if (truth === undefined) return unknownResult(place, 'if', [input, yes, no], [yes, no].every(printsOneWord));
     return ifNull && typedOf(input) === null ? ifNull : truth ? yes : no;
   },
+  // Until Ansible 2.9, a test could be written as a filter.
+  ...Object.fromEntries(['search', 'match', 'version_compare'].map((name) => [name, asFilter(name)])),
   map,
   from_yaml: fromYaml,
   from_json: fromYaml,

@@ -1,0 +1,32 @@
+import { isKnown } from '../values/value.js';
+import type { DistinctNode } from './variants.js';
+
+const FOR_LATER = /(?<![a-z])(add|new|scale)[^/]*(\/tasks\/[^/]*)?$/i;
+
+function isListed({ placement: { machine } }: DistinctNode): boolean {
+  return machine !== undefined && isKnown(machine.name) && machine.groups.length > 0;
+}
+
+function isOnNoMachine({ placement, seat, name }: DistinctNode): boolean {
+  return !placement.machine && !seat && !isKnown(name);
+}
+
+/** A playbook may start the cluster only when it is asked to. That happens on the first of the hosts that it would join. */
+function withFounderSeated(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
+  const founder = nodes.find(({ initialises }) => initialises);
+  const first = nodes.find(({ role, placement }) => role === 'control-plane' && placement.machine?.fleet !== undefined);
+  const isOfOneRun = founder?.placement.flow.entry === first?.placement.flow.entry;
+  if (!founder || !first || !isOnNoMachine(founder) || !isOfOneRun) return nodes;
+  const { name, addresses, externalAddresses, placement } = first;
+  return nodes.flatMap((node) =>
+    node === founder ? [] : node === first ? { ...founder, name, addresses, externalAddresses, placement } : node,
+  );
+}
+
+/** The last touches to a cluster's nodes: none that stands for a listed one again. */
+export function counted(nodes: readonly DistinctNode[]): DistinctNode[] {
+  const hasList = nodes.some((node) => node.initialises && isListed(node));
+  return withFounderSeated(nodes).filter(
+    (node) => !(hasList && isOnNoMachine(node) && FOR_LATER.test(node.at.file.path)),
+  );
+}
