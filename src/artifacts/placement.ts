@@ -37,6 +37,8 @@ export interface Machine {
   readonly hostname?: Text | undefined;
   /** What the files call it, for showing where its name is not known. */
   readonly label?: string | undefined;
+  /** The role that a tag, an option or a generated inventory names for it. For showing only. */
+  readonly meantAs?: string | undefined;
   readonly at: Span;
   readonly addresses: readonly MachineAddress[];
   readonly groups: readonly string[];
@@ -49,6 +51,8 @@ export interface Machine {
   readonly sharedNatAddress?: string | undefined;
   /** It stands for an unknown number of machines, as a resource with `count` or a loop over a variable does. */
   readonly repeated?: boolean | undefined;
+  /** The files make none of it as they stand. It is read for the day that somebody does. */
+  readonly isSwitchedOff?: boolean | undefined;
   /** How many a group starts from it, if it is a template. For showing only. */
   readonly copies?: (() => number | undefined) | undefined;
   /** Another machine of its fleet may be the same one, as when one resource connects to what another creates. */

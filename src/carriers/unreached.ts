@@ -14,7 +14,7 @@ const MAX_CALLS = 20;
 
 /** The command that starts at an offset, with the lines that it goes on in, up to the end of the string that holds it. */
 function commandAt(text: Text, start: number, before: string): Text {
-  const [line = ''] = /^(?:[^\n]*\\\n)*[^\n]*/.exec(text.value.slice(start, start + 4000)) ?? [];
+  const [line = ''] = /^(?:[^\n]*[\\|]\n)*[^\n]*/.exec(text.value.slice(start, start + 4000)) ?? [];
   const quote = ['"', "'"].find((mark) => before.split(mark).length % 2 === 0);
   const end = quote === undefined ? -1 : line.search(new RegExp(`(?<!\\\\)${quote}`));
   return text
@@ -26,7 +26,7 @@ function commandAt(text: Text, start: number, before: string): Text {
 
 /** A line of notes that is a command as it stands, with the lines that it goes on in. */
 const TYPED_LINE =
-  /(?<=^[ \t]*(?:[$>] +)?)(?:sudo +)?(?:curl|wget|echo|apt|apt-get|yum|dnf|helm|kube\w+|k3s\w*)[ ](?:[^\n]*\\\n)*[^\n]*/gm;
+  /(?<=^[ \t]*(?:(?:[$>*-]|\d\d?[.)]) +)?)(?:sudo +)?(?:curl|wget|echo|apt|apt-get|yum|dnf|helm|kube\w+|k3s\w*)[ ](?:[^\n]*\\\n)*[^\n]*/gm;
 const NOTES = /(^|\/)(?!change|history)[^/]*\.(md|markdown|txt|rst|adoc)$/i;
 
 /** Notes that hold their commands in no code block, each read as one script. */

@@ -1,18 +1,38 @@
+import type { Machine } from '../artifacts/placement.js';
 import { counted } from '../link/headcount.js';
 import { layoutsOf, type Layout } from '../link/layout.js';
 import { hostsListedIn } from '../link/listed-hosts.js';
+import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
 import type { Model } from '../link/model.js';
+import { isProse } from '../link/named-values.js';
 import { Rosters } from '../link/roster.js';
+import { Twins } from '../link/twins.js';
 import { clusters } from './index.js';
 import { builtHosts } from './kubespray/built-hosts.js';
 
 /** The clusters as a person would count them. */
 export function layouts(model: Model): readonly Layout[] {
   if (model.of(clusters).length === 0) return [];
-  const { machines, resources, entries } = model.artifacts;
-  const declared = resources.flatMap(({ machine }) => machine ?? []);
+  const { machines, resources, files } = model.artifacts;
+  const declared = asInventoried(resources.flatMap(({ machine }) => machine ?? []), files);
   // What only connects to a machine is none of its own.
   const listed = machines.filter(({ mayBeListedTwice }) => !mayBeListedTwice);
-  const rosters = new Rosters([...builtHosts(model), ...declared, ...listed], () => entries.flatMap(hostsListedIn));
-  return layoutsOf(model.of(clusters), rosters).map((layout) => ({ ...layout, nodes: counted(layout.nodes) }));
+  return layoutsOf(
+    model.of(clusters),
+    new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
+    model.artifacts.entries,
+  ).map((layout) => ({ ...layout, nodes: counted(layout.nodes) }));
+}
+
+function writtenHosts({ artifacts }: Model): Machine[] {
+  const listed = artifacts.entries.flatMap(hostsListedIn);
+  // A script's own list of its machines says more than the commands that make them.
+  const fleets = new Set(listed.map(({ fleet }) => fleet));
+  return [...listed, ...artifacts.commands.flatMap(hostCreatedBy).filter(({ fleet }) => !fleets.has(fleet))];
+}
+
+export function twins(model: Model): Twins {
+  const { machines, resources } = model.artifacts;
+  const written = model.of(writtenHosts).filter(({ fleet = '' }) => !isProse(fleet));
+  return new Twins([...machines, ...resources.flatMap(({ machine }) => machine ?? []), ...written], model.artifacts.commands);
 }

@@ -27,15 +27,22 @@ const DRIVERS: readonly Driver[] = [
   { sign: /lookup\(["'][\w.]*url["'], *["']https:\/\/get\.k3s\.io/, commands: ['k3s server'] },
 ];
 
+/** The files prepare the machines, and the start itself is typed by hand or fetched from elsewhere. */
+export const PREPARATIONS: readonly Driver[] = [
+  { sign: /^[^#\n]{0,200}\bkubeadm token create\b/m, commands: ['kubeadm init', 'kubeadm join'] },
+  { sign: /^[^#\n]{0,100}\b(apt|apt-get|yum|dnf)\b.{0,99} install .{0,99}\bkubeadm\b/m, commands: ['kubeadm init'] },
+  { sign: /^[^#\n]{0,100}(https:\/\/get\.k3s\.io|\/k3s\/releases\/download\/)/m, commands: ['k3s server'] },
+];
+
 /** The install that a repository's words speak of, where none is followed. It is for showing only. */
-export function presumedRuns({
-  artifacts: { entries },
-  repository,
-}: Model): (Placed & { readonly words: readonly (Text | string)[] })[] {
+export function presumedRuns(
+  { artifacts: { entries }, repository }: Model,
+  drivers = DRIVERS,
+): (Placed & { readonly words: readonly (Text | string)[] })[] {
   const modules = repository.read('.gitmodules');
   const ordered = entries.toSorted((a, b) => Number(isProse(a.path ?? '')) - Number(isProse(b.path ?? '')));
   const texts = [...(modules ? [Text.ofFile(modules)] : []), ...ordered.map(({ text }) => text)];
-  for (const { sign, context, commands } of DRIVERS) {
+  for (const { sign, context, commands } of drivers) {
     const [at] = texts.flatMap((text) => text.match(sign)?.whole.at ?? []);
     if (!at || (context && !texts.some(({ value }) => context.test(value)))) continue;
     const placement = { flow: { entry: at.file, isolated: false }, guards: [] };

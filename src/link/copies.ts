@@ -1,6 +1,7 @@
 import { groupBy } from '../values/collections.js';
 import { unknown } from '../values/value.js';
 import { roleOfMachine } from './roles.js';
+import { isSwitchedOff } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
 const MAX_COPIES = 20;
@@ -13,6 +14,12 @@ export function onEachMachine(node: DistinctNode): DistinctNode[] {
     const named = node.role === 'unknown' || node.roleGuess !== undefined ? roleOfMachine(seat) : undefined;
     return named ? { ...node, seat, role: named, roleGuess: 'no command says so' } : { ...node, seat };
   });
+}
+
+/** A count of nought makes no node, unless it is how the files ask their user for every count. */
+export function withoutSwitchedOff(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
+  const made = nodes.filter((node) => !isSwitchedOff(node));
+  return made.some(({ role }) => role === 'control-plane') ? made : nodes;
 }
 
 /** A script with an arm for each role may be given to the machines of each. Their names say which arm is whose. */

@@ -88,6 +88,19 @@ function isDraftOf(other: Cluster, lead: Cluster): boolean {
   );
 }
 
+const PLATFORM =
+  /(?<![a-z])(ubuntu|debian|centos|rhel|redhat|rocky|alma|fedora|suse|amazon|containerd|cri-?o|docker)(-?linux)?[-_ ]?[\d.]*(?![a-z])|v?1[._]\d\d[\d.]*/gi;
+
+/** A copy of the same file, or the same steps for another system or release. */
+function isPortOf(other: Cluster, lead: Cluster): boolean {
+  const [ours, theirs] = [other, lead].map((one) => projectOf(one).replace(PLATFORM, '*'));
+  return relateFolders(homeOf(other), homeOf(lead)) === 'together' && ((other.at.file !== lead.at.file && other.at.file.content === lead.at.file.content) || (ours === theirs && projectOf(other) !== projectOf(lead)));
+}
+
+function holds(outer: Cluster, inner: Cluster): boolean {
+  return projectOf(outer) !== '' && isInside(homeOf(inner), projectOf(outer));
+}
+
 /** Whether `other` is `lead` once more. `lead` is the one of which more is known. */
 export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
   if (lead.installer.listsAllNodes) return areOneInventory(other, lead) || isDraftOf(other, lead) ? 'spare' : undefined;
@@ -113,6 +126,7 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
     return 'spare';
   if (differInRange(other, lead) && !isTemplateOf(other, lead)) return undefined;
   if (meet((a, b) => sameSpan(a.at, b.at))) return 'variant';
+  if (!ours && !theirs && !differInFounder(other, lead) && isPortOf(other, lead)) return 'variant';
   // Roles often start the first node by a command, and leave it to a unit.
   if (
     !ours &&
@@ -131,7 +145,9 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
   if (differInFounder(other, lead)) return undefined;
   if (theirs?.fleet !== undefined || isUnread)
     return isRunFromAbove || isBeside || isTemplateOf(other, lead) ? 'spare' : undefined;
-  return isBeside ? 'variant' : undefined;
+  // A script at the top may write the one that lies further down, or be another go at it.
+  const isNested = holds(other, lead) || holds(lead, other);
+  return isBeside || (isNested && !ours && !theirs) ? 'variant' : undefined;
 }
 
 /** Variables that a tool fills in for the lead's roles, and a config for any node, may lie anywhere. */

@@ -1,3 +1,4 @@
+import type { FileArtifact } from '../artifacts/file.js';
 import { homeOf, projectOf } from '../artifacts/folders.js';
 import type { Placed } from '../artifacts/placement.js';
 import { baseName } from '../text/paths.js';
@@ -6,8 +7,9 @@ import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown } from '../values/value.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
-import { onEachMachine, withCopies, withoutOthersArms } from './copies.js';
+import { onEachMachine, withCopies, withoutOthersArms, withoutSwitchedOff } from './copies.js';
 import { FolderIndex } from './folder-index.js';
+import { intendedWorkers } from './intended.js';
 import { differInRange, foundersOf, isOnlyDescribed, kinshipOf, listedMachineOf, machineNamesOf } from './kinship.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
@@ -169,8 +171,18 @@ function nodesOf({ cluster, variants, spares, additions }: Draft): DistinctNode[
     !node.placement.machine &&
     node.placement.flow !== cluster.placement.flow &&
     /(?<![a-z])(add|new|scale)/i.test(baseName(node.placement.flow.entry.path));
+  // Where the run that makes the machines joins them too, a script that it does not run is left over.
+  const made = all.filter(
+    ({ initialises, placement }) =>
+      !initialises &&
+      placement.machine?.groups.length === 0 &&
+      placement.machine.fleet !== undefined &&
+      placement.flow === cluster.placement.flow,
+  );
+  const isUnrun = (node: ClusterNode): boolean =>
+    !node.placement.machine && made.some(({ role }) => role === node.role);
   return [
-    ...all.filter((node) => (!isEcho(node) || !setUp.has(node.role)) && !isForLater(node)),
+    ...all.filter((node) => (!isEcho(node) || !setUp.has(node.role)) && !isForLater(node) && !isUnrun(node)),
     // In a guide, the config in one code block is for the command in another.
     ...peers
       .flatMap(foundersOf)
@@ -185,18 +197,42 @@ function isMasterAsWorker({ role, placement: { machine } }: ClusterNode): boolea
 
 /** Two ways to set up the same machines are one cluster. */
 function foldAlike(layouts: readonly Layout[]): Layout[] {
+  const namesOf = ({ nodes }: Layout): string =>
+    nodes
+      .map(({ name, seat }) => (isKnown(name) ? name.value : seat?.label))
+      .sort()
+      .join();
+  const borrowed = new Set(layouts.filter(({ cluster }) => cluster.nodes.length === 0).map(namesOf));
   const keyOf = (layout: Layout): unknown => {
     const machines = layout.nodes.map(({ seat, placement }) => seat ?? placement.machine);
     const marks = layout.nodes.map(({ name }, index) => (isKnown(name) ? name.value : machines[index]?.id));
     const fleets = new Set(machines.flatMap((machine) => machine?.fleet ?? []));
-    const isTold = fleets.size > 0 && marks.every(Boolean) && !layout.cluster.installer.listsAllNodes;
-    return isTold ? [...fleets, ...marks].sort().join() : layout;
+    if (fleets.size === 0 || !marks.every(Boolean)) return layout;
+    if (!layout.cluster.installer.listsAllNodes) return [...fleets, ...marks].sort().join();
+    // Variables without hosts borrow the machines that a generated inventory lists too.
+    const names = namesOf(layout);
+    return borrowed.has(names) ? names : layout;
   };
   return [...groupBy(layouts, keyOf).values()].flatMap(([lead, ...others]) => {
     if (!lead) return [];
     const alike = others.filter(({ cluster }) => !differInRange(cluster, lead.cluster));
     const variants = [...lead.variants, ...alike.flatMap((one) => [one.cluster, ...one.variants])];
     return [{ ...lead, variants }, ...others.filter((one) => !alike.includes(one))];
+  });
+}
+
+/** Hosts that are declared to join cannot join two clusters, so their first nodes take turns at starting one. */
+function foldSharing(layouts: readonly Layout[]): Layout[] {
+  const joinersOf = ({ nodes }: Layout): string =>
+    nodes
+      .flatMap(({ seat, initialises, placement }) => (seat && !initialises && placement.flow.builds ? seat.id : []))
+      .sort()
+      .join();
+  return [...groupBy(layouts, (layout) => joinersOf(layout) || layout).values()].flatMap(([lead, ...others]) => {
+    if (!lead) return [];
+    const founders = others.flatMap(({ nodes }) => nodes.filter(({ initialises }) => initialises));
+    const variants = [...lead.variants, ...others.flatMap((one) => [one.cluster, ...one.variants])];
+    return [{ ...lead, variants, nodes: [...lead.nodes, ...founders] }];
   });
 }
 
@@ -216,7 +252,11 @@ function split(layout: Layout): Layout[] {
 }
 
 /** `rosters` has the machines that the files list, whether or not a command is seen to run on them. */
-export function layoutsOf(clusters: readonly Cluster[], rosters = new Rosters([])): Layout[] {
+export function layoutsOf(
+  clusters: readonly Cluster[],
+  rosters = new Rosters([]),
+  scripts: readonly FileArtifact[] = [],
+): Layout[] {
   const isStarted = (cluster: Cluster): boolean =>
     foundersOf(cluster).length > 0 || cluster.installer.listsAllNodes === true;
   const standingOf = standingsAmong(clusters.filter(isStarted));
@@ -247,15 +287,21 @@ export function layoutsOf(clusters: readonly Cluster[], rosters = new Rosters([]
     return [...groups].flatMap(([standing, group]) => {
       const isAside = standing !== 'shown';
       const isMain = !isAside || (standing !== STANDING.toy && !started.some((other) => other > STANDING.excerpt));
-      const layouts = draftsOf(group).flatMap((draft) => {
-        const all = nodesOf(draft).flatMap(onEachMachine);
+      const drafts = draftsOf(group);
+      const isFounded = drafts.some(({ cluster }) => starts(cluster));
+      const layouts = drafts.flatMap((draft) => {
+        const all = withoutSwitchedOff(nodesOf(draft)).flatMap(onEachMachine);
         // Where the first node's start is not seen, the join that it writes for others is not its own.
         const isUnfounded = !all.some(({ initialises }) => initialises) && !draft.cluster.installer.listsAllNodes;
         const nodes = all.filter((node) => !(isUnfounded && isMasterAsWorker(node)));
         const staffing = isMain ? rosters.staff(draft.cluster, nodes, taken) : { nodes, unjoined: [] };
-        return split({ ...draft, isAside, ...staffing, nodes: withCopies(withoutOthersArms(staffing.nodes)) });
+        const listed = withCopies(withoutOthersArms(staffing.nodes));
+        const meant = isMain ? intendedWorkers(draft.cluster, listed, own, scripts) : [];
+        // Workers alone are no further cluster.
+        const isStray = isFounded && isUnfounded && nodes.every(({ role }) => role === 'worker');
+        return split({ ...draft, isAside: isAside || isStray, ...staffing, nodes: [...listed, ...meant] });
       });
-      return foldAlike(layouts);
+      return foldAlike(foldSharing(layouts));
     });
   });
 }

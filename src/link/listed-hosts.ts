@@ -1,9 +1,11 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Machine } from '../artifacts/placement.js';
-import type { Text } from '../text/text.js';
+import { parseYaml } from '../syntax/yaml/index.js';
+import { escapeRegExp, Text } from '../text/text.js';
 import { only, uniqueBy } from '../values/collections.js';
-import { valueOf } from '../values/value.js';
-import { roleNamedBy } from './roles.js';
+import { getEntries, getText, type Data } from '../values/data.js';
+import { unknown, valueOf } from '../values/value.js';
+import { OTHER_WORK, roleNamedBy } from './roles.js';
 
 const ADDRESS = /(?<![\w./-])(?!127\.|0\.)(?:\d{1,3}\.){3}\d{1,3}(?![\w.:/-])/;
 /** A line of a hosts file, alone or in the quotes of `echo` or of a list. */
@@ -13,10 +15,22 @@ const ROW = /^[ \t]*(?:\|.*\||"[\w .:|,/-]+",?)[ \t]*$/m;
 const HOST_NAME = /^[a-z][a-z\d]*(?:[-.][a-z\d]+)*$/i;
 const ONLY_A_ROLE = /^(master|worker|control-?plane|agent|server|node)s?$/i;
 const STANDS_FOR_SEVERAL = /(?<![a-z])(vip|api\w*|endpoint)(?![a-z])/i;
+const NODE_WORDS = /master|control|server|cp|node|k8s|k3s|kube/i;
+const LABELLED = new RegExp(
+  String.raw`^[ \t*|>-]{0,9}(?:(?:export|readonly|declare -a) +|variable +")?[*\x60]{0,2}([a-z][\w-]{1,40}(?: (?:node|plane|\d+)){0,2})(?:"[^{}]{0,9}\{[^{}]{0,200}?default)?[*\x60]{0,2} *(?:[:?]?[=:]|-(?= ))[* ]*(?:[([]([^)\]]{7,900})[)\]]|(.*))`,
+  'im',
+);
+const PAIR = new RegExp(String.raw`["'[]([a-z][a-z\d-]*)(?:["']?\]=["']?|[:,=]|["'] *=> *["'])((?:\d{1,3}\.){3}\d{1,3})(?![\w./])`, 'i');
+const STARTS_WITH_ADDRESS = /^["'`]?(\$\{\w+:?[-=]["']?)?\d/;
+const ADDRESS_WORD = /(_(private|internal|node))?_?(ips?|addr(ess(es)?)?|ip_addr(ess)?|hosts?)$/i;
+const NO_MACHINE =
+  /vip|virtual|api|endpoint|cidr|subnet|range|start|base|prefix|mask|gw|pool|(?<![a-z])(net(work)?|name_?servers?|ntp|pve|proxmox|esxi|public|external|floating|log|smb)(?![a-z])/i;
+const MAX_NESTING = 8;
+const MAX_SETTINGS = 50_000;
 
 interface Row {
   readonly address: Text;
-  readonly name: Text;
+  readonly name: Text | undefined;
   readonly role: string | undefined;
 }
 
@@ -42,18 +56,92 @@ function tableRows(text: Text): Row[] {
   });
 }
 
-/** The machines that a file lists by name and address, as lines for `/etc/hosts` or in a table. For showing only. */
-export function hostsListedIn({ text, path }: FileArtifact): Machine[] {
-  const rows = ADDRESS.test(text.value) ? [...hostsLines(text), ...tableRows(text)] : [];
-  const named = uniqueBy(
-    rows.filter(({ name }) => !STANDS_FOR_SEVERAL.test(name.value)),
-    ({ name }) => name.value.toLowerCase(),
+/** `MASTER_IP=10.0.0.1`, `worker_ips = [...]`, or `- k8s-master: 10.0.0.1` in a guide. */
+function labelledRows(text: Text): Row[] {
+  return text.matchAll(LABELLED).flatMap(({ groups: [, label, list, line] }) => {
+    const role = label && roleOfSetting(label.value);
+    const addresses = (list ?? line)?.matchAll(ADDRESS).map(({ whole }) => whole) ?? [];
+    if (!role || (line && !STARTS_WITH_ADDRESS.test(line.value))) return [];
+    const stem = label.value.replace(ADDRESS_WORD, '');
+    const isHost = stem === label.value && HOST_NAME.test(stem) && /[-\d]/.test(stem);
+    const name = isHost
+      ? label
+      : text.match(
+          new RegExp(
+            String.raw`\b${escapeRegExp(stem)}_(?:host_?|node_?)?name *[:?]?[=:] *["']?(?:\$\{\w+:-)?([a-z][a-z\d.-]*)(?![\w$])`,
+            'i',
+          ),
+        )?.groups[1];
+    return addresses.map((address) => ({ address, name: addresses.length === 1 ? name : undefined, role }));
+  });
+}
+
+/** `[master]=10.0.0.1`, `"master:10.0.0.1"` or `'master' => '10.0.0.1'` among the items of a collection. */
+function pairedRows(text: Text): Row[] {
+  return text
+    .matchAll(PAIR)
+    .flatMap(({ groups: [, name, address] }) => (name && address && !NO_MACHINE.test(name.value) ? { address, name, role: undefined } : []));
+}
+
+/** The role of the machines whose addresses a setting of this name holds. */
+function roleOfSetting(name: string): string | undefined {
+  return NO_MACHINE.test(name) || OTHER_WORK.test(name) ? undefined : roleNamedBy([name]);
+}
+
+/** The records of a settings file that have an address, such as `{ name: a, ip: 10.0.0.1, role: master }`. */
+function recordsIn(data: Data | undefined, keys: readonly Text[]): Row[] {
+  if (!data || keys.length > MAX_NESTING) return [];
+  if (data.type === 'list') return data.items.flatMap((item) => recordsIn(item, [...keys, Text.derived('', item.at)]));
+  const field = (names: RegExp): Text | undefined =>
+    getEntries(data).flatMap(({ key, value }) => (names.test(key.value) ? (getText(value) ?? []) : []))[0];
+  const written =
+    data.type === 'scalar'
+      ? data.text
+      : field(/^((private|internal|static|node|vm)_?)?(ip(v4)?(_?addr(ess)?)?|address)$/i);
+  const address = written?.match(/^(?:\d{1,3}\.){3}\d{1,3}(?=(\/\d\d)?$)/)?.whole;
+  if (!address) return getEntries(data).flatMap(({ key, value }) => recordsIn(value, [...keys, key]));
+  const path = keys.map(({ value }) => value).filter(Boolean);
+  if (path.some((key) => NO_MACHINE.test(key)) || (data.type === 'scalar' && written.value.includes('/'))) return [];
+  const name = [field(/^((host|vm|node)_?)?name$/i), keys.at(-1)].find(
+    (one, index) => one && HOST_NAME.test(one.value) && (index === 0 || /[-\d]/.test(one.value)),
   );
-  const distinct = uniqueBy(named, ({ address }) => address.value);
-  return (distinct.length > 1 ? distinct : []).map(({ address, name, role }) => ({
-    id: `listed:${name.value}`,
-    name: valueOf(name),
-    at: name.at,
+  const hints = [field(/^(node_?)?(role|type)$/i)?.value, name?.value, ...path.slice(-2).reverse()];
+  const roles = hints.map((hint) => roleOfSetting(hint ?? '')).filter((role) => role !== undefined);
+  const leads = field(/^(is_?)?(master|control_?plane)$/i)?.value === 'true';
+  return roles.length > 0 && !OTHER_WORK.test(hints.join())
+    ? [{ address, name, role: leads ? 'control-plane' : roles[0] }]
+    : [];
+}
+
+function rowsIn(text: Text, path: string): Row[] {
+  const isData = /\.(ya?ml|json)$/.test(path);
+  const isSettings = isData && text.length < MAX_SETTINGS && !/^(apiVersion:|- +(hosts|name):)/m.test(text.value);
+  const ways = [
+    () => [...hostsLines(text), ...tableRows(text)],
+    () => pairedRows(text),
+    () => (isSettings ? recordsIn(parseYaml(text).tree[0], []) : isData ? [] : labelledRows(text)),
+  ];
+  for (const way of ways) {
+    const rows = way().filter(({ name }) => !STANDS_FOR_SEVERAL.test(name?.value ?? ''));
+    // A list of all nodes repeats the masters.
+    const ranked = rows.toSorted((a, b) => Number(b.role === 'control-plane') - Number(a.role === 'control-plane'));
+    const distinct = uniqueBy(
+      uniqueBy(ranked, ({ address }) => address.value),
+      (row) => row.name?.value.toLowerCase() ?? row,
+    );
+    if (distinct.length > 1) return distinct;
+  }
+  return [];
+}
+
+/** The machines that a file lists with their addresses: as lines for `/etc/hosts`, in a table or in settings. For showing only. */
+export function hostsListedIn({ text, path = '' }: FileArtifact): Machine[] {
+  const rows = ADDRESS.test(text.value) && NODE_WORDS.test(text.value) ? rowsIn(text, path) : [];
+  return rows.map(({ address, name, role }) => ({
+    id: `listed:${(name ?? address).value}`,
+    name: name ? valueOf(name) : unknown('only its address is given'),
+    label: (name ?? address).value,
+    at: (name ?? address).at,
     addresses: [{ address: valueOf(address), kind: 'interface' }],
     groups: role === undefined ? [] : [role],
     fleet: path,

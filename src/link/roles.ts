@@ -8,7 +8,7 @@ type Role = 'control-plane' | 'worker';
 const ROLE_WORDS: readonly (readonly [Role, RegExp])[] = [
   [
     'control-plane',
-    /master|control(?!ler[-_]manager)|(?<![a-z])(k[38]s|kube)?(cp|ctrl|servers?|primary|secondary)(?![a-z])|(^|k[38]s-?|kube-?)m-?\d+$/i,
+    /master|control(?!ler[-_]manager)|(?<![a-z])(k[38]s|kube)?(cp|ctrl|servers?|primary)(?![a-z])|(^|k[38]s-?|kube-?)m-?\d+$/i,
   ],
   ['worker', /worker|agent|minion|slave|(?<![a-z])(k[38]s|kube)?(wr?k|wn)(?![a-z])|(^|k[38]s-?|kube-?)w-?\d+$/i],
 ];
@@ -25,8 +25,9 @@ export function roleNamedBy(names: readonly string[]): Role | undefined {
 }
 
 /** What a machine is meant to be, going by its groups, its name and the resource that creates it. */
-export function roleOfMachine({ groups, name, label, id }: Machine): Role | undefined {
+export function roleOfMachine({ groups, name, label, id, meantAs = '' }: Machine): Role | undefined {
   const names = [
+    [meantAs],
     groups,
     isKnown(name) ? [name.value] : [],
     label === undefined ? [] : [label],
@@ -45,13 +46,25 @@ export function roleByNames({ at, placement: { machine, flow } }: Placed): Role 
   );
 }
 
-const OTHER_WORK =
+export const OTHER_WORK =
   /(?<![a-z])([en]?lb|haproxy|keep(alived)?|postgres|redis|mongo|proxy|nginx|nfs|bastion|jump\w*|ansible|jenkins|gitlab|sonar\w*|nexus|elk|rds|\w*sql|dns|registry|vpn|nat|web|client|student|workstation|runner|gateway|router|vault|minio|harbor)(?![a-z])|balancer/i;
 /** Installers that we do not read. */
 const OTHER_CLUSTER = /(?<![a-z])(rke2?|talos|k0s|microk8s|eks|gke|aks|swarm|nomad)(?![a-z])/i;
 /** A node may do this besides. */
 const SIDE_WORK = /(?<![a-z])(storage|etcd|db|monitoring)(?![a-z])/i;
 export const SURELY_LEADS = /master|control/i;
+
+const NUMBERED = /^[a-z][\w-]*\d(?:\.|$)/i;
+
+/** Where machines differ only in a number, nearly everybody makes the first ones the control plane. */
+export function rolesByOrder(machines: readonly Machine[], leaders: number): Map<Machine, Role> {
+  const nameOf = ({ name, label = '' }: Machine): string => (isKnown(name) ? name.value : label.replace(/[[\]]/g, ''));
+  const numbered = machines.filter(
+    (one) => !one.repeated && NUMBERED.test(nameOf(one)) && ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(one))),
+  );
+  const isRow = numbered.length > 1 && only(numbered.map((one) => nameOf(one).replace(/\d+/g, ''))) !== undefined;
+  return new Map(isRow ? numbered.map((one, index) => [one, index < leaders ? 'control-plane' : 'worker']) : []);
+}
 
 /** Of the machines that are listed together, those that are named like nodes. */
 export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
@@ -72,7 +85,8 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
       groups.filter((group) => !OTHER_WORK.test(group) && !SIDE_WORK.test(group)),
       ...own.map((name) => [name]),
     ].map((names) => names.map(plain));
-    const named = sources.map((names) => only(rolesSaidBy(names))).find(Boolean);
+    const meant = only(rolesSaidBy([machine.meantAs ?? '']));
+    const named = meant ?? sources.map((names) => only(rolesSaidBy(names))).find(Boolean);
     const isAlone =
       machines.length === 1 && !machine.repeated && groups.length === 0 && !/\.ya?ml$/.test(machine.fleet ?? '');
     // A template for all nodes is none besides those that are made from it.

@@ -8,7 +8,7 @@ import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { listedMachineOf } from './kinship.js';
 import { isProse } from './named-values.js';
-import { roleNamedBy, rolesInFleet } from './roles.js';
+import { roleNamedBy, rolesByOrder, rolesInFleet } from './roles.js';
 import { isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
@@ -74,6 +74,8 @@ function shapeOf({ machines }: Roster): string {
 export class Rosters {
   readonly #byFleet = new Map<string, Roster>();
   readonly #byFolder = new FolderIndex<Roster>();
+  /** Those in which no name speaks of a control plane. */
+  readonly #unled = new FolderIndex<{ fleet: string; listed: readonly Machine[] }>();
   #spokenOf: Rosters | undefined;
 
   /** `written` gives the machines that scripts and guides only speak of, which count where nothing makes any. */
@@ -99,11 +101,13 @@ export class Rosters {
           ? ofWorkers.get(folderOf(folderOf(fleet)))
           : undefined;
       const listed = [...own, ...(beside ?? []).flatMap((other) => fleets.get(other) ?? [])];
-      const roster = { fleet, machines: rolesInFleet(listed) };
+      const made = rolesInFleet(listed.filter(({ isSwitchedOff }) => !isSwitchedOff));
+      const roster = { fleet, machines: [...made.values()].includes('control-plane') ? made : rolesInFleet(listed) };
       for (const member of beside ?? []) this.#byFleet.set(member, roster);
       if (!this.#byFleet.has(fleet)) this.#byFleet.set(fleet, roster);
       if (ofWorkers.get(folderOf(folderOf(fleet)))?.includes(fleet)) continue;
       if ([...roster.machines.values()].includes('control-plane')) this.#byFolder.add(folderOf(fleet), roster);
+      else if (rolesByOrder(listed, 1).size > 0) this.#unled.add(folderOf(fleet), { fleet, listed });
     }
   }
 
@@ -120,10 +124,13 @@ export class Rosters {
       name,
       addresses,
       advertiseAddress,
-      placement: { machine },
+      placement: { machine, guards },
     }: ClusterNode): Machine | undefined => {
       const own = [name, advertiseAddress, ...addresses].filter(isKnown).map(({ value }) => value);
-      return [...(machine ? marksOf(machine) : []), ...own].map((mark) => byMark.get(mark)).find(Boolean);
+      const named = [...(machine ? marksOf(machine) : []), ...own].map((mark) => byMark.get(mark)).find(Boolean);
+      // A command that surely runs on a listed machine makes it a node, whatever it is called.
+      const isSure = machine?.fleet === roster.fleet && !machine.mayBeListedTwice && guards.length === 0;
+      return named ?? (isSure ? machine : undefined);
     };
     const placed = nodes.flatMap((node) => {
       const machine = machineOf(node);
@@ -182,9 +189,24 @@ export class Rosters {
     const near = this.#byFolder.nearest(siteOf(cluster)).filter(fits);
     const real = near.filter(({ fleet }) => !isNamedAsSample(fleet));
     const candidates = real.length > 0 ? real : near;
-    if (candidates.length === 0) return this.#writtenRosterOf(cluster);
+    if (candidates.length === 0) return this.#writtenRosterOf(cluster) ?? this.#numberedRosterOf(cluster, nodes, fits);
     const best = candidates.filter((roster) => candidates.every((other) => rankOf(other) <= rankOf(roster)));
     return only(best.map(shapeOf)) === undefined ? undefined : best[0];
+  }
+
+  #numberedRosterOf(
+    cluster: Cluster,
+    nodes: readonly ClusterNode[],
+    fits: (roster: Roster) => boolean,
+  ): Roster | undefined {
+    const near = only(
+      this.#unled.nearest(siteOf(cluster)).filter(({ listed }) => listed.every(({ groups }) => groups.length === 0)),
+    );
+    if (!near || cluster.installer.listsAllNodes) return undefined;
+    const isShared = nodes.some(({ role, initialises }) => role === 'control-plane' && !initialises);
+    const hasRoom = near.listed.length > 3 || nodes.every(({ role }) => role !== 'worker');
+    const roster = { fleet: near.fleet, machines: rolesByOrder(near.listed, isShared && hasRoom ? 3 : 1) };
+    return fits(roster) ? roster : undefined;
   }
 
   /** The install's own files know best. A guide to a playbook has only a sample of the inventory that its user writes. */
@@ -193,7 +215,10 @@ export class Rosters {
     const isOurs = ({ fleet }: Roster): boolean =>
       isProse(fleet)
         ? !/\.ya?ml$/.test(path) && (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
-        : !isSetAside(fleet) && !isProse(path) && isInside(fleet, projectAt(siteOf(cluster)));
+        : !isSetAside(fleet) &&
+          !isProse(path) &&
+          !this.#byFleet.has(fleet) &&
+          (isInside(fleet, projectAt(siteOf(cluster))) || isInside(path, projectAt(folderOf(fleet))));
     this.#spokenOf ??= new Rosters(this.written());
     const rank = ({ fleet, machines }: Roster): number =>
       (fleet === cluster.at.file.path ? 2000 : isProse(fleet) ? 0 : 1000) + machines.size;
@@ -252,7 +277,11 @@ function fill(
   };
 }
 
-function bareNode({ at, name }: Machine, role: Role, { installer, placement, versions }: Cluster): DistinctNode {
+export function bareNode(
+  { at, name }: Pick<Machine, 'at' | 'name'>,
+  role: Role,
+  { installer, placement, versions }: Cluster,
+): DistinctNode {
   return {
     at,
     placement,

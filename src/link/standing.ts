@@ -20,6 +20,10 @@ export function isLeftOver({ at, placement: { flow, machine }, isOnlyDescribed }
   return !machine && TEMPLATE.test(at.file.path) && (isOnlyDescribed === true || flow.entry === at.file);
 }
 
+export function isSwitchedOff({ placement: { machine } }: ClusterNode): boolean {
+  return machine?.isSwitchedOff === true;
+}
+
 /** Only a script's name says that it joins a cluster, and nothing says which. */
 export function isPresumed(cluster: Cluster): boolean {
   return cluster.isUnused === true && cluster.nodes.every(({ joins }) => joins.state !== 'absent');
@@ -50,7 +54,8 @@ function isTestFleet(machine: Machine | undefined): boolean {
 
 /** Beside any other install, even one in a guide, a cluster in containers is for trying things out. */
 export function standingsAmong(started: readonly Cluster[]): (cluster: Cluster) => number {
-  const isToy = ({ at }: Cluster): boolean => IN_CONTAINERS.test(at.file.content) && YAML.test(at.file.path);
+  const isToy = ({ at }: Cluster): boolean =>
+    IN_CONTAINERS.test(at.file.content) && /\.ya?ml(\.\w+)?$/.test(at.file.path);
   const toys = new Set(started.filter(isToy));
   const hasOther = started.some((cluster) => !toys.has(cluster) && !cluster.isUnused);
   return (cluster) => (hasOther && toys.has(cluster) ? STANDING.toy : standingOf(cluster));
@@ -61,6 +66,8 @@ function standingOf(cluster: Cluster): number {
     return isPresumed(cluster) && !cluster.placement.flow.isolated ? STANDING.leftOver : STANDING.excerpt;
   // A role's defaults may make a worker and leave the first node to its caller, or we may fail to reach it.
   if (cluster.placement.flow.isSwitchedOff && !cluster.placement.flow.entry.path.endsWith('.md'))
+    return STANDING.leftOver;
+  if (cluster.nodes.length > 0 && cluster.nodes.every(isSwitchedOff) && !cluster.placement.flow.isolated)
     return STANDING.leftOver;
   if (cluster.placement.flow.isolated) return isTriedOnSample(cluster) ? STANDING.triedOnSample : STANDING.excerpt;
   if (isLoneManifest(cluster) || (cluster.nodes.length > 0 && cluster.nodes.every(isLeftOver)))

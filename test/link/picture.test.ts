@@ -515,3 +515,145 @@ describe('several clusters from the same files', () => {
     expect(nodesOf(files)).toEqual(nodes);
   });
 });
+
+describe('machines that only settings list', () => {
+  const scripts = { 'init.sh': INIT, 'join.sh': JOIN };
+  test.each([
+    [
+      'vars.env',
+      'MASTER_IP=10.0.0.1\nMASTER_NAME=one\nMASTER_VIP=10.0.0.9\nWORKER_IPS=("10.0.0.2"\n"10.0.0.3")',
+      'one control-plane, 10.0.0.2 worker, 10.0.0.3 worker',
+    ],
+    [
+      'nodes.yaml',
+      'nodes:\n- { name: a, ip: 10.0.0.1, role: master }\n- { name: b, ip: 10.0.0.2 }\ndns_servers: [10.0.0.8]',
+      'a control-plane, b worker',
+    ],
+    [
+      'cluster.yaml',
+      'masters:\n  pi-1: 10.0.0.1\nworkers:\n  pi-2: { ip: 10.0.0.2 }',
+      'pi-1 control-plane, pi-2 worker',
+    ],
+    ['README.md', '- **k8s-master**: 10.0.0.1\n- Worker node 1: 10.0.0.2', 'k8s-master control-plane, 10.0.0.2 worker'],
+    ['vars.env', 'MASTER_IP=10.0.0.1\nNFS_SERVER=10.0.0.2\nNODE_SUBNET=10.0.0.0', '? control-plane, ? worker'],
+  ])('in %s: %s', (path, content, nodes) => {
+    expect(nodesOf({ ...scripts, [path]: content })).toEqual([nodes]);
+  });
+
+  test('or that differ only in a number are led by the first', () => {
+    expect(nodesOf({ ...scripts, Vagrantfile: vagrantfile({ kube1: '', kube2: '', nfs: '' }) })).toEqual([
+      'kube1 control-plane, kube2 worker',
+    ]);
+  });
+});
+
+test('a script that prepares a worker shows one, though its user pastes the join', () => {
+  expect(nodesOf({ 'master.sh': INIT, 'worker.sh': 'apt-get install -y kubeadm' })).toEqual([
+    '? control-plane, ? worker',
+  ]);
+  expect(nodesOf({ 'master.sh': INIT, 'ssh-agent.sh': 'ssh-add' })).toEqual(['? control-plane']);
+});
+
+test('a script that a Vagrantfile does not run adds no node to those that it joins', () => {
+  const run = (line) => `node.vm.provision "shell", inline: '${line}'`;
+  const Vagrantfile = vagrantfile({ a: run(INIT), b: run(JOIN) });
+  expect(nodesOf({ Vagrantfile, 'spare.sh': `${JOIN} --node-name c` })).toEqual(['a control-plane, b worker']);
+});
+
+describe('Terraform', () => {
+  const boot = (line) => `user_data = "#!/bin/sh\\n${line}"`;
+  const addressesOf = (files) => clustersOf(files)[0].nodes.map(({ nodeAddresses }) => nodeAddresses[0].value);
+
+  test('makes no node of a count of nought', () => {
+    const main = instance('master', boot(INIT)) + instance('worker', `count = 0\n${boot(JOIN)}`);
+    expect(nodesOf({ 'main.tf': main })).toEqual(['master control-plane']);
+  });
+
+  test.each([
+    ['length(aws_instance.master)', 2],
+    ['length(slice(aws_instance.master[*].id, 1, 2))', 1],
+    ['length(aws_instance.master.*.id)', 2],
+    ['aws_instance.master[1].tags.extra', 1],
+    ['var.pool.size', 3],
+    ['try(local.pools.c.size, 1)', 1],
+    ['length(merge([for k, v in local.pools : { for i in range(v) : "${k}${i}" => i }]...))', 3],
+  ])('counts %s', (count, workers) => {
+    const main = `variable "pool" {\ntype = object({ size = optional(number, 3) })\ndefault = {}\n}\nlocals {\npools = { a = 1, b = 2 }\n}\n${
+      instance('master', 'count = 2\ntags = { extra = count.index }') + instance('worker', `count = ${count}`)
+    }`;
+    expect(nodesOf({ 'init.sh': INIT, 'main.tf': main })[0].match(/worker\[\d]/g)).toHaveLength(workers);
+  });
+
+  test('gives a node the address of its interface, or of the row that it is made from', () => {
+    const main = `${instance('master', boot(INIT))}${instance('worker', `for_each = { a = { ip = "10.1.2.9" } }\n${boot(JOIN)}`)}
+resource "aws_network_interface" "first" {
+  private_ips = [cidrhost(cidrsubnet("10.1.0.0/16", 8, 2), 5)]
+  attachment { instance = aws_instance.master.id }
+}`;
+    expect(addressesOf({ 'main.tf': main })).toEqual(['10.1.2.5', '10.1.2.9']);
+  });
+});
+
+test.each([
+  ['%w{a b}.each do |n|', 'a b'],
+  ['$count ||= 2\n1.upto([$count, 3].min) do |n|', '1 2'],
+  ['%w[a b].each.with_index(5) do |_, n|', '5 6'],
+  ['def names(all)\nreturn ["x"] unless all\nreturn ["y"]\nend\nnames(false).each do |n|', 'x'],
+  ['{ a: { b: [1] } }.merge({ c: 2 }).dig(:a, :b).each do |n|', '1'],
+])('a Vagrantfile loops over %s', (head, names) => {
+  const Vagrantfile = `Vagrant.configure("2") do |config|\nconfig.vm.define "master"\n${head}\nconfig.vm.define "worker-#{n}"\nend\nend\n`;
+  expect(
+    nodesOf({ Vagrantfile, 'init.sh': INIT })[0]
+      .match(/(?<=worker-)\w/g)
+      .join(' '),
+  ).toBe(names);
+});
+
+test('a NixOS module is a node on the hosts that switch on its option', () => {
+  const host = (name, more) => `{ imports = [ ../k3s.nix ]; networking.hostName = "${name}"; ${more} }`;
+  const files = {
+    'k3s.nix':
+      '{ config, lib, ... }: let cfg = config.lab.k3s; in { config = lib.mkIf cfg.enable { services.k3s = { enable = true; role = cfg.role; }; }; }',
+    'hosts/a.nix': host('a', 'lab.k3s = { enable = true; role = "server"; };'),
+    'hosts/b.nix': host('b', 'lab.k3s = { enable = true; role = "agent"; };'),
+    'hosts/laptop.nix': host('laptop', ''),
+  };
+  expect(nodesOf(files)).toEqual(['a control-plane, b worker']);
+});
+
+test("a cluster that a guide starts has the runtime of the repository's scripts", () => {
+  const files = { 'README.md': `Then:\n\n1. ${INIT}\n`, 'prepare.sh': 'apt-get install -y containerd kubeadm' };
+  const [{ runtime, podRanges }] = inspect([{ model: modelOf(files), selection: { includes: () => true } }]).clusters;
+  expect([runtime.value, podRanges[0].value]).toEqual(['containerd', '10.244.0.0/16']);
+});
+
+test('a script that only installs kubeadm stands for a cluster', () => {
+  expect(nodesOf({ 'prepare.sh': 'apt-get install -y kubeadm' })).toEqual(['? control-plane']);
+});
+
+describe('machines that a step speaks of', () => {
+  const scripts = { 'init.sh': INIT, 'join.sh': JOIN };
+  test.each([
+    [{ 'vms.sh': 'multipass launch --name=master\nfor i in 1 2; do qm clone 9 1$i --name worker$i; done' }, 'master control-plane, worker1 worker, worker2 worker'],
+    [{ 'vms.sh': 'declare -A ALL=([master]=10.0.0.1 [worker]=10.0.0.2)' }, 'master control-plane, worker worker'],
+    [{ 'init.sh': `hostnamectl set-hostname one\n${INIT}` }, 'one control-plane, ? worker'],
+    [{ 'main.tf': instance('vm', 'for_each = { a = { role = "worker" }, b = { role = "master" } }\nname = each.key') }, 'b control-plane, a worker'],
+    [{ 'main.tf': `variable "n" {}\n${instance('master')}${instance('worker', 'count = var.n')}`, 'vars/prod.tfvars': 'n = 1' }, 'master control-plane, worker[0] worker'],
+    [
+      {
+        'main.tf': `${instance('a')}${instance('b')}${instance('master')}resource "local_file" "hosts" {
+filename = "hosts.ini"
+content = "[masters]\\n\${aws_instance.b.public_ip}\\n[workers]\\n\${aws_instance.a.public_ip}\\n"
+}`,
+      },
+      'b control-plane, a worker',
+    ],
+  ])('%j', (files, nodes) => {
+    expect(nodesOf({ ...scripts, ...files })).toEqual([nodes]);
+  });
+});
+
+test('the same script for another system is the same cluster', () => {
+  expect(nodesOf({ 'ubuntu-22.04/up.sh': INIT, 'centos7/up.sh': `yum update\n${INIT}` })).toHaveLength(1);
+  expect(nodesOf({ 'home/up.sh': INIT, 'office/up.sh': `yum update\n${INIT}` })).toHaveLength(2);
+});

@@ -12,7 +12,7 @@ import { NAMES_BALANCER, setsBalancer, writeBalancers } from './balancers.js';
 import { conditionalCommands, cutOff, isComplete, moreFlags, unitCommand, unitOf } from './command.js';
 import { writeDeployed } from './deployed.js';
 import { raiseFirewall } from './firewall.js';
-import { hostsRunning } from './hosts.js';
+import { hostsRunning, isRunAsItIs } from './hosts.js';
 import { prepareKernel } from './kernel.js';
 import { NixMachine, topModules } from './machine.js';
 import { nixFileAt, withImports, type Module, type NixFile } from './modules.js';
@@ -103,7 +103,7 @@ function unwrapModule(module: Module, service: NixService, placement: Placement,
     // An imported module counts only as a part of the machine, unless other hosts run it as it is.
     for (const other of new Set(enabled.length > 0 ? definitions.map(({ head }) => head.at.file.path) : [])) {
       const part = other === path ? undefined : nixFileAt(workspace, other);
-      if (part && hostsRunning(workspace, part.main, service).length === 0) unwrapper.include(other, placement);
+      if (part && !isRunAsItIs(workspace, part.main, service)) unwrapper.include(other, placement);
     }
   }
 }

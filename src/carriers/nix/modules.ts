@@ -31,6 +31,8 @@ export interface Module {
   readonly isSystem: boolean;
   /** The name that it stands under, as a system does in `nixosConfigurations`. */
   readonly key?: string | undefined;
+  /** What a system passes to its modules. */
+  readonly args?: (() => NixValue) | undefined;
 }
 
 export const PLAIN = { priority: 100, conditions: [] };
@@ -115,7 +117,8 @@ export class NixFile {
     const config = settings ? [] : this.#configOf(value);
     const lists = settings ? this.at([{ value: settings, ...PLAIN }], 'modules') : this.#written(config, 'imports');
     const imports: Import[] = [];
-    const module = { file: this, config, imports, isSystem: settings !== undefined, key };
+    const args = settings?.kind === 'set' ? settings.members.get('specialArgs') : undefined;
+    const module = { file: this, config, imports, isSystem: settings !== undefined, key, args };
     this.modules.push(module);
     for (const item of lists.flatMap((list) => this.#itemsOf(list))) {
       const isInline = /^(set|function)$/.test(item.value.kind) && depth < MAX_DEPTH && this.#evaluator.spend();

@@ -1,13 +1,13 @@
 import type { Machine } from '../../artifacts/placement.js';
 import type { Block, Body } from '../../syntax/hcl/tree.js';
 import type { Span } from '../../text/span.js';
-import type { Text } from '../../text/text.js';
 import { groupBy, only } from '../../values/collections.js';
 import { listOf, mappingOf } from '../../values/data-tree.js';
-import { get, getText, itemsOrSelf, type Data, type Mapping } from '../../values/data.js';
+import { get, getEntries, type Data, type Mapping } from '../../values/data.js';
 import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
+import { fixedAddressOf, refersTo } from './fixed-address.js';
 import { machineOf, type Instance } from './instances.js';
 import { addressOf, attributeOf } from './module.js';
 import { membersOf, numberOf } from './value.js';
@@ -15,7 +15,7 @@ import { membersOf, numberOf } from './value.js';
 const FILTERS = /security_(group|list|rule)|firewall/;
 const MACHINES_AND_NETWORKS =
   /^(aws|google|hcloud|oci|azurerm|proxmox|libvirt|vsphere)_.*(instance|launch_\w+|server|vm|qemu|domain|machine|network|subnet|subnetwork|interface|sg_attachment)$/;
-const MACHINE_TYPES = String.raw`(?!\w*_(?:db|sql|rds)_)\w+_(?:server|instance(?:_v2|_request|_configuration|_template)?|droplet|vm(?:_qemu)?|machine(?:_scale_set)?|lxc|device|launch_(?:template|configuration))|libvirt_domain|\w+_environment_container`;
+const MACHINE_TYPES = String.raw`(?!\w*_(?:db|sql|rds)_)\w+_(?:server|instance(?:_v2|_request|_configuration|_template)?|droplet|vm(?:_qemu)?|machine(?:_scale_set)?|lxc|device|virtualmachine|launch_(?:template|configuration))|libvirt_domain|esxi_guest|(?:\w+_environment|lxd)_container`;
 const MACHINES = new RegExp(`^(?:${MACHINE_TYPES})$`);
 export const DECLARES_MACHINE = new RegExp(`^resource +"(?:${MACHINE_TYPES})"`, 'm');
 const GROUPS = /_(autoscaling_group|instance_pool|instance_group_manager|scale_set)$/;
@@ -23,8 +23,6 @@ const GROUP_SIZES = ['desired_capacity', 'target_size', 'size', 'instances', 'mi
 const IS_GENERIC = /^(this|main|default|vms?|nodes?|instances?|servers?|_)$/;
 /** The source of a module from elsewhere. */
 const MAKES_MACHINES = /(?<![a-z])(instance|vm|server|compute)s?(?![a-z])/;
-const FIXES_ADDRESS = /^(ipconfig0|(ipv4_|ip_)?address(es)?|ip|(private|network)_ip|fixed_ip_v4)$/;
-const HOLDS_ADDRESS = /^(initialization|ip_config|ipv4|network(_interface)?|clone|customize|create_vnic_details)$/;
 /** Of a machine or a network only these are read, since its user data is costly. */
 const WANTED =
   /security_(group|list)|firewall|nsg_ids|^(name|tags|network\w*|sub(net|network)\w*|create_vnic_details|(instance|machine)_type|image|cpus?|cores|sockets|vcpu|num_cpus|memory|dedicated|ip_cidr_range)$/;
@@ -87,13 +85,6 @@ export function declareResource(instance: Instance): void {
   });
 }
 
-function refersTo({ attributes, blocks }: Body, address: string): boolean {
-  return (
-    [...attributes.values()].some(({ value }) => value.source.value.includes(`${address}.`)) ||
-    blocks.some((inner) => refersTo(inner, address))
-  );
-}
-
 /** The number of machines that a scale set has, or that the one group which uses a template starts with. */
 function groupSizeOf({ block, module }: Instance): number | undefined {
   const groups = module.blocks.filter(
@@ -108,33 +99,28 @@ function groupSizeOf({ block, module }: Instance): number | undefined {
   return name === undefined ? undefined : numberOf(attributeOf(group, name, module.scope));
 }
 
-/** The address that a machine's own block gives it, wherever its provider wants that. */
-function fixedAddressIn(body: Body, scope: Scope): Text | undefined {
-  const given = [...body.attributes.keys()]
-    .filter((name) => FIXES_ADDRESS.test(name))
-    .flatMap((name) => itemsOrSelf(attributeOf(body, name, scope)))
-    .map((value) => getText(value)?.match(/^(?:ip=)?((?:\d{1,3}\.){3}\d{1,3})(?:[/,]|$)/)?.groups[1]);
-  const inner = body.blocks.filter(({ type }) => HOLDS_ADDRESS.test(type));
-  return [...given, ...inner.map((block) => fixedAddressIn(block, scope))].find(Boolean);
-}
-
 /** A machine under the name that the cloud's console shows, or else that of its block. */
 function labelled(instance: Instance): Machine {
   const { block, scope, suffix } = instance;
   const read = (name: string): Data | undefined => attributeOf(block, name, scope);
-  const names = [get(read('tags'), 'Name'), ...['name', 'display_name', 'label', 'vm_name', 'hostname'].map(read)].map(
-    literal,
-  );
+  const names = [
+    ...['Name', 'name'].map((tag) => get(read('tags'), tag)),
+    ...['name', 'display_name', 'label', 'vm_name', 'name_label', 'guest_name', 'hostname'].map(read),
+  ].map(literal);
   const machine = machineOf(instance, undefined);
   const [own = ''] = block.labels.slice(-1);
   const owner = IS_GENERIC.test(own) ? /.*:module\.([\w-]+)/.exec(instance.module.id)?.[1] : undefined;
   const index = suffix === '' || machine.repeated ? '' : `[${suffix.slice(1)}]`;
   const copies = instance.repeated ? undefined : (): number | undefined => groupSizeOf(instance);
-  const fixed = fixedAddressIn(block, scope);
+  const fixed = fixedAddressOf(instance);
   return {
     ...machine,
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies,
+    meantAs: [read('tags'), read('labels'), get(scope.bindings.get('each'), 'value')]
+      .flatMap((table) => getEntries(table).filter(({ key }) => /^((node|k[38]s)[-_]?)?(role|type)$/i.test(key.value)))
+      .map(({ value }) => literal(value))
+      .find(Boolean),
     label: (names.find(Boolean) ?? `${owner ?? own}${index}`) + (machine.repeated ? '[*]' : ''),
   };
 }

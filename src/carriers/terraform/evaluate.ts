@@ -10,13 +10,14 @@ import { operate } from './operators.js';
 import {
   fragmentsOf,
   identityOf,
+  itemsOf,
   membersOf,
   numberOf,
   rendered,
+  sketched,
   sketchOf,
   truthOf,
   unknownValue,
-  type Sketched,
 } from './value.js';
 
 /** What gives the names of an expression their meaning. */
@@ -62,7 +63,7 @@ function evaluateKind(expression: Expression, scope: Scope): Data | undefined {
     case 'index':
       return evaluateReference(expression, scope);
     case 'call':
-      return call(expression, expression.args.map(valueOf), scope);
+      return call(expression, scope);
     case 'tuple':
       return listOf(expression.items.map(valueOf), source.at);
     case 'object': {
@@ -75,35 +76,68 @@ function evaluateKind(expression: Expression, scope: Scope): Data | undefined {
       return evaluateConditional(expression, scope);
     case 'for':
       return evaluateComprehension(expression, source, scope);
-    case 'other': {
-      const isFixed = /^[\w.*[\]-]+$/.test(source.value) && !scope.bindings.has(source.value.split(/[.[]/)[0] ?? '');
-      return unknownValue(source, isFixed ? `${scope.context.id}:${source.value}` : undefined);
-    }
+    case 'other':
+      return expression.splat ? evaluateReference(expression, scope) : unfollowed(source, scope);
   }
+}
+
+function unfollowed(source: Text, { bindings, context }: Scope): Data {
+  const isFixed = /^[\w.*[\]-]+$/.test(source.value) && !bindings.has(source.value.split(/[.[]/)[0] ?? '');
+  return unknownValue(source, isFixed ? `${context.id}:${source.value}` : undefined);
 }
 
 function evaluateReference(reference: Expression, scope: Scope): Data {
   const { source } = reference;
-  const keys: Data[] = [];
+  const path: Of<'index'>[] = [];
   let root = reference;
-  for (; root.kind === 'index'; root = root.target) keys.unshift(evaluate(root.key, scope));
+  for (; root.kind === 'index'; root = root.target) path.unshift(root);
+  const keys = path.map(({ key }) => evaluate(key, scope));
+  const follow = (start: Data, from: number, to?: number): Data =>
+    keys.slice(from, to).reduce((target, key) => member(target, key, source), start);
+  if (root.kind === 'other' && root.splat) {
+    const items = itemsOf(evaluate(root.splat, scope));
+    if (!items) return follow(unfollowed(root.source, scope), 0);
+    // After `.*`, unlike `[*]`, a bracket picks from the results.
+    const bracket = root.source.value.endsWith('*') ? path.findIndex((step) => step.source.value.endsWith(']')) : -1;
+    const inner = bracket === -1 ? keys.length : bracket;
+    return follow(
+      listOf(
+        items.map((item) => follow(item, 0, inner)),
+        source.at,
+      ),
+      inner,
+    );
+  }
   const bound = root.kind === 'name' ? scope.bindings.get(root.source.value) : evaluate(root, scope);
   const steps = [root.source.value, ...keys.map((key) => literal(key) ?? '')];
   const { value, length } = bound ? { value: bound, length: 1 } : scope.context.resolve(steps, source);
-  return keys.slice(length - 1).reduce((target, key) => member(target, key, source), value);
+  return follow(value, length - 1);
 }
 
 function member(target: Data, key: Data, source: Text): Data {
-  if (target.type === 'list') return target.items[target.open ? -1 : (numberOf(key) ?? -1)] ?? unknownValue(source);
-  if (target.type === 'mapping') return entryOf(target, literal(key) ?? '')?.value ?? unknownValue(source);
-  const { typical } = sketchOf(target);
-  if (typical && literal(key) === undefined) return typical;
+  const name = literal(key);
+  const lacking = (isSure: boolean): Data =>
+    sketched(unknownValue(source), { isMissing: isSure && name !== undefined });
+  if (target.type === 'list') return target.items[target.open ? -1 : (numberOf(key) ?? -1)] ?? lacking(!target.open);
+  if (target.type === 'mapping')
+    return (
+      entryOf(target, name ?? '')?.value ?? lacking(!target.open && target.entries.every((one) => !one.key.hasHoles))
+    );
+  const { typical, fields, isMissing } = sketchOf(target);
+  if (isMissing === true || isNull(target)) return lacking(true);
+  const told = name === undefined ? typical : fields?.(name);
+  if (told) return told;
   const [ours, theirs] = [identityOf(target), identityOf(key)];
   const symbol = isHole(target) && ours !== undefined && theirs !== undefined ? `${ours}.${theirs}` : undefined;
   return unknownValue(source, symbol, target.text.holes[0]?.reason);
 }
 
-function call({ name, source }: Of<'call'>, args: readonly Data[], { context }: Scope): Data {
+function call({ name, source, args: written }: Of<'call'>, scope: Scope): Data {
+  const { context } = scope;
+  const args = written.flatMap(
+    (one) =>
+      (one.kind === 'other' && one.spread ? itemsOf(evaluate(one.spread, scope)) : undefined) ?? [evaluate(one, scope)],
+  );
   const result = context.callOnFile(name, args) ?? FUNCTIONS.get(name)?.(args, source);
   if (result) return result;
   const identities = args.map(identityOf);
@@ -116,10 +150,8 @@ function evaluateConditional({ test, yes, no, source }: Of<'conditional'>, scope
   if (truth !== undefined) return evaluate(truth ? yes : no, scope);
   const arms = [evaluate(yes, scope), evaluate(no, scope)];
   const lists = arms.flatMap((arm) => (arm.type === 'list' ? [arm.items] : []));
-  if (lists.length === arms.length) {
-    const sketch: Sketched = { ...unknownValue(source), choice: { condition: test.source.value, arms: lists } };
-    return sketch;
-  }
+  if (lists.length === arms.length)
+    return sketched(unknownValue(source), { choice: { condition: test.source.value, arms: lists } });
   if (arms.some((arm) => arm.type !== 'scalar' || arm.plain) || arms.every(isHole)) return undefined;
   return rendered([{ at: source.at, condition: test.source.value, arms: arms.map(fragmentsOf) }], source.at);
 }
@@ -141,8 +173,7 @@ function evaluateComprehension(loop: Loop & Comprehension, source: Text, scope: 
       (name) => [name, unknownValue(source.rewritten(name), undefined, 'differs by instance')] as const,
     );
     const typical = evaluate(value, { ...scope, bindings: new Map([...scope.bindings, ...bound]) });
-    const sketch: Sketched = { ...unknownValue(source), typical };
-    return sketch;
+    return sketched(unknownValue(source), { typical });
   }
   const truths = rounds?.map((round) => (filter ? truthOf(evaluate(filter, round)) : true));
   if (!rounds || truths?.includes(undefined)) return undefined;

@@ -8,19 +8,14 @@ import { entryOf, getEntries, isHole, isNull, itemsOrSelf, scalar, type Data } f
 import { listOf } from '../../values/data-tree.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 import { toJson, toYaml } from './encode.js';
-import { fragmentsOf, identityOf, membersOf, numberOf, rendered, sketchOf } from './value.js';
-
-/** Undefined where the arguments do not decide the result. */
-type Builtin = (args: readonly Data[], source: Text) => Data | undefined;
+import { ON_PLAIN_VALUES } from './plain-functions.js';
+import { fragmentsOf, identityOf, itemsOf, membersOf, numberOf, rendered, sketchOf, type Builtin } from './value.js';
 
 /** Terraform's own limit. */
 const MAX_RANGE = 1024;
 const MAX_INDENT = 100;
 /** A pattern for comment lines, which are taken out to fit user data into its limit. The text means the same with them. */
 const STRIPS_COMMENTS = /^\(\?m\)\^(?:(?:\[[ \\t\t]+\]|\\s| )\*)?#.*(?:\.|\[\^\\n\])\*/;
-
-const itemsOf = (data: Data | undefined): readonly Data[] | undefined =>
-  data?.type === 'list' && !data.open ? data.items : undefined;
 
 const same: Builtin = ([value]) => value;
 
@@ -112,6 +107,17 @@ const format: Builtin = ([pattern, ...values], { at }) => {
   );
 };
 
+const formatlist: Builtin = (args, source) => {
+  const rows = args.some(isHole) ? undefined : itemsOf(args.find(({ type }) => type === 'list'));
+  const results = rows?.map((_, index) =>
+    format(
+      args.map((one) => itemsOf(one)?.[index] ?? one),
+      source,
+    ),
+  );
+  return results?.every((one) => one !== undefined) ? listOf(results, source.at) : undefined;
+};
+
 function hasVerb(fragment: Fragment): boolean {
   return fragment instanceof Text ? fragment.value.includes('%') : fragment.arms.flat().some(hasVerb);
 }
@@ -179,27 +185,19 @@ const range: Builtin = (args, source) => {
   );
 };
 
-const cidrhost: Builtin = ([prefix, number], source) => {
-  const [, address, bits] = /^((?:\d{1,3}\.){3}\d{1,3})\/(\d\d?)$/.exec(literal(prefix) ?? '') ?? [];
-  const host = numberOf(number);
-  const size = 2 ** (32 - Number(bits));
-  if (address === undefined || host === undefined || host < 0 || host >= size) return undefined;
-  const base = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
-  const value = base - (base % size) + host;
-  return scalar(source.rewritten([24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.')));
-};
-
+/** A list is the parts of a `cloudinit_config`, which stay as they are. */
+const encode: Builtin = (args, source) => (args[0]?.type === 'list' ? args[0] : onText(encodeBase64)(args, source));
 const decode: Builtin = ([value]) => (value?.type === 'scalar' ? parseYaml(value.text).tree[0] : undefined);
 const isBlank = (value: Data): boolean => isNull(value) || literal(value) === '';
 
 export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries<Builtin>({
+    ...ON_PLAIN_VALUES,
     abspath: same,
     base64decode: onText(decodeBase64),
-    base64encode: onText(encodeBase64),
-    base64gzip: onText(encodeBase64),
+    base64encode: encode,
+    base64gzip: encode,
     chomp: onText((text) => text.slice(0, text.value.search(/(?<!\n)\n*$/))),
-    cidrhost,
     coalesce: (values) => values.find((value) => !isBlank(value)),
     compact: onItems((items) => items.filter((item) => !isBlank(item))),
     concat: (lists, { at }) => concatenated(lists, at, false),
@@ -208,6 +206,7 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
     element,
     flatten: (lists, { at }) => concatenated(lists, at, true),
     format,
+    formatlist,
     indent,
     join,
     jsondecode: decode,
@@ -222,13 +221,14 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
     replace,
     sensitive: same,
     split,
+    tobool: same,
     tolist: same,
     tomap: same,
     tonumber: same,
     toset: same,
     tostring: same,
     trimspace: onText((text) => text.trim()),
-    try: same,
+    try: (values) => values.find((value) => sketchOf(value).isMissing !== true),
     values: onMembers('value'),
     yamldecode: decode,
     yamlencode: ([value]) => value && scalar(toYaml(value)),

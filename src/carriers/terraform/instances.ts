@@ -6,10 +6,10 @@ import { unknown, valueOf } from '../../values/value.js';
 import { primitive, textOf } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
 import { addressOf, attributeOf, type Module } from './module.js';
-import { identityOf, membersOf, numberOf, unknownValue } from './value.js';
+import { identityOf, membersOf, numberOf, sketched, unknownValue } from './value.js';
 
 /** Past this, one instance with an unknown index stands for them all. */
-const MAX_INSTANCES = 12;
+const MAX_INSTANCES = 20;
 
 const ONLY_PROVISIONS = /^(null_resource|ssh_resource|terraform_data)$/;
 const DESCRIBES_MANY = /launch_|template|instance_configuration|scale_set|pool/;
@@ -23,6 +23,11 @@ export interface Instance {
   /** `.0`, `.key`, or nothing. */
   readonly suffix: string;
   readonly repeated: boolean;
+  /** What other blocks get when they name it. */
+  readonly self: Data;
+  readonly key: Data | undefined;
+  /** The files give its block, or that of a module around it, no instances. */
+  readonly isSwitchedOff?: boolean | undefined;
 }
 
 export function instancesOf(block: Block, module: Module, isInRepeated: boolean): Instance[] {
@@ -30,12 +35,16 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
   const address = `${module.id}:${addressOf(block)}`;
   const create = (name: string, fields: Record<string, Data>, key: Data | undefined, repeated = false): Instance => {
     const suffix = key ? `.${identityOf(key) ?? ''}` : '';
-    const self = unknownValue(header, address + suffix);
+    const self = sketched(unknownValue(header, address + suffix), {
+      fields: (field) => module.fieldOf(instance, field),
+    });
     const bindings = new Map<string, Data>([
       [name, mappingOf(fields, header.at)],
       ['self', self],
     ]);
-    return { block, module, suffix, repeated: repeated || isInRepeated, scope: { context: module, bindings } };
+    const scope = { context: module, bindings };
+    const instance: Instance = { block, module, suffix, repeated: repeated || isInRepeated, scope, self, key };
+    return instance;
   };
   // Blocks that repeat over one collection have instances with the same keys, as a machine and its provisioners do.
   const over = (block.attributes.get('count') ?? block.attributes.get('for_each'))?.value.source.value ?? '';
@@ -49,7 +58,9 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
     if (known < 1 || known > MAX_INSTANCES) {
       const isSwitch = /\?\s*(1\s*:\s*0|0\s*:\s*1)$/.test(block.attributes.get('count')?.value.source.value ?? '');
       const index = isSwitch ? primitive(0, header) : anyOf('count.index');
-      return [create('count', { index }, index, !isSwitch)];
+      return [
+        { ...create('count', { index }, index, !isSwitch), ...(numberOf(count) === 0 && { isSwitchedOff: true }) },
+      ];
     }
     const indexes = Array.from({ length: known }, (_, index) => primitive(index, header));
     return indexes.map((index) => create('count', { index }, index));
@@ -59,7 +70,8 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
   const members = membersOf(collection) ?? [];
   if (members.length === 0 || members.length > MAX_INSTANCES) {
     const key = anyOf('each.key');
-    return [create('each', { key, value: anyOf('each.value') }, key, true)];
+    const any = create('each', { key, value: anyOf('each.value') }, key, true);
+    return [{ ...any, ...(membersOf(collection)?.length === 0 && { isSwitchedOff: true }) }];
   }
   return members.map((member) => {
     const key = collection.type === 'list' ? member.value : member.key;
@@ -75,7 +87,11 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
   const host = connection && attributeOf(connection, 'host', scope);
   const hostIdentity = ONLY_PROVISIONS.test(type) && host ? identityOf(host) : undefined;
   const name = IS_A_MACHINE.test(type) ? (read('hostname') ?? read('name')) : undefined;
-  const privateAddress = read('private_ip') ?? unknownValue(block.header.rewritten('(private address)'));
+  const given = read('private_ip');
+  const privateAddress =
+    given && !(given.type === 'scalar' && given.plain)
+      ? given
+      : unknownValue(block.header.rewritten('(private address)'));
   return {
     // An attribute of a resource leads to that resource's machine.
     id: hostIdentity?.replace(/\.\w*(ip|address)\w*$/, '') ?? `${module.id}:${addressOf(block)}${suffix}`,
@@ -89,6 +105,7 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
     fleet: module.project.fleet,
     module: /:module\.([^:]+)/.exec(module.id)?.[1],
     mayBeListedTwice: true,
+    isSwitchedOff: instance.isSwitchedOff,
     repeated: instance.repeated || DESCRIBES_MANY.test(type),
   };
 }

@@ -1,5 +1,6 @@
 import { parseHcl, parseHclTemplate } from '../../syntax/hcl/index.js';
 import type { Attribute, Block, Body, Expression } from '../../syntax/hcl/tree.js';
+import { encodeBase64 } from '../../text/base64.js';
 import { joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
@@ -8,13 +9,15 @@ import { getEntries, isHole, scalar, type Data } from '../../values/data.js';
 import { literal, textOf } from '../evaluated.js';
 import { VariableChain } from '../variable-chain.js';
 import { evaluate, render, type Context, type Scope } from './evaluate.js';
-import { instancesOf } from './instances.js';
+import { instancesOf, type Instance } from './instances.js';
 import type { Project } from './project.js';
 import { noteTemplateVariables } from './template-variables.js';
+import { withOptionals } from './typed.js';
 import {
   identityOf,
   isRendered,
   membersOf,
+  numberOf,
   rendered,
   sketchOf,
   truthOf,
@@ -37,7 +40,7 @@ export class Module implements Context {
   readonly #chain: VariableChain;
   readonly #values = new Map<string, Data | undefined>();
   readonly #sketches = new Map<string, Sketch>();
-  readonly #children = new Map<Block, Module | undefined>();
+  readonly #children = new Map<string, Module | undefined>();
 
   constructor(
     readonly project: Project,
@@ -66,12 +69,14 @@ export class Module implements Context {
       // Only its kind and name are sure to be plain steps; what follows is looked up in the hole.
       const head = root === 'data' ? 3 : 2;
       const address = steps.slice(0, head).join('.');
-      const named = unknownValue(source, `${this.id}:${address}`, reason);
-      return { value: { ...named, ...this.#sketches.get(address) }, length: head };
+      const hole = unknownValue(source, `${this.id}:${address}`, reason);
+      return { value: { ...hole, ...this.#sketches.get(address) }, length: head };
     };
     if (root === 'var') return read(2, () => this.#variable(name), 'a variable without a value');
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
     if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
+    const named = this.#byAddress.get(`${root}.${name}`);
+    if (named && isMultiple(named)) return read(2, () => this.#instances(named));
     if (root === 'module') return read(3, () => this.#output(name, third));
     if (root === 'data') {
       const block = this.#byAddress.get(`data.${name}.${third}`);
@@ -82,13 +87,14 @@ export class Module implements Context {
         block && steps[length - 1] === 'rendered' ? this.#rendering(block, steps[3]) : undefined,
       );
     }
-    return read(3, () => this.#attribute(this.#byAddress.get(`${root}.${name}`), third));
+    return read(3, () => named && attributeOf(named, third, this.scope));
   }
 
   callOnFile(name: string, [path, variables]: readonly Data[]): Data | undefined {
-    if (name !== 'file' && name !== 'templatefile') return undefined;
+    if (!/^(file|filebase64|templatefile)$/.test(name)) return undefined;
     const file = this.project.read(literal(path), this.folder);
     if (!file) return undefined;
+    if (name === 'filebase64') return scalar(encodeBase64(file.text, file.text));
     if (name === 'file') return rendered([file.text], file.text.at, file.path);
     return renderTemplate(file.text, variables, this.project, file.path);
   }
@@ -102,7 +108,16 @@ export class Module implements Context {
       const inputs: Inputs = (name) => attributeOf(block, name, scope);
       return new Module(this.project, `${this.id}:${addressOf(block)}${suffix}`, folder, inputs, this);
     };
-    return suffix === '' ? getOrCreate(this.#children, block, create) : create();
+    return getOrCreate(this.#children, addressOf(block) + suffix, create);
+  }
+
+  /** An attribute that a resource is given, or an output of a module. */
+  fieldOf({ block, scope, suffix }: Instance, name: string): Data | undefined {
+    return this.#once(`${addressOf(block)}${suffix}.${name}`, block.header, () => {
+      if (block.type !== 'module') return attributeOf(block, name, scope);
+      const child = this.child(block, scope, suffix);
+      return child && child.#valueOf(child.#byAddress.get(`output.${name}`)?.attributes.get('value')?.value);
+    });
   }
 
   #isWithin(folder: string): boolean {
@@ -139,7 +154,8 @@ export class Module implements Context {
       this.project.unwrapper.journal.secret(value.text);
     }
     // An empty default at the top is the usual way to ask the user for a value.
-    return !given && !this.parent && literal(value) === '' ? undefined : value;
+    if (!value || (!given && !this.parent && literal(value) === '')) return undefined;
+    return withOptionals(value, block?.attributes.get('type')?.value, this.scope);
   }
 
   /** Paths start from the root module, where Terraform runs. */
@@ -149,13 +165,25 @@ export class Module implements Context {
 
   #output(moduleName: string, name: string): Data | undefined {
     const block = this.#byAddress.get(`module.${moduleName}`);
-    const child = block && !isMultiple(block) ? this.child(block) : undefined;
+    const child = block && this.child(block);
     if (!child) return undefined;
     return child.#valueOf(child.#byAddress.get(`output.${name}`)?.attributes.get('value')?.value);
   }
 
-  #attribute(block: Block | undefined, name: string): Data | undefined {
-    return block && !isMultiple(block) ? attributeOf(block, name, this.scope) : undefined;
+  /** The list or map that a block with `count` or `for_each` makes, if all of its members are known. */
+  #instances(block: Block): Data | undefined {
+    const all = instancesOf(block, this, false);
+    const { at } = block.header;
+    if (all.some(({ repeated, isSwitchedOff }) => repeated || isSwitchedOff)) return undefined;
+    if (!block.attributes.has('count'))
+      return { type: 'mapping', at, entries: all.map(({ key, self }) => ({ key: textOf(key ?? self), value: self })) };
+    const isCounted = numberOf(attributeOf(block, 'count', this.scope)) === all.length;
+    return isCounted
+      ? listOf(
+          all.map(({ self }) => self),
+          at,
+        )
+      : undefined;
   }
 
   #download(block: Block, source: Text): Rendered | undefined {

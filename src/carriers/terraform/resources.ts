@@ -35,7 +35,7 @@ export function mayTouchMachines(source: string): boolean {
 }
 
 /** Does what applying a module would do to machines and files. Only `depends_on` orders the steps of two blocks. */
-export function applyModule(module: Module, isRepeated = false, follows: readonly Sequence[] = []): Sequence[] {
+export function applyModule(module: Module, call?: Instance, follows: readonly Sequence[] = []): Sequence[] {
   const applied = new Map<string, Sequence[]>();
   for (const block of module.blocks) {
     if (block.type !== 'resource' && block.type !== 'module') continue;
@@ -46,11 +46,12 @@ export function applyModule(module: Module, isRepeated = false, follows: readonl
       (block.type === 'module' ? ['module', ...block.labels] : block.labels).join('.'),
       (): Sequence[] => [],
     );
-    for (const instance of instancesOf(block, module, isRepeated)) {
+    for (const made of instancesOf(block, module, call?.repeated ?? false)) {
+      const instance = call?.isSwitchedOff ? { ...made, isSwitchedOff: true } : made;
       if (!module.spend(module.blocks.length / 100 + 1)) return [];
       const child = block.type === 'module' ? module.child(block, instance.scope, instance.suffix) : undefined;
       if (!child) declareResource(instance);
-      if (child) own.push(...applyModule(child, instance.repeated, earlier));
+      if (child) own.push(...applyModule(child, instance, earlier));
       else if (!applyWrappedModule(instance))
         own.push(
           module.project.unwrapper.record.apart(() => {

@@ -18,19 +18,26 @@ export interface Rendered extends Scalar {
   readonly url?: Text | undefined;
 }
 
-/** What is known of an unknown collection. */
+/** A function of the language. Undefined where the arguments do not decide the result. */
+export type Builtin = (args: readonly Data[], source: Text) => Data | undefined;
+
+/** What is known of an unknown value. */
 export interface Sketch {
   /** It is one of these lists, by a condition. */
   readonly choice?: { readonly condition: string; readonly arms: readonly (readonly Data[])[] } | undefined;
   /** It is a map whose members all look like this. */
   readonly typical?: Data | undefined;
+  /** It is a resource or a module, and these are the attributes that the files give it. */
+  readonly fields?: ((name: string) => Data | undefined) | undefined;
+  /** Terraform fails to get it, so `try` moves on. */
+  readonly isMissing?: boolean | undefined;
 }
 
 export type Sketched = Scalar & Sketch;
 
 export function sketchOf(data: Data): Sketch {
-  const { choice, typical } = data as Sketch;
-  return { choice, typical };
+  const { choice, typical, fields, isMissing } = data as Sketch;
+  return { choice, typical, fields, isMissing };
 }
 
 export function rendered(fragments: readonly Fragment[], at: Span, path?: string): Rendered {
@@ -44,6 +51,14 @@ export function isRendered(data: Data): data is Rendered {
 export function unknownValue(source: Text, symbol?: string, reason = 'known only when Terraform runs'): Scalar {
   const written = source.display.replace(/\n[^]*/, ' ...');
   return scalar(Text.hole({ written, symbol, reason }, source.at));
+}
+
+export function sketched(value: Scalar, sketch: Sketch): Sketched {
+  return { ...value, ...sketch };
+}
+
+export function itemsOf(data: Data | undefined): readonly Data[] | undefined {
+  return data?.type === 'list' && !data.open ? data.items : undefined;
 }
 
 export function fragmentsOf(data: Data): readonly Fragment[] {

@@ -1,7 +1,7 @@
 import { Text } from '../../text/text.js';
-import { scalar, type Data } from '../../values/data.js';
+import { isHole, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { listOf } from '../../values/data-tree.js';
-import { literal } from '../evaluated.js';
+import { literal, primitive } from '../evaluated.js';
 import { rubyText, truthOf } from './methods.js';
 
 /** A list or a string after `<<` or `push`. */
@@ -29,10 +29,12 @@ export function resultOfLoop(
   source: Text,
 ): Data | undefined {
   if (name === 'map' || name === 'collect') return listOf(results, source.at);
-  if (!/^(select|filter|reject|find|detect)$/.test(name)) return collection;
+  if (name === 'flat_map') return results.some(isHole) ? undefined : listOf(results.flatMap(itemsOrSelf), source.at);
+  if (!/^(select|filter|reject|find|detect|count)$/.test(name)) return collection;
   const truths = results.map(truthOf);
   if (truths.includes(undefined)) return undefined;
   const isKept = (_: unknown, index: number): boolean => truths[index] === (name !== 'reject');
+  if (name === 'count') return primitive(items.filter(isKept).length, source);
   if (name === 'find' || name === 'detect') return items.find(isKept);
   return collection.type === 'mapping'
     ? { ...collection, entries: collection.entries.filter(isKept) }

@@ -1,4 +1,5 @@
 import type { Placement } from '../../artifacts/placement.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
 import type { Node, Routine } from '../../syntax/ruby/tree.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
@@ -37,16 +38,24 @@ interface Recorder {
 type RubyValue = Data | Recorder;
 type Call = Extract<Node, { kind: 'call' }>;
 
+/** What `next` and `return` have done so far to one run of a block: ended it, or left the rest under conditions. */
+interface Round {
+  isOver: boolean;
+  readonly guards: Guard[];
+  readonly results: (RubyValue | undefined)[];
+}
+
 interface Scope {
   readonly variables: Map<string, { readonly value: RubyValue; readonly guards: readonly Guard[] }>;
   readonly outer?: Scope;
   readonly guards: readonly Guard[];
   readonly repeated: boolean;
-  /** What `next` has done so far to this run of a block: ended it, or left the rest under conditions. */
-  readonly round: { isOver: boolean; readonly guards: Guard[] };
+  readonly round: Round;
 }
 
-const LOOPS = /^(each(_with_index|_pair|_key|_value)?|times|upto|map|collect|select|filter|reject|find|detect)$/;
+const LOOPS =
+  /^(each(_with_index|_pair|_key|_value)?|times|upto|downto|step|reverse_each|with_index|map|flat_map|collect|select|filter|reject|find|detect|count)$/;
+const MAKES_RANGE = /^(times|upto|downto|step)$/;
 
 function onlyComputes(node: Node): boolean {
   return node.kind === 'if' ? node.arms.flat().every(onlyComputes) : !/\.vm\./.test(node.source.value);
@@ -62,7 +71,7 @@ export class Interpreter {
     variables: new Map(),
     guards: [],
     repeated: false,
-    round: { isOver: false, guards: [] },
+    round: { isOver: false, guards: [], results: [] },
   };
   readonly #environment = new RubyEnvironment();
   readonly #required = new Set<Text>();
@@ -243,18 +252,19 @@ export class Interpreter {
         { value: args[index] ?? unknownValue(source.rewritten(name)), guards },
       ]),
     );
-    const round = { isOver: false, guards: [] };
+    const round: Round = { isOver: false, guards: [], results: [] };
     let result: RubyValue | undefined;
     this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer, round })));
-    return result;
+    return round.isOver && round.guards.length === 0 && round.results.length === 1 ? round.results[0] : result;
   }
 
   #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
     const variable = this.#holderOf(name, scope)?.variables.get(name);
     if (variable) return isImplied(variable.guards, scope.guards) ? variable.value : undefined;
-    if (name === 'next') scope.round.isOver = true;
     const routine = this.#functions.get(name);
     const values = args.map((argument) => this.#evaluate(argument, scope));
+    if (name === 'next' || name === 'return') scope.round.isOver = true;
+    if (name === 'return') scope.round.results.push(values.length === 1 ? values[0] : undefined);
     if (routine)
       return this.#invoke(routine, values, source, { ...scope, variables: this.#globals.variables, outer: undefined });
     if (/^(require(_relative)?|load)$/.test(name) && scope.guards.length === 0) this.#require(values[0], source);
@@ -293,6 +303,10 @@ export class Interpreter {
       this.#environment.load(this.unwrapper.open(literal(args()[0]) ?? '.env', this.placement)?.text);
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
+    if (owner === 'File' && name === 'expand_path')
+      return scalar(Text.join(args().reverse().map(rubyText), '/', source.at));
+    if (owner === 'File' && /^(exists?|file)\?$/.test(name))
+      return this.#isCommitted(args()[0]) ? primitive(true, source) : undefined;
     if (owner === 'File' && name === 'read') return this.#read(args()[0]);
     if (owner === 'YAML' || owner === 'JSON') {
       const content = name.endsWith('_file') ? this.#read(args()[0]) : args()[0];
@@ -317,7 +331,8 @@ export class Interpreter {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
       const key = /^ENV\[["']?([^\]]*?)["']?\]$/.exec(owner)?.[1];
-      const isUnset = key !== undefined && !this.#environment.has(key);
+      const isUnset =
+        key === undefined ? isOr && this.#isUnassigned(receiverNode, source, scope) : !this.#environment.has(key);
       if (isUnset && !isOr) return primitive('null', source);
       const truth = isUnset ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
@@ -340,15 +355,27 @@ export class Interpreter {
       return undefined;
     }
     if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
-    return this.#loop(
-      name === 'times' || name === 'upto' ? applyMethod(receiver, name, args(), source) : receiver,
-      call,
-      block,
-      scope,
-    );
+    if (name === 'with_index') {
+      const loop = receiverNode.kind === 'call' ? receiverNode.name : '';
+      return this.#loop(receiver, { ...call, name: loop }, block, scope, args()[0] ?? primitive(0, source));
+    }
+    const items =
+      MAKES_RANGE.test(name) || name === 'reverse_each' ? applyMethod(receiver, name, args(), source) : receiver;
+    return this.#loop(items, call, block, scope, name === 'each_with_index' ? primitive(0, source) : undefined);
   }
 
-  #loop(collection: Data | undefined, { name, source }: Call, block: Routine, scope: Scope): Data | undefined {
+  /** `$count ||= 3` gives the default, unless a file that was read has set it. */
+  #isUnassigned({ source: { value: name } }: Node, whole: Text, scope: Scope): boolean {
+    return /^[$@]?\w+ *\|\|=/.test(whole.value) && !this.#holderOf(name, scope);
+  }
+
+  #loop(
+    collection: Data | undefined,
+    { name, source }: Call,
+    block: Routine,
+    scope: Scope,
+    start?: Data,
+  ): Data | undefined {
     if (!collection || collection.type === 'scalar') {
       this.#invoke(block, [], source, { ...scope, repeated: true });
       return undefined;
@@ -360,16 +387,25 @@ export class Interpreter {
             name === 'each_value' ? value : name === 'each_key' ? scalar(key) : listOf([scalar(key), value], key.at),
           );
     const results = items.map((item, index) => {
-      const isSpread = item.type === 'list' && block.parameters.length > (name === 'each_with_index' ? 2 : 1);
+      const isSpread = item.type === 'list' && block.parameters.length > (start ? 2 : 1);
       const result = this.#invoke(
         block,
-        [...(isSpread ? item.items : [item]), primitive(index, source)],
+        [
+          ...(isSpread ? item.items : [item]),
+          applyMethod(primitive(index, source), '+', start ? [start] : [], source) ?? unknownValue(source),
+        ],
         source,
         scope,
       );
       return result && result.type !== 'recorder' ? result : unknownValue(source);
     });
     return resultOfLoop(name, collection, items, results, source);
+  }
+
+  /** Any other file may be made by the user, or by an earlier run. */
+  #isCommitted(path: Data | undefined): boolean {
+    const { repository } = this.unwrapper.workspace;
+    return path !== undefined && findInRepository(repository, rubyText(path).value, this.placement) !== undefined;
   }
 
   /** A template for Ruby to fill in is left to be read on its own. */

@@ -39,6 +39,7 @@ function range(from: number, to: number, source: Text): Data | undefined {
 
 function onNumbers(a: number, name: string, b: number, source: Text): Data | undefined {
   if (name === '..' || name === 'upto' || name === '...') return range(a, name === '...' ? b - 1 : b, source);
+  if (name === 'downto') return applyMethod(range(b, a, source) ?? unknownValue(source), 'reverse', [], source);
   if (name === '/' || name === '%')
     return a >= 0 && b > 0 ? primitive(name === '/' ? Math.floor(a / b) : a % b, source) : undefined;
   const results = { '+': a + b, '-': a - b, '*': a * b, '<': a < b, '>': a > b, '<=': a <= b, '>=': a >= b };
@@ -82,7 +83,12 @@ export function matchOf(subject: Data, literal: Text): Data | undefined {
   );
 }
 
-function onString(text: Text, name: string, argument: Data | undefined, source: Text): Data | undefined {
+function onString(
+  text: Text,
+  name: string,
+  [argument, second]: readonly (Data | undefined)[],
+  source: Text,
+): Data | undefined {
   if (name === '+' && argument) return scalar(Text.concat([text, rubyText(argument)]));
   if (name === 'strip' || name === 'chomp') return scalar(text.trim());
   if (name === 'to_i' && /^\d+$/.test(text.value)) return scalar(text, true);
@@ -94,6 +100,16 @@ function onString(text: Text, name: string, argument: Data | undefined, source: 
       source.at,
     );
   if (name === 'empty?') return primitive(text.length === 0, source);
+  if (name === 'start_with?' && separator) return primitive(text.value.startsWith(separator), source);
+  if (name === 'end_with?' && separator) return primitive(text.value.endsWith(separator), source);
+  const [width, other] = [numberOf(argument), literal(second)];
+  if (name === 'rjust' && width !== undefined && width < MAX_RANGE && other)
+    return scalar(text.rewritten(text.value.padStart(width, other)));
+  if (/^g?sub$/.test(name) && separator && other !== undefined && !other.includes('\\')) {
+    const changed = text.value[name === 'sub' ? 'replace' : 'replaceAll'](separator, () => other);
+    // A script's text is worth more with its places than with the change.
+    return text.value.includes('\n') ? undefined : scalar(text.rewritten(changed));
+  }
   if (name === 'downcase') return scalar(text.rewritten(text.value.toLowerCase()));
   if (name === 'include?' && separator !== undefined) return primitive(text.value.includes(separator), source);
   const [from, to] = argument?.type === 'list' ? [argument.items[0], argument.items.at(-1)].map(numberOf) : [];
@@ -101,9 +117,21 @@ function onString(text: Text, name: string, argument: Data | undefined, source: 
 }
 
 function onList(items: readonly Data[], name: string, argument: Data | undefined, source: Text): Data | undefined {
-  if (name === 'length' || name === 'size') return primitive(items.length, source);
+  if (/^(length|size|count)$/.test(name) && !argument) return primitive(items.length, source);
+  // Without a block these wait for one, as in `each.with_index`.
+  if (name === 'each' || (name === 'map' && !argument)) return listOf(items, source.at);
+  if ((name === 'min' || name === 'max') && items.length > 0) {
+    const extreme = Math[name](...items.map((item) => numberOf(item) ?? NaN));
+    return Number.isNaN(extreme) ? undefined : primitive(extreme, source);
+  }
+  const step = name === 'step' ? numberOf(argument) : undefined;
+  if (step)
+    return listOf(
+      items.filter((_, index) => index % step === 0),
+      source.at,
+    );
   if (name === 'empty?') return primitive(items.length === 0, source);
-  if (name === 'reverse') return listOf(items.toReversed(), source.at);
+  if (name === 'reverse' || name === 'reverse_each') return listOf(items.toReversed(), source.at);
   if (name === 'include?') {
     const [wanted, all] = [literal(argument), items.map(literal)];
     const isFound = all.includes(wanted);
@@ -123,12 +151,13 @@ function onList(items: readonly Data[], name: string, argument: Data | undefined
 }
 
 /** The result of a method or an operator that has no effects. Undefined where it cannot be told. */
-export function applyMethod(
-  receiver: Data,
-  name: string,
-  [argument, fallback]: readonly Data[],
-  source: Text,
-): Data | undefined {
+export function applyMethod(receiver: Data, name: string, args: readonly Data[], source: Text): Data | undefined {
+  const [argument, fallback] = args;
+  if (name === 'dig')
+    return args.reduce<Data | undefined>(
+      (held, key) => (!held || isNull(held) ? held : applyMethod(held, '[]', [key], source)),
+      receiver,
+    );
   if (name === 'freeze' || name === 'to_a' || name === 'dup') return receiver;
   if (name === 'to_s' || name === 'to_sym') return scalar(rubyText(receiver));
   const [truth, a, b] = [truthOf(receiver), numberOf(receiver), numberOf(argument)];
@@ -141,6 +170,8 @@ export function applyMethod(
       : primitive((left === right) === (name !== '!='), source);
   }
   if (a !== undefined && name === 'times') return range(0, a - 1, source);
+  if (a !== undefined && name === 'zero?') return primitive(a === 0, source);
+  if (a !== undefined && (name === 'succ' || name === 'next')) return primitive(a + 1, source);
   if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);
   if (receiver.type === 'list') return onList(receiver.items, name, argument, source);
   if (receiver.type === 'scalar' && receiver.tag === IP_ADDRESS)
@@ -149,8 +180,8 @@ export function applyMethod(
     return format(receiver.text, itemsOrSelf(argument), source);
   // An unknown plus a number is arithmetic.
   if (receiver.type === 'scalar')
-    return b === undefined && (a === undefined || name === 'to_i')
-      ? onString(receiver.text, name, argument, source)
+    return (b === undefined || name === 'rjust') && (a === undefined || name === 'to_i')
+      ? onString(receiver.text, name, [argument, fallback], source)
       : undefined;
   if (!receiver.open && (name === 'keys' || name === 'values'))
     return listOf(
@@ -160,6 +191,15 @@ export function applyMethod(
   if (!receiver.open && /^(has_)?key\?$/.test(name)) {
     const wanted = literal(argument);
     return wanted === undefined ? undefined : primitive(entryOf(receiver, wanted) !== undefined, source);
+  }
+  if (!receiver.open && /^(length|size|count)$/.test(name) && !argument)
+    return primitive(receiver.entries.length, source);
+  if (name === 'merge' && argument?.type === 'mapping' && !argument.open) {
+    const added = argument.entries.filter(({ key }) => !entryOf(receiver, key.value));
+    return {
+      ...receiver,
+      entries: [...receiver.entries.map((entry) => entryOf(argument, entry.key.value) ?? entry), ...added],
+    };
   }
   const key = name === '[]' || name === 'fetch' ? literal(argument) : undefined;
   if (key === undefined) return undefined;

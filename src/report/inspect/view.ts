@@ -1,5 +1,5 @@
 import type { Machine } from '../../artifacts/placement.js';
-import { layouts } from '../../installers/layouts.js';
+import { layouts, twins } from '../../installers/layouts.js';
 import { machinesOf, type Cluster, type ClusterNode } from '../../link/cluster.js';
 import type { Installer } from '../../link/installer.js';
 import type { Layout } from '../../link/layout.js';
@@ -239,7 +239,10 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
         ? runtimeShown(model, form.cluster, likelyVersions(model, form.cluster).kubernetes)
         : ABSENT,
     ),
-    nodes: viewNodes(layout.nodes, withSettings ? model : undefined),
+    nodes: viewNodes(
+      layout.nodes.map((node) => model.of(twins).completed(node)),
+      withSettings ? model : undefined,
+    ),
     hosts: viewHosts(model, cluster),
     balancers: viewBalancers(model, cluster, layout.nodes),
     unjoinedMachines: layout.unjoined.map((machine) => ({

@@ -59,7 +59,7 @@ function readUnary(scanner: Scanner): Expression {
     const key = accept(scanner, /\*/y) ? undefined : step === '[' ? readExpression(scanner) : readWord(scanner);
     if (step === '[') expect(scanner, /\]/y, '`]`');
     const source = scanner.since(start);
-    target = key ? { kind: 'index', target, key, source } : { kind: 'other', source };
+    target = key ? { kind: 'index', target, key, source } : { kind: 'other', splat: target, source };
   }
   return target;
 }
@@ -97,7 +97,7 @@ function readTerm(scanner: Scanner): Expression {
 
 function readArgument(scanner: Scanner): Expression {
   const argument = readExpression(scanner);
-  return accept(scanner, /\.\.\./y) ? { kind: 'other', source: argument.source } : argument;
+  return accept(scanner, /\.\.\./y) ? { kind: 'other', spread: argument, source: argument.source } : argument;
 }
 
 function readItems<T>(scanner: Scanner, closing: RegExp, readItem: () => T): T[] {

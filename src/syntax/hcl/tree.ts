@@ -11,8 +11,8 @@ export type Expression = { readonly source: Text } & (
   | { readonly kind: 'operation'; readonly operator: string; readonly operands: readonly Expression[] }
   | { readonly kind: 'conditional'; readonly test: Expression; readonly yes: Expression; readonly no: Expression }
   | ({ readonly kind: 'for' } & Loop & Comprehension)
-  /** A splat, or something that is no expression. */
-  | { readonly kind: 'other' }
+  /** The splat `splat[*]`, the argument `spread...`, or something that is no expression. */
+  | { readonly kind: 'other'; readonly splat?: Expression; readonly spread?: Expression }
 );
 
 export interface Loop {

@@ -19,6 +19,7 @@ const OPERATORS = [
   /[-+](?!=)/y,
   /[*/%](?!=)/y,
 ];
+const STEP = /\[|&?\.\w+[?!]?/y;
 const ENDS_STATEMENT = /[ \t]*(?:[\n;#})]|$|(?:end|else|elsif|when)\b)/y;
 const GLUED_WORD = /(?!(?:if|unless|do|then|end|and|or|while|until|rescue|in|else)\b)\w/y;
 const MULTIPLE_TARGETS = /\w+(?:, *\w+)+ *=(?![=>~])/y;
@@ -147,7 +148,7 @@ class Parser {
     if (scanner.take(/!|not\b/y))
       return { kind: 'call', receiver: this.#chain(), name: '!', args: [], source: scanner.since(start) };
     let receiver = this.#term();
-    for (let step = scanner.take(/\[|&?\.\w+[?!]?/y); step; step = scanner.take(/\[|&?\.\w+[?!]?/y)) {
+    for (let step = scanner.take(STEP); step; step = scanner.take(STEP)) {
       receiver =
         step === '['
           ? { kind: 'call', receiver, name: '[]', args: this.#list(/\]/y), source: scanner.since(start) }
@@ -221,7 +222,7 @@ class Parser {
     const parts = this.#string();
     if (parts) return { kind: 'string', parts, source: scanner.since(start) };
     if (scanner.take(/-?\d+(?:\.\d+)?|(?:true|false|nil)\b/y)) return { kind: 'literal', source: scanner.since(start) };
-    const words = scanner.takeText(/%[wi][[(][^\])]*[\])]/y);
+    const words = scanner.takeText(/%[wi](?:[[(][^\])]*[\])]|\{[^}]*\})/y);
     if (words) {
       const items = words
         .slice(3, words.length - 1)

@@ -1,0 +1,122 @@
+import type { Text } from '../../text/text.js';
+import { compareStrings } from '../../values/collections.js';
+import { listOf } from '../../values/data-tree.js';
+import { scalar, type Data } from '../../values/data.js';
+import { literal, primitive, textOf } from '../evaluated.js';
+import { itemsOf, numberOf, sketchOf, type Builtin } from './value.js';
+
+// The functions that give a result only where their arguments are fully known.
+
+const MAX_PRODUCT = 1024;
+
+type Plain = string | number | boolean | undefined;
+
+function dataOf(result: Plain, source: Text): Data | undefined {
+  if (result === undefined || Number.isNaN(result)) return undefined;
+  return typeof result === 'string' ? scalar(source.rewritten(result)) : primitive(result, source);
+}
+
+const onStrings =
+  (compute: (...args: string[]) => Plain): Builtin =>
+  (args, source) => {
+    const strings = args.map(literal);
+    const isKnown = strings.every((one) => one !== undefined);
+    return isKnown && strings.length >= Math.max(compute.length, 1) ? dataOf(compute(...strings), source) : undefined;
+  };
+
+const onNumbers = (compute: (...args: number[]) => number): Builtin =>
+  onStrings((...args) => compute(...args.map(Number)));
+
+/** The address at an offset into the `index`th part of an IPv4 range that is cut by more bits, and that part's length. */
+function addressIn(range: string, bits: number, index: number, offset: number): [string, number] | undefined {
+  const [, address, written] = /^((?:\d{1,3}\.){3}\d{1,3})\/(\d\d?)$/.exec(range) ?? [];
+  const length = Number(written) + bits;
+  const size = 2 ** (32 - length);
+  if (address === undefined || !(length <= 32 && index >= 0 && index < 2 ** bits && offset >= 0 && offset < size))
+    return undefined;
+  const base = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
+  const value = base - (base % (size * 2 ** bits)) + index * size + offset;
+  return [[24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.'), length];
+}
+
+const slice: Builtin = ([list, ...bounds], { at }) => {
+  const [items, [from, to]] = [itemsOf(list), bounds.map(numberOf)];
+  return items && from !== undefined && to !== undefined ? listOf(items.slice(from, to), at) : undefined;
+};
+
+const zipmap: Builtin = (lists, { at }) => {
+  const [keys, values] = lists.map(itemsOf);
+  if (!keys || keys.length !== values?.length) return undefined;
+  return {
+    type: 'mapping',
+    at,
+    entries: keys.map((key, index) => ({ key: textOf(key), value: values[index] ?? key })),
+  };
+};
+
+const setproduct: Builtin = (args, { at }) => {
+  const lists = args.map(itemsOf);
+  if (!lists.every((one) => one !== undefined) || lists.reduce((size, { length }) => size * length, 1) > MAX_PRODUCT)
+    return undefined;
+  const rows = lists.reduce<Data[][]>(
+    (heads, items) => heads.flatMap((head) => items.map((item) => [...head, item])),
+    [[]],
+  );
+  return listOf(
+    rows.map((row) => listOf(row, at)),
+    at,
+  );
+};
+
+const index: Builtin = ([list, sought], source) => {
+  const items = itemsOf(list)?.map(literal) ?? [];
+  const found = items.includes(undefined) ? -1 : items.indexOf(literal(sought));
+  return found === -1 ? undefined : primitive(found, source);
+};
+
+const sort: Builtin = ([list], { at }) => {
+  const items = itemsOf(list);
+  if (!items?.every((item) => literal(item) !== undefined)) return undefined;
+  return listOf(
+    items.toSorted((a, b) => compareStrings(textOf(a).value, textOf(b).value)),
+    at,
+  );
+};
+
+const substr: Builtin = ([value, ...bounds]) => {
+  const [from = -1, length] = bounds.map(numberOf);
+  if (!value || literal(value) === undefined || from < 0 || length === undefined) return undefined;
+  return scalar(textOf(value).slice(from, length < 0 ? undefined : from + length));
+};
+
+/** The result keeps its place in the file, as a version without its `v` should. */
+const trimming =
+  (cut: (text: Text, affix: string) => Text): Builtin =>
+  ([value, given]) => {
+    const affix = literal(given);
+    return value && literal(value) !== undefined && affix !== undefined ? scalar(cut(textOf(value), affix)) : undefined;
+  };
+
+export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
+  can: ([value], source) => (value && sketchOf(value).isMissing ? primitive(false, source) : undefined),
+  ceil: onNumbers(Math.ceil),
+  cidrhost: onStrings((range, host) => addressIn(range, 0, 0, Number(host))?.[0]),
+  cidrsubnet: onStrings((range, bits, part) => addressIn(range, Number(bits), Number(part), 0)?.join('/')),
+  coalescelist: (lists) => lists.find((list) => itemsOf(list)?.length !== 0),
+  endswith: onStrings((text, end) => text.endsWith(end)),
+  floor: onNumbers(Math.floor),
+  index,
+  max: onNumbers(Math.max),
+  min: onNumbers(Math.min),
+  one: ([list]) => (itemsOf(list)?.length === 1 ? itemsOf(list)?.[0] : undefined),
+  setproduct,
+  slice,
+  sort,
+  startswith: onStrings((text, start) => text.startsWith(start)),
+  strcontains: onStrings((text, part) => text.includes(part)),
+  substr,
+  trimprefix: trimming((text, start) => (text.value.startsWith(start) ? text.slice(start.length) : text)),
+  trimsuffix: trimming((text, end) => (text.value.endsWith(end) ? text.slice(0, text.length - end.length) : text)),
+  upper: onStrings((text) => text.toUpperCase()),
+  zipmap,
+};

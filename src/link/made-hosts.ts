@@ -1,0 +1,79 @@
+import { programOf, type Command } from '../artifacts/command.js';
+import type { FileArtifact } from '../artifacts/file.js';
+import type { Machine } from '../artifacts/placement.js';
+import type { Text } from '../text/text.js';
+import { only } from '../values/collections.js';
+import { isKnown, valueOf } from '../values/value.js';
+import { roleNamedBy } from './roles.js';
+
+// Machines that only a step of the install speaks of. They are for showing only.
+
+/** The words that make a machine. Its name is a flag's value, or else the operand after them. */
+const MAKERS =
+  /^(multipass launch|qm (create|clone)|pct create|virt-install|(lxc|incus) (launch|init) \S+|gcloud compute instances create|doctl compute droplet create|hcloud server create|az vm create|openstack server create|yc compute instance create|limactl (start|create))(?= )/;
+const NAME_FLAG = /^(-n|--name|--hostname)$/;
+const ADDRESS = /^(?:ip=)?((?:\d{1,3}\.){3}\d{1,3})(?:\/\d+(?:,|$)|$)/;
+const ADDRESS_FLAG = /^--(ipconfig0|private-network-ip|private-ip-address)$/;
+const PROGRAMS = /^(multipass|qm|pct|virt-install|lxc|incus|gcloud|doctl|hcloud|az|openstack|yc|limactl)$/;
+
+/** The machine that a command creates, if it is given a name. */
+export function hostCreatedBy(command: Command): Machine[] {
+  if (!PROGRAMS.test(programOf(command))) return [];
+  const { argv, placement } = command;
+  const head = MAKERS.exec(argv.map(({ value }) => value).join(' '))?.[0].split(' ').length;
+  const words = argv.slice(head ?? Infinity).flatMap((word) => (/^--[\w-]+=/.test(word.value) ? word.split('=').slice(0, 1).concat(word.slice(word.value.indexOf('=') + 1)) : word));
+  const after = (flag: RegExp): Text | undefined => words.find((_, index) => flag.test(words[index - 1]?.value ?? ''));
+  const name = after(NAME_FLAG) ?? words[0];
+  if (!name || !/^[a-z][\w.-]*$/i.test(name.value)) return [];
+  const address = after(ADDRESS_FLAG)?.match(ADDRESS)?.groups[1];
+  return [
+    {
+      id: `created:${name.value}`,
+      name: valueOf(name),
+      at: name.at,
+      addresses: address ? [{ address: valueOf(address), kind: 'interface' }] : [],
+      groups: [],
+      fleet: placement.flow.entry.path,
+    },
+  ];
+}
+
+interface Row {
+  readonly line: Text;
+  readonly group: string;
+}
+
+function rowsOf(inventory: Text): Row[] {
+  let group = '';
+  return inventory.lines().flatMap((written) => {
+    const line = written.trim();
+    const header = /^\[(.*)\]$/.exec(line.value)?.[1];
+    group = header ?? group;
+    return header === undefined && /^[^#;]/.test(line.value) && !group.includes(':') && roleNamedBy([group]) ? { line, group } : [];
+  });
+}
+
+function isSpokenOf({ id, name, label, addresses }: Machine, line: Text): boolean {
+  const marks = [name, ...addresses.map(({ address }) => address)].filter(isKnown).map(({ value }) => value);
+  return (
+    line.holes.some(({ symbol }) => symbol?.startsWith(`${id}.`)) ||
+    line.value.split(/[\s=]/).some((word) => word === label || marks.includes(word))
+  );
+}
+
+/** Where Terraform writes an inventory of the machines that it makes, that says which are nodes, and of which role. */
+export function asInventoried(declared: readonly Machine[], files: readonly FileArtifact[]): Machine[] {
+  const told = new Map<Machine, Machine>();
+  const written = declared.length > 0 ? files.filter(({ destination, text }) => destination !== undefined && /^\[\w/m.test(text.value)) : [];
+  for (const { text, placement } of written.filter((file) => file.placement.flow.entry.path.endsWith('.tf'))) {
+    const rows = placement.machine ? [] : rowsOf(text).map((row) => ({ ...row, machine: only(declared.filter((one) => isSpokenOf(one, row.line))) }));
+    const isWhole = rows.every(({ machine }) => machine) && rows.some(({ group }) => roleNamedBy([group]) === 'control-plane');
+    for (const { machine, group } of isWhole ? rows : []) {
+      const role = roleNamedBy([group]);
+      // A group of all nodes has the masters too.
+      if (machine && told.get(machine)?.meantAs !== 'control-plane') told.set(machine, { ...machine, meantAs: role });
+    }
+  }
+  const fleets = new Set([...told.keys()].map(({ fleet }) => fleet));
+  return declared.flatMap((machine) => told.get(machine) ?? (fleets.has(machine.fleet) ? [] : machine));
+}
