@@ -14,7 +14,10 @@ import { builtHosts } from './kubespray/built-hosts.js';
 export function layouts(model: Model): readonly Layout[] {
   if (model.of(clusters).length === 0) return [];
   const { machines, resources, files } = model.artifacts;
-  const declared = asInventoried(resources.flatMap(({ machine }) => machine ?? []), files);
+  const declared = asInventoried(
+    resources.flatMap(({ machine }) => machine ?? []),
+    files,
+  );
   // What only connects to a machine is none of its own.
   const listed = machines.filter(({ mayBeListedTwice }) => !mayBeListedTwice);
   return layoutsOf(
@@ -34,5 +37,8 @@ function writtenHosts({ artifacts }: Model): Machine[] {
 export function twins(model: Model): Twins {
   const { machines, resources } = model.artifacts;
   const written = model.of(writtenHosts).filter(({ fleet = '' }) => !isProse(fleet));
-  return new Twins([...machines, ...resources.flatMap(({ machine }) => machine ?? []), ...written], model.artifacts.commands);
+  return new Twins(
+    [...machines, ...resources.flatMap(({ machine }) => machine ?? []), ...written],
+    model.artifacts.commands,
+  );
 }

@@ -94,7 +94,11 @@ const PLATFORM =
 /** A copy of the same file, or the same steps for another system or release. */
 function isPortOf(other: Cluster, lead: Cluster): boolean {
   const [ours, theirs] = [other, lead].map((one) => projectOf(one).replace(PLATFORM, '*'));
-  return relateFolders(homeOf(other), homeOf(lead)) === 'together' && ((other.at.file !== lead.at.file && other.at.file.content === lead.at.file.content) || (ours === theirs && projectOf(other) !== projectOf(lead)));
+  return (
+    relateFolders(homeOf(other), homeOf(lead)) === 'together' &&
+    ((other.at.file !== lead.at.file && other.at.file.content === lead.at.file.content) ||
+      (ours === theirs && projectOf(other) !== projectOf(lead)))
+  );
 }
 
 function holds(outer: Cluster, inner: Cluster): boolean {

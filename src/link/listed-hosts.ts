@@ -20,7 +20,10 @@ const LABELLED = new RegExp(
   String.raw`^[ \t*|>-]{0,9}(?:(?:export|readonly|declare -a) +|variable +")?[*\x60]{0,2}([a-z][\w-]{1,40}(?: (?:node|plane|\d+)){0,2})(?:"[^{}]{0,9}\{[^{}]{0,200}?default)?[*\x60]{0,2} *(?:[:?]?[=:]|-(?= ))[* ]*(?:[([]([^)\]]{7,900})[)\]]|(.*))`,
   'im',
 );
-const PAIR = new RegExp(String.raw`["'[]([a-z][a-z\d-]*)(?:["']?\]=["']?|[:,=]|["'] *=> *["'])((?:\d{1,3}\.){3}\d{1,3})(?![\w./])`, 'i');
+const PAIR = new RegExp(
+  String.raw`["'[]([a-z][a-z\d-]*)(?:["']?\]=["']?|[:,=]|["'] *=> *["'])((?:\d{1,3}\.){3}\d{1,3})(?![\w./])`,
+  'i',
+);
 const STARTS_WITH_ADDRESS = /^["'`]?(\$\{\w+:?[-=]["']?)?\d/;
 const ADDRESS_WORD = /(_(private|internal|node))?_?(ips?|addr(ess(es)?)?|ip_addr(ess)?|hosts?)$/i;
 const NO_MACHINE =
@@ -80,7 +83,9 @@ function labelledRows(text: Text): Row[] {
 function pairedRows(text: Text): Row[] {
   return text
     .matchAll(PAIR)
-    .flatMap(({ groups: [, name, address] }) => (name && address && !NO_MACHINE.test(name.value) ? { address, name, role: undefined } : []));
+    .flatMap(({ groups: [, name, address] }) =>
+      name && address && !NO_MACHINE.test(name.value) ? { address, name, role: undefined } : [],
+    );
 }
 
 /** The role of the machines whose addresses a setting of this name holds. */

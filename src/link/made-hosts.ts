@@ -21,7 +21,14 @@ export function hostCreatedBy(command: Command): Machine[] {
   if (!PROGRAMS.test(programOf(command))) return [];
   const { argv, placement } = command;
   const head = MAKERS.exec(argv.map(({ value }) => value).join(' '))?.[0].split(' ').length;
-  const words = argv.slice(head ?? Infinity).flatMap((word) => (/^--[\w-]+=/.test(word.value) ? word.split('=').slice(0, 1).concat(word.slice(word.value.indexOf('=') + 1)) : word));
+  const words = argv.slice(head ?? Infinity).flatMap((word) =>
+    /^--[\w-]+=/.test(word.value)
+      ? word
+          .split('=')
+          .slice(0, 1)
+          .concat(word.slice(word.value.indexOf('=') + 1))
+      : word,
+  );
   const after = (flag: RegExp): Text | undefined => words.find((_, index) => flag.test(words[index - 1]?.value ?? ''));
   const name = after(NAME_FLAG) ?? words[0];
   if (!name || !/^[a-z][\w.-]*$/i.test(name.value)) return [];
@@ -49,7 +56,9 @@ function rowsOf(inventory: Text): Row[] {
     const line = written.trim();
     const header = /^\[(.*)\]$/.exec(line.value)?.[1];
     group = header ?? group;
-    return header === undefined && /^[^#;]/.test(line.value) && !group.includes(':') && roleNamedBy([group]) ? { line, group } : [];
+    return header === undefined && /^[^#;]/.test(line.value) && !group.includes(':') && roleNamedBy([group])
+      ? { line, group }
+      : [];
   });
 }
 
@@ -64,10 +73,16 @@ function isSpokenOf({ id, name, label, addresses }: Machine, line: Text): boolea
 /** Where Terraform writes an inventory of the machines that it makes, that says which are nodes, and of which role. */
 export function asInventoried(declared: readonly Machine[], files: readonly FileArtifact[]): Machine[] {
   const told = new Map<Machine, Machine>();
-  const written = declared.length > 0 ? files.filter(({ destination, text }) => destination !== undefined && /^\[\w/m.test(text.value)) : [];
+  const written =
+    declared.length > 0
+      ? files.filter(({ destination, text }) => destination !== undefined && /^\[\w/m.test(text.value))
+      : [];
   for (const { text, placement } of written.filter((file) => file.placement.flow.entry.path.endsWith('.tf'))) {
-    const rows = placement.machine ? [] : rowsOf(text).map((row) => ({ ...row, machine: only(declared.filter((one) => isSpokenOf(one, row.line))) }));
-    const isWhole = rows.every(({ machine }) => machine) && rows.some(({ group }) => roleNamedBy([group]) === 'control-plane');
+    const rows = placement.machine
+      ? []
+      : rowsOf(text).map((row) => ({ ...row, machine: only(declared.filter((one) => isSpokenOf(one, row.line))) }));
+    const isWhole =
+      rows.every(({ machine }) => machine) && rows.some(({ group }) => roleNamedBy([group]) === 'control-plane');
     for (const { machine, group } of isWhole ? rows : []) {
       const role = roleNamedBy([group]);
       // A group of all nodes has the masters too.

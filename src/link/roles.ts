@@ -60,7 +60,10 @@ const NUMBERED = /^[a-z][\w-]*\d(?:\.|$)/i;
 export function rolesByOrder(machines: readonly Machine[], leaders: number): Map<Machine, Role> {
   const nameOf = ({ name, label = '' }: Machine): string => (isKnown(name) ? name.value : label.replace(/[[\]]/g, ''));
   const numbered = machines.filter(
-    (one) => !one.repeated && NUMBERED.test(nameOf(one)) && ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(one))),
+    (one) =>
+      !one.repeated &&
+      NUMBERED.test(nameOf(one)) &&
+      ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(one))),
   );
   const isRow = numbered.length > 1 && only(numbered.map((one) => nameOf(one).replace(/\d+/g, ''))) !== undefined;
   return new Map(isRow ? numbered.map((one, index) => [one, index < leaders ? 'control-plane' : 'worker']) : []);

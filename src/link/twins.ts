@@ -30,7 +30,9 @@ export class Twins {
   readonly #renamings: ReadonlyMap<Flow, readonly Command[]>;
 
   constructor(machines: readonly Machine[], commands: readonly Command[]) {
-    const renamings = commands.filter(({ argv }) => argv[0]?.value === 'hostnamectl' && /hostname$/.test(argv[1]?.value ?? ''));
+    const renamings = commands.filter(
+      ({ argv }) => argv[0]?.value === 'hostnamectl' && /hostname$/.test(argv[1]?.value ?? ''),
+    );
     this.#renamings = groupBy(renamings, ({ placement }) => placement.flow);
     const marked = machines
       .filter((machine) => !machine.repeated && addressesOf(machine).length > 0)
@@ -46,7 +48,9 @@ export class Twins {
       ({ placement }) => placement.machine?.id === machine?.id && isImplied(placement.guards, guards),
     );
     const name = only(own)?.argv[2];
-    return name && /^[a-z][\w.-]*$/i.test(name.value) && !machine?.repeated ? known(name.value, { at: name.at }) : undefined;
+    return name && /^[a-z][\w.-]*$/i.test(name.value) && !machine?.repeated
+      ? known(name.value, { at: name.at })
+      : undefined;
   }
 
   /** The node with the address and the name that its machine has elsewhere, where it has none itself. */

@@ -634,11 +634,23 @@ test('a script that only installs kubeadm stands for a cluster', () => {
 describe('machines that a step speaks of', () => {
   const scripts = { 'init.sh': INIT, 'join.sh': JOIN };
   test.each([
-    [{ 'vms.sh': 'multipass launch --name=master\nfor i in 1 2; do qm clone 9 1$i --name worker$i; done' }, 'master control-plane, worker1 worker, worker2 worker'],
+    [
+      { 'vms.sh': 'multipass launch --name=master\nfor i in 1 2; do qm clone 9 1$i --name worker$i; done' },
+      'master control-plane, worker1 worker, worker2 worker',
+    ],
     [{ 'vms.sh': 'declare -A ALL=([master]=10.0.0.1 [worker]=10.0.0.2)' }, 'master control-plane, worker worker'],
     [{ 'init.sh': `hostnamectl set-hostname one\n${INIT}` }, 'one control-plane, ? worker'],
-    [{ 'main.tf': instance('vm', 'for_each = { a = { role = "worker" }, b = { role = "master" } }\nname = each.key') }, 'b control-plane, a worker'],
-    [{ 'main.tf': `variable "n" {}\n${instance('master')}${instance('worker', 'count = var.n')}`, 'vars/prod.tfvars': 'n = 1' }, 'master control-plane, worker[0] worker'],
+    [
+      { 'main.tf': instance('vm', 'for_each = { a = { role = "worker" }, b = { role = "master" } }\nname = each.key') },
+      'b control-plane, a worker',
+    ],
+    [
+      {
+        'main.tf': `variable "n" {}\n${instance('master')}${instance('worker', 'count = var.n')}`,
+        'vars/prod.tfvars': 'n = 1',
+      },
+      'master control-plane, worker[0] worker',
+    ],
     [
       {
         'main.tf': `${instance('a')}${instance('b')}${instance('master')}resource "local_file" "hosts" {

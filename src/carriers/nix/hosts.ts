@@ -113,7 +113,9 @@ function followedHosts(workspace: Workspace, module: Module, service: NixService
     const members = [...imported.keys()];
     // A host that starts the service its own way is read by itself.
     const isOverruled = (other: Module): boolean => !own.has(other) && startsService(other, service);
-    const role = option ? (textAt(members, [...option, 'role']) ?? module.file.text.match(DEFAULT_ROLE)?.groups[1]) : roleIn(top.args?.());
+    const role = option
+      ? (textAt(members, [...option, 'role']) ?? module.file.text.match(DEFAULT_ROLE)?.groups[1])
+      : roleIn(top.args?.());
     const [enabled] = option ? valuesAt(members, [...option, 'enable']) : [];
     const runs = isSure ? imported.get(module)?.length === 0 : enabled?.kind === 'bool' && enabled.value;
     const name = runs && !members.some(isOverruled) ? nameOf(workspace, top, members) : undefined;

@@ -26,7 +26,12 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
     const copy = joinPath(root, 'terraform.tfvars');
     const beside = repository.children(joinPath(root));
     const chosen = paths.find((path) => /prod/i.test(path.slice(root.length))) ?? paths[0];
-    if (chosen && !samples.has(copy) && beside.some((path) => path.endsWith('.tf')) && !beside.some((path) => path.endsWith('.tfvars')))
+    if (
+      chosen &&
+      !samples.has(copy) &&
+      beside.some((path) => path.endsWith('.tf')) &&
+      !beside.some((path) => path.endsWith('.tfvars'))
+    )
       samples.set(copy, chosen);
   }
   return samples;

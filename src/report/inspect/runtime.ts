@@ -74,7 +74,10 @@ function installedRuntime(model: Model, cluster: Cluster, version: Value<Version
     [
       ['containerd', CONTAINERD],
       ['CRI-O', CRIO],
-      [lacksDockershim === 'always' ? 'containerd' : 'Docker', /^ *- (role: *|name: *|src: *)?[\w.-]*docker[\w-]*$|install.{0,20}docker\b/m],
+      [
+        lacksDockershim === 'always' ? 'containerd' : 'Docker',
+        /^ *- (role: *|name: *|src: *)?[\w.-]*docker[\w-]*$|install.{0,20}docker\b/m,
+      ],
     ] as const
   ).find(([, words]) => isNamed(model, words, cluster));
   return spoken
