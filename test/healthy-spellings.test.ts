@@ -297,6 +297,45 @@ test("an editor's settings may hold comments", () => {
   expect(verdicts(files('/etc/docker/daemon.json'))).toEqual(['file/invalid-content error']);
 });
 
+test('what lies in docs or tests fails a run only if the install uses it, or it is the install', () => {
+  const broken = { 'tests/join.sh': '#!/bin/sh\nkubeadm join --tokn a\n' };
+  expect(complaints(script('', broken))).toEqual([]);
+  expect(verdicts(script('sh tests/join.sh', broken))).toContain('kubeadm/unknown-flag error');
+  expect(verdicts(broken)).toContain('kubeadm/unknown-flag error');
+});
+
+test("a join does not read the first node's branch of a shared template", () => {
+  const files = (discovery) => ({
+    'site.yml':
+      '- hosts: all\n  tasks:\n    - template: {src: k.j2, dest: /k.yaml}\n    - command: kubeadm join --config /k.yaml\n',
+    'k.j2': `apiVersion: kubeadm.k8s.io/v1beta4\nkind: JoinConfiguration\n{% if inventory_hostname != ansible_hostname %}\n${discovery}\n{% endif %}\n`,
+  });
+  expect(complaints(files('discovery: {file: {kubeConfigPath: /d.conf}}'))).toEqual([]);
+  expect(verdicts(files('caCertPath: /ca.crt'))).toEqual(['kubeadm/invalid-value error']);
+});
+
+test('variables of a host that has left are no slip for a neighbour with its own', () => {
+  const left = { 'inventory.ini': '[masters]\nm1\nnode-alpha\n', 'host_vars/node-alpho.yml': 'a: b\n' };
+  expect(complaints(play('', { ...left, 'host_vars/node-alpha.yml': 'a: c\n' }))).toEqual([]);
+  expect(verdicts(play('', left))).toEqual(['inventory/orphan-vars warning']);
+});
+
+test("a step that edits the API server's port makes it unknown", () => {
+  const files = (edit) => ({
+    'haproxy.cfg': 'listen api\n  mode tcp\n  bind *:8443\n  server m1 192.168.10.11:6444\n',
+    'install.sh': `cp haproxy.cfg /etc/haproxy/haproxy.cfg\nkubeadm init --control-plane-endpoint 192.168.10.100:8443 --apiserver-advertise-address 192.168.10.11\n${edit}\n`,
+  });
+  const edit = 'sed -i s/6443/6444/ /etc/kubernetes/manifests/kube-apiserver.yaml';
+  expect(verdicts(files(edit))).not.toContain('balancer/api-not-reached error');
+  expect(verdicts(files('date'))).toContain('balancer/api-not-reached error');
+});
+
+test('an argument that only narrows a listing may be left out', () => {
+  const files = (use) => script(`f() {\n  NIC=$1\n  ${use}\n}\nf`);
+  expect(complaints(files('ip addr show $NIC | grep inet'))).toEqual([]);
+  expect(verdicts(files('ip link set $NIC up'))).toEqual(['shell/missing-argument warning']);
+});
+
 test("an undecided test of the role may keep a server's flag from an agent", () => {
   const files = (name) => ({
     'site.yml': `- hosts: all\n  tasks:\n    - shell: curl -sfL https://get.k3s.io | sh -s - agent -s https://a:6443 -t abc {% if ${name} %}--disable traefik{% endif %}\n`,

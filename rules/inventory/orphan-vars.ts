@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'variables are filed under a group or host that does not exist',
   details:
-    'Ansible opens `group_vars/NAME` and `host_vars/NAME` only for names in the inventory. It is a warning when the name is a near miss or an old kubespray spelling of one that exists, and advice otherwise. Groups that kubespray makes during a run count as existing, and nothing is reported where the hosts are not in the repository, or for a sample such as `web.example.yml`.',
+    'Ansible opens `group_vars/NAME` and `host_vars/NAME` only for names in the inventory. It is a warning when the name is a near miss or an old kubespray spelling of one that exists, unless that is a host with its own variables, and advice otherwise. Groups that kubespray makes during a run count as existing, and nothing is reported where the hosts are not in the repository, or for a sample such as `web.example.yml`.',
   symptom: 'The settings are ignored without a message, and the cluster is built with defaults.',
   remedy: 'Rename the file or folder after the group or host, or delete it.',
   evidence: [
@@ -19,9 +19,13 @@ export default defineRule({
     const [first] = isWanted || isSample ? [] : file.content().definitions.values();
     if (!first) return;
     const { kind, name } = file.scope;
+    // A host with variables of its own is a neighbour of one that has left the inventory.
+    const filed = owners.flatMap(({ inventory }) => inventory.varsFiles.map(({ scope }) => scope.name));
     const meant = nameMeantBy(
       name,
-      owners.flatMap(({ groups, hostNames }) => [...(kind === 'group' ? groups : hostNames)]),
+      owners.flatMap(({ groups, hostNames }) =>
+        kind === 'group' ? [...groups] : [...hostNames].filter((host) => !filed.includes(host)),
+      ),
     );
     const group = owners.map(({ inventory }) => inventory.groups.get(meant ?? '')).find((found) => found);
     report({

@@ -14,7 +14,18 @@ import type { Selection } from './selection.js';
 
 const PROSE = /\.(md|mdx|markdown|txt)$|(^|\/)[a-z][\w-]*$/i;
 
+const ASIDE = /^(docs?|tests?)\//i;
+
 const HOLD_ON_ANY_BRANCH = new Set(RULES.flatMap(({ id, holdsOnAnyBranch }) => (holdsOnAnyBranch ? id : [])));
+
+/** The files of the top folders for documents and tests that nothing outside them uses, apart from inventories. */
+function filesAside({ artifacts: { entries, uses, inventories } }: Model): string[] {
+  const used = new Set([
+    ...uses.flatMap(({ entry, paths }) => (ASIDE.test(entry) ? [] : [...paths])),
+    ...inventories.flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles]).map(({ at }) => at.file.path),
+  ]);
+  return entries.map(({ text }) => text.at.file.path).filter((path) => ASIDE.test(path) && !used.has(path));
+}
 
 /** Which files and steps take no part in an install. What is found there is worth knowing, and fails no run. */
 export class Use {
@@ -37,9 +48,11 @@ export class Use {
       PROSE.test(file.path) &&
       (file.path.includes('.m') || (this.#steps.get(file)?.every(({ placement }) => placement.flow.isolated) ?? false));
     // Where no file starts a node, the commands in a guide are how the configs get used.
-    const isScripted = real.some(({ nodes }) =>
-      nodes.some(({ at }) => this.#stepsAt(at).some(({ kind }) => kind === 'command')),
-    );
+    const starts = real
+      .flatMap(({ nodes }) => nodes)
+      .filter(({ at }) => this.#stepsAt(at).some(({ kind }) => kind === 'command'));
+    const isScripted = starts.length > 0;
+    const aside = starts.some(({ placement }) => !ASIDE.test(placement.flow.entry.path)) ? filesAside(model) : [];
     const idle = [
       ...entries
         .filter(({ text, placement }) => placement.flow.isolated || (isScripted && isProse(text.at.file)))
@@ -56,7 +69,8 @@ export class Use {
       hasInstall &&
       selection.scopeOf(path) !== path &&
       getOrCreate(dead, path, () => isDeadTaskFile(model, path) || isOfOtherRole(model, path));
-    this.#idle = new Set(hasInstall ? idle.filter((path) => !inUse.has(path) && selection.scopeOf(path) !== path) : []);
+    const unused = hasInstall ? [...idle.filter((path) => !inUse.has(path)), ...aside] : [];
+    this.#idle = new Set(unused.filter((path) => selection.scopeOf(path) !== path));
   }
 
   /** Prose, a sample, a config that nothing installs from, tasks that nothing includes, or a role for other machines. */

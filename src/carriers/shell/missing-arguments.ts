@@ -3,6 +3,8 @@ import { mayBeMany } from './parameters.js';
 import type { Range, Shell } from './shell.js';
 
 const ONLY_PRINTS = /^\s*(echo|printf|\w*log\w*|info|warn\w*|error)\b[^>|]*$/;
+/** Without the word, the command lists everything. */
+const ONLY_NARROWS = /\b(show|list|ls) \$\{?\w+\}? *(\||\)|$)/;
 const MAY_BE_LEFT_OUT = /arg|opt|flag|extra|suffix|prefix|msg|message/i;
 /** How far after a test its `exit` is looked for. */
 const LOOK_AHEAD = 400;
@@ -22,7 +24,7 @@ function isNeeded(number: string, before: string, after: string, body: string, s
   const alias = /^"?(\s|;|$)/.test(after) ? /^\s*(?:local |readonly )?(\w+)="?$/.exec(before)?.[1] : undefined;
   if (alias !== undefined) {
     const use = new RegExp(String.raw`^.*\$\{?${alias}\b.*`, 'gm');
-    const isUsed = (body.match(use) ?? []).some((other) => !ONLY_PRINTS.test(other));
+    const isUsed = (body.match(use) ?? []).some((other) => !ONLY_PRINTS.test(other) && !ONLY_NARROWS.test(other));
     return isUsed && !asksAbout(alias, script) && !MAY_BE_LEFT_OUT.test(alias);
   }
   return /(\s--[\w-]+ "?|[=:/@]"?|\bprint )$/.test(before);

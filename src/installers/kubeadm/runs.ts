@@ -64,13 +64,23 @@ function runsOf(model: Model, invocation: Invocation): KubeadmRun[] {
     path.text?.value === '/dev/stdin' && invocation.command.stdin ? [invocation.command.stdin] : located?.files;
   const found = (files ?? []).flatMap((file) => configIn(model, file) ?? []);
   const newest = found.filter((config) => !hasNewerForm(model, config));
-  const configs = newest.length > 0 ? newest : found;
+  const current = newest.length > 0 ? newest : found;
+  const configs = action === 'join' ? withoutFirstNodeForms(current) : current;
   if (configs.length === 0) return [{ ...run, config: unknown('the config is not in the repository', path) }];
   return configs.map((config) => ({
     ...run,
     placement: guardedBy(placement, ...config.placement.guards),
     config: known(config, { at: config.at, guess: located?.guess }),
   }));
+}
+
+/** One template may serve all nodes. Its branch with nothing to join is that of the first. */
+function withoutFirstNodeForms(configs: ConfigFile[]): ConfigFile[] {
+  const joining = configs.filter((config) => {
+    const document = documentOf(config, 'Join');
+    return document !== undefined && fieldIn(document, 'discovery').state !== 'absent';
+  });
+  return configs.filter((config) => joining.includes(config) || !joining.some(({ at }) => at.file === config.at.file));
 }
 
 function hasNewerForm(model: Model, config: ConfigFile): boolean {

@@ -1,6 +1,7 @@
 import { clusters } from '../../installers/index.js';
 import { setting } from '../../installers/kubeadm/runs.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
+import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { uniqueBy } from '../../values/collections.js';
 import { endpointOf } from '../../values/endpoint.js';
@@ -32,6 +33,7 @@ export interface ApiPath {
 
 export function apiPortOf(model: Model, cluster: Cluster, node: ClusterNode): Value<number> {
   const run = kubeadmRunOf(node);
+  if (run && hostAt(model, run).names(EDITS_API_PORT)) return unknown("a step edits the API server's manifest");
   const written = run
     ? setting(run, 'bindPort')
     : (k3sNodeOf(model, node)?.settings.written('https-listen-port') ??
@@ -44,6 +46,7 @@ export function apiPortOf(model: Model, cluster: Cluster, node: ClusterNode): Va
 }
 
 const API_PORT = 6443;
+const EDITS_API_PORT = /^sed .*(6443|secure-port).*kube-apiserver\.yaml/;
 
 export function isAddressOf(
   { name, addresses, advertiseAddress, externalAddresses, placement }: ClusterNode,

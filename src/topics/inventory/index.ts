@@ -76,7 +76,9 @@ function loadedByPath({ artifacts }: Model): ReadonlySet<string> {
     const lines = value.split('\n').filter((line) => !line.trimStart().startsWith('#'));
     return /\b(include_vars|vars_files):/.test(value) ? lines : lines.flatMap((line) => line.match(FILE_OPTION) ?? []);
   });
-  return new Set(loading.flatMap((line) => /((?:group|host)_vars\/[\w-]+)(?:\.\w+)?/.exec(line)?.slice(0, 2) ?? []));
+  return new Set(
+    loading.flatMap((line) => /((?:group|host)_vars\/(?:[\w-]+|\{\{))(?:\.\w+)?/.exec(line)?.slice(0, 2) ?? []),
+  );
 }
 
 /** `-i inventory -i inventory/dev` gives the hosts of a folder below the variables above it. */
@@ -104,7 +106,7 @@ export function varsFiles(model: Model): readonly VarsFileInUse[] {
           !inventory.hostsAreKnown || (kind === 'group' ? groups : hostNames).has(name),
       ) ||
       (kind === 'host' && name === 'localhost') ||
-      model.of(loadedByPath).has(`${kind}_vars/${name}`) ||
+      [name, '{{'].some((each) => model.of(loadedByPath).has(`${kind}_vars/${each}`)) ||
       (kind === 'group' && owners.some(({ inventory }) => isGroupBelow(model, inventory, name))) ||
       others.some(
         (other) =>
