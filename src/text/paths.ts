@@ -7,7 +7,8 @@ export function folderOf(path: string): string {
 }
 
 export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
+  // Most are bare program names, and searching forwards is several times as fast.
+  return path.includes('/') ? path.slice(path.lastIndexOf('/') + 1) : path;
 }
 
 /** The base name with its place in the file. */

@@ -23,6 +23,7 @@ function placesInTasks(data: Data, name: string, owner: string): Place[] {
   if (data.type === 'list') return data.items.flatMap((item) => placesInTasks(item, name, owner));
   if (data.type === 'scalar') {
     const { text } = data;
+    if (!text.value.includes(name)) return [];
     if (text.value === name && /^(register|loop_var|index_var)$/.test(owner))
       return [{ kind: owner === 'register' ? 'fact' : 'scoped', name: text }];
     if (!new RegExp(`\\b${name}["']? *[:=](?!=)|name=${name}\\b`).test(text.value)) return [];
