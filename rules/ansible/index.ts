@@ -1,6 +1,7 @@
 export { default as brokenEdit } from './broken-edit.js';
 export { default as constantCondition } from './constant-condition.js';
 export { default as decimalMode } from './decimal-mode.js';
+export { default as invalidConfig } from './invalid-config.js';
 export { default as invalidTask } from './invalid-task.js';
 export { default as lostStep } from './lost-step.js';
 export { default as missingFile } from './missing-file.js';

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'error',
   summary: 'a play or task has a shape that Ansible refuses',
   details:
-    "It covers keys that are no keywords, two modules or none in one task, quotes that do not pair up in a string of arguments, values that a keyword does not take, and the names, parameters, required parameters and choices of the modules of ansible-core and of the usual ones of `ansible.posix`, `community.general` and `kubernetes.core`. A parameter that is like none of the module's, or a task that the files switch off, gives a warning.",
+    "It covers keys that are no keywords, two modules or none in one task, quotes that do not pair up in a string of arguments, values that a keyword does not take, and the names, parameters, required parameters and choices of the modules of ansible-core and of the usual ones of `ansible.posix`, `community.general` and `kubernetes.core`. It also covers values that a module refuses, such as an address with a space, and included files or variables files of the wrong shape. A parameter that is like none of the module's, or a task that the files switch off, gives a warning.",
   symptom:
     'The run stops with "conflicting action statements", "is not a valid attribute for a Play" or "Unsupported parameters for module".',
   remedy: 'Correct the name or the indentation of the key.',

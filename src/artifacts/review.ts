@@ -9,6 +9,7 @@ export type PlayFaultKind =
   | 'unknown-group'
   | 'missing-file'
   | 'invalid-task'
+  | 'invalid-config'
   | 'needs-shell'
   | 'template-syntax'
   | 'not-rendered'

@@ -3,6 +3,7 @@ import type { Read } from '../../syntax/jinja/reads.js';
 import { baseName } from '../../text/paths.js';
 import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
+import { own } from '../../values/collections.js';
 import { getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context, Target } from './context.js';
@@ -36,6 +37,27 @@ export const FACT_VALUES: Readonly<Record<string, readonly string[]>> = {
   system: words('Linux Darwin'),
   architecture: words('x86_64 aarch64 armv7l'),
 };
+
+/** Names that people take for facts, with what Ansible calls them. */
+const MADE_UP: readonly (readonly [RegExp, string])[] = [
+  [/^((default_|host_)?(ip|ipv4)(_?addr(ess)?)?)$/, 'ansible_default_ipv4.address'],
+  [/^(inventory_hostname|hosts)$/, 'inventory_hostname'],
+  [/^fact$/, 'ansible_facts'],
+  [/^playbook_dir$/, 'playbook_dir'],
+  [/^inventory_dir$/, 'inventory_dir'],
+  [/^user_?name$/, 'ansible_user'],
+  [/^(user_)?home$/, 'ansible_user_dir'],
+  [/^arch$/, 'ansible_architecture'],
+  [/^(os|distro|os_distribution)$/, 'ansible_distribution'],
+  [/^((distribution|lsb)_)?codename$/, 'ansible_distribution_release'],
+];
+/** Variables that are no facts, and that have their prefix. */
+const OF_A_CONNECTION = words('user host ssh_user ssh_host facts play_hosts');
+/** Other names with a meaning that are a letter from one of those. */
+const NEAR_A_CONNECTION = /^(su_user|hosts?|users?|ssh_port|scp_\w+)$/;
+const LSB_KEYS = words('codename description id major_release release');
+/** Facts that only a module of their own gathers. */
+const GATHERED_BY: Readonly<Record<string, string>> = { services: 'service_facts', packages: 'package_facts' };
 
 /** The fact that a read takes, through `ansible_NAME`, `ansible_facts` or `hostvars`, and the members after it. */
 export function factOf({
@@ -91,6 +113,36 @@ export function gatheredFaultsOf(use: Use, context: Context, target: Target | un
   if (fact === '' || use.isOptional) return [];
   if (fact.startsWith('ansible_') && fact !== 'ansible_local')
     return fault(`the keys of \`ansible_facts\` have no prefix${didYouMean(fact.replace('ansible_', ''))}`);
+  const { workspace } = context.run.unwrapper;
+  const module = own(GATHERED_BY, fact);
+  if (module !== undefined) {
+    const isGathered = workspace.entries.some((path) => workspace.textOf(path)?.value.includes(module));
+    return isGathered || context.target.facts.openBecause !== undefined
+      ? []
+      : fault(`the fact \`${fact}\` is undefined, since no task runs \`${module}\``);
+  }
+  const isAmongFacts = [use.name, use.members[1]].includes('ansible_facts');
+  const real =
+    isAmongFacts && /^(host|user)$/.test(fact) ? `ansible_${fact}` : MADE_UP.find(([names]) => names.test(fact))?.[1];
+  const { spoken, optional } = mentionsIn(workspace);
+  if (
+    real !== undefined &&
+    fact !== 'default_ipv4' &&
+    (isAmongFacts || !(spoken.has(`ansible_${fact}`) || optional.has(`ansible_${fact}`)))
+  )
+    return fault(`Ansible has no fact \`${fact}\`${didYouMean(real)}`);
+  if (fact === 'env' && /^(home|user|path)$/.test(rest[0] ?? ''))
+    return fault(`the environment has no \`${rest[0] ?? ''}\`${didYouMean(rest[0]?.toUpperCase())}`);
+  if (fact === 'lsb' && rest[0] !== undefined && nearest(rest[0], LSB_KEYS) && !LSB_KEYS.includes(rest[0]))
+    return fault(`\`lsb\` has no \`${rest[0]}\`${didYouMean(nearest(rest[0], LSB_KEYS))}`);
+  const variable =
+    OF_A_CONNECTION.includes(fact) || NEAR_A_CONNECTION.test(fact)
+      ? undefined
+      : OF_A_CONNECTION.find(
+          (other) => nearest(`a_${fact}`, [`a_${other}`]) && Math.abs(other.length - fact.length) < 2,
+        );
+  if (variable !== undefined)
+    return fault(`Ansible has no variable \`ansible_${fact}\`${didYouMean(`ansible_${variable}`)}`);
   const isInterface = INTERFACE_NAME.test(fact);
   if (!isInterface && !GATHERED_FACTS.includes(fact)) {
     const meant =
@@ -103,8 +155,8 @@ export function gatheredFaultsOf(use: Use, context: Context, target: Target | un
   const key = isInterface ? (rest[0] === 'ipv4' ? rest[1] : undefined) : fact === 'default_ipv4' ? rest[0] : undefined;
   if (key !== undefined && !ADDRESS_KEYS.includes(key))
     return fault(`an address has no \`${key}\`${didYouMean(nearest(key, ADDRESS_KEYS) ?? 'address')}`);
-  if (isInterface && rest[0] === 'address')
-    return fault(`an interface has no \`address\`${didYouMean('ipv4.address')}`);
+  if (isInterface && /^(address|ip4?)$/.test(rest[0] ?? ''))
+    return fault(`an interface has no \`${rest[0] ?? ''}\`${didYouMean('ipv4.address')}`);
   const isTested = [
     ...getTexts(use.visit.data, 'when').map(({ value }) => value),
     ...context.placement.guards.map(({ condition }) => condition),

@@ -2,7 +2,7 @@ import { guardedBy } from '../../artifacts/placement.js';
 import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
-import { get, getItems, getText, scalar } from '../../values/data.js';
+import { get, getEntries, getItems, getText, scalar } from '../../values/data.js';
 import { layerFrom, withLayers, type Context } from './context.js';
 import { noteMissing } from './missing.js';
 import { runTasks } from './runner.js';
@@ -30,14 +30,25 @@ function taskFilesNamed(name: Text, context: Context): string[] {
   return others.length > 0 ? others : paths;
 }
 
+/** A file that a task includes, and that holds plays or a mapping. */
+function noteNoTasks({ at }: Text, path: string, { run, isDormant }: Context): void {
+  const data = loadYaml(run.unwrapper.workspace, path);
+  const what = getItems(data).some(isPlay) ? 'a playbook' : getEntries(data).length > 0 && 'a mapping';
+  if (!data || !what) return;
+  const related = [{ at: (getEntries(data)[0] ?? getEntries(getItems(data)[0])[0])?.key.at, message: 'what it holds' }];
+  const message = `this must be a list of tasks, and \`${path}\` is ${what}`;
+  run.progress.suspicions.push(() => [{ kind: 'invalid-task', at, message, related, isDoubtful: isDormant }]);
+}
+
 /** A name that depends on a fact may mean several files, which are then alternatives. */
-export function includeTasks({ args, freeForm }: Task, contexts: readonly Context[]): void {
+export function includeTasks({ args, freeForm, module }: Task, contexts: readonly Context[]): void {
   const written = freeForm ? scalar(freeForm) : get(args, 'file');
   const included = contexts.flatMap((outer) => {
     const context = freeForm ? withLayers(outer, 'params', [layerFrom(args)]) : outer;
     const name = written && getText(render(written, context));
     const paths = name && /\.ya?ml$/.test(name.value) ? taskFilesNamed(name, context) : [];
     if (name && paths.length === 0) noteMissing(name, 'task file', context);
+    if (module !== 'include' && name && !name.hasHoles && paths[0] !== undefined) noteNoTasks(name, paths[0], context);
     if (paths.length === 0) recordUnseen(`the task file \`${name?.display ?? ''}\``, args.at, [context]);
     return paths.map((path, arm) => {
       if (!name || paths.length === 1) return { path, context };
@@ -68,7 +79,7 @@ export function runTaskFile(path: string, contexts: readonly Context[]): void {
       progress.notice(data.at, 'the file includes itself; that was followed once');
     return;
   }
-  // A playbook is no task file, so Ansible refuses this, and the playbook is left to be read on its own.
+  // Ansible refuses a playbook here, which is left to be read on its own.
   if (getItems(data).some(isPlay)) return;
   progress.use(path);
   unwrapper.nested(data.at, () => {

@@ -126,14 +126,18 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
 }
 
 /** The templates that a task reads through `lookup`, where their names are written out. */
-export function missingLookups(task: Data, context: Context): PlayFault[] {
+export function lookedUpTemplates(task: Data): Text[] {
   const lookups = stringsIn(task).flatMap((text) =>
     text.value.includes('lookup(')
       ? text.matchAll(/lookup\(\s*["'](?:ansible\.builtin\.)?template["'],\s*["']([\w./-]+)["']\s*\)/)
       : [],
   );
-  return lookups
-    .flatMap(({ groups: [, name] }) => (name ? missingFile(name, 'template', context) : []))
+  return lookups.flatMap(({ groups: [, name] }) => name ?? []);
+}
+
+export function missingLookups(task: Data, context: Context): PlayFault[] {
+  return lookedUpTemplates(task)
+    .flatMap((name) => missingFile(name, 'template', context))
     .map((fault) => ({ ...fault, isDoubtful: true }));
 }
 
@@ -151,13 +155,13 @@ function missingRole(name: Text, { run, playbookFolder, roleFolder }: Context): 
       /requirements[^/]*\.ya?ml$|\.gitmodules$/.test(path) && workspace.textOf(path)?.value.includes(name.value),
   );
   if (
-    !/^[\w-]+$/.test(name.value) ||
+    !/^[\w-]+(\.ya?ml)?$/.test(name.value) ||
     isInstalled ||
     folders.some((folder) => repository.reveal(joinPath(folder, name.value)))
   )
     return [];
   const beside = folders.flatMap((folder) => repository.children(folder)).map(baseName);
-  const meant = nearest(name.value, beside);
+  const meant = fileMeantBy(name.value, beside) ?? nearest(name.value, beside);
   const mayBeFetched = (): boolean =>
     beside.length === 0 ||
     repository.submodules.size > 0 ||
@@ -220,7 +224,9 @@ export function noteUnknownHandlers({ handlers, progress, unwrapper }: PlaybookR
         unwrapper.workspace.entries.some(
           (path) => /handlers/.test(path) && declares.test(unwrapper.workspace.textOf(path)?.value ?? ''),
         );
-      if (isDoubtful && (meant === undefined || isElsewhere())) return [];
+      // A role that has handlers does not leave others to its caller.
+      const isLeftToOthers = meant === undefined && (isOpen || named.length === 0);
+      if (isDoubtful && (isLeftToOthers || isElsewhere())) return [];
       const handler = named.find((other) => other.name === meant)?.handler;
       return [
         {

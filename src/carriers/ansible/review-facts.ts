@@ -2,17 +2,18 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { isInside } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { entryOf, get, getEntries, getText, getTexts, type Data } from '../../values/data.js';
+import { entryOf, get, getText, getTexts, type Data } from '../../values/data.js';
 import { isUnconditional } from './conditions.js';
 import type { Context, Target } from './context.js';
 import type { Setter } from './facts.js';
 import { isLocalhost, roleGuards } from './hosts.js';
 import { mentionsIn } from './mentions.js';
+import { placesOf } from './places.js';
 import type { Use } from './review-uses.js';
 import { winningDefinition } from './scope.js';
 import { taskOf } from './task.js';
+import { loopOf, RUNS_A_COMMAND } from './value-types.js';
 
-const RUNS_A_COMMAND = /^(command|shell|raw|script)$/;
 /** The fields that tell the results of these modules apart. */
 const FIELDS: readonly (readonly [RegExp, readonly string[]])[] = [
   [RUNS_A_COMMAND, ['stdout', 'stdout_lines', 'stderr', 'stderr_lines', 'rc']],
@@ -52,7 +53,7 @@ export function wrongField(use: Use, setter: Setter, isOwnTask = false): PlayFau
   const { data, module } = setter.task;
   if (getText(data, 'register')?.value !== name || get(data, 'async')) return [];
   const registered = (message: string): PlayFault[] => faultAt(use, message, setter, 'it is registered here');
-  const isLooped = !isOwnTask && getEntries(data).some(({ key }) => /^(loop$|with_)/.test(key.value));
+  const isLooped = !isOwnTask && loopOf(data) !== undefined;
   if (use.isPrinted && use.members.length === 0 && !isLooped && isInWordsOf(visit.data, use.at)) {
     const hint = RUNS_A_COMMAND.test(module)
       ? `, and what the task printed is \`${name}.stdout\``
@@ -84,9 +85,13 @@ export function wrongField(use: Use, setter: Setter, isOwnTask = false): PlayFau
   // These modules give `rc` when they fail.
   if (field === 'rc' && fields.length === 0) return [];
   if (!TELLING_FIELDS.includes(field)) {
-    const meant = nearest(field, fields);
+    if (field === 'results' && !loopOf(data) && fields.length > 0)
+      return registered(`\`${name}\` has no \`results\`, since its task has no loop`);
+    const isGuessed = /^(out(put)?|result|value|text|lines|data)$/.test(field) && module !== 'uri';
+    const meant = nearest(field, fields) ?? (isGuessed ? fields[0] : undefined);
     return meant === undefined ? [] : registered(`\`${name}\` has no \`${field}\`${didYouMean(meant)}`);
   }
+  if (isOwnTask && use.isConditional) return [];
   if (isLooped)
     return registered(`\`${name}\` has no \`${field}\`, since a task with a loop registers a list under \`results\``);
   return fields.includes(field)
@@ -104,6 +109,59 @@ function areOtherHosts(ours: Context, theirs: Target): boolean {
   return !roles.includes(undefined) && roles[0] !== roles[1];
 }
 
+/** What sets the variable runs only if a look at the machine says so, and its use runs either way. */
+function sometimesSkipped(use: Use, earlier: readonly Setter[], context: Context): PlayFault[] {
+  const { name, members, turn } = use;
+  const { run, target } = context;
+  const last = earlier.at(-1);
+  if (!last || use.isConditional || !isUnconditional(context) || /debug$/.test(use.key)) return [];
+  const isResult = getText(last.task.data, 'register')?.value === name;
+  const isLost = isResult
+    ? TELLING_FIELDS.includes(members[0] ?? '')
+    : earlier.length === 1 && last.task.module === 'set_fact' && placesOf(name, run.unwrapper.workspace).length === 1;
+  const { visits } = run.progress;
+  const guards = visits[last.turn]?.entered?.find((other) => other.target === target)?.placement.guards ?? [];
+  const probe = guards
+    .flatMap(({ condition }) => /\b(\w+)\.(stat\.exists|rc)\b/.exec(condition)?.[1] ?? [])
+    .find((word) => target.facts.setters.has(word));
+  if (!isLost || probe === undefined) return [];
+  const mayStop = visits
+    .slice(0, turn)
+    .some(({ data }) => /^(fail|assert|meta)$/.test(taskOf(data)?.module ?? '') && sourceOf(data).includes(probe));
+  const lack = isResult ? `has no \`${members[0] ?? ''}\`` : 'is undefined';
+  return mayStop || (isResult && getTexts(use.visit.data, 'when').length > 1)
+    ? []
+    : faultAt(
+        use,
+        `\`${name}\` ${lack} whenever the test of \`${probe}\` skips its task, and this one still runs`,
+        last,
+        'the task that may be skipped',
+      );
+}
+
+/** A condition reads a result before the one that keeps it to the hosts where its task ran. */
+function testedTooLate(use: Use, setter: Setter): PlayFault[] {
+  const [first, ...later] = getTexts(use.visit.data, 'when').flatMap(({ value }) => value.trim().split(' and '));
+  const needed = getTexts(setter.task.data, 'when').flatMap(({ value }) => value.trim().split(' and '));
+  const late = later.find((test) => needed.includes(test) && /inventory_hostname|group_names/.test(test));
+  return late !== undefined &&
+    use.key === 'when' &&
+    !use.isConditional &&
+    first?.includes(use.name) &&
+    TELLING_FIELDS.includes(use.members[0] ?? '')
+    ? faultAt(
+        use,
+        `\`${use.name}\` has no \`${use.members[0] ?? ''}\` where its task is skipped, so \`${late}\` must come first`,
+        setter,
+        'the task that may be skipped',
+      )
+    : [];
+}
+
+function sourceOf({ at: { file, start, end } }: Data): string {
+  return file.content.slice(start, end);
+}
+
 function unsetOn(use: Use, context: Context): PlayFault[] {
   const {
     name,
@@ -116,7 +174,11 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
   const last = earlier.at(-1);
   const needsRun = TELLING_FIELDS.includes(field ?? '');
   if (last) {
-    if (!last.isSkipped) return earlier.every(({ task }) => task === last.task) ? wrongField(use, last) : [];
+    if (!last.isSkipped) {
+      const misread = earlier.every(({ task }) => task === last.task) ? wrongField(use, last) : [];
+      const unsure = context.target.host && context.run.inventory?.hostsAreKnown ? [] : testedTooLate(use, last);
+      return [...misread, ...sometimesSkipped(use, earlier, context), ...unsure].slice(0, 1);
+    }
     if (!needsRun || use.isConditional || !isUnconditional(context) || context.isOpen) return [];
     return faultAt(
       use,
@@ -157,6 +219,31 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
   if (later && context.isOpen && later.task.module === 'set_fact') return [];
   if (later && later.turn > turn)
     return faultAt(use, `\`${name}\` is used before the task that sets it`, later, 'it is set here');
+  if (
+    later?.turn === turn &&
+    later.task.module === 'set_fact' &&
+    !loopOf(later.task.data) &&
+    !/when$|^until$/.test(use.key)
+  )
+    return faultAt(
+      use,
+      `\`${name}\` is undefined, since \`set_fact\` sets its names only when all are rendered`,
+      later,
+      'it is set here',
+    );
+  if (
+    later?.turn === turn &&
+    later.task.module !== 'set_fact' &&
+    !loopOf(later.task.data) &&
+    all.length === 1 &&
+    use.key !== 'template'
+  )
+    return faultAt(
+      use,
+      `\`${name}\` is used by the task that registers it, before that has run`,
+      later,
+      'it is registered here',
+    );
   if (later || !needsRun || roleFolder === undefined) return [];
   const registers = new RegExp(`\\bregister: *["']?${name}\\b`);
   const place = workspace.entries

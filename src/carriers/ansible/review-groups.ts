@@ -1,18 +1,79 @@
-import type { InventoryGroup } from '../../artifacts/inventory.js';
+import type { Inventory, InventoryGroup } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import type { Span } from '../../text/span.js';
-import { escapeRegExp, HOLE } from '../../text/text.js';
+import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { getText, getTexts, type Data } from '../../values/data.js';
+import { groupBy } from '../../values/collections.js';
+import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { inventoriesOf } from '../inventory/index.js';
 import { hostNamed } from '../inventory/magic.js';
 import type { Workspace } from '../workspace.js';
 import { isUnconditional } from './conditions.js';
-import type { Context } from './context.js';
+import type { Context, PlaybookRun } from './context.js';
 import { inventoriesNear, isLocalhost, roleGuards, termsOf } from './hosts.js';
+import { isSpokenOf } from './mentions.js';
+import { placesOf, type Place } from './places.js';
 import type { Use } from './review-uses.js';
 import { fits } from './search.js';
+
+/** The inventory of a run, if it has all of its hosts and groups. */
+export function closedInventory({ inventory, hasDynamicGroups }: PlaybookRun): Inventory | undefined {
+  return inventory?.hostsAreKnown && !inventory.placement.flow.isolated && !hasDynamicGroups ? inventory : undefined;
+}
+
+/** The host that a name is a slip for, if no inventory has the name. */
+export function hostMeantBy(name: string, { run }: Context): string | undefined {
+  const names = closedInventory(run)?.hosts.map((host) => host.name) ?? [];
+  if (isLocalhost(name) || inventoriesOf(run.unwrapper.workspace).some((other) => hostNamed(other, name)))
+    return undefined;
+  const plain = (word: string): string => word.toLowerCase().replace(/[-_]|(?<!\d)0/g, '');
+  const digits = (word: string): string => plain(word).replace(/\D/g, '');
+  return (
+    names.find(
+      (other) =>
+        plain(other) === plain(name) || (name.length > 3 && /\D$/.test(name) && plain(other).includes(plain(name))),
+    ) ??
+    nearest(
+      name,
+      [...names, 'localhost'].filter((other) => digits(other) === digits(name)),
+    )
+  );
+}
+
+function isInUse(group: string, workspace: Workspace): boolean {
+  const use = new RegExp(`(hosts:|groups|group_names|when:).*(?<![\\w-])${escapeRegExp(group)}(?![\\w-])`);
+  return workspace.entries.some((path) => use.test(workspace.textOf(path)?.value ?? ''));
+}
+
+/** One name is the other with a word in front. */
+function hasLostPrefix(a: string, b: string): boolean {
+  const rest = (name: string): string => name.replace(/^[a-z\d]+[-_]/, '');
+  return rest(a) === b || rest(b) === a;
+}
+
+/** The groups that plays and expressions name, each with all its places. */
+function namedGroups(workspace: Workspace): Map<string, Text[]> {
+  const names = workspace.entries.flatMap((path) =>
+    /\.(ya?ml|j2)$/.test(path)
+      ? (workspace.textOf(path)?.matchAll(/(?:\bgroups(?:\.|\[["'])|^[ -]{1,4}hosts: ["']?)([a-z][\w-]*)/m) ?? [])
+      : [],
+  );
+  return groupBy(
+    names.flatMap(({ groups: [, name] }) => name ?? []),
+    ({ value }) => value,
+  );
+}
+
+/** Where nothing lists the groups: those that several places name, if only one names this one. */
+function usualGroups(name: string, workspace: Workspace): Pick<InventoryGroup, 'name' | 'at'>[] {
+  const all = workspace.shared(namedGroups);
+  return all.get(name)?.length === 1 && !isSpokenOf(workspace, `${name}]`)
+    ? [...all.values()].flatMap(([first, ...more]) =>
+        first && more.length > 1 ? { name: first.value, at: first.at } : [],
+      )
+    : [];
+}
 
 /** A group for the same kind of node that no play or expression uses, such as `control_plane` for `masters`. */
 function unusedPeer(name: string, groups: readonly InventoryGroup[], workspace: Workspace): string | undefined {
@@ -20,11 +81,7 @@ function unusedPeer(name: string, groups: readonly InventoryGroup[], workspace: 
   const peers = groups.filter(
     (group) => kind !== undefined && group.hosts.length > 0 && roleGuards(group.name)[0]?.arm === kind,
   );
-  const isUsed = (group: InventoryGroup): boolean => {
-    const use = new RegExp(`(hosts:|groups|group_names|when:).*(?<![\\w-])${escapeRegExp(group.name)}(?![\\w-])`);
-    return workspace.entries.some((path) => use.test(workspace.textOf(path)?.value ?? ''));
-  };
-  return peers.some(isUsed) ? undefined : peers[0]?.name;
+  return peers.some((peer) => isInUse(peer.name, workspace)) ? undefined : peers[0]?.name;
 }
 
 /** The groups of samples, and of the hosts files that templates, scripts and documents hold. */
@@ -64,9 +121,10 @@ function unknownGroup(
   const isMade = [...run.changedGroups].some((group) => fits(name, group.split(HOLE)));
   const groups: readonly Pick<InventoryGroup, 'name' | 'at'>[] = isClosed
     ? own.flatMap((inventory) => [...inventory.groups.values()])
-    : workspace.shared(shownGroups);
+    : [...workspace.shared(shownGroups), ...usualGroups(name, workspace)];
   const singular = (word: string): string => word.replace(/s$/, '').replaceAll('-', '_');
   const meant =
+    groups.find((group) => isClosed && hasLostPrefix(name, group.name) && !isInUse(group.name, workspace))?.name ??
     groups.find((group) => singular(group.name) === singular(name))?.name ??
     nearest(
       name,
@@ -98,13 +156,50 @@ function unknownGroup(
   ];
 }
 
+/** No cluster does without the hosts of such a group. */
+const NEEDED_GROUP =
+  /^((k[38]s|kube\w*|cluster|all)[-_]?)?((master|control.?plane|controller|server)s?([-_]nodes?)?|cluster|nodes|hosts|all)?$/;
+
+/** A play's hosts are chosen before any host's variables are known. */
+function patternFromInventory(pattern: Text, play: Data, { run }: Context): PlayFault[] {
+  const name = pattern.match(/^\{\{ *(\w+) *\}\}$/)?.groups[1];
+  const places = name && !get(play, 'vars_files') ? placesOf(name.value, run.unwrapper.workspace) : [];
+  const isOfHosts = ({ kind, name: { at } }: Place): boolean =>
+    kind === 'file' &&
+    /(^|\/)(group|host)_vars\//.test(at.file.path) &&
+    !isSpokenOf(run.unwrapper.workspace, at.file.path.replace(/.*\/(?=\w+_vars\/)|^/, '@'));
+  return name && places.length > 0 && places.every(isOfHosts)
+    ? [
+        {
+          kind: 'undefined-variable',
+          at: name.at,
+          message: `\`${name.value}\` is undefined here, since \`hosts\` sees no variables of the inventory`,
+        },
+      ]
+    : [];
+}
+
 export function groupFaultsOfPlay(play: Data, context: Context): PlayFault[] {
   return getTexts(play, 'hosts').flatMap((pattern) =>
     hasJinja(pattern)
-      ? []
-      : termsOf(pattern.value).flatMap((term) =>
-          unknownGroup(term.replace(/^[&!]|\[.*/g, ''), pattern.at, ', so this pattern matches no host', true, context),
-        ),
+      ? patternFromInventory(pattern, play, context)
+      : /^groups[.[]/.test(pattern.value)
+        ? [
+            {
+              kind: 'not-rendered' as const,
+              at: pattern.at,
+              message: 'this expression has no `{{ }}`, so it matches no host',
+            },
+          ]
+        : termsOf(pattern.value).flatMap((term) =>
+            unknownGroup(
+              term.replace(/^[&!]|\[.*/g, ''),
+              pattern.at,
+              ', so this pattern matches no host',
+              term !== pattern.value || !NEEDED_GROUP.test(term),
+              context,
+            ),
+          ),
   );
 }
 
@@ -127,6 +222,12 @@ function unknownHost(name: string, at: Span, { run }: Context): PlayFault[] {
     inventory,
     unwrapper: { workspace },
   } = run;
+  const added =
+    run.addedHosts.has(name) || (inventory && hostNamed(inventory, name)) || /\d$/.test(name)
+      ? undefined
+      : nearest(name, run.addedHosts);
+  if (added !== undefined)
+    return [{ kind: 'unknown-group', at, message: `no task adds a host \`${name}\`${didYouMean(added)}` }];
   if (
     !inventory?.hostsAreKnown ||
     inventory.placement.flow.isolated ||
@@ -155,13 +256,48 @@ function unknownHost(name: string, at: Span, { run }: Context): PlayFault[] {
 
 export function groupFaultsOfUse({
   name,
-  members: [member],
+  members: [member, index],
   at,
   isOptional,
   isConditional,
   contexts: [context],
 }: Use): PlayFault[] {
   if (!context || member === undefined) return [];
+  const isVariable =
+    /^(item|inventory_hostname|groups[.[].*)$/.test(member) ||
+    (name === 'hostvars' &&
+      at.file.content
+        .slice(0, at.start)
+        .split(/endfor/)
+        .at(-1)
+        ?.includes(`{% for ${member} in `) &&
+      !context.run.inventory?.hosts.some((host) => host.name === member));
+  if (/^(hostvars|groups)$/.test(name) && isVariable)
+    return [
+      {
+        kind: 'not-rendered',
+        at,
+        message: `\`${member}\` is taken for a name here, and is not looked up; write \`${name}[${member}]\``,
+      },
+    ];
+  if (
+    name === 'groups' &&
+    index !== undefined &&
+    !isOptional &&
+    !isConditional &&
+    isUnconditional(context) &&
+    !context.isAlone
+  ) {
+    const count = closedInventory(context.run)?.groups.get(member)?.hosts.length;
+    if (count && Number(index) >= count)
+      return [
+        {
+          kind: 'unknown-group',
+          at,
+          message: `the group \`${member}\` has no host number ${index}: they count from 0 to ${count - 1}`,
+        },
+      ];
+  }
   if (name === 'hostvars')
     return [
       ...groupForHost(member, at, context),
@@ -183,10 +319,21 @@ export function groupFaultsOfTask(task: Data, context: Context): PlayFault[] {
     condition.matchAll(/["']([\w-]+)["']\s+(?:not\s+)?in\s+group_names/),
   );
   const delegate = getText(task, 'delegate_to');
+  const isName =
+    delegate && /^[a-z][\w-]*$/i.test(delegate.value) && !context.run.inventory?.groups.has(delegate.value);
+  const meant = isName ? hostMeantBy(delegate.value, context) : undefined;
+  if (delegate && meant !== undefined)
+    return [
+      {
+        kind: 'unknown-group',
+        at: delegate.at,
+        message: `the inventory has no host \`${delegate.value}\`${didYouMean(meant)}`,
+      },
+    ];
   return [
     ...tested.flatMap(({ groups: [, name] }) =>
       name ? unknownGroup(name.value, name.at, ', so no host is in it', true, context) : [],
     ),
-    ...(delegate ? groupForHost(delegate.value, delegate.at, context) : []),
+    ...(delegate ? groupForHost(delegate.value.replace(/\[\d\]$/, ''), delegate.at, context) : []),
   ];
 }

@@ -160,6 +160,8 @@ function combinationFaults(
     ...grammar.required,
     ...(module === 'lineinfile' && state === 'present' ? [['line', 'value']] : []),
     ...(module === 'lineinfile' && flagOf(get(args, 'backrefs')) ? [['regexp', 'regex']] : []),
+    ...(module === 'lineinfile' && state === 'absent' ? [['regexp', 'regex', 'line', 'value', 'search_string']] : []),
+    ...(module === 'selinux' && /^(permissive|enforcing)$/.test(state) ? [['policy']] : []),
     ...(module === 'sysctl' && state === 'present' ? [['value', 'val']] : []),
     ...(module === 'mount' && /^(present|mounted)$/.test(state) ? [['src'], ['fstype']] : []),
     ...(module === 'yum_repository' && state === 'present'

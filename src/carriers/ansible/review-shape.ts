@@ -3,7 +3,7 @@ import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { uniqueBy } from '../../values/collections.js';
+import { own, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, getTexts, isNull, itemsOrSelf, type Data } from '../../values/data.js';
 import type { Unwrapper } from '../unwrapper.js';
 import type { Workspace } from '../workspace.js';
@@ -21,7 +21,7 @@ import {
   usualModules,
 } from './grammar.js';
 import { BOOLEAN_WORD, invalid, moduleFaults, removedFeature } from './review-modules.js';
-import { CONDITION_KEY } from './review-templates.js';
+import { CONDITION_KEY, USUAL_LOOKUPS } from './review-templates.js';
 import { roleNamedBy } from './roles.js';
 import { loadYaml, roleFiles } from './search.js';
 import { taskOf } from './task.js';
@@ -115,6 +115,13 @@ function repeatedKeys(data: Data, owner: string): PlayFault[] {
   });
 }
 
+/** What people give these keywords, and belongs to a neighbour. */
+const NO_SUCH_VALUE: Readonly<Record<string, RegExp>> = {
+  become_method: /^(root|yes|true)$/i,
+  become_user: /^(sudo|yes|true)$/i,
+  connection: /^(localhost|locale|remote)$/,
+};
+
 /** The values of the keywords that plays, blocks and tasks share. */
 function keywordFaults(data: Data): PlayFault[] {
   return getEntries(data).flatMap(({ key, value }): PlayFault[] => {
@@ -129,6 +136,23 @@ function keywordFaults(data: Data): PlayFault[] {
       );
     if (name === 'loop' && value.type === 'mapping')
       return [invalid(key.at, '`loop` takes a list, and this is a mapping')];
+    if (name === 'vars' && getTexts(value).some((text) => /^\w+ ?[=:]/.test(text.value)))
+      return [invalid(key.at, '`vars` takes a mapping, with `name: value`, and this is a string')];
+    if (name === 'roles')
+      return getItems(value).flatMap((role) =>
+        role.type === 'mapping' &&
+        !get(role, 'role') &&
+        !get(role, 'name') &&
+        !role.entries.some((entry) => entry.key.hasHoles)
+          ? invalid(role.entries[0]?.key.at ?? role.at, 'this item of `roles` names no role; that takes the key `role`')
+          : [],
+      );
+    const lookup =
+      name.startsWith('with_') && !USUAL_LOOKUPS.includes(name.slice(5))
+        ? nearest(name.slice(5), USUAL_LOOKUPS)
+        : undefined;
+    if (lookup !== undefined)
+      return [invalid(key.at, `there is no loop \`${name}\`${didYouMean(`with_${lookup}`)}`, true)];
     if (name === 'vars' || /(^|\.)set_fact$/.test(name))
       return getEntries(value).flatMap((entry) => invalidName(entry.key));
     const mapping = CONDITION_KEY.test(name) && itemsOrSelf(value).find(({ type }) => type === 'mapping');
@@ -145,7 +169,11 @@ function keywordFaults(data: Data): PlayFault[] {
       return text ? [invalid(text.at, '`environment` takes a mapping, so this sets nothing', true)] : [];
     }
     const text = getText(value);
+    if (text && name === 'register' && hasJinja(text))
+      return [invalid(text.at, '`register` takes a plain name, and is not rendered', true)];
     if (!text || hasJinja(text) || text.hasHoles) return [];
+    if (own(NO_SUCH_VALUE, name)?.test(text.value))
+      return [invalid(text.at, `\`${text.value}\` is no \`${name}\``, true)];
     if (name === 'register') return invalidName(text);
     if (name === 'args' && !text.value.match(/^\w+=/))
       return [invalid(text.at, '`args` takes a mapping of parameters')];

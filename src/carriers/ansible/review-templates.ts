@@ -1,5 +1,6 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { PlayFault } from '../../artifacts/review.js';
+import { scan } from '../../syntax/jinja/scan.js';
 import type { Expression } from '../../syntax/jinja/tree.js';
 import { hasJinja, renderTemplate } from '../../syntax/jinja/index.js';
 import { parseExpression } from '../../syntax/jinja/parse-expression.js';
@@ -7,7 +8,7 @@ import { parseInlineTemplate, parseTemplateFile, whyNoExpression } from '../../s
 import { usesOfExpression, usesOfTemplate, type Uses } from '../../syntax/jinja/reads.js';
 import { variantsOf } from '../../syntax/template-variants.js';
 import type { Problem } from '../../text/source-file.js';
-import type { Text } from '../../text/text.js';
+import { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
@@ -36,6 +37,14 @@ export function stringsIn(data: Data): Text[] {
   return data.type === 'list' ? data.items.flatMap(stringsIn) : data.entries.flatMap(({ value }) => stringsIn(value));
 }
 
+/** A template with `_` for each of its tags. */
+export function withoutTags(template: Text): Text {
+  const parts = scan(template).map(({ kind, whole }) =>
+    kind === 'output' || kind === 'statement' ? whole.rewritten('_') : whole,
+  );
+  return parts.length > 0 ? Text.concat(parts) : template;
+}
+
 function snippetOf(key: string, text: Text, parse: typeof parseInlineTemplate): Snippet[] {
   if (!hasJinja(text) || /^#jinja2:.*_string/.test(text.value)) return [];
   const { tree, problems } = parse(text);
@@ -48,7 +57,7 @@ function conditionsIn(key: string, value: Data): Snippet[] {
   return itemsOrSelf(value).flatMap((item, index) => {
     const text = getText(item);
     if (!text || text.value.trim() === '' || flagOf(item) !== undefined) return [];
-    if (hasJinja(text)) return [];
+    if (hasJinja(text)) return index === 0 ? snippetOf(key, text, parseInlineTemplate) : [];
     const expression = parseExpression(text);
     const isRefused = expression.kind === 'unparsed' && expression.isRefused;
     const problems = isRefused ? [{ message: whyNoExpression(text.value), at: text.at, certain: true }] : [];
@@ -82,6 +91,14 @@ export function snippetsOfVisit({ data, templates }: Visit): Snippet[] {
     ...own,
     ...files.flatMap((text) => getOrCreate(ofFiles, text, () => snippetOf('template', text, parseTemplateFile))),
   ];
+}
+
+/** What Ansible renders of a play or of an import, before its tasks. */
+export function snippetsOfPlay(play: Data): Snippet[] {
+  return getEntries(play).flatMap(({ key: { value: key }, value }) => {
+    if (key === 'when') return conditionsIn(key, value);
+    return /^(hosts|environment|serial|remote_user|vars_files)$/.test(key) ? snippetsOfValue(value, key) : [];
+  });
 }
 
 /** Python's names for what Jinja calls otherwise. */
@@ -118,10 +135,39 @@ function pluginFaults(part: Expression, workspace: Workspace): PlayFault[] {
   return [{ kind: 'template-syntax', at, message: `there is no ${kind} \`${name}\`${hint}`, isDoubtful: true }];
 }
 
+/** The lookups that installs use. */
+export const USUAL_LOOKUPS =
+  'env file template pipe password vars url fileglob first_found items dict nested sequence subelements together'.split(
+    ' ',
+  );
+
+/** Plugins that a string names: that of `lookup`, and the filter of `map`. */
+function namedPluginFaults(part: Expression): PlayFault[] {
+  const isLookup = part.kind === 'call' && /^(lookup|query|q)$/.test(part.callee.written);
+  const [first] = isLookup || (part.kind === 'filter' && part.name === 'map') ? part.args.positional : [];
+  const name = first?.kind === 'literal' ? first.value.text.value : '';
+  const known = isLookup ? USUAL_LOOKUPS : FILTERS;
+  const sorted = (word: string): string => word.split('').sort().join('');
+  const meant =
+    known.includes(name) || name === 'filetree'
+      ? undefined
+      : (nearest(name, known) ?? known.find((other) => sorted(other) === sorted(name)));
+  return first && meant !== undefined
+    ? [
+        {
+          kind: 'template-syntax',
+          at: first.at,
+          message: `there is no ${isLookup ? 'lookup' : 'filter'} \`${name}\`${didYouMean(meant)}`,
+          isDoubtful: true,
+        },
+      ]
+    : [];
+}
+
 export function syntaxFaultsOf({ problems, parts }: Snippet, workspace: Workspace): PlayFault[] {
   return [
     ...problems.map((problem): PlayFault => ({ kind: 'template-syntax', ...problem })),
-    ...parts.flatMap((part) => pluginFaults(part, workspace)),
+    ...parts.flatMap((part) => [...pluginFaults(part, workspace), ...namedPluginFaults(part)]),
   ];
 }
 

@@ -8,6 +8,7 @@ import { getTexts } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
+import { GATHERED_FACTS } from './gathered.js';
 import { mentionsIn } from './mentions.js';
 import { registeredNames } from './results.js';
 import type { Use } from './review-uses.js';
@@ -23,6 +24,7 @@ const BUILT_IN_NAMES = [
   'hostvars',
   'groups',
 ];
+const PREFIXED_NAMES = ['user', 'host', 'facts', ...GATHERED_FACTS].map((name) => `ansible_${name}`);
 
 function visibleNames({ layers, target, run }: Context): Map<string, Span | undefined> {
   const definitions = [
@@ -55,6 +57,11 @@ function hasOneOtherWord(a: string, b: string): boolean {
     ours.at(-1) === theirs.at(-1) &&
     ours.filter((word, index) => word !== theirs[index]).length === 1
   );
+}
+
+function hasOtherEnd(a: string, b: string): boolean {
+  const stem = (name: string): string => name.replace(/[^_]+$/, '');
+  return stem(a) !== '' && stem(a) === stem(b);
 }
 
 /** A word in front may be another role's, and one at the end names another thing. One in the middle only refines. */
@@ -93,12 +100,15 @@ export function undefinedAt({ at }: Use, message: string, related?: PlayFault['r
 /** No file of the repository gives the name a value. */
 export function definedNowhere(use: Use, name: string, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
-  const { optional, spoken, read } = mentionsIn(workspace);
+  const { optional, spoken, read, assigned, assignedOutside } = mentionsIn(workspace);
   if (optional.has(name)) return [];
   const unregistered = resultOfNothing(use, name, context);
   if (unregistered.length > 0 || winningDefinition(name, context).state === 'unknown') return unregistered;
   const visible = visibleNames(context);
   const stated = `\`${name}\` is defined nowhere in the repository`;
+  const [member] = use.members;
+  if (name === 'ansible' && member !== undefined)
+    return undefinedAt(use, `${stated}${didYouMean(`ansible_${member}`)}`);
   if (context.run.inventory?.groups.has(name) && use.at.file.content.includes(`groups[${name}]`))
     return undefinedAt(use, `${stated}; the name of a group needs quotes`);
   const hyphenated = new RegExp(`^${name}(-\\w+)+`).exec(
@@ -114,7 +124,13 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   )
     return undefinedAt(use, `${stated}; a string needs quotes`);
   const digits = (word: string): string => word.replace(/\D/g, '');
-  const others = [...visible.keys()].filter((other) => digits(other) === digits(name));
+  // A caller that is not followed, such as a Vagrantfile, may give the name that is meant.
+  const given = spoken.has(name)
+    ? []
+    : [...assignedOutside].filter(
+        (other) => read.has(other) && other.includes('_') && other.startsWith(name.charAt(0)),
+      );
+  const others = [...visible.keys(), ...PREFIXED_NAMES, ...given].filter((other) => digits(other) === digits(name));
   const isWholeWorld = isClosed(name, context) && !workspace.shared(keepsVariablesOut);
   // What a task sets and another reads is in use under its own name, and is no new name of an input.
   const renamed = [...visible.keys()].filter(
@@ -122,12 +138,22 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
       isRenamed(name, other) &&
       !(read.has(other) && context.target.facts.setters.has(other) && !hasSameEnds(name, other)),
   );
+  const { file, start, end } = use.visit.data.at;
+  const source = use.at.file === file ? file.content.slice(start, end) : '';
   const meant =
     nearest(name, others) ??
     (spoken.has(name)
       ? undefined
-      : (renamed.find((other) => !read.has(other) || (context.run.inventory && hasSameEnds(name, other))) ??
+      : (renamed.find(
+          (other) =>
+            !read.has(other) || source.includes(`{{ ${other} `) || (context.run.inventory && hasSameEnds(name, other)),
+        ) ??
         only([...visible.keys()].filter((other) => !read.has(other) && hasOneOtherWord(name, other))) ??
+        only(
+          [...visible].flatMap(([other, at]) =>
+            at?.file === use.at.file && !read.has(other) && hasOtherEnd(name, other) ? other : [],
+          ),
+        ) ??
         (isWholeWorld ? renamed[0] : undefined)));
   if (meant !== undefined)
     return undefinedAt(use, `${stated}${didYouMean(meant)}`, [
@@ -142,6 +168,12 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const isInput = [spoken.has(name), isSecretName(name), use.isConditional].filter(Boolean).length;
   const odd = (message: string): PlayFault[] => undefinedAt(use, message).map((fault) => ({ ...fault, oddName: name }));
   if (isWholeWorld && isInput < 2) return odd(stated);
+  // A project that gives its other variables a value, or explains them, has forgotten this one.
+  const isUnexplained = !spoken.has(name) && !isSecretName(name) && !assigned.has(name);
+  const seesAll = context.target.facts.openBecause === undefined && !context.lacksVariables && !context.isAlone;
+  const isTidy = [...visible.values()].filter(Boolean).length >= MIN_DEFINED;
+  const hasOwnHosts = context.run.inventory?.hostsAreKnown === true && !context.run.inventory.placement.flow.isolated;
+  if (isUnexplained && seesAll && isTidy && (hasOwnHosts || !workspace.shared(keepsVariablesOut))) return odd(stated);
   if (isInput > 0 || context.isAlone) return [];
   const prefix = `${baseName(context.roleFolder ?? '').replaceAll('-', '_')}_`;
   const defaults = context.roleFolder === undefined ? [] : roleVariables(workspace, context.roleFolder, 'defaults');
@@ -154,6 +186,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
 }
 
 const MIN_SIBLINGS = 4;
+const MIN_DEFINED = 4;
 /** A playbook for one chore is told its node, release or snapshot on the command line. */
 const TAKES_ARGUMENTS =
   /upgrade|update|remove|delete|restore|backup|drain|scale|rotate|renew|replace|migrate|(?<![a-z])add(?!.?on)/i;

@@ -1,107 +1,19 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { dataOfExpression, hasJinja } from '../../syntax/jinja/index.js';
-import { typedOf } from '../../syntax/jinja/operand.js';
-import { usesOfExpression, type Read } from '../../syntax/jinja/reads.js';
-import type { Expression } from '../../syntax/jinja/tree.js';
-import type { Span } from '../../text/span.js';
-import type { Text } from '../../text/text.js';
-import { didYouMean } from '../../text/wording.js';
-import { own } from '../../values/collections.js';
-import { getText, type Data } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
-import { hostNamed } from '../inventory/magic.js';
+import { readOf, type Read } from '../../syntax/jinja/reads.js';
+import { getText } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
-import { FACT_VALUES, factOf, INTERFACE_NAME } from './gathered.js';
-import { mentionsIn } from './mentions.js';
-import { registeredNames } from './results.js';
+import { factOf, INTERFACE_NAME } from './gathered.js';
 import { isInWordsOf } from './review-facts.js';
-import { CONDITION_KEY, type Snippet } from './review-templates.js';
+import type { Snippet } from './review-templates.js';
 import type { Use } from './review-uses.js';
-import { scopeOf, winningDefinition } from './scope.js';
+import { scopeOf } from './scope.js';
 import { taskOf } from './task.js';
-
-function readOf(expression: Expression): Read | undefined {
-  return usesOfExpression(expression, false).reads.find((read) => read.expression === expression);
-}
+import { describeType, typeOf } from './value-types.js';
 
 function isGroup(read: Read | undefined): boolean {
   return read?.name === 'groups' && read.members.length === 1;
-}
-
-/** What a name that is compared with a fact may have been meant for. */
-function valueMeant(fact: string, value: string): string | undefined {
-  const values = own(FACT_VALUES, fact) ?? [];
-  if (values.includes(value)) return undefined;
-  if (fact === 'architecture') return value === 'amd64' ? 'x86_64' : undefined;
-  const family =
-    fact === 'os_family' && (/^ubuntu$/i.test(value) ? 'Debian' : /^(centos|fedora|rhel)$/i.test(value) && 'RedHat');
-  return family || values.find((other) => other.toLowerCase() === value.replace(' ', '').toLowerCase());
-}
-
-/** Why two sides are never equal. */
-function whyUnequal(left: Expression, right: Expression, context: Context): string | undefined {
-  const read = readOf(left);
-  if (!read) return undefined;
-  const { fact = '', rest = [] } = factOf(read) ?? {};
-  const isHostName = /^(inventory_hostname|ansible_hostname)$/.test(left.written);
-  if (isHostName && isGroup(readOf(right))) return `\`${right.written}\` is a list of hosts; use \`in\``;
-  if (right.kind !== 'literal') return undefined;
-  const isResult =
-    context.run.unwrapper.workspace.shared(registeredNames).has(read.name) &&
-    !isKnown(winningDefinition(read.name, context));
-  const [value, field] = [typedOf(right.value), isResult ? read.members.at(-1) : undefined];
-  if (left.written === 'group_names') return '`group_names` is a list; use `in`';
-  const isString = (rest.length === 0 && /^distribution_(major_)?version$/.test(fact)) || field === 'stdout';
-  if (isString && typeof value === 'number') return `\`${left.written}\` is a string, and ${value} is a number`;
-  if (typeof value !== 'string') return undefined;
-  if (field === 'rc') return `\`${left.written}\` is a number, and ${right.written} is a string`;
-  if (field === 'exists' && read.members.at(-2) === 'stat')
-    return `\`${left.written}\` is a boolean, and ${right.written} is a string`;
-  const { inventory } = context.run;
-  if (
-    left.written === 'inventory_hostname' &&
-    inventory?.hostsAreKnown &&
-    !inventory.placement.flow.isolated &&
-    !context.run.hasDynamicGroups &&
-    !hostNamed(inventory, value) &&
-    inventory.groups.has(value)
-  )
-    return `\`${value}\` is a group, and no host has that name`;
-  const meant = rest.length === 0 ? valueMeant(fact, value) : undefined;
-  // Beside the right value, a wrong one does no harm.
-  const isAlone = meant !== undefined && !new RegExp(`["']${meant}["']`).test(linesAround(left.at));
-  return isAlone ? `the fact \`${fact}\` is never \`${value}\`${didYouMean(meant)}` : undefined;
-}
-
-const LINES_OF_A_CONDITION = 3;
-
-function linesAround({ file, start }: Span): string {
-  const { line } = file.position(start);
-  return file.content
-    .split('\n')
-    .slice(Math.max(line - 1 - LINES_OF_A_CONDITION, 0), line + LINES_OF_A_CONDITION)
-    .join('\n');
-}
-
-function constantConditions({ key, parts }: Snippet, context: Context): PlayFault[] {
-  const fault = (at: Span, message: string): PlayFault => ({ kind: 'constant-condition', at, message });
-  const isString = (part: Expression | undefined): part is Expression =>
-    part?.kind === 'literal' && !part.value.plain && part.value.text.length > 0;
-  const bare = CONDITION_KEY.test(key)
-    ? [
-        parts[0],
-        ...parts.flatMap((part) =>
-          part.kind === 'binary' && part.operator === 'or' && parts[0] === part ? [part.left, part.right] : [],
-        ),
-      ].find(isString)
-    : undefined;
-  if (bare) return [fault(bare.at, 'this is a string and no test, so it is never false')];
-  return parts.flatMap((part) => {
-    if (part.kind !== 'binary' || !/^[=!]=$/.test(part.operator)) return [];
-    const why = whyUnequal(part.left, part.right, context);
-    return why === undefined ? [] : fault(part.at, `this ${part.operator === '==' ? 'never' : 'always'} holds: ${why}`);
-  });
 }
 
 /** Downloads that are named for Go's architectures, or for a distribution in lower case. */
@@ -121,6 +33,21 @@ function isForOtherProcessors(workspace: Workspace): boolean {
   return names(/ppc64le|s390x/) && !names(/amd64|x86_64/);
 }
 
+/** It is written into a file that a program reads, and not into a log. */
+function isInSettings({ visit, at, key }: Use): boolean {
+  const args = taskOf(visit.data)?.args;
+  const destination = (getText(args, 'dest') ?? getText(args, 'path'))?.value ?? '';
+  const isIn = ['content', 'line', 'block'].some((name) => {
+    const span = getText(args, name)?.at;
+    return span?.file === at.file && span.start <= at.start && at.end <= span.end;
+  });
+  return (
+    (isIn || key === 'template') &&
+    /join|token|\.sh$|config|^\/etc\//.test(destination) &&
+    !/\.(json|log)$|out|result/.test(destination)
+  );
+}
+
 /** What a read gives, where one word is wanted and it gives none. */
 function whyNoWord(use: Use, before: string, context: Context): string | undefined {
   const { fact = '', rest = [] } = factOf(use) ?? {};
@@ -138,13 +65,43 @@ function whyNoWord(use: Use, before: string, context: Context): string | undefin
   const isInUrl = before.endsWith('://');
   if (isAddress && !use.key.endsWith('debug') && (isInCommand || isInUrl || use.key === 'template'))
     return 'is a mapping, and the address is its `.address`';
+  const type = typeOf(use.expression, { context, turn: use.turn });
+  const isSetting =
+    use.key === 'environment' ||
+    (use.key === 'template' && /([=/]|--[\w-]+ )["']?$/.test(before)) ||
+    isInSettings(use) ||
+    /(^|\.)(k8s|helm|ufw|firewalld|uri)$/.test(use.key);
+  // A result under its own name in a command line is told with its fields.
+  const isTold =
+    isInWordsOf(use.visit.data, use.at) &&
+    getText(type?.resultOf?.data, 'register')?.value === (use.members.at(-1) ?? use.name);
+  if (
+    type?.resultOf &&
+    !isTold &&
+    (isInCommand || isSetting) &&
+    !/\.md$/.test(getText(taskOf(use.visit.data)?.args, 'dest')?.value ?? '')
+  )
+    return `is ${describeType(type)}, and not one of its fields`;
   // In quotes it stays one word, and kubectl reads what Python prints as YAML.
   const isQuotedWhole = /\s(-p|--[\w-]*(patch|json|overrides|data)[\w-]*|test|\[)[ =]\\?["'](\w+=)?$/.test(before);
-  if ((!isInCommand && !isInUrl) || isQuotedWhole) return undefined;
+  if (
+    (!isInCommand &&
+      !isInUrl &&
+      !(type?.name === 'list' && isInSettings(use) && use.key !== 'template' && /content[:=] *["']?$/.test(before))) ||
+    isQuotedWhole
+  )
+    return undefined;
+  if (
+    use.name === 'item' &&
+    use.members.length === 0 &&
+    use.visit.entered?.some(({ locals }) => locals.get('item')?.type === 'mapping')
+  )
+    return 'is a mapping, and is printed with its braces and quotes';
   if (isGroup(use)) return 'is a list of hosts, and is printed with its brackets and quotes';
   if (use.name === 'hostvars' && use.members.length === 1) return 'is all the variables of a host';
   const isList =
     use.members.at(-1) === 'stdout_lines' ||
+    (type?.name === 'list' && !type.data) ||
     (use.name !== 'hostvars' &&
       !context.isDormant &&
       use.contexts.every((each) => dataOfExpression(use.expression, scopeOf(each)).type !== 'scalar') &&
@@ -168,6 +125,19 @@ function wrongKeys({ parts }: Snippet): PlayFault[] {
   return parts.flatMap((part): PlayFault[] => {
     for (let link = part; link.kind === 'member'; link = link.of) {
       const { of, key } = link;
+      if (
+        of.kind === 'member' &&
+        of.of.written === 'hostvars' &&
+        key.kind === 'name' &&
+        /^ansible_(host|default_ipv4|hostname|facts)$/.test(key.name)
+      )
+        return [
+          {
+            kind: 'wrong-value',
+            at: key.at,
+            message: `without quotes, the key is the value of \`${key.name}\`, and not its name`,
+          },
+        ];
       if (of.written === 'hostvars' && isGroup(readOf(key)))
         return [
           {
@@ -241,32 +211,6 @@ function lostSpaces({ parts }: Snippet): PlayFault[] {
   });
 }
 
-export function valueFaultsOf(snippet: Snippet, context: Context): PlayFault[] {
-  return [
-    ...constantConditions(snippet, context),
-    ...wrongKeys(snippet),
-    ...wrongIndents(snippet),
-    ...lostSpaces(snippet),
-  ];
-}
-
-const MAX_HOSTS_ASKED = 8;
-
-function lostZerosIn(name: Text, value: Data, workspace: Workspace): PlayFault[] {
-  if (value.type === 'mapping') return value.entries.flatMap((entry) => lostZerosIn(entry.key, entry.value, workspace));
-  const written = /ver(sion)?$|release|minor/i.test(name.value) ? (getText(value)?.value ?? '') : '';
-  const number = /^\d+\.\d+0$/.test(written) ? typedOf(value) : undefined;
-  return typeof number !== 'number' || !mentionsIn(workspace).read.has(name.value)
-    ? []
-    : [{ kind: 'wrong-value', at: value.at, message: `without quotes, \`${written}\` is the number ${number}` }];
-}
-
-/** Versions such as `1.30` in the variables that some tasks see, which YAML reads as 1.3. */
-export function lostZeros(contexts: readonly Context[], workspace: Workspace): PlayFault[] {
-  const layers = new Set(contexts.flatMap(({ layers: { defaults, vars } }) => [...defaults, ...vars]));
-  const ofHosts = [...new Set(contexts.map(({ target }) => target))]
-    .slice(0, MAX_HOSTS_ASKED)
-    .flatMap(({ variables }) => [...(variables?.definitions() ?? [])]);
-  const definitions = new Set([...ofHosts, ...[...layers].flatMap((layer) => [...layer.definitions.values()])]);
-  return [...definitions].flatMap(({ name, value }) => lostZerosIn(name, value, workspace));
+export function valueFaultsOf(snippet: Snippet): PlayFault[] {
+  return [...wrongKeys(snippet), ...wrongIndents(snippet), ...lostSpaces(snippet)];
 }

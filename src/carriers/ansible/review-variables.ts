@@ -57,13 +57,13 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
       context.target.facts.openBecause === undefined
     );
   };
+  const unset = contexts.filter(isUnset);
   if (
-    !contexts.some(dependsOnlyOnHost) ||
+    !unset.some(dependsOnlyOnHost) ||
     optional.has(name) ||
     passed.has(name) ||
     run.hasUnseenPlays ||
-    run.hasDynamicGroups ||
-    !contexts.every(isUnset)
+    run.hasDynamicGroups
   )
     return [];
   const isIncluded = (path: string): boolean => [...run.progress.rolesIncluded].some((role) => isInside(path, role));
@@ -74,7 +74,7 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
       return !mayHaveEarlierFacts(first) && !run.progress.visits.some(({ data }) => data.at.file === at.file);
     if (kind === 'scoped' || (MISSPELT_FOLDER.test(path) && !isSpokenOf(workspace, path))) return true;
     if (/(^|\/)(group|host)_vars\//.test(path))
-      return contexts.every((context) => isClosed(name, context)) && !isSpokenOf(workspace, `@${path}`);
+      return unset.every((context) => isClosed(name, context)) && !isSpokenOf(workspace, `@${path}`);
     // Any other file may be given with `--extra-vars`, unless another play shows how it is loaded.
     const loads = new RegExp(`(vars_files|include_vars):[^:]{0,200}(file: \\S*)?${escapeRegExp(baseName(path))}`);
     const isLoaded =
@@ -88,7 +88,10 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
   const why = {
     scoped: 'its definition holds only for another play, role or task',
     fact: `only ${path} sets it, which is no part of this run`,
-    file: `the play does not load ${path}`,
+    file:
+      unset.length < contexts.length
+        ? `${path} does not hold for \`${unset[0]?.target.host?.name ?? ''}\``
+        : `the play does not load ${path}`,
     outside: '',
   }[place.kind];
   return undefinedAt(use, `\`${name}\` is undefined here, since ${why}`, [
@@ -160,6 +163,18 @@ function hostvarsFaultsOf(use: Use, context: Context): PlayFault[] {
   }
   if (setters.every(({ turn }) => turn > use.turn))
     return undefinedAt(use, `\`${wanted}\` is used before the task that sets it`, related);
+  const isLocal = ({ host, pattern = '' }: Target): boolean =>
+    /localhost|127\.0\.0\.1|\uE000|^(local)?$/.test(host?.name ?? pattern);
+  const owners = run.targets.filter(({ facts }) => facts.setters.has(wanted));
+  const isDelegated = setters.some(
+    ({ task }) => task.data.at.file.content.includes('delegate_facts') || task.module === 'add_host',
+  );
+  if (
+    use.members[0] === 'localhost' &&
+    !isDelegated &&
+    !owners.some((owner) => isLocal(owner) || owner.pattern === 'all')
+  )
+    return undefinedAt(use, `\`${wanted}\` is set on the hosts of its play, and not on \`localhost\``, related);
   const isElsewhere =
     target?.host &&
     !target.facts.setters.has(wanted) &&
@@ -182,7 +197,15 @@ export function variableFaultsOf(use: Use): PlayFault[] {
   if (first.locals.has(name)) return itemFaultsOf(use);
   if (first.hidden.has(name) || use.isLoopVariable) return [];
   const definition = winningDefinition(name, first);
-  if (isKnown(definition) && !first.target.facts.setters.has(name)) return memberFaultsOf(use, definition.value, first);
+  if (isKnown(definition) && !first.target.facts.setters.has(name)) {
+    // What one group has, the other hosts of the play may lack.
+    const isForSome =
+      !use.isOptional &&
+      contexts.some(
+        (context) => winningDefinition(name, context).state === 'absent' && !context.target.facts.setters.has(name),
+      );
+    return isForSome ? outOfReach(use, placesOf(name, workspace)) : memberFaultsOf(use, definition.value, first);
+  }
   // What switches a task on may bring its variables too, so only a slip counts there.
   if (first.isDormant)
     return use.isOptional || name === 'item' || mentionsIn(workspace).assigned.has(name)

@@ -1,16 +1,14 @@
 import type { PlayFault } from '../../artifacts/review.js';
-import { scan } from '../../syntax/jinja/scan.js';
-import { Text } from '../../text/text.js';
-import { get, getEntries, getText, getTexts } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
+import { hasJinja } from '../../syntax/jinja/index.js';
+import type { Text } from '../../text/text.js';
+import { get, getText, getTexts, scalar } from '../../values/data.js';
 import { nearestSetting } from '../inventory/ansible-config.js';
 import { isUnconditional } from './conditions.js';
 import type { Context } from './context.js';
 import { mentionsIn } from './mentions.js';
 import { brokenEdit, editOfNothing } from './review-edits.js';
-import { stringsIn } from './review-templates.js';
-import { winningDefinition } from './scope.js';
-import { findFile } from './search.js';
+import { withoutTags } from './review-templates.js';
+import { render } from './scope.js';
 import { taskOf, type Task } from './task.js';
 
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]/;
@@ -21,13 +19,6 @@ const OPERATOR = /(?<=\s)(\|\|?|&&|<<?-?(?=[\s\w/])|[12&]?>>?(?=[\s/&~_]))|(?<=\
 
 const STARTS_A_COMMAND =
   /^(sudo|mkdir|cp|chown|chmod|export|curl|wget|swapoff|modprobe|sysctl|systemctl|kubeadm|kubectl|helm|sed|apt|apt-get|apt-mark|yum|dnf)$/;
-
-function withoutTags(template: Text): Text {
-  const parts = scan(template).map(({ kind, whole }) =>
-    kind === 'output' || kind === 'statement' ? whole.rewritten('_') : whole,
-  );
-  return parts.length > 0 ? Text.concat(parts) : template;
-}
 
 function blanked(text: Text, pattern: RegExp): Text {
   return text.replaceAll(pattern, ({ whole }) => whole.rewritten('_'));
@@ -70,11 +61,20 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
       : [];
   }
   if (module !== 'command' || get(args, '_uses_shell')) return [];
+  const whole = withoutTags(written).trim();
+  if (line.value === '_' && /^["'][\w/-]+ +\S/.test(whole.value))
+    return fault(whole, '`command` takes all that is in these quotes for the name of a program');
+  const quoted = /(^|[\s/])(\w*sh|sed|awk|echo|exec|run|patch|python3?|perl)\s/.test(line.value)
+    ? undefined
+    : blanked(whole, /'[^'"]*'/).match(/(?<!\\)\$\((?=[a-z][\w-]+ )/)?.whole;
   const start = line.match(/^([A-Za-z_]\w*=|(cd|source|export|set|if|for|while)(?=\s))/)?.whole;
   if (start)
     return fault(start, `\`command\` starts no shell, so it takes \`${start.value}\` for the name of a program`);
+  const builtin = line.match(/^(command(?= -v)|(eval|alias|ulimit|exit|\.)(?= ))/)?.whole;
+  if (builtin)
+    return fault(builtin, `\`command\` starts no shell, and \`${builtin.value}\` is a part of the shell`, true);
   if (REACHES_A_SHELL.test(line.value)) return [];
-  const operator = line.match(OPERATOR)?.whole;
+  const operator = line.match(OPERATOR)?.whole ?? quoted;
   if (operator)
     return fault(
       operator,
@@ -95,12 +95,33 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
   return again ? fault(again, '`command` runs one program, so this line becomes arguments of the first') : [];
 }
 
+/** The same, where the shell's syntax comes from a variable or from the items of a loop. */
+export function shellInVariables(task: Task, contexts: readonly Context[]): PlayFault[] {
+  const written = task.module === 'command' ? (task.freeForm ?? getText(task.args, 'cmd')) : undefined;
+  const passes = written && hasJinja(written) ? contexts.filter(({ target }) => target === contexts[0]?.target) : [];
+  if (!written || !passes[0] || needsShell(task, passes[0]).length > 0) return [];
+  return passes
+    .flatMap((context) => needsShell({ ...task, freeForm: getText(render(scalar(written), context)) }, context))
+    .slice(0, 1)
+    .map((fault) => ({ ...fault, isDoubtful: true, related: [{ at: written.at, message: 'the value is used here' }] }));
+}
+
 /** YAML folds the lines of a plain or `>` scalar into one, and the shell then takes the second command for arguments. */
 function foldedCommand({ module, freeForm, args }: Task): PlayFault[] {
   const written = /^(shell|command)$/.test(module) ? (freeForm ?? getText(args, 'cmd')) : undefined;
   if (!written || written.at.file.position(written.at.start).line === written.at.file.position(written.at.end).line)
     return [];
   const line = blanked(withoutTags(written), QUOTED);
+  const heredoc =
+    module === 'shell' ? withoutTags(written).match(/^[^\n"']*<<-? ?["']?(EO\w|END)\b.* \1\s*$/) : undefined;
+  if (heredoc)
+    return [
+      {
+        kind: 'lost-step',
+        at: heredoc.whole.at,
+        message: 'YAML joins the lines of this here-document; keep them apart with `|`',
+      },
+    ];
   return [...line.value.matchAll(/(?<=[^\s;&|({\\] )[a-z][\w-]+(?= )/g)]
     .flatMap(({ index, 0: { length } }): PlayFault[] => {
       const word = line.slice(index, index + length);
@@ -131,9 +152,11 @@ function shellInArguments({ module, args }: Task): PlayFault[] {
   return args.entries.flatMap(({ key, value }) => {
     const pattern = /^(owner|group)$/.test(key.value)
       ? /\$[({\w]/
-      : /^(name|repo|url|path|src|dest)$/.test(key.value)
-        ? /\$\((?!ARCH\))/
-        : undefined;
+      : /^(repo|url)$/.test(key.value)
+        ? /\$(\((?!ARCH\))|\{?[A-Z][A-Z_]+\b)/
+        : /^(name|path|src|dest)$/.test(key.value)
+          ? /\$\((?!ARCH\))/
+          : undefined;
     const words = pattern ? getTexts(value).flatMap((text) => withoutTags(text).match(pattern)?.whole ?? []) : [];
     return words.map((word): PlayFault => ({
       kind: 'needs-shell',
@@ -142,72 +165,6 @@ function shellInArguments({ module, args }: Task): PlayFault[] {
       message: `\`${module}\` starts no shell, so nothing expands this in its \`${key.value}\``,
     }));
   });
-}
-
-function notRendered({ at }: Text, message: string): PlayFault[] {
-  return [{ kind: 'not-rendered', at, message }];
-}
-
-function withoutBraces({ data, args, freeForm, module }: Task, context: Context): PlayFault[] {
-  const isVariable = (name: string): boolean =>
-    /^(inventory_hostname|item)$/.test(name) ||
-    isKnown(winningDefinition(name, context)) ||
-    context.target.facts.setters.has(name);
-  const loop = getEntries(data).find(({ key }) => /^(loop|with_(items|dict))$/.test(key.value));
-  const items = getText(loop?.value);
-  if (
-    items &&
-    /^[\w.[\]'"]+$/.test(items.value) &&
-    (loop?.key.value === 'loop' || items.value.startsWith('groups') || isVariable(items.value))
-  )
-    return notRendered(items, `the loop is over the text \`${items.value}\`, since the expression has no \`{{ }}\``);
-  if (/^(debug|assert|fail)$/.test(module)) return [];
-  const strings = [
-    ...stringsIn(args),
-    ...(freeForm ? [freeForm] : []),
-    ...getTexts(data, 'delegate_to'),
-    ...getEntries(data, 'environment').flatMap(({ value }) => stringsIn(value)),
-  ];
-  return strings.flatMap((written) => {
-    if (!/[{[]|lookup\(/.test(written.value) || written.value.includes('raw %}')) return [];
-    const outside = withoutTags(written);
-    const magic = outside.match(/(?<![\w.$])(hostvars|groups)\[['"\w]|^lookup\(['"]/)?.whole;
-    if (magic && !/^[ \t]*#|\{\{/m.test(outside.value))
-      return notRendered(magic, 'this expression has no `{{ }}`, so it is passed on as it is written');
-    const half = outside
-      .matchAll(/(?<![$%{])\{ ?(\w+) ?\}\}|(?<![$%{])\{ (\w+_\w+) \}/)
-      .find(({ groups }) => isVariable((groups[1] ?? groups[2])?.value ?? ''));
-    return half
-      ? notRendered(half.whole, `\`${half.whole.value}\` lacks a brace, so it is passed on as it is written`)
-      : [];
-  });
-}
-
-/** `copy` and `script` send a file as it is. */
-function copiedTemplate({ module, args, freeForm }: Task, context: Context): PlayFault[] {
-  const source = module === 'copy' ? getText(args, 'src') : module === 'script' ? freeForm?.words()[0] : undefined;
-  const path = source && !get(args, 'remote_src') ? findFile(source.value, 'files', context) : undefined;
-  const content = path === undefined ? undefined : context.run.unwrapper.workspace.textOf(path);
-  if (
-    !source ||
-    !content ||
-    /\.j2|templates?\b|\.t(m)?pl/.test(getText(args, 'dest')?.value ?? '') ||
-    /^[ \t]*(- *)?(hosts|tasks|name):.*\n[^]*\b(hosts|tasks|become):/m.test(content.value)
-  )
-    return [];
-  const used = content
-    .matchAll(/^[^#\n]*?(\{\{ *(\w+) *[|}])/m)
-    .find(({ groups }) => isKnown(winningDefinition(groups[2]?.value ?? '', context)));
-  const name = used?.groups[2];
-  if (!name || /_vars|inventory|vars\//.test(getText(args, 'dest')?.value ?? '')) return [];
-  return [
-    {
-      kind: 'not-rendered',
-      at: source.at,
-      message: `\`${module}\` does not render \`${source.value}\`, which uses the variable \`${name.value}\``,
-      related: [{ at: name.at, message: 'this arrives as it is written' }],
-    },
-  ];
 }
 
 /** Root reads a file whatever its mode, so this matters only for the files of other users. */
@@ -231,8 +188,7 @@ function decimalMode({ args }: Task): PlayFault[] {
 export function wordFaultsOf(task: Task, context: Context): PlayFault[] {
   return [
     ...needsShell(task, context),
-    ...withoutBraces(task, context),
-    ...copiedTemplate(task, context),
+
     ...decimalMode(task),
     ...shellInArguments(task),
     ...foldedCommand(task),

@@ -6,19 +6,30 @@ import { baseName } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, getTexts, type Data } from '../../values/data.js';
+import { flagOf } from './conditions.js';
 import type { Context, PlaybookRun, Progress, Visit } from './context.js';
-import { missingLookups } from './missing.js';
+import { inherit } from './enter.js';
+import { lookedUpTemplates, missingLookups } from './missing.js';
+import { argumentFaultsOf } from './review-arguments.js';
+import { braceFaultsOf, braceFaultsOfUse, lostBraces } from './review-braces.js';
+import { constantConditions, contradictionsOf } from './review-conditions.js';
+import { definitionFaultsOf } from './review-definitions.js';
+import { overwrites } from './review-edits.js';
 import { wrongField } from './review-facts.js';
 import { groupFaultsOfPlay, groupFaultsOfTask, groupFaultsOfUse } from './review-groups.js';
+import { misspeltHandlers } from './review-handlers.js';
 import { machineFaultsOf } from './review-machines.js';
 import { renderedFaults } from './review-modules.js';
+import { configFaultsOf, variablesFileFaultsOf } from './review-settings.js';
 import { idleRoles, shapeFaultsOfFiles, shapeFaultsOfPlay, shapeFaultsOfTask } from './review-shape.js';
-import { draftsOf, syntaxFaultsOf } from './review-templates.js';
+import { otherSystemFaultsOf, sharedFactFaultsOf } from './review-systems.js';
+import { draftsOf, snippetsOfPlay, syntaxFaultsOf } from './review-templates.js';
+import { keywordTypeFaultsOf, typeFaultsOf } from './review-types.js';
 import { usesOfVisit } from './review-uses.js';
-import { lostZeros, valueFaultsOf, valueFaultsOfUse } from './review-values.js';
+import { valueFaultsOf, valueFaultsOfUse } from './review-values.js';
 import { variableFaultsOf } from './review-variables.js';
-import { wordFaultsOf } from './review-words.js';
-import { findMatches } from './search.js';
+import { shellInVariables, wordFaultsOf } from './review-words.js';
+import { findFile, findMatches } from './search.js';
 import { taskOf } from './task.js';
 
 /** A task that runs again and again, as in a looped include, is looked at this often for each inventory. */
@@ -29,26 +40,56 @@ function shapesByTask(): Map<Data, PlayFault[]> {
   return new Map();
 }
 
+/** A task also renders the templates that it reads through `lookup`, or hands to `k8s`. */
+function withLookedUpTemplates(visit: Visit, context: Context): Visit {
+  const task = get(visit.data, 'block') ? undefined : taskOf(visit.data);
+  const names = task
+    ? [...lookedUpTemplates(task.args), ...(task.module === 'k8s' ? getTexts(task.args, 'template') : [])]
+    : [];
+  const files = names.flatMap(({ value }) => {
+    const path = findFile(value, 'templates', context);
+    const text = path === undefined ? undefined : context.run.unwrapper.workspace.textOf(path);
+    return text ? { text, path, placement: context.placement } : [];
+  });
+  return files.length === 0 ? visit : { ...visit, templates: new Set([...visit.templates, ...files]) };
+}
+
 function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
   // An import of a playbook that is switched off is set aside like a task.
   if (context.isDormant && taskOf(visit.data)?.module === 'import_playbook') return [];
-  const shape = getOrCreate(workspace.shared(shapesByTask), visit.data, () => shapeFaultsOfTask(visit.data, workspace));
+  const shape = context.run.progress.roleReferences.has(visit.data)
+    ? []
+    : getOrCreate(workspace.shared(shapesByTask), visit.data, () => shapeFaultsOfTask(visit.data, workspace));
   if (shape.some(({ kind }) => kind === 'invalid-task')) return shape;
   const task = get(visit.data, 'block') ? undefined : taskOf(visit.data);
-  const { uses, ownResults, snippets, cycles } = usesOfVisit(visit, turn);
+  const { uses, ownResults, snippets, cycles } = usesOfVisit(withLookedUpTemplates(visit, context), turn);
   const [entered] = visit.entered ?? [context];
+  const site = { context: inherit(visit.data, context), turn };
+  const isForgiven = flagOf(get(visit.data, 'ignore_errors')) === true;
   const always = [
     ...shape,
-    ...snippets.flatMap((snippet) => [...syntaxFaultsOf(snippet, workspace), ...valueFaultsOf(snippet, context)]),
-    ...uses.flatMap((use) => [...variableFaultsOf(use), ...valueFaultsOfUse(use)]),
+    ...snippets.flatMap((snippet) => [
+      ...syntaxFaultsOf(snippet, workspace),
+      ...valueFaultsOf(snippet),
+      ...constantConditions(snippet, { ...site, bound: snippet.bound }),
+      ...(isForgiven ? [] : typeFaultsOf(snippet, { ...site, bound: snippet.bound })),
+    ]),
+    ...[...visit.templates].slice(0, 1).flatMap(({ text }) => lostBraces(text, site.context)),
+    ...contradictionsOf(visit.data),
+    ...(task && entered ? keywordTypeFaultsOf(task, site) : []),
+    ...uses.flatMap((use) => [...variableFaultsOf(use), ...valueFaultsOfUse(use), ...braceFaultsOfUse(use)]),
+    ...(task ? ownResults.flatMap((use) => (use.isOptional ? [] : wrongField(use, { task, turn }, true))) : []),
     ...(task
-      ? ownResults.flatMap((use) => (use.isOptional || use.isConditional ? [] : wrongField(use, { task, turn }, true)))
+      ? [
+          ...wordFaultsOf(task, entered ?? context),
+          ...braceFaultsOf(task, entered ?? context),
+          ...argumentFaultsOf(task, entered ?? site.context),
+        ]
       : []),
-    ...(task ? wordFaultsOf(task, entered ?? context) : []),
   ];
   // What the files switch off is held only to what would go wrong under any variables.
-  if (context.isDormant) return always;
+  if (context.isDormant) return [...always, ...misspeltHandlers(visit.data, context)];
   return [
     ...always,
     ...cycles,
@@ -57,7 +98,11 @@ function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[
     ...(task && entered
       ? [
           ...renderedFaults(task, entered),
+          ...shellInVariables(task, visit.entered ?? []),
+          ...overwrites(task, turn, entered),
           ...machineFaultsOf(task, turn, entered),
+          ...otherSystemFaultsOf(task, turn, entered),
+          ...sharedFactFaultsOf(task, entered),
           ...missingLookups(task.args, entered),
         ]
       : []),
@@ -133,13 +178,16 @@ function faultsOf(progress: Progress): PlayFault[] {
   });
   const ofPlays = [...plays].flatMap(([play, context]) => [
     ...shapeFaultsOfPlay(play),
+    ...snippetsOfPlay(play).flatMap((snippet) => syntaxFaultsOf(snippet, progress.unwrapper.workspace)),
     ...idleRoles(play, context),
+    ...configFaultsOf(context),
     ...groupFaultsOfPlay(play, context),
   ]);
   const seen = progress.visits.flatMap(({ contexts }) => contexts.slice(0, 1));
   return [
     ...ofPlays,
-    ...lostZeros(seen, progress.unwrapper.workspace),
+    ...definitionFaultsOf(seen, progress.unwrapper.workspace),
+    ...variablesFileFaultsOf(plays, seen, progress.unwrapper.workspace),
     ...shapeFaultsOfFiles(progress.unwrapper),
     ...agreed,
     ...suspicions.flatMap((workOut) => workOut()),

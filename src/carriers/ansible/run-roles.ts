@@ -1,4 +1,4 @@
-import { groupBy } from '../../values/collections.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, type Data } from '../../values/data.js';
 import { layerFrom, withLayers, type Context } from './context.js';
 import { enter } from './enter.js';
@@ -55,6 +55,18 @@ export function includeRole({ args }: Task, contexts: readonly Context[]): void 
   }
 }
 
+const conditions = new WeakMap<Data, Data>();
+
+/** Has the `when` of a role reviewed like that of a task. Each task of the role tests it anew, so this is its first turn. */
+function visitCondition(reference: Data, contexts: readonly Context[]): void {
+  const entries = getEntries(reference).filter(({ key }) => /^(when|vars)$/.test(key.value));
+  const progress = get(reference, 'when') && contexts[0]?.run.progress;
+  if (!progress) return;
+  const data = getOrCreate(conditions, reference, (): Data => ({ type: 'mapping', at: reference.at, entries }));
+  progress.roleReferences.add(data);
+  progress.visits.push({ data, contexts, templates: new Set() });
+}
+
 /** Runs the items of a play's `roles` or of a role's `dependencies`. */
 export function runRoles(references: readonly Data[], contexts: readonly Context[]): void {
   for (const reference of references) {
@@ -71,12 +83,9 @@ export function runRoles(references: readonly Data[], contexts: readonly Context
         continue;
       }
       // The condition of a role is judged with the role's own variables.
-      const entered = enter(
-        reference,
-        group.map((context) => withRoleVariables(context, role)),
-        'params',
-      );
-      runRole(role, entered);
+      const withOwn = group.map((context) => withRoleVariables(context, role));
+      visitCondition(reference, withOwn);
+      runRole(role, enter(reference, withOwn, 'params'));
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../text/span.js';
-import { childrenOf, type Expression, type Node } from './tree.js';
+import { childrenOf, type Expression, type ForNode, type Node } from './tree.js';
 
 /** A variable that a template reads. */
 export interface Read {
@@ -22,6 +22,15 @@ export interface Uses {
   readonly parts: Expression[];
   /** Those that a `{{ }}` prints. */
   readonly printed: Expression[];
+  /** Those whose absence `default` or `is defined` deals with. */
+  readonly tolerated: Set<Expression>;
+  /** The names that it binds itself, each with the list that it loops over if that is all that it does. */
+  readonly bound: Map<string, Expression | undefined>;
+  readonly loops: ForNode[];
+}
+
+function noUses(): Uses {
+  return { reads: [], parts: [], printed: [], tolerated: new Set(), bound: new Map(), loops: [] };
 }
 
 interface Position {
@@ -31,6 +40,7 @@ interface Position {
 }
 
 const TOLERATES_ABSENCE = /^(d|default|(un)?defined|mandatory|type_debug)$/;
+const OF_HOSTS = /^groups(\.\w+|\[[^\]]+\])$/;
 const BINDING_TAG = /\{%[-+]?\s*(?:(?:import|from|macro|with|call)\b[^%]*|set\s[^=%]*|for\s[^%]*?\sin\b)/g;
 
 function walk(expression: Expression, position: Position, uses: Uses): void {
@@ -39,6 +49,7 @@ function walk(expression: Expression, position: Position, uses: Uses): void {
     if (inner) walk(inner, { isConditional, ...changes }, uses);
   };
   uses.parts.push(expression);
+  if (isOptional) uses.tolerated.add(expression);
   if (isPrinted) uses.printed.push(expression);
   if (expression.kind === 'name' || expression.kind === 'member') {
     const members: (string | undefined)[] = [];
@@ -87,21 +98,34 @@ function walkNodes(nodes: readonly Node[], isConditional: boolean, uses: Uses): 
       walkNodes([...node.yes, ...node.no], true, uses);
     } else if (node.kind === 'for') {
       walk(node.items, { isConditional }, uses);
-      walkNodes([...node.body, ...node.otherwise], true, uses);
+      uses.loops.push(node);
+      const [name = '', second] = node.names;
+      const isOnlyList = !uses.bound.has(name) || uses.bound.get(name)?.written === node.items.written;
+      for (const each of node.names) uses.bound.set(each, isOnlyList && second === undefined ? node.items : undefined);
+      // A template is rendered for the sake of the hosts that it lists.
+      walkNodes(node.body, isConditional || node.filter !== undefined || !OF_HOSTS.test(node.items.written), uses);
+      walkNodes(node.otherwise, true, uses);
     }
   }
 }
 
 /** What a template takes from outside, on all of its branches. */
 export function usesOfTemplate(nodes: readonly Node[], source: string): Uses {
-  const uses: Uses = { reads: [], parts: [], printed: [] };
+  const uses = noUses();
   walkNodes(nodes, false, uses);
-  const own = new Set(source.match(BINDING_TAG)?.join(' ').match(/\w+/g));
-  return { ...uses, reads: uses.reads.filter(({ name }) => !own.has(name)) };
+  for (const tag of source.match(BINDING_TAG) ?? [])
+    for (const name of tag.match(/\w+/g) ?? [])
+      if (!uses.bound.has(name) || !/^\W*for\s/.test(tag)) uses.bound.set(name, undefined);
+  return { ...uses, reads: uses.reads.filter(({ name }) => !uses.bound.has(name)) };
 }
 
 export function usesOfExpression(expression: Expression, isConditional: boolean): Uses {
-  const uses: Uses = { reads: [], parts: [], printed: [] };
+  const uses = noUses();
   walk(expression, { isConditional }, uses);
   return uses;
+}
+
+/** The read that an expression is, if it is nothing else. */
+export function readOf(expression: Expression): Read | undefined {
+  return usesOfExpression(expression, false).reads.find((read) => read.expression === expression);
 }

@@ -1,0 +1,167 @@
+import type { PlayFault } from '../../artifacts/review.js';
+import { hasJinja } from '../../syntax/jinja/index.js';
+import { baseName, folderOf } from '../../text/paths.js';
+import { get, getItems, getText, getTexts, scalar } from '../../values/data.js';
+import { flagOf } from './conditions.js';
+import type { Context } from './context.js';
+import { invalid } from './review-modules.js';
+import { stringsIn } from './review-templates.js';
+import { namesBehind, render } from './scope.js';
+import type { Task } from './task.js';
+import { loopOf } from './value-types.js';
+
+const DOWNLOADS = /^(get_url|uri|apt_key)$/;
+const MAKES_A_FILE = /^(copy|template|file|get_url|unarchive|(line|block)infile)$/;
+const TAKES_A_PATH = /^(copy|template|file|fetch|get_url|(line|block)infile)$/;
+const PATH = /^(src|dest|path|url)$/;
+const IS_FOLDED = 'has white space in it, as a folded line leaves it';
+
+type WrongValue = readonly [modules: RegExp, keys: RegExp, value: RegExp, why: string];
+
+/** Values that a module refuses. */
+const REFUSED: readonly WrongValue[] = [
+  [DOWNLOADS, /^url$/, /^\S+[ \n]+\S/, IS_FOLDED],
+  [DOWNLOADS, /^url$/, /^([a-z][\w-]*(\.[\w-]+)+[/:]|https?(:\/\w|\/\/))/, 'does not start with `https://`'],
+  [/^unarchive$/, /^src$/, /^https?:\S+[ \n]+\S/, IS_FOLDED],
+  [/^get_url$/, /^checksum$/, /^([\da-f]{32,}$|https?:)/, 'lacks its algorithm, as in `sha256:`'],
+  [MAKES_A_FILE, /^owner$/, /^[\w\uE000-]+:[\w\uE000-]+$/, 'is one user, and the group has a parameter of its own'],
+  [MAKES_A_FILE, /^mode$/, /^(-?[r-][w-][x-]){3}$|^[rwx]+[+=][ugoa]+$|^0\d*[89]/, 'is neither octal nor symbolic'],
+  [
+    /^(wait_for\w*|pause|reboot|uri|get_url)$/,
+    /timeout$|delay$|^(sleep|seconds)$/,
+    /^\d+ ?[smh]\w*$/,
+    'is a number, without a unit',
+  ],
+  [/^wait_for$/, /^port$/, /^\d+[/,-]/, 'is one number'],
+];
+
+/** Values that a module takes, and can do nothing with. */
+const USELESS: readonly WrongValue[] = [
+  [/^wait_for$/, /^host$/, /:\/\/|^[^:]+:\d+$/, 'is a name or an address, without a scheme or a port'],
+  [
+    /^(systemd(_service)?|service|modprobe)$/,
+    /^name$/,
+    /^[\w.@-]+[, ] ?[\w.@-]+/,
+    'is one name, and several need a loop',
+  ],
+  [/^apt$/, /^(name|pkg)$/, /^(https?:|\/)\S+\.deb$/, 'is a package, and a file goes under `deb`'],
+  [/^apt$/, /^(name|pkg)$/, /^[a-z][\w-]+==/, 'takes one `=` before the version'],
+  [
+    /^apt$/,
+    /^(name|pkg)$/,
+    /^(kube(adm|let|ctl)|containerd(\.io)?|docker-ce)-(\d+\.\d|\uE000)/,
+    'takes `=` before the version, and `-` is for yum',
+  ],
+  [/^(yum|dnf)$/, /^name$/, /^kube(adm|let|ctl)=\d/, 'takes `-` before the version, and `=` is for apt'],
+  [
+    /^package$/,
+    /^state$/,
+    /^(install|remove|started|enabled|hold|update|pres(?!ent)\w{0,3})$/,
+    'is `present`, `latest` or `absent`',
+  ],
+  [TAKES_A_PATH, PATH, /^[^"'\s]+["']$/, 'ends in a stray quote'],
+  [TAKES_A_PATH, PATH, /^\S+ +(mode|owner|group|state|dest|flat)[=:]/, 'takes in what was meant for another parameter'],
+  [TAKES_A_PATH, /./, /^[“”‘’][^]*[“”‘’]$/, 'has typographic quotes, which YAML takes for a part of the value'],
+  [/^k8s$/, /^definition$/, /^\S+\.ya?ml$/, 'is the object itself, and a file goes under `src`'],
+];
+
+function wrongValues({ module, args }: Task, context: Context): PlayFault[] {
+  return args.entries.flatMap(({ key, value }) => {
+    const rows = [...REFUSED, ...USELESS].filter(([modules, keys]) => modules.test(module) && keys.test(key.value));
+    const [written] = rows.length > 0 ? getTexts(value) : [];
+    // A whole file is too costly to render again.
+    const isRendered = written && hasJinja(written) && !/^(content|block|line)$/.test(key.value);
+    const text = isRendered ? getText(render(scalar(written), context)) : written;
+    const row = text && rows.find(([, , wrong]) => wrong.test(text.value.trim()));
+    return written && row
+      ? invalid(written.at, `\`${key.value}\` of \`${module}\` ${row[3]}`, hasJinja(written) || USELESS.includes(row))
+      : [];
+  });
+}
+
+const SAYS_CREATE = /^(create|make) (\S+ ){0,4}(dir|directory|folder|file)\b/i;
+
+function fileFaults({ name, args, freeForm, data }: Task): PlayFault[] {
+  const state = getText(args, 'state')?.value ?? 'file';
+  if (flagOf(get(args, 'recurse')) && get(args, 'state') && /^(file|touch|link|absent)$/.test(state))
+    return [invalid(name.at, '`recurse` needs `state: directory`')];
+  if (/^(link|hard)$/.test(state) && !get(args, 'src')) return [invalid(name.at, 'a new link needs `src`', true)];
+  return state === 'file' && !freeForm && !get(args, 'recurse') && SAYS_CREATE.test(getText(data, 'name')?.value ?? '')
+    ? [invalid(name.at, '`file` makes nothing without `state: directory` or `state: touch`', true)]
+    : [];
+}
+
+function includeFaults({ module, args, freeForm, data }: Task): PlayFault[] {
+  const file = freeForm ?? getText(args, 'file');
+  if (!file) return [];
+  if (
+    module === 'import_tasks' &&
+    /\{\{ *ansible_(facts|os_family|distribution|architecture|pkg_mgr)[^|]*$/.test(file.value)
+  )
+    return [invalid(file.at, 'an import is read before any fact is gathered; use `include_tasks`', true)];
+  const { path, content } = file.at.file;
+  // That is also how a file retries, until something that it sets says otherwise.
+  const mayEnd =
+    /rescue:|\bfail:|end_(host|play)/.test(content) ||
+    (get(data, 'when') && /\b(register|set_fact|vars):/.test(content));
+  return file.value === baseName(path) && baseName(folderOf(path)) === 'tasks' && !mayEnd
+    ? [invalid(file.at, 'this file includes itself, and nothing ends that', true)]
+    : [];
+}
+
+function factFaults({ name, args, freeForm, data }: Task): PlayFault[] {
+  const { key } =
+    args.entries.find(({ key }) => /^(when|delegate_(to|facts)|run_once|with_items|loop)$/.test(key.value)) ?? {};
+  if (key)
+    return [
+      {
+        kind: 'lost-step',
+        at: key.at,
+        message: `\`${key.value}\` is indented too far, so \`set_fact\` takes it for a variable`,
+      },
+    ];
+  if (get(data, name.value)?.type === 'list')
+    return [invalid(name.at, '`set_fact` takes a mapping, and this is a list')];
+  return freeForm && args.entries.length === 0 && !/^\{\{ *(\w+ *\}\}|\{|dict\b)|\|/.test(freeForm.value)
+    ? [invalid(freeForm.at, '`set_fact` takes `name: value`, and this gives no name', true)]
+    : [];
+}
+
+function wrongTogether(task: Task): PlayFault[] {
+  const { module, args } = task;
+  const destination = getText(args, 'dest');
+  if (module === 'copy' && get(args, 'content') && destination?.value.endsWith('/'))
+    return [invalid(destination.at, '`content` needs the name of a file, and this is a folder')];
+  if (
+    module === 'fetch' &&
+    flagOf(get(args, 'flat')) &&
+    destination?.match(/^(\/tmp|\.\.?|~|\{\{ *playbook_dir *\}\})$/)
+  )
+    return [invalid(destination.at, 'with `flat`, a folder needs a `/` at its end', true)];
+  if (module === 'file') return fileFaults(task);
+  if (module === 'set_fact') return factFaults(task);
+  return /^(include|(include|import)_tasks)$/.test(module) ? includeFaults(task) : [];
+}
+
+/** A loop whose task does the same for each item. */
+function unusedItem({ module, data, args, freeForm }: Task, context: Context): PlayFault[] {
+  const loop = loopOf(data);
+  if (!loop || getItems(loop.value).length < 2 || /^(include|import|template|debug|pause|k8s)/.test(module)) return [];
+  const others = data.entries.filter((entry) => entry !== loop && entry.key.value !== 'name');
+  const source = [...others.flatMap(({ value }) => stringsIn(value)), ...stringsIn(args), freeForm]
+    .map((text) => text?.value)
+    .join(' ');
+  const names = namesBehind(source.replace(/["']/g, ' '), context);
+  return names.has('item') || names.has('lookup') || get(data, 'loop_control')
+    ? []
+    : [{ kind: 'lost-step', at: loop.key.at, message: 'the task does not use `item`, so it does the same for each' }];
+}
+
+/** Faults in the values of a module's arguments, beyond its grammar. */
+export function argumentFaultsOf(task: Task, context: Context): PlayFault[] {
+  const isOwn = (): boolean => context.run.unwrapper.workspace.repository.named(`${task.module}.py`).length > 0;
+  const faults = [...wrongValues(task, context), ...wrongTogether(task), ...unusedItem(task, context)];
+  return faults.length === 0 || (task.module !== 'fetch' && flagOf(get(task.data, 'ignore_errors'))) || isOwn()
+    ? []
+    : faults;
+}
