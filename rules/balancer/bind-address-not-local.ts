@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { apiPaths, stateOf } from '../../src/subjects.js';
+import { apiFronts, stateOf } from '../../src/subjects.js';
 import { spell } from '../../src/values/value.js';
 
 export default defineRule({
@@ -13,7 +13,7 @@ export default defineRule({
   errors: [/cannot bind socket.*(Cannot assign requested address|\[\d)/],
   evidence: ['kubernetes/kubeadm docs/ha-considerations.md'],
 
-  on: apiPaths,
+  on: apiFronts,
   check({ fronts, vrrp }, { each, need, restsOn, report }) {
     each(fronts, ({ balancer, listener }) => {
       const address = need(listener.host);

@@ -39,11 +39,11 @@ export default defineRule({
     const unconfigured = endpoints.filter(
       (url) => !url.hasHoles && !configured.some(({ value }) => value === hostOf(url.value)),
     );
-    for (const at of configured.filter((key) => !key.hasHoles)) {
+    for (const at of configured.filter((key) => !key.hasHoles || key.value.includes('://'))) {
       const other = unconfigured.find(({ value }) => bare(hostOf(value)) === bare(at.value));
       const isUsed = endpoints.some(({ value }) => hostOf(value) === at.value);
       if (at.value.includes('://')) {
-        const message = `an entry of \`configs\` is named by host and port alone: \`${hostOf(at.value)}\``;
+        const message = `an entry of \`configs\` is named by host and port alone: \`${hostOf(at.display)}\``;
         report({ at, level: 'warning', message, symptom: IGNORED });
       } else if (other && !isUsed) {
         const message = `this entry does not apply to the endpoint ${hostOf(other.value)}, whose port differs`;

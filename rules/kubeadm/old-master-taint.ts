@@ -2,7 +2,7 @@ import { KUBEADM } from '../../src/data/facts.js';
 import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { masterUntaints } from '../../src/subjects.js';
-import { describeOrigin } from '../../src/values/value.js';
+import { describeOrigin, isKnown } from '../../src/values/value.js';
 import { formatVersion } from '../../src/values/version.js';
 
 export default defineRule({
@@ -21,12 +21,13 @@ export default defineRule({
   evidence: ['https://github.com/kubernetes/website/pull/33834', 'https://github.com/kubernetes/kubeadm/issues/2802'],
   on: masterUntaints,
   check({ taint, cluster: { versions } }, { need, report }) {
-    const version = need(versions.kubernetes);
+    const deciding = isKnown(versions.kubernetes) ? versions.kubernetes : versions.installer;
+    const version = need(deciding);
     if (holds(KUBEADM.controlPlaneTaint, version) !== 'always') return;
     report({
       at: taint,
-      message: `on Kubernetes ${formatVersion(version)} (${describeOrigin(versions.kubernetes)}) this leaves the \`control-plane\` taint in place`,
-      related: [{ at: versions.kubernetes, message: 'the version' }],
+      message: `on Kubernetes ${formatVersion(version)} (${describeOrigin(deciding)}) this leaves the \`control-plane\` taint in place`,
+      related: [{ at: deciding, message: 'the version' }],
     });
   },
 });

@@ -6,3 +6,4 @@ export { default as notFound } from './not-found.js';
 export { default as repoMismatch } from './repo-mismatch.js';
 export { default as retiredRepo } from './retired-repo.js';
 export { default as sourceNotRead } from './source-not-read.js';
+export { default as wrongUrl } from './wrong-url.js';

@@ -1,7 +1,7 @@
 import { CONTAINERD } from '../../src/data/facts.js';
 import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
-import { runtimes } from '../../src/subjects.js';
+import { criConfigs } from '../../src/subjects.js';
 import { rangeOf } from '../../src/values/version.js';
 
 export default defineRule({
@@ -22,7 +22,7 @@ export default defineRule({
     'containerd/containerd pkg/cri/config/config_test.go',
     'https://github.com/containerd/containerd/issues/4574',
   ],
-  on: runtimes,
+  on: criConfigs,
   check({ config, version }, { report }) {
     if (!config || config.disabledCri) return;
 

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'error',
   summary: 'Terraform refuses a block or an expression of a module that builds a cluster',
   details:
-    "The rule checks what Terraform defines itself: the arguments of provisioners, connections, variables and outputs, names that are declared twice, `count.index`, `each` and `self` outside their blocks, calls of built-in functions, and cycles. It also reports a called module that lacks the source of a provider which is not HashiCorp's, and, as a warning, a secret in an output that is not `sensitive`. The arguments of a resource are its provider's, and are not checked. In the language before Terraform 0.12 only the names are.",
+    "The rule checks what Terraform defines itself: the arguments of provisioners, connections, variables and outputs, names that are declared twice, `count.index`, `each` and `self` outside their blocks, calls of built-in functions, and cycles. It also reports a called module that lacks the source of a provider which is not HashiCorp's, and, as a warning, a secret in an output that is not `sensitive`. Of what providers define, only near misses of the usual resources and their arguments are reported, and a machine's address under another provider's name. In the language before Terraform 0.12 only the names are.",
   symptom:
     '`terraform validate` fails with "Unsupported argument", "Duplicate resource", "Reference to "count" in non-counted context" or "Cycle".',
   remedy: 'Change the block as the message says.',

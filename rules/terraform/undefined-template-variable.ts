@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { slipsOf } from '../../src/subjects.js';
+import { undefinedTemplateVariables } from '../../src/subjects.js';
 import { reportMistake } from '../shared/report-mistake.js';
 
 export default defineRule({
@@ -12,6 +12,6 @@ export default defineRule({
   remedy: 'Add the variable to the map. For a variable of the shell, write `$NAME` or `$${NAME}`.',
   errors: [/vars map does not contain key/, /failed to render .*[Uu]nknown variable/],
   evidence: ['https://developer.hashicorp.com/terraform/language/functions/templatefile'],
-  on: slipsOf('template variable'),
+  on: undefinedTemplateVariables,
   check: reportMistake,
 });

@@ -20,20 +20,35 @@ const NOT_LEVEL = 6;
 const PATH = /(?:[\w.+-]{0,255}|~)\/(?:[\w.+-]|(?=\$\{))[\w.+/-]*/y;
 const SEARCH_PATH_OR_URL = /<[\w.+/-]+>|[a-z][\w+.-]{0,30}:[\w%/?:@&=+$,.!~*'-]+/iy;
 
+const BUILT_IN =
+  /^(__\w+|builtins|true|false|null|import|scopedImport|throw|abort|break|map|toString|baseNameOf|dirOf|derivation\w*|isNull|removeAttrs|fetch(Tarball|Git|Mercurial|Tree|Closure|FinalTree)|fromTOML|placeholder|or|let)$/;
+
 class Parser {
+  /** The names that are read outside any `with`, and those that anything in the file binds. */
+  readonly #read: Text[] = [];
+  readonly #bound = new Set<string | undefined>();
+  #withs = 0;
+
   constructor(private readonly tokens: Tokens) {}
 
   readonly expression = (): Expression => {
     const { tokens } = this;
     const start = tokens.start();
     const head = this.#functionHead();
-    if (head) return this.#node(start, { kind: 'function', ...head, body: this.expression() });
+    if (head) {
+      for (const name of [head.parameter, ...head.fields]) this.#bound.add(name);
+      return this.#node(start, { kind: 'function', ...head, body: this.expression() });
+    }
     if (tokens.accept('let'))
-      return this.#node(start, { kind: 'let', bindings: this.#bindings('in'), body: this.expression() });
+      return this.#node(start, { kind: 'let', bindings: this.#inScope(this.#bindings('in')), body: this.expression() });
     // Names that `with` brings in never hide others, so they can stay unknown.
-    if (tokens.accept('with') || tokens.accept('assert')) {
+    const isWith = tokens.accept('with');
+    if (isWith || tokens.accept('assert')) {
       this.#before(';');
-      return this.expression();
+      this.#withs += Number(isWith);
+      const body = this.expression();
+      this.#withs -= Number(isWith);
+      return body;
     }
     if (!tokens.accept('if')) return this.#operation(0);
     return this.#node(start, {
@@ -43,6 +58,16 @@ class Parser {
       no: this.expression(),
     });
   };
+
+  /** Nix looks for these before it evaluates anything. */
+  get unbound(): Text | undefined {
+    return this.#read.find(({ value }) => !this.#bound.has(value) && !BUILT_IN.test(value));
+  }
+
+  #inScope(bindings: Binding[]): Binding[] {
+    for (const { name } of bindings) this.#bound.add(name);
+    return bindings;
+  }
 
   #node(start: number, form: Form): Expression {
     return { ...form, source: this.tokens.text.slice(start, this.tokens.end) };
@@ -141,8 +166,18 @@ class Parser {
       return this.#node(start, { kind: 'list', items });
     }
     const isRecursive = tokens.accept('rec');
-    if (tokens.accept('{')) return this.#node(start, { kind: 'set', isRecursive, bindings: this.#bindings('}') });
-    return tokens.name() === undefined ? undefined : this.#node(start, { kind: 'name' });
+    if (tokens.accept('{')) {
+      const bindings = this.#bindings('}');
+      return this.#node(start, {
+        kind: 'set',
+        isRecursive,
+        bindings: isRecursive ? this.#inScope(bindings) : bindings,
+      });
+    }
+    if (tokens.name() === undefined) return undefined;
+    const name = this.#node(start, { kind: 'name' });
+    if (this.#withs === 0) this.#read.push(name.source);
+    return name;
   }
 
   #restOfPath(start: number): Expression {
@@ -217,8 +252,11 @@ export const parseNix = defineSyntax<Expression | undefined>({
   parse(text, report) {
     const tokens = new Tokens(text);
     try {
-      const expression = new Parser(tokens).expression();
+      const parser = new Parser(tokens);
+      const expression = parser.expression();
       if (tokens.start() < text.length) throw new Unexpected('expected the end of the file');
+      const { unbound } = parser;
+      if (unbound) report(`\`${unbound.value}\` is not defined`, unbound.at);
       return expression;
     } catch (error) {
       if (!(error instanceof Unexpected)) throw error;

@@ -62,9 +62,25 @@ export function isAddressOf(
   return isKnown(host) && all.some((own) => isKnown(own) && own.value === host.value);
 }
 
+/** As `apiPaths`, and also the balancers that no cluster is linked to, with the floating addresses of their flow. */
+export function apiFronts(model: Model): Pick<ApiPath, 'fronts' | 'vrrp'>[] {
+  const unlinked = model.of(balancers).filter(({ cluster }) => !cluster);
+  return [
+    ...model.of(apiPaths),
+    ...unlinked.map((balancer) => ({
+      fronts: balancer.listeners
+        .filter((listener) =>
+          [listener, ...listener.backends].some(({ port }) => isKnown(port) && port.value === API_PORT),
+        )
+        .map((listener) => ({ balancer, listener })),
+      vrrp: model.of(vrrpInstances).filter(({ placement }) => placement.flow === balancer.placement.flow),
+    })),
+  ];
+}
+
 export function apiPaths(model: Model): ApiPath[] {
   return model.of(clusters).flatMap((cluster) => {
-    const own = <Part extends { cluster: Cluster }>(parts: readonly Part[]): Part[] =>
+    const own = <Part extends { cluster: Cluster | undefined }>(parts: readonly Part[]): Part[] =>
       parts.filter((part) => part.cluster === cluster);
     const [proxies, vrrp, vips] = [own(model.of(balancers)), own(model.of(vrrpInstances)), own(model.of(kubeVips))];
     if (proxies.length + vrrp.length + vips.length === 0) return [];

@@ -2,6 +2,7 @@ import { joinedWords } from '../../artifacts/command.js';
 import { parseHaproxy, type HaproxyLine, type HaproxySection } from '../../syntax/haproxy.js';
 import type { Text } from '../../text/text.js';
 import { isPlaceholder } from '../../values/placeholder.js';
+import { unknownInHaproxy } from './keywords.js';
 import { addressIn, type Backend, type ConfigFault, type Listener, type ProxyConfig } from './proxy.js';
 
 /** A proxy with the `defaults` before it. */
@@ -115,7 +116,10 @@ export function readHaproxy(text: Text, isWhole: boolean, isAppended = false): P
     !lines.some(({ keyword }) => keyword.hasHoles) &&
     !proxies.some(({ section }) => section.words[0]?.hasHoles);
   const verifiesByDefault = isClosed && !lines.some(({ keyword }) => keyword.value === 'ssl-server-verify');
-  const faults = proxies.flatMap((proxy) => faultsOfServers(proxy, verifiesByDefault));
+  const faults = [
+    ...unknownInHaproxy(sections),
+    ...proxies.flatMap((proxy) => faultsOfServers(proxy, verifiesByDefault)),
+  ];
 
   const listeners = proxies
     .filter(({ section }) => section.keyword.value !== 'backend')

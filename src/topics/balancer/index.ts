@@ -1,7 +1,7 @@
 import { pathsOf, type FileArtifact } from '../../artifacts/file.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Host } from '../../hosts/host.js';
-import { clusterOf, clusters } from '../../installers/index.js';
+import { clusterOf } from '../../installers/index.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt } from '../../link/hosts.js';
 import { placeOfFile } from '../../link/locate.js';
@@ -9,14 +9,17 @@ import type { Model } from '../../link/model.js';
 import { directivesNamed, parseKeepalived } from '../../syntax/blocks.js';
 import { HOLE } from '../../text/text.js';
 import { convert, unknown, valueOf, type Value } from '../../values/value.js';
+import { buildingFlows } from '../shell/scope.js';
 import { readHaproxy } from './haproxy.js';
+import { unknownInKeepalived } from './keywords.js';
 import { readNginx } from './nginx.js';
 import type { ConfigFault, ProxyConfig } from './proxy.js';
 
 /** A config of HAProxy or nginx on one machine. */
 export interface Balancer extends Placed, ProxyConfig, Linking {
   readonly program: 'HAProxy' | 'nginx';
-  readonly cluster: Cluster;
+  /** Undefined where only its flow is known to have a part in building one. */
+  readonly cluster: Cluster | undefined;
   readonly host: Host;
   /** A step is seen to put it where the program reads it. */
   readonly isInstalled: boolean;
@@ -24,21 +27,28 @@ export interface Balancer extends Placed, ProxyConfig, Linking {
 
 /** A `vrrp_instance` of keepalived on one machine. */
 export interface VrrpInstance extends Placed, Linking {
-  readonly cluster: Cluster;
+  readonly cluster: Cluster | undefined;
   readonly routerId: Value<number>;
   readonly addresses: readonly Value<string>[];
   /** It runs a script when it takes the address over, which may start the proxy. */
   readonly notifies: boolean;
 }
 
-function configsNamed(model: Model, name: RegExp): (Placed & Linking & { file: FileArtifact; cluster: Cluster })[] {
-  if (model.of(clusters).length === 0) return [];
+const KEEPALIVED_CONFIG = /keepalived[^/]*\.conf$/;
+
+function configsNamed(
+  model: Model,
+  name: RegExp,
+): (Placed & Linking & { file: FileArtifact; cluster: Cluster | undefined })[] {
   return model.artifacts.files.flatMap((file) => {
     const [path = ''] = pathsOf(file);
-    const link = name.test(path) && !file.placement.flow.isolated ? clusterOf(model, placeOfFile(file)) : undefined;
+    if (!name.test(path)) return [];
+    const link = file.placement.flow.isolated ? undefined : clusterOf(model, placeOfFile(file));
     const linkGuess =
       link?.guess ?? (file.destination === undefined ? 'no step is seen to put it in place' : undefined);
-    return link ? { ...placeOfFile(file), file, cluster: link.cluster, linkGuess } : [];
+    return link || (file.destination !== undefined && model.of(buildingFlows).has(file.placement.flow))
+      ? { ...placeOfFile(file), file, cluster: link?.cluster, linkGuess }
+      : [];
   });
 }
 
@@ -115,8 +125,17 @@ function cutShort({ text, path, destination }: FileArtifact): ConfigFault[] {
   return last ? [{ at: last.at, message: '`|-` leaves the last line without a newline' }] : [];
 }
 
+/** What keepalived passes over in its configs. */
+export function keepalivedFaults(model: Model): (Linking & Pick<Balancer, 'faults' | 'isInstalled'>)[] {
+  return configsNamed(model, KEEPALIVED_CONFIG).map(({ file, linkGuess }) => ({
+    linkGuess,
+    faults: unknownInKeepalived(parseKeepalived(file.text).tree.directives),
+    isInstalled: file.destination !== undefined,
+  }));
+}
+
 export function vrrpInstances(model: Model): VrrpInstance[] {
-  return configsNamed(model, /keepalived[^/]*\.conf$/).flatMap(({ file, ...place }) =>
+  return configsNamed(model, KEEPALIVED_CONFIG).flatMap(({ file, ...place }) =>
     directivesNamed(parseKeepalived(file.text).tree.directives, 'vrrp_instance').map(({ name, block = [] }) => {
       const id = directivesNamed(block, 'virtual_router_id')[0]?.words[0];
       const listed = [

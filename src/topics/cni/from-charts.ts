@@ -1,12 +1,13 @@
 import type { ChartRelease } from '../../artifacts/chart.js';
 import { mayHideFlags, programOf, type Command } from '../../artifacts/command.js';
+import { CILIUM } from '../../data/facts.js';
 import type { Model } from '../../link/model.js';
 import type { Text } from '../../text/text.js';
 import { mappingOf, opened, overlay } from '../../values/data-tree.js';
 import { get, lookup, lookupString, lookupStrings, scalar, type Data } from '../../values/data.js';
 import { parseCidr } from '../../values/ip.js';
 import { ABSENT, convert, known, unknown, valueOf } from '../../values/value.js';
-import { parseVersion } from '../../values/version.js';
+import { parseVersion, versionsFrom } from '../../values/version.js';
 import { calicoOperator, ciliumSettings } from './from-manifests.js';
 import { defaultPool, poolOf, type Plugin } from './plugin.js';
 
@@ -22,12 +23,20 @@ const CILIUM_API_SETTINGS = [
   'cilium',
 ];
 
+/** It is at least the last release that changed a value. */
+const NEWEST_CILIUM = known(versionsFrom(CILIUM.proxyReplacementIsBoolean.since), {
+  source: 'the newest chart',
+  guess: 'Cilium is not pinned',
+});
+
 export function pluginsFromCharts({ artifacts }: Model): Plugin[] {
   return [...artifacts.charts.flatMap(fromRelease), ...artifacts.commands.flatMap(fromCiliumCli)];
 }
 
 function fromRelease({ chart, values, version: tag, at, placement }: ChartRelease): Plugin[] {
-  const version = tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned');
+  const takesNewest =
+    chart === 'cilium' && /^helm .* cilium\/cilium\s/s.test(`${at.file.content.slice(at.start, at.end)} `);
+  const version = tag ? convert(valueOf(tag), parseVersion) : takesNewest ? NEWEST_CILIUM : unknown('not pinned');
   const common = { at, placement, version, isStock: false };
   if (chart === 'tigera-operator') return [{ ...common, ...calicoOperator(lookup(values, 'installation')) }];
   if (chart === 'flannel') {

@@ -1,4 +1,5 @@
 import { joinedWords } from '../../artifacts/command.js';
+import type { Flow } from '../../artifacts/placement.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusterOf } from '../../installers/index.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
@@ -36,7 +37,7 @@ export function broughtPlugins(model: Model): ReadonlyMap<Cluster, readonly Atta
 
 /** Of those, the ones in use. */
 export function pluginsByCluster(model: Model): ReadonlyMap<Cluster, readonly AttachedPlugin[]> {
-  return new Map([...model.of(broughtPlugins)].map(([cluster, plugins]) => [cluster, inUse(cluster, plugins)]));
+  return new Map([...model.of(broughtPlugins)].map(([cluster, plugins]) => [cluster, inUse(model, cluster, plugins)]));
 }
 
 function isEditedLater({ artifacts }: Model, plugin: Plugin): boolean {
@@ -56,8 +57,21 @@ function isDefaultChoice({ name, at, placement }: Plugin): boolean {
   );
 }
 
+/** A path that we cannot follow, as into a clone of the repository on the machine, still ends like that of the manifest. */
+function isAppliedByName({ artifacts }: Model, { at, isStock }: Plugin, flows: ReadonlySet<Flow>): boolean {
+  return (
+    !isStock &&
+    artifacts.commands.some(
+      ({ argv, placement }) =>
+        flows.has(placement.flow) &&
+        argv.some(({ value }) => value.endsWith(`/${at.file.path}`)) &&
+        /kubectl .*(apply|create) /.test(joinedWords(argv)),
+    )
+  );
+}
+
 /** A cluster runs one plugin. Of several, only those that its own scripts install can be told from leftovers. */
-function inUse(cluster: Cluster, plugins: readonly AttachedPlugin[]): readonly AttachedPlugin[] {
+function inUse(model: Model, cluster: Cluster, plugins: readonly AttachedPlugin[]): readonly AttachedPlugin[] {
   const byName = [...groupBy(plugins, ({ name }) => name).values()];
   // The user's own settings are applied over upstream's manifest.
   const effective = byName.flatMap((same) =>
@@ -68,6 +82,8 @@ function inUse(cluster: Cluster, plugins: readonly AttachedPlugin[]): readonly A
   const flows = new Set(cluster.parts.map(({ placement }) => placement.flow));
   const installed = effective.filter(({ placement }) => flows.has(placement.flow));
   if (new Set(installed.map(({ name }) => name)).size === 1) return installed;
+  const named = effective.filter((plugin) => isAppliedByName(model, plugin, flows));
+  if (installed.length === 0 && only(named.map(({ at }) => at.file))) return named;
   const defaults = effective.filter(isDefaultChoice);
   return only(defaults.map(({ name }) => name)) ? defaults : [];
 }

@@ -6,6 +6,7 @@ import { findFlag } from '../../link/component.js';
 import type { Model } from '../../link/model.js';
 import { asString, get } from '../../values/data.js';
 import { ABSENT, agreed, spell, type Value } from '../../values/value.js';
+import { broughtPlugins, type AttachedPlugin } from '../cni/index.js';
 import { k3sNodeOf, podNetworkOf } from '../cni/pod-network.js';
 import { kubeadmRunOf, mayIgnoreCheck, mayRunDocker, nodeHosts, type NodeHost } from './nodes.js';
 
@@ -99,6 +100,10 @@ function protectsKernelDefaults({ model, cluster, node, host }: NodeHost): boole
   return !host.observed && spell(agreed(fields)) === 'true';
 }
 
+function isApplied({ url, placement }: AttachedPlugin): boolean {
+  return url !== undefined && !placement.flow.isolated;
+}
+
 function needsOf(subject: NodeHost): KernelNeed[] {
   const { model, cluster, host } = subject;
   const protectedKeys = protectsKernelDefaults(subject) ? KERNEL_DEFAULTS : [];
@@ -106,7 +111,10 @@ function needsOf(subject: NodeHost): KernelNeed[] {
   if (!cluster.installer.hasPreflightChecks && !host.observed) return [];
 
   const hasDocker = mayRunDocker(subject);
-  const usesBridge = podNetworkOf(model, cluster, host)?.name === 'flannel' && !host.names(/EnableNFTables/);
+  // Where the repository can install any of several plugins, its nodes must be ready for each.
+  const network = podNetworkOf(model, cluster, host);
+  const plugins = network ? [network] : (model.of(broughtPlugins).get(cluster) ?? []).filter(isApplied);
+  const usesBridge = plugins.some(({ name }) => name === 'flannel') && !host.names(/EnableNFTables/);
   return [
     ...(mayAllowSwap(subject) ? [] : [SWAP]),
     ...(hasDocker || mayIgnoreCheck(subject, /ip_forward/) ? [] : [FORWARDING]),

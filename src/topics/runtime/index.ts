@@ -7,6 +7,7 @@ import type { Cluster, Linking } from '../../link/cluster.js';
 import { flagValue } from '../../link/component.js';
 import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
+import { folderOf } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { lookupString } from '../../values/data.js';
@@ -65,13 +66,32 @@ export function runtimes(model: Model): readonly Runtime[] {
   return model.of(clusters).length > 0 ? ofClusters : links.flatMap(({ config }) => ofPreparedNode(model, config));
 }
 
-/** A script that installs kubeadm and sets up containerd, for an `init` or a `join` that is typed by hand. */
+/** The configs of containerd that nodes get. What its CRI plugin refuses does not depend on the cluster. */
+export function criConfigs(model: Model): readonly (Linking & Pick<Runtime, 'config' | 'version'>)[] {
+  const linked = model.of(runtimes);
+  const others = model
+    .of(containerdConfigs)
+    .filter(
+      (config) =>
+        config.criRefusals.length > 0 &&
+        config.guess === undefined &&
+        !config.placement.flow.isolated &&
+        !linked.some((runtime) => runtime.config === config) &&
+        installsNear(model, 'cri-o', config).length === 0,
+    );
+  const linkGuess = 'no kubelet is seen to use this containerd';
+  return [...linked, ...others.map((config) => ({ config, version: containerdVersion(model, config), linkGuess }))];
+}
+
+/** The scripts of one folder that install kubeadm and set up containerd, for an `init` or a `join` that is typed by hand. */
 function ofPreparedNode(model: Model, config: ContainerdConfig): Runtime[] {
   const kubeadm = installsNear(model, 'kubeadm', config).find(
-    ({ install }) => install.placement.flow === config.placement.flow,
+    ({ install }) => folderOf(install.placement.flow.entry.path) === folderOf(config.placement.flow.entry.path),
   );
   const kubernetes = packageVersion(model, 'kubeadm', config);
-  const hasOtherRuntime = hostAt(model, config).ownSteps(/cri-?o\b|cri-docker/).length > 0;
+  const hasOtherRuntime = [config, kubeadm?.install ?? config].some(
+    (place) => hostAt(model, place).ownSteps(/cri-?o\b|cri-docker/).length > 0,
+  );
   const mayUseDockershim =
     installsNear(model, 'docker', config).length > 0 &&
     holds(KUBERNETES.dockershimRemoved, rangeOf(kubernetes)) !== 'always';

@@ -6,6 +6,7 @@ import { installs, type Install } from '../../installers/packages/pins.js';
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import type { Span } from '../../text/span.js';
+import { isKnown } from '../../values/value.js';
 import { rangeOf } from '../../values/version.js';
 
 /** Docker's containerd.io package on a kubeadm node, with the config.toml that it ships. */
@@ -23,8 +24,14 @@ function kubeletNeeding(model: Model, install: Install): Span | undefined {
   const cluster = clusterOf(model, install)?.cluster;
   const kubeadm = installsNear(model, 'kubeadm', install);
   const version = cluster?.versions.kubernetes ?? packageVersion(model, 'kubeadm', install);
+  // Every source's newest kubeadm is past dockershim, and the newest Docker brings the package.
+  const takesNewest =
+    !isKnown(version) &&
+    kubeadm.length > 0 &&
+    [...kubeadm, ...installsNear(model, 'docker', install)].every((each) => each.install.version.state === 'absent');
   const mayUseDockershim =
     installsNear(model, 'docker', install).length > 0 &&
+    !takesNewest &&
     holds(KUBERNETES.dockershimRemoved, rangeOf(version)) !== 'always';
   // On a node that already runs, the package keeps the config that it finds.
   if (

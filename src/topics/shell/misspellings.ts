@@ -8,7 +8,7 @@ import { own } from '../../values/collections.js';
 import { buildingCommands } from './scope.js';
 import { installerLines } from './scripts.js';
 import { slipsOf } from './slips.js';
-import { ARGUMENTS, LOOK_ALIKES, NODE_PARTS, VERBS } from './vocabulary.js';
+import { ALL_VERBS, ARGUMENTS, FALSE_VERBS, LOOK_ALIKES, NODE_PARTS, VERBS } from './vocabulary.js';
 
 const COMMON_PROGRAMS = [
   ...Object.keys(VERBS),
@@ -122,6 +122,17 @@ function aboutProgram(model: Model, word: string, args: readonly string[], { spe
     : `there is no program \`${word}\`${didYouMean(meant)}`;
 }
 
+/** The first word that stands for a subcommand, at any depth, and is none. */
+function unknownVerb(program: string, args: readonly Text[]): Mistake | undefined {
+  const [verb, ...rest] = args;
+  if (verb && /^(-[yq]+|--force)$/.test(verb.value)) return unknownVerb(program, rest);
+  // `shell/invalid-arguments` has more to say of these.
+  if (!verb || !/^(?!sudo|kube|containerd|docker|apt-get)[a-z][\w.-]*$/.test(verb.value)) return undefined;
+  return own(ALL_VERBS, program)?.test(verb.value) === false || own(FALSE_VERBS, program)?.test(verb.value)
+    ? { at: verb.at, message: `\`${program}\` has no command \`${verb.value}\`` }
+    : unknownVerb(`${program} ${verb.value}`, rest.slice(0, 2));
+}
+
 function inArguments(program: string, args: readonly Text[]): Mistake[] {
   const verbs = own(VERBS, program) ?? [];
   const [verb] = args;
@@ -139,6 +150,8 @@ function inArguments(program: string, args: readonly Text[]): Mistake[] {
         message: `\`${program}\` has no command \`${verb.value.replace(/=[^]*/, '')}\`${didYouMean(meant)}`,
       },
     ];
+  const unknown = unknownVerb(program, args);
+  if (unknown) return [unknown];
   if (!NAMES_PARTS.test(program) || /^(remove|purge|erase|stop|disable|is-|status)/.test(verb?.value ?? '')) return [];
   return args.flatMap((word) => {
     const name = word.value.replace(/\.service$|=.*|-[\d\uE000].*/, '');

@@ -6,7 +6,7 @@ import type { Model } from '../../link/model.js';
 import { HOLE } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
-import { COMMON_PACKAGES, PACKAGE_TWINS } from './vocabulary.js';
+import { COMMON_PACKAGES, PACKAGE_TWINS, PACKAGES_OF_PROGRAMS } from './vocabulary.js';
 
 const INSTALLS = /^(apt|apt-get|yum|dnf) (-\S+ )*install /;
 const ADDS_SOURCE =
@@ -31,16 +31,25 @@ function slipFor(word: string): string | undefined {
   return meant === undefined || (first.length <= 4 && !meant.startsWith(`${first}-`)) ? undefined : meant;
 }
 
-function nameMeant(word: string, { argv, spelling }: Command): string | undefined {
+/** The family of the program or module that is written. Ansible's `package` stands for either. */
+export function namedManager({ argv, spelling, at: { file, start } }: Command): 'apt' | 'yum' | undefined {
+  const name = spelling
+    ? argv[0]?.value
+    : /^(?:ansible\.builtin\.)?(apt|yum|dnf):/.exec(file.content.slice(start, start + 25))?.[1];
+  return name === undefined ? undefined : name.includes('apt') ? 'apt' : 'yum';
+}
+
+function nameMeant(word: string, command: Command): string | undefined {
+  const { argv, spelling } = command;
   const isApt = argv[0]?.value.startsWith('apt') === true;
   const separator = isApt ? '=' : '-';
+  if (isApt && Object.hasOwn(PACKAGES_OF_PROGRAMS, word)) return PACKAGES_OF_PROGRAMS[word];
   if (spelling && /^[a-z][\w.-]+,$/.test(word)) return word.slice(0, -1);
   const [, glued, version] = /^(kube(?:let|adm|ctl))(\d.*|\uE000)$/.exec(word) ?? [];
   const isSeparatedBeside = argv.some(({ value }) => /^kube(let|adm|ctl)[-=]/.test(value));
   if (glued !== undefined && (version !== HOLE || isSeparatedBeside)) return `${glued}${separator}VERSION`;
-  // A module may stand for either family.
-  if (spelling) {
-    const pinned = /^(kube(?:let|adm|ctl))-\d+\.\d/.exec(word)?.[1];
+  if (namedManager(command) !== undefined) {
+    const pinned = /^(kube(?:let|adm|ctl)|containerd\.io|docker-ce)-\d+\.\d/.exec(word)?.[1];
     if (isApt && pinned !== undefined) return `${pinned}=VERSION`;
     // On Red Hat `conntrack` is provided too.
     const twin = PACKAGE_TWINS.find(([apt, rpm]) => (isApt ? rpm === word : apt === word && apt !== 'conntrack'));
@@ -63,6 +72,11 @@ export function unknownPackages(model: Model): Mistake[] {
   });
 }
 
+/** A part of it is unknown, and no site is written out whose path starts as that of another project. */
+function mayBeAnySource(words: string): boolean {
+  return words.includes(HOLE) && !/download\.docker\.com\/linux|:\/libcontainers:/.test(words);
+}
+
 /** Packages that apt is asked for before any step has added their source. */
 export function packagesWithoutSource(model: Model): Mistake[] {
   return model.of(packageInstalls).flatMap((install) =>
@@ -72,7 +86,7 @@ export function packagesWithoutSource(model: Model): Mistake[] {
       const host = machineAt(model, install);
       const steps = host.steps(ADDS_SOURCE).map(({ event }) => event);
       const providers = steps.filter(
-        (event) => event.kind === 'opaque' || source.test(wordsOf(event)) || wordsOf(event).includes(HOLE),
+        (event) => event.kind === 'opaque' || source.test(wordsOf(event)) || mayBeAnySource(wordsOf(event)),
       );
       const [late] = providers;
       if (providers.some((event) => event.kind === 'opaque' || !isLaterInRun(event, install))) return [];

@@ -22,6 +22,7 @@ const PROMPTS: readonly { readonly asks: RegExp; readonly agrees: RegExp; readon
     agrees: /^(-\w*y|--assumeyes)/,
     flag: '-y',
   },
+  { asks: /^ufw enable/, agrees: /^--force/, flag: '--force' },
   { asks: /^kubeadm reset(?! phase)/, agrees: /^(-f|--force|--dry-run)/, flag: '--force' },
   { asks: /^kubeadm upgrade apply/, agrees: /^(-[yf]|--(yes|force|dry-run|config))/, flag: '--yes' },
 ];
@@ -42,6 +43,9 @@ export function unansweredPrompts(model: Model): Mistake[] {
     if (!isUnattended || stdin || (!spelling && argv[0]?.value !== 'kubeadm')) return [];
     const prompt = PROMPTS.find(({ asks }) => asks.test(joinedWords(argv)));
     if (!prompt || argv.some((word) => prompt.agrees.test(word.value) || word.value.startsWith(HOLE))) return [];
+    // ufw asks only within a session of SSH.
+    if (argv[0]?.value === 'ufw' && (isHidden || /^(cloud-init|terraform):/.test(placement.machine?.id ?? '')))
+      return [];
     if (argv[1]?.value === 'reset' && model.of(clusters).some(predatesResetPrompt)) return [];
     if (anyHostOf(model, event).names(/assume-?yes/i)) return [];
     return {

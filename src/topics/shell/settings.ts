@@ -1,4 +1,6 @@
+import type { WriteEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
+import { installsNear } from '../../installers/packages/index.js';
 import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
@@ -12,6 +14,18 @@ const SYSCTLS = [
   'net.bridge.bridge-nf-call-arptables',
 ];
 
+const DAEMON_KEYS = [
+  'exec-opts',
+  'log-driver',
+  'log-opts',
+  'storage-driver',
+  'storage-opts',
+  'insecure-registries',
+  'registry-mirrors',
+  'live-restore',
+  'data-root',
+];
+
 function nearKey(line: string, known: readonly string[], reader: string): string | undefined {
   const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
   const meant =
@@ -19,8 +33,15 @@ function nearKey(line: string, known: readonly string[], reader: string): string
   return meant && `${reader} has no \`${key ?? ''}\`${didYouMean(meant)}`;
 }
 
+/** `net.bridge-nf-call-iptables`, where the author took a word that is there twice for a slip. */
+function withoutGroup(line: string): string | undefined {
+  const [, key, name] = /^\s*((?:net\.|net\.bridge\.|bridge\.)?(?:bridge-)?(nf-call-ip6?tables))\s*=/.exec(line) ?? [];
+  const meant = `net.bridge.bridge-${name ?? ''}`;
+  return key === undefined || key === meant ? undefined : `the kernel has no \`${key}\`${didYouMean(meant)}`;
+}
+
 const FILES: readonly (readonly [path: RegExp, check: (line: string) => string | undefined])[] = [
-  [/^\/etc\/sysctl(\.d\/.*)?\.conf$/, (line) => nearKey(line, SYSCTLS, 'the kernel')],
+  [/^\/etc\/sysctl(\.d\/.*)?\.conf$/, (line) => nearKey(line, SYSCTLS, 'the kernel') ?? withoutGroup(line)],
   [
     /^\/etc\/(default|sysconfig)\/kubelet$/,
     (line) =>
@@ -33,9 +54,26 @@ const FILES: readonly (readonly [path: RegExp, check: (line: string) => string |
     (line) =>
       /^\s*[a-z][\w.-]*\s+(\d+\.){3}\d+\s*$/i.test(line)
         ? 'in /etc/hosts the address comes before the name'
-        : undefined,
+        : /^\s*((\d+\.){3}\d+[a-z]|(\d+\.){4}\d+\s|(\d+\.){2}\d+\s)/i.test(line)
+          ? 'this line of /etc/hosts does not start with an address and a space'
+          : undefined,
   ],
+  [/^\/etc\/docker\/daemon\.json$/, (line) => nearKey(line.replace(/"([\w-]+)"\s*:/, '$1='), DAEMON_KEYS, 'Docker')],
 ];
+
+/** Guides for CentOS had it for years, and the newest Docker does not start with it. */
+function retiredDockerOption(model: Model, write: WriteEvent): Mistake[] {
+  const option =
+    write.destination === '/etc/docker/daemon.json'
+      ? write.file?.text.match(/overlay2\.override_kernel_check/)
+      : undefined;
+  const installs = option ? installsNear(model, 'docker', write) : [];
+  return option &&
+    installs.length > 0 &&
+    installs.every(({ install }) => install.name === 'docker-ce' && install.version.state === 'absent')
+    ? [{ at: option.whole.at, message: 'Docker is not pinned, and no longer starts with this option' }]
+    : [];
+}
 
 /** Lines of a node's settings files that their reader passes over. */
 export function unreadSettings(model: Model): Mistake[] {
@@ -51,5 +89,5 @@ export function unreadSettings(model: Model): Mistake[] {
       return message === undefined ? [] : { at: line.trim().at, message };
     });
   });
-  return uniqueBy(found, ({ at }) => spanKey(at));
+  return uniqueBy([...found, ...writes.flatMap((write) => retiredDockerOption(model, write))], ({ at }) => spanKey(at));
 }

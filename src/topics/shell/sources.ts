@@ -6,6 +6,7 @@ import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
+import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
 import { buildingEvents } from './scope.js';
@@ -16,6 +17,35 @@ const OFFICIAL = /https?:\/\/pkgs\.k8s\.io\/(\S*)/;
 /** The part of a path that follows the version is left to the other checks. */
 const OFFICIAL_PATH =
   /^((core|addons(:|%3A)\/cri-o)(:|%3A)?\/(stable|prerelease)(:|%3A)?\/[^/]+(\/build)?\/(deb|rpm)\b|[^/]*\uE000)/;
+
+const DOCKER_SOURCE = /^\s*deb .*download\.docker\.com\/linux\/(ubuntu|debian)\/? +(\S+)(.*)/;
+const SUITES = {
+  ubuntu: /^(xenial|bionic|focal|jammy|noble)$/,
+  debian: /^(stretch|buster|bullseye|bookworm|trixie)$/,
+};
+
+function inOptions(line: string): string | undefined {
+  if (/^\s*deb +\[[^\]\uE000]*https?:[^\]\uE000]*$/.test(line)) return 'the `[` of the options is never closed';
+  const [, list = '', next] = /^\s*deb +\[(.*?)\](.?)/.exec(line) ?? [];
+  if (next === 'h') return 'apt needs a space after the `]`';
+  const architecture = /\barch=(x86_64|aarch64)/.exec(list)?.[1];
+  if (architecture !== undefined)
+    return `apt knows \`amd64\` and \`arm64\`, and finds no packages for \`${architecture}\``;
+  const slip = list.match(/[\w-]+(?==)/g)?.find((name) => nearest(name, ['signed-by']) && !/^signed-by$/i.test(name));
+  return slip && `apt passes over the option \`${slip}\`${didYouMean('signed-by')}`;
+}
+
+function inSuite(line: string): string | undefined {
+  const suite = /pkgs\.k8s\.io\/\S*\/deb\/? +((?:kubernetes-\w+|\/) +main)\s*$/.exec(line)?.[1];
+  if (suite !== undefined) return `pkgs.k8s.io takes a \`/\` alone after the URL, and not \`${suite}\``;
+  const [, system, release = '', rest = ''] = DOCKER_SOURCE.exec(line) ?? [];
+  if (system === undefined) return undefined;
+  if (SUITES[system === 'ubuntu' ? 'debian' : 'ubuntu'].test(release))
+    return `\`${release}\` is no release of \`${system}\`, whose repository this is`;
+  return /^\s*(main\s*)?$/.test(rest) && (rest.includes('main') || !release.includes(HOLE))
+    ? "Docker's source needs the name of the system's release, and then `stable`"
+    : undefined;
+}
 
 function inLine(line: string): string | undefined {
   const [type = '', ...rest] = line
@@ -29,7 +59,7 @@ function inLine(line: string): string | undefined {
     return `apt needs ${OFFICIAL.test(line) ? 'a space and a `/`' : 'a suite'} after the URL`;
   return /pkgs\.k8s\.io\/\S*\/rpm\b/.test(line)
     ? 'this is the repository of rpm packages, and apt needs `deb`'
-    : undefined;
+    : (inOptions(line) ?? inSuite(line));
 }
 
 function inUrl(text: Text): Mistake[] {

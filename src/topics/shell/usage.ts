@@ -5,6 +5,7 @@ import { baseName } from '../../text/paths.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { only, own } from '../../values/collections.js';
+import { misuseIn } from './misuses.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
 import { buildingCommands, isTyped } from './scope.js';
 import { LONG_OPTIONS, NODE_PARTS } from './vocabulary.js';
@@ -168,6 +169,22 @@ const fetching: Check = ({ program, args, line }) => {
   );
 };
 
+/** What is saved to a file does not reach the program behind the pipe. */
+const piping: Check = ({ program, line, command: { spelling, at } }) => {
+  const reader =
+    /^[ \t]*(?:\\\n\s*)?\|\s*(?:\\\n\s*)?(?:sudo (?:-E )?|\w+=\S+ )*((?:ba)?sh(?= -s\b| -$|$)|gpg(?=.*dearm)|apt-key(?= add -))/m.exec(
+      at.file.content.slice(at.end, at.end + 300).replace(/(?<!\\)\n[^]*/, ''),
+    )?.[1];
+  const saves =
+    program === 'wget' ? !/ (-\w*O|--output-doc|\uE000)/.test(line) : / -[fsSLk]*(O |o (?!-|\/dev\/)\S+ )/.test(line);
+  return (
+    spelling &&
+    reader !== undefined &&
+    saves &&
+    `\`${program}\` saves a file here, so \`${reader}\` gets nothing to read`
+  );
+};
+
 const webPage: Check = ({ args }) =>
   args.some(({ value }) => WEB_PAGE.test(value)) && 'a URL of GitHub with `blob` in it does not give the file itself';
 
@@ -221,47 +238,11 @@ const CHECKS: readonly (readonly [program: RegExp, check: Check])[] = [
   [/^helm$/, helm],
   [/^systemctl$/, systemctl],
   [/^(curl|wget)$/, fetching],
+  [/^(curl|wget)$/, piping],
   [/^(curl|wget|kubectl)$/, webPage],
   [/^ansible-playbook$/, playbook],
   [/^(apt|apt-get|yum|dnf|kubeadm|kubectl|helm|curl)$/, swallowing],
-  [/^service$/, ({ line }) => /^ (re)?start \S+$/.test(line) && '`service` takes the unit before the action'],
-  [/^swapoff$/, ({ args }) => args.length === 0 && '`swapoff` needs `-a` or a device'],
-  [
-    /^modprobe$/,
-    ({ line }) =>
-      /^( [\w-]*[a-z]){2,}$/.test(line) &&
-      !line.includes(' -') &&
-      'without `-a`, `modprobe` loads only the first module, and takes the others for its parameters',
-  ],
-  [
-    /^sysctl$/,
-    ({ line }) => /^( -w)? [\w.-]+ = /.test(line) && '`sysctl` takes `name=value` as one word, without spaces',
-  ],
-  [
-    /^tar$/,
-    ({ line }) =>
-      /^ -[a-zA-Z]*f[zxvjJ]+ /.test(line) && '`tar` takes the letters after `f` for the name of the archive',
-  ],
-  [/^apt(-get)?$/, ({ line }) => /^( -[yq]+)* update( -[yq]+)* [a-z]/.test(line) && '`update` takes no packages'],
-  [
-    /^(apt|apt-get|yum|dnf)$/,
-    ({ program, line }) =>
-      /^( -[yq]+)* (kube(let|adm|ctl)|containerd|docker)/.test(line) &&
-      `\`${program}\` needs \`install\` before the packages`,
-  ],
-  [
-    /^(apt|apt-get|yum|dnf|systemctl|kubeadm|helm)$/,
-    ({ program, args: [first] }) =>
-      (first?.value === 'sudo' || first?.value === program) && `\`${program}\` has no command \`${first.value}\``,
-  ],
-  [/^containerd$/, ({ line }) => line.startsWith(' default config') && 'the command is `containerd config default`'],
-  [/^swap$/, ({ line }) => line.startsWith(' off') && 'the program is `swapoff`, in one word'],
-  [
-    /^git$/,
-    ({ line }) =>
-      /^ checkout -b (tags\/\S+|v\d+\.\d+\.\d+|release-\d+\.\d+)$/.test(line) &&
-      '`-b` makes a new branch of that name from the current commit, so the release is not checked out',
-  ],
+  [/./, ({ program, line }) => misuseIn(`${program}${line}`.trimEnd())],
   [/./, misspeltOption],
 ];
 

@@ -21,6 +21,29 @@ export const VERBS: Readonly<Record<string, readonly string[]>> = {
   git: words('clone checkout'),
 };
 
+/** All the subcommands, of any release, of the programs that take no plug-ins. A key may end in a subcommand. */
+export const ALL_VERBS: Readonly<Record<string, RegExp>> = {
+  kubeadm: /^(alpha|certs|certificates|completion|config|help|init|join|kubeconfig|reset|token|upgrade|version)$/,
+  'kubeadm config': /^(images|migrate|print|print-defaults?|upload|validate|view)$/,
+  'kubeadm config images': /^(list|pull)$/,
+  'kubeadm token': /^(create|delete|generate|list)$/,
+  'kubeadm upgrade': /^(apply|diff|node|plan)$/,
+  'containerd config': /^(default|dump|migrate|help)$/,
+  'helm repo': /^(add|index|list|ls|remove|rm|update|up)$/,
+  'apt-mark': /^(auto|manual|minimize-manual|(un)?hold|(un)?markauto|show\w*|(de)?install|remove|purge|help)$/,
+  'apt-get':
+    /^((re)?install|(auto-?)?(remove|purge|clean)|update|((dist|full|dselect)-)?upgrade|dist-?clean|build-dep|satisfy|source|download|changelog|check|indextargets|(un)?markauto|help|moo)$/,
+  ufw: /^(allow|deny|reject|limit|rule|route|delete|insert|prepend|(force-)?(enable|reset)|disable|reload|default|logging|status|show|app|version|help)$/i,
+  hostnamectl: /^((set-)?(hostname|icon-name|chassis|deployment|location|tags)|status|help)$/,
+};
+
+/** Words that people take for subcommands of programs whose lists are too long, or open. */
+export const FALSE_VERBS: Readonly<Record<string, RegExp>> = {
+  systemctl: /^(da?ea?mon|reload[-_]da?ea?mon|daemon[-_]restart|enabled|(re)?started|install)$/,
+  apt: /^(get|add|mark|key|(un)?hold)$/,
+  k3s: /^(get|apply|install|join|worker|master)$/,
+};
+
 /** What follows each of the other programs, which is the second sign that a near name means it. */
 export const ARGUMENTS: Readonly<Record<string, RegExp>> = {
   curl: /^-\w*[fsSL]\w* .*https?:|^https?:/,
@@ -49,7 +72,7 @@ export const LOOK_ALIKES: ReadonlySet<string> = new Set(
 
 /** What a node installs, starts and loads. */
 export const NODE_PARTS: readonly string[] = words(
-  'kubelet kubeadm kubectl kubernetes-cni containerd containerd.io k3s-agent keepalived haproxy br_netfilter overlay',
+  'kubelet kubeadm kubectl kubernetes-cni containerd containerd.io k3s-agent keepalived haproxy br_netfilter overlay firewalld',
 );
 
 /** Folders and files that programs find by their names. */
@@ -68,6 +91,8 @@ export const FIXED_PATHS: readonly string[] = [
   '/etc/systemd/system/kubelet.service.d',
   '/etc/default/kubelet',
   '/etc/fstab',
+  '/etc/haproxy/haproxy.cfg',
+  '/etc/keepalived/keepalived.conf',
 ];
 
 /** The long options that installs use, with the real ones that are near them. As with subcommands, only nearness counts. */
@@ -100,9 +125,21 @@ export const PACKAGE_TWINS: readonly (readonly [apt: string, rpm: string])[] = [
   ['iproute2', 'iproute-tc'],
 ];
 
+/** Programs and modules that people ask apt for, with the packages that hold them. */
+export const PACKAGES_OF_PROGRAMS: Readonly<Record<string, string>> = {
+  crio: 'cri-o',
+  crictl: 'cri-tools',
+  pip3: 'python3-pip',
+  iscsid: 'open-iscsi',
+  ifconfig: 'net-tools',
+  netstat: 'net-tools',
+  brctl: 'bridge-utils',
+  'add-apt-repository': 'software-properties-common',
+};
+
 /** Other packages that installs ask for. A word is only judged by its nearness to one. */
 export const COMMON_PACKAGES: readonly string[] = words(
   'apt-transport-https ca-certificates software-properties-common gnupg-agent lsb-release docker-ce-cli docker-ce docker-ee docker-ee-cli ' +
     'docker.io conntrack conntrackd conntrack-tools nfs-common nfs-utils open-iscsi iscsi-initiator-utils yum-utils ' +
-    'device-mapper-persistent-data ipvsadm bridge-utils cri-tools net-tools iproute-tc',
+    'device-mapper-persistent-data ipvsadm bridge-utils cri-tools net-tools iproute-tc ebtables ethtool',
 );

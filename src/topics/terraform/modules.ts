@@ -29,6 +29,8 @@ export interface TerraformModule {
   readonly isWhole: boolean;
   /** A file does not parse, or git is told to ignore one. It may declare anything. */
   readonly isPartial: boolean;
+  /** Whether such a file may have a word, as the type or the name of a block. */
+  readonly mayHide: (word: string) => boolean;
   /** The blocks of the files that parse. */
   readonly sound: readonly Block[];
   /** It has a reference outside quotes, which the laxer language before Terraform 0.12 did not allow. */
@@ -120,12 +122,14 @@ export function terraformModules(model: Model): ReadonlyMap<string, TerraformMod
     const isWhole = !hasGenerated && sources.length === parsed.length;
     const sound = parsed.filter(({ problems }) => problems.length === 0).flatMap(({ tree }) => tree.blocks);
     const isPartial = mayBeIgnored || parsed.some(({ problems }) => problems.length > 0);
+    const broken = (folders.get(folder) ?? []).filter((_, index) => parsed[index]?.problems.length !== 0);
+    const mayHide = (word: string): boolean => mayBeIgnored || broken.some(({ text }) => text.value.includes(word));
     const uses = sound.flatMap((block) => usesIn(block, []));
     const isModern = uses.some(
       ({ expression, parents }) =>
         expression.kind === 'name' && parents.length > 0 && parents.every(({ kind }) => kind !== 'template'),
     );
-    if (parsed.length > 0) modules.set(folder, { folder, blocks, sound, isWhole, isPartial, isModern, uses });
+    if (parsed.length > 0) modules.set(folder, { folder, blocks, sound, isWhole, isPartial, mayHide, isModern, uses });
     for (const called of blocks.map((block) => calledFolder(folder, block))) if (called !== undefined) due.add(called);
   }
   return modules;

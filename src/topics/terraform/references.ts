@@ -35,7 +35,7 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
       const child = modules.get(calledFolder(module.folder, block) ?? '\0');
       const outputs = child?.blocks.flatMap(({ type, labels }) => (type === 'output' ? labels : [])) ?? [];
       const isMultiple = block.attributes.has('count') || block.attributes.has('for_each');
-      if (!child?.isWhole || child.isPartial || isMultiple || output === undefined || outputs.includes(output))
+      if (!child?.isWhole || child.mayHide('output') || isMultiple || output === undefined || outputs.includes(output))
         return [];
       return { at: source.at, name: `${address}.${output}`, meant: nearest(output, outputs), isSure: true };
     }
@@ -45,11 +45,15 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
       prefixed === undefined &&
       module.isModern &&
       source.value === root &&
-      use.parents.every(({ kind }) => kind === 'tuple') &&
+      use.parents.every(({ kind }) => kind === 'tuple' || kind === 'object' || kind === 'call') &&
       use.attribute !== 'depends_on'
     )
       return { at: source.at, name: root, meant: `"${root}"`, isSure: root === root.toLowerCase() };
-    if (prefixed === undefined && (!isReference || module.isPartial)) return [];
+    if (
+      prefixed === undefined &&
+      (!isReference || module.mayHide(/^vars?$/.test(root) ? 'variable' : (address.split('.').at(-1) ?? '')))
+    )
+      return [];
     const last = `.${address.split('.').at(-1) ?? ''}`;
     const names = [...declared.keys()].filter((name) => !name.startsWith('output.'));
     const isKin = (name: string): boolean =>
@@ -72,7 +76,7 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
 function wrongArguments({ folder, blocks }: TerraformModule, modules: ReadonlyMap<string, TerraformModule>): Mistake[] {
   return blocks.flatMap((block) => {
     const child = modules.get(calledFolder(folder, block) ?? '\0');
-    if (!child?.isWhole || child.isPartial) return [];
+    if (!child?.isWhole || child.mayHide('variable')) return [];
     const variables = child.blocks.filter(({ type }) => type === 'variable');
     const names = variables.flatMap(({ labels }) => labels);
     const unknown = [...block.attributes.values()].filter(
@@ -98,7 +102,7 @@ function wrongArguments({ folder, blocks }: TerraformModule, modules: ReadonlyMa
 /** Terraform only warns of a value for an undeclared variable, and the one that was meant keeps its default. */
 function misspeltValues(model: Model, module: TerraformModule): Mistake[] {
   const names = module.blocks.flatMap(({ type, labels }) => (type === 'variable' ? labels : []));
-  const files = module.isPartial ? [] : variableFiles(model, module);
+  const files = module.mayHide('variable') ? [] : variableFiles(model, module);
   const unset = names.filter((name) => !files.some(({ attributes }) => attributes.has(name)));
   return files
     .flatMap(({ attributes }) => [...attributes.values()])

@@ -8,6 +8,7 @@ import { groupBy, own, uniqueBy } from '../../values/collections.js';
 import { ARITIES, GRAMMARS, TOP_BLOCKS } from './language.js';
 import { declaredIn, referenceAt, terraformModules, variableFiles, type TerraformModule, type Use } from './modules.js';
 import { exposedSecrets, unsourcedProviders } from './providers.js';
+import { misspeltResources } from './resources.js';
 
 const LABEL_COUNTS: Readonly<Record<string, number>> = {
   resource: 2,
@@ -150,6 +151,13 @@ function inBlock(block: Block): Mistake[] {
   }
   const count = own(LABEL_COUNTS, type) ?? labels.length;
   if (count !== labels.length) return [{ at, message: `\`${type}\` takes ${counted(count, 'label')}` }];
+  const name = own(LABEL_COUNTS, type) === undefined ? undefined : labels.at(-1);
+  if (name !== undefined && /^\d|[ -,./:-@]/.test(name))
+    return [
+      { at, message: `\`${name}\` is no name: that has only letters, digits, \`_\` and \`-\`, and no digit first` },
+    ];
+  if (type === 'variable' && /^(source|version|providers|count|for_each|lifecycle|depends_on|locals)$/.test(name ?? ''))
+    return [{ at, message: `\`${name ?? ''}\` is reserved, and cannot name a variable` }];
   if (OVERRIDES.test(at.file.path)) return [];
   const isRepeatedTwice = type !== 'locals' && attributes.has('count') && attributes.has('for_each');
   return [
@@ -248,6 +256,7 @@ export function terraformRefusals(model: Model): Mistake[] {
       ...module.sound.flatMap(inBlock),
       ...uniqueBy(inUses, ({ owner, message }) => `${spanKey(owner.header.at)} ${message}`),
       ...cycles(module),
+      ...misspeltResources(module),
       ...unsourcedProviders(module, model.of(terraformModules)),
       ...exposedSecrets(module, model.of(terraformModules)),
       ...inValues,

@@ -113,8 +113,11 @@ export class Shapes {
         return { kind: 'list', item: commonShape(expression.items.map((item) => this.of(item, around))) };
       case 'object':
         return objectOf(expression, (field) => this.of(field, around));
-      case 'for':
-        return { kind: expression.key ? 'map' : 'list' };
+      case 'for': {
+        const isPassedOn = expression.value.source.value === expression.names.at(-1) && !value.includes('...');
+        const item = isPassedOn ? memberOf(this.of(expression.collection, around)) : undefined;
+        return { kind: expression.key ? 'map' : 'list', item };
+      }
       case 'call':
         return RETURNS.find(([names]) => names.test(expression.name))?.[1];
       case 'name':
@@ -154,7 +157,7 @@ export class Shapes {
 
   #ofOutputs(block: Block): Shape | undefined {
     const child = this.modules.get(calledFolder(this.module.folder, block) ?? '\0');
-    if (!child?.isWhole || child.isPartial) return undefined;
+    if (!child?.isWhole || child.mayHide('output')) return undefined;
     const outputs = child.blocks.flatMap(({ type, labels }) => (type === 'output' ? labels : []));
     return { kind: 'object', fields: new Map(outputs.map((name) => [name, () => undefined])) };
   }

@@ -80,6 +80,25 @@ function wrongCount({ expression, parents, attribute, block, owner, bound }: Use
     : undefined;
 }
 
+const TAKES_PATH = /^provisioner (source|destination|script)$/;
+const TAKES_CONTENT =
+  /^(connection (bastion_)?private_key|(aws_key_pair|hcloud_ssh_key|digitalocean_ssh_key) public_key|(aws_instance|hcloud_server|digitalocean_droplet) user_data)$/;
+const PATH = /^"(~\/|\.{0,2}\/|\$\{path\.\w+\}\/)[\w./-]+"$|^"[\w./-]+\.(sh|pem|pub|ya?ml)"$/;
+
+/** A file's content where its path is due, or the other way round. */
+function pathForContent({ expression, parents, attribute, block, owner }: Use, shapes: Shapes): string | undefined {
+  if (parents.length > 0) return undefined;
+  const where = `${block === owner ? (owner.labels[0] ?? '') : block.type} ${attribute}`;
+  if (TAKES_PATH.test(where) && expression.kind === 'call' && /^(file|templatefile)$/.test(expression.name))
+    return `\`${expression.name}\` gives a file's content, and \`${attribute}\` takes a path`;
+  if (!TAKES_CONTENT.test(where)) return undefined;
+  const { value } = expression.source;
+  const written = shapes.declared.get(value)?.attributes.get('default')?.value.source.value ?? value;
+  return PATH.test(written)
+    ? `${quoted(expression)} is a path, and \`${attribute}\` takes the file's content`
+    : undefined;
+}
+
 /** A value in a place that takes another kind. */
 function wrongPlace(use: Use, shapes: Shapes): string | undefined {
   const { expression, parents, attribute, block, owner } = use;
@@ -157,7 +176,10 @@ export function wrongTypes(model: Model): Mistake[] {
       const inUses = module.uses.flatMap((use) => {
         const message = isGuarded(use)
           ? undefined
-          : (wrongStep(use, shapes) ?? wrongPlace(use, shapes) ?? wrongCount(use, shapes));
+          : (wrongStep(use, shapes) ??
+            wrongPlace(use, shapes) ??
+            wrongCount(use, shapes) ??
+            pathForContent(use, shapes));
         return message === undefined ? [] : { at: use.expression.source.at, message };
       });
       return [...inUses, ...wrongValues(model, module, shapes)];

@@ -34,6 +34,8 @@ const NETWORKS = words('private_network public_network forwarded_port');
 const PROVISIONERS = words('shell ansible ansible_local');
 const RUBYS_OWN =
   /^(ENV|ARG[VF]|STD(IN|OUT|ERR)|RUBY_\w+|YAML|JSON|ERB|URI|CSV|IO|GC|DATA|UI|TOML|WIN32OLE|RAND|__\w+__)$/;
+const SHELL_WORD = /^(source|export|echo|sudo)$/;
+const LOCAL_LOAD = /^[ \t]*(?:require_relative|require|load)[ (]+["']((?:\.\/)?[\w./-]+)["']\)?[ \t]*$/gm;
 const LOADS_CODE =
   /\b(require_relative|load|(instance_)?eval|const_set|include|define_method)[ (]|\brequire[ (]+(?!["'][\w-]+(\/[\w-]+)*["'])/;
 
@@ -95,12 +97,15 @@ function nearMiss(word: Text | undefined, known: readonly string[], what: string
 
 /** A constant or a variable that Ruby does not know where it stands. */
 function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
-  if (node.kind !== 'call' || node.receiver || node.args.length > 0 || node.block) return [];
+  if (node.kind !== 'call' || node.receiver || node.block) return [];
   const { name, source } = node;
+  const isShell = SHELL_WORD.test(name);
+  if (node.args.length > 0 && !isShell) return [];
   if (!/^[A-Za-z]\w*$/.test(name) || bound.includes(name) || RUBYS_OWN.test(name) || /^[A-Z].*[a-z]/.test(name))
     return [];
   const definition = String.raw`(?<![\w.$@])${name}(\s*,\s*\*?\w+)*\s*(\|\||[-+*])?=(?![=~>])|\b(def|module|class|for.*|rescue.*=>)\s+(self\.)?${name}\b|\bdef .*\b${name}\b|\|.*\(.*\b${name}\b.*\).*\||->.*\b${name}\b`;
   if (new RegExp(definition).test(code)) return [];
+  if (isShell) return [{ at: source.at, message: `\`${name}\` is a word of the shell, and Ruby does not know it` }];
   const parameters = [...code.matchAll(/(?:\bdo|\{) *\|([^|\n]*)\|/g)].flatMap(
     ([, list = '']) => list.match(/\w+/g) ?? [],
   );
@@ -205,6 +210,14 @@ function missingPath({ node }: Spot, file: SourceFile, { repository }: Model): M
       ];
 }
 
+/** Its code, with that of the repository's files which it loads. */
+function withLoadedCode({ path, content }: SourceFile, { repository }: Model): string {
+  return codeOf(content).replace(LOCAL_LOAD, (line, name: string) => {
+    const loaded = repository.read(joinPath(folderOf(path), name.endsWith('.rb') ? name : `${name}.rb`));
+    return loaded ? codeOf(loaded.content) : line;
+  });
+}
+
 /** What stops `vagrant up` before it starts a machine, in a repository that builds a cluster. */
 export function vagrantRefusals(model: Model): Mistake[] {
   const files = model.artifacts.entries.filter(
@@ -218,7 +231,7 @@ export function vagrantRefusals(model: Model): Mistake[] {
       building.has(file) || (building.size > 0 && /k[38]s|kube|master|worker|control|node/i.test(text.value));
     const { tree, problems } = parseRuby(text);
     if (!isForNodes || problems.length > 0) return [];
-    const code = codeOf(text.value);
+    const code = withLoadedCode(file, model);
     const isClosed = !LOADS_CODE.test(code) && !code.includes('defined?');
     const found = tree
       .flatMap((node) => spotsIn({ node, parent: undefined, bound: [], mayBeSkipped: false }))

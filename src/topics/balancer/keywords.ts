@@ -1,0 +1,75 @@
+import type { Directive } from '../../syntax/blocks.js';
+import type { HaproxyLine, HaproxySection } from '../../syntax/haproxy.js';
+import type { Text } from '../../text/text.js';
+import { didYouMean, nearest } from '../../text/wording.js';
+import { own } from '../../values/collections.js';
+import { isPlaceholder } from '../../values/placeholder.js';
+import type { ConfigFault } from './proxy.js';
+
+const words = (list: string): string[] => list.split(' ');
+
+/** The usual keywords of a proxy, with the real ones that are near them. A word is only judged by its nearness to one. */
+const OF_PROXY = words(
+  'frontend backend listen defaults bind mode balance server option timeout retries maxconn default_backend use_backend ' +
+    'default-server http-check tcp-check stats',
+);
+/** The word that follows a keyword. */
+const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
+  mode: words('tcp http'),
+  balance: words('roundrobin leastconn source'),
+  timeout: words(
+    'connect client server check queue tunnel http-request http-keep-alive client-fin client-hs server-fin',
+  ),
+  option: words('tcplog httplog httpslog tcp-check httpchk ssl-hello-chk redispatch dontlognull forwardfor'),
+};
+const OF_SERVER = words('check check-ssl check-sni verify inter fall rise backup');
+/** The only keywords of a proxy that take no argument. */
+const STANDS_ALONE = /^(disabled|enabled|transparent|balance|description|\..*)$/;
+
+const OF_VRRP = words(
+  'vrrp_instance vrrp_script global_defs state interface virtual_router_id priority advert_int authentication auth_type ' +
+    'auth_pass virtual_ipaddress track_script unicast_src_ip mcast_src_ip unicast_peer interval',
+);
+
+/** `_` and `-` differ for both programs, and so does case. */
+function nearMiss(word: Text | undefined, known: readonly string[], program: string): ConfigFault[] {
+  const meant = word && !word.hasHoles && !known.includes(word.value) ? nearest(word.value, known) : undefined;
+  return word && meant !== undefined
+    ? [{ at: word.at, message: `${program} has no \`${word.value}\`${didYouMean(meant)}` }]
+    : [];
+}
+
+function inLine({ keyword, words: [first, ...rest] }: HaproxyLine): ConfigFault[] {
+  const { at, value } = keyword;
+  if (/^[A-Z\d][\w.:]*$/.test(value) && !isPlaceholder(value) && /\d/.test(value) && !value.includes('_'))
+    return [{ at, message: `a line of a proxy cannot start with \`${value}\`` }];
+  if (!first)
+    return /^[a-z]+$/.test(value) && !STANDS_ALONE.test(value) && !isPlaceholder(value)
+      ? [{ at, message: `\`${value}\` alone is no line of a proxy`, level: 'warning' }]
+      : [];
+  if (value === 'bind' && /^\d+$/.test(first.value))
+    return [{ at: first.at, message: `HAProxy needs a \`:\` before the port, as in \`*:${first.value}\`` }];
+  if (value === 'server' && /^[\d.]+:\d+$/.test(first.value) && /^(check)?$/.test(rest[0]?.value ?? ''))
+    return [{ at: first.at, message: 'a server needs a name before its address' }];
+  const options = value === 'server' ? rest.slice(1, 2) : [];
+  return [
+    ...nearMiss(keyword, OF_PROXY, 'HAProxy'),
+    ...nearMiss(first, own(ARGUMENTS, value) ?? [], 'HAProxy'),
+    ...options.flatMap((option) => nearMiss(option, OF_SERVER, 'HAProxy')),
+  ];
+}
+
+/** The words of a haproxy.cfg's proxies that HAProxy does not know. */
+export function unknownInHaproxy(sections: readonly HaproxySection[]): ConfigFault[] {
+  return sections
+    .filter(({ keyword }) => /^(defaults|frontend|backend|listen)$/.test(keyword.value))
+    .flatMap(({ lines }) => lines.flatMap(inLine));
+}
+
+/** The words of a keepalived.conf that keepalived passes over, and so runs without. */
+export function unknownInKeepalived(directives: readonly Directive[]): ConfigFault[] {
+  return directives
+    .flatMap((top) => [top, ...(top.name.value === 'vrrp_instance' ? (top.block ?? []) : [])])
+    .flatMap(({ name }) => nearMiss(name, OF_VRRP, 'keepalived'))
+    .map((fault) => ({ ...fault, level: 'warning' }));
+}

@@ -1,0 +1,152 @@
+import { programOf } from '../../artifacts/command.js';
+import type { Event } from '../../artifacts/event.js';
+import type { Mistake } from '../../artifacts/slip.js';
+import { wordsOf } from '../../hosts/mentions.js';
+import type { Model } from '../../link/model.js';
+import { spanKey } from '../../text/span.js';
+import { HOLE, Text } from '../../text/text.js';
+import { didYouMean, nearest } from '../../text/wording.js';
+import { uniqueBy } from '../../values/collections.js';
+import { buildingEvents } from './scope.js';
+
+const words = (list: string): string[] => list.split(' ');
+
+const FETCHES = /^(curl|wget|kubectl|helm|git|rpm|yum|dnf|yum-config-manager|(add-apt|apt-add)-repository)$/;
+const LISTS_SOURCES = /^\/etc\/(apt\/sources\.list|yum\.repos\.d\/)/;
+const URL = /(?<![\w-])(?:h[tps]{2,5}|ttps?):?\/+[\w-]+\.[^\s"'<>]+/;
+
+/** The sites that installs fetch from, with the real ones that are near them. */
+const SITES = words(
+  'download.docker.com pkgs.k8s.io raw.githubusercontent.com raw.gitmirror.com github.com docs.projectcalico.org ' +
+    'packages.cloud.google.com storage.googleapis.com download.opensuse.org apt.kubernetes.io yum.kubernetes.io helm.cilium.io',
+);
+const DOCKER_SYSTEMS = words('ubuntu debian raspbian centos fedora rhel sles static alma rocky oracle');
+
+/** Each of their releases is tagged `vX.Y.Z`. */
+const TAGGED = [
+  ...words('containerd/containerd containerd/nerdctl opencontainers/runc containernetworking/plugins etcd-io/etcd'),
+  ...words('kubernetes-sigs/cri-tools kubernetes-sigs/kubespray mirantis/cri-dockerd k3s-io/k3s kube-vip/kube-vip'),
+  ...words('projectcalico/calico flannel-io/flannel metallb/metallb cilium/cilium-cli coreos/etcd kubernetes/release'),
+];
+const IN_PROJECT =
+  /^(?:github\.com\/([^/]+\/[^/]+)\/releases\/download|raw\.githubusercontent\.com\/([^/]+\/[^/]+))\/([^/]+)\/(.+)/;
+const KUBERNETES_RELEASE =
+  /^(?:dl\.k8s\.io(?:\/release)?|storage\.googleapis\.com\/kubernetes-release\/release)\/([^/]+)\/bin\//;
+/** The archives that have a version in their names, and whether that has a `v`. */
+const ARCHIVES: readonly (readonly [name: RegExp, hasV: boolean])[] = [
+  [/^(?:(?:cri-)?containerd(?:-cni|-static)?|nerdctl(?:-full)?)-(v?\d+\.\d+\.\d+)-linux/, false],
+  [/^(?:crictl|etcd|helm|cni-plugins-linux-[^-]+)-(v?\d+\.\d+\.\d+)(?:-linux|\.tgz)/, true],
+];
+const NAMED_AS_IN_GO =
+  /^(github\.com\/(containerd|opencontainers|containernetworking|etcd-io|kubernetes-sigs\/cri-tools)\/|dl\.k8s\.io\/|get\.helm\.sh\/)/;
+const ASKS_KERNEL = /^(\$\(uname -m\)|\{\{ *ansible_architecture *\}\})$/;
+const MANIFESTS: readonly (readonly [place: RegExp, names: readonly string[]])[] = [
+  [/^[^/]+\/(flannel-io|coreos)\/flannel\//, ['kube-flannel.yml']],
+  [
+    /^(raw\.githubusercontent\.com\/projectcalico\/calico|docs\.projectcalico\.org)\/(.*\/)?manifests\//,
+    words('calico.yaml calicoctl.yaml canal.yaml tigera-operator.yaml custom-resources.yaml'),
+  ],
+  [/^raw\.githubusercontent\.com\/metallb\/metallb\//, ['metallb-native.yaml']],
+  [/^pkgs\.k8s\.io\/.*\/deb\//, words('Release.key Release.gpg')],
+];
+
+function inTag(tag: string, owner: string, mayBeBranch: boolean): string | undefined {
+  if (/^\d+\.\d+\.\d/.test(tag)) return `the releases of ${owner} start with a \`v\`, and \`${tag}\` has none`;
+  if (/^vv[\d\uE000]/.test(tag)) return 'the version in this URL has its `v` twice';
+  return /^v?\d+\.\d+$/.test(tag) && !mayBeBranch
+    ? `the releases of ${owner} have three numbers, and \`${tag}\` has two`
+    : undefined;
+}
+
+function inArchive(name: string, tag?: string): string | undefined {
+  for (const [pattern, hasV] of ARCHIVES) {
+    const version = pattern.exec(name)?.[1];
+    if (version === undefined) continue;
+    if (version.startsWith('v') !== hasV) return `the version in this file's name has ${hasV ? 'a' : 'no'} \`v\``;
+    if (tag !== undefined && /^v[\d.]+$/.test(tag) && tag.slice(1) !== version.replace('v', ''))
+      return `the release \`${tag}\` has no file of the version \`${version}\``;
+  }
+  return undefined;
+}
+
+function inRelease(address: string): string | undefined {
+  const release = KUBERNETES_RELEASE.exec(address)?.[1];
+  if (release !== undefined) return inTag(release, 'Kubernetes', false);
+  const patch = /\/stable:\/cri-o:\/(v?1\.\d+\.\d+)\//.exec(address)?.[1];
+  if (patch !== undefined)
+    return `CRI-O's folder for \`${patch}\` lies within that of its minor, as in \`1.24:/1.24.1\``;
+  if (address.startsWith('get.helm.sh/')) return inArchive(address.slice('get.helm.sh/'.length));
+  const [, released, raw, tag = '', path = ''] = IN_PROJECT.exec(address) ?? [];
+  const project = (released ?? raw ?? '').toLowerCase();
+  if (!TAGGED.includes(project)) return undefined;
+  if (raw === 'metallb/metallb' && /^v0\.1[3-9]/.test(tag) && path.startsWith('manifests/'))
+    return 'from 0.13, the manifest of MetalLB is `config/manifests/metallb-native.yaml`';
+  const mayBeBranch = raw !== undefined && project !== 'projectcalico/calico';
+  return inTag(tag, project, mayBeBranch) ?? (released === undefined ? undefined : inArchive(path, tag));
+}
+
+function inNames(address: string): string | undefined {
+  const [site = '', ...path] = address.split('/');
+  // Mirrors put a letter before the name of GitHub, or take another ending.
+  const isKnown = SITES.includes(site.toLowerCase()) || /[^a-z.8]|^.{1,2}github\.com$|\.cn$/i.test(site);
+  const meant = isKnown ? undefined : nearest(site, SITES);
+  if (meant !== undefined && meant !== 'github.com') return `\`${site}\` is not the site's name${didYouMean(meant)}`;
+  const system = /^download\.docker\.com\/linux\/([a-zA-Z]+)(\/|$)/.exec(address)?.[1];
+  if (system !== undefined && !DOCKER_SYSTEMS.includes(system))
+    return `Docker has no repository \`${system}\`${didYouMean(nearest(system, DOCKER_SYSTEMS))}`;
+  const name = path.at(-1) ?? '';
+  const names = MANIFESTS.find(([place]) => place.test(address))?.[1] ?? [];
+  const file = names.includes(name) || name.includes(HOLE) ? undefined : nearest(name, names);
+  return file && `there is no \`${name}\` at this address${didYouMean(file)}`;
+}
+
+function kernelArchitectureIn({ value, holes }: Text): string | undefined {
+  const asked = holes.find(({ written }) => ASKS_KERNEL.test(written));
+  return /[-/.](x86_64|aarch64)([-/.]|$)/.exec(value)?.[1] ?? asked?.written;
+}
+
+function faultOf(url: Text, model: Model): string | undefined {
+  const [, scheme = '', address = ''] = /^(\w+:?\/+)(.*)/.exec(url.value) ?? [];
+  // curl takes one slash or three for two.
+  if (!/^https?:/.test(scheme)) return `a URL cannot start with \`${scheme}\``;
+  const architecture = NAMED_AS_IN_GO.test(address) ? kernelArchitectureIn(url) : undefined;
+  // On these the kernel and Go use one name.
+  return architecture === undefined || model.artifacts.entries.some(({ text }) => /ppc64|s390x/.test(text.value))
+    ? (inRelease(address) ?? inNames(address))
+    : `these files are named \`amd64\` and \`arm64\`, and not by \`${architecture}\``;
+}
+
+function textsOf(event: Event): readonly Text[] {
+  if (event.kind === 'write')
+    return LISTS_SOURCES.test(event.destination)
+      ? (event.file?.text.lines().filter(({ value }) => !/^\s*#/.test(value)) ?? [])
+      : [];
+  if (event.kind === 'command')
+    return event.command.remote !== undefined || FETCHES.test(programOf(event.command))
+      ? event.command.argv.filter(({ value }) => /^(deb .*|--[\w-]+=|[a-z]+:?\/)/.test(value))
+      : [];
+  // A module that is not followed, such as `apt_key`.
+  const { file, start } = event.at;
+  const url = wordsOf(event).includes('://')
+    ? Text.ofFile(file)
+        .slice(start, Math.min(start + 300, file.content.length))
+        .match(/^.*?\s+url[:=] *["']?([^\s"'{}$]+)["']?\s/)?.groups[1]
+    : undefined;
+  return url ? [url] : [];
+}
+
+/** URLs of a cluster's parts that, by the way their projects publish, lead to no file. */
+export function wrongUrls(model: Model): Mistake[] {
+  const found = [...model.of(buildingEvents).values()].flat().flatMap((event) =>
+    textsOf(event).flatMap((text) => {
+      const url = text.match(URL)?.whole;
+      const message = url && faultOf(url, model);
+      if (!url || message === undefined) return [];
+      const related = url.match(/(?<=\/v*)\d+\.\d+/)?.whole.at;
+      const at = url.uses.at(-1) ?? url.slice(0, 8).at;
+      const isElsewhere = related !== undefined && related.file !== at.file;
+      return { at, message, related: isElsewhere ? { at: related, message: 'the version' } : undefined };
+    }),
+  );
+  return uniqueBy(found, ({ at }) => spanKey(at));
+}

@@ -1,0 +1,90 @@
+import type { Mistake } from '../../artifacts/slip.js';
+import type { Block } from '../../syntax/hcl/tree.js';
+import { didYouMean, nearest } from '../../text/wording.js';
+import { own } from '../../values/collections.js';
+import { declaredIn, isGuarded, referenceAt, type TerraformModule } from './modules.js';
+
+const words = (list: string): string[] => list.split(' ');
+
+const OF_A_RULE = 'from_port to_port protocol cidr_blocks description';
+
+/**
+ * The resources that clusters are usually built from, each with its usual arguments and the real ones that are near
+ * them. Providers have many more of both, so a name is only judged by its nearness to one.
+ */
+const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
+  aws_instance: words(
+    'instance_type subnet_id vpc_security_group_ids security_groups key_name user_data private_ip associate_public_ip_address iam_instance_profile availability_zone root_block_device tags',
+  ),
+  aws_security_group: words('vpc_id description ingress egress tags'),
+  'aws_security_group ingress': words(`${OF_A_RULE} security_groups`),
+  'aws_security_group egress': words(`${OF_A_RULE} security_groups`),
+  aws_security_group_rule: words(`${OF_A_RULE} security_group_id source_security_group_id`),
+  aws_subnet: words('vpc_id cidr_block availability_zone map_public_ip_on_launch tags'),
+  aws_internet_gateway: words('vpc_id tags'),
+  aws_route_table: words('vpc_id route tags'),
+  aws_route_table_association: words('subnet_id route_table_id'),
+  aws_key_pair: words('key_name public_key'),
+  aws_launch_template: words('image_id instance_type user_data vpc_security_group_ids key_name'),
+  aws_autoscaling_group: words('min_size max_size desired_capacity vpc_zone_identifier target_group_arns'),
+  google_compute_instance: words('machine_type boot_disk network_interface metadata metadata_startup_script tags'),
+  google_compute_firewall: words('network source_ranges source_tags target_tags'),
+  hcloud_server: words('server_type image location ssh_keys user_data firewall_ids labels'),
+  digitalocean_droplet: words('region image ssh_keys user_data tags'),
+  proxmox_vm_qemu: [],
+  libvirt_domain: words('memory cloudinit network_interface'),
+  null_resource: words('triggers'),
+  local_file: words('content filename file_permission'),
+};
+
+/** What one provider calls a machine's address, and another does not have. */
+const FOREIGN_ATTRIBUTES: Readonly<Record<string, readonly [names: RegExp, meant: string]>> = {
+  aws_instance: [
+    /^(ip|ipv4_address|ip_address|(public|private)_?(ips|ip_address|ipv4)|name)$/,
+    '`private_ip`, `public_ip` and `tags`',
+  ],
+  hcloud_server: [/^(ip|ip_address|(public|private)_ip)$/, '`ipv4_address`'],
+  digitalocean_droplet: [/^(ip|ip_address|(public|private)_ip)$/, '`ipv4_address` and `ipv4_address_private`'],
+  google_compute_instance: [/^(ip|ip_address|(public|private)_ip|network_ip|nat_ip)$/, '`network_interface`'],
+};
+
+function inBody({ attributes, blocks }: Block, title: string): Mistake[] {
+  const known = own(ARGUMENTS, title) ?? [];
+  const names = [
+    ...[...attributes.values()].map(({ name }) => name),
+    ...blocks.flatMap(({ header }) => header.words().slice(0, 1)),
+  ];
+  return [
+    ...names.flatMap(({ at, value }) => {
+      const meant = known.includes(value) || value === 'tag' ? undefined : nearest(value, known);
+      return meant === undefined ? [] : { at, message: `\`${title}\` takes no \`${value}\`${didYouMean(meant)}` };
+    }),
+    ...(known.length > 0 ? blocks : []).flatMap((inner) => inBody(inner, `${title} ${inner.type}`)),
+  ];
+}
+
+/** Slips in the names that the usual providers define. */
+export function misspeltResources(module: TerraformModule): Mistake[] {
+  const inBlocks = module.sound
+    .filter(({ type }) => type === 'resource')
+    .flatMap((block) => {
+      const [type = ''] = block.labels;
+      const meant = own(ARGUMENTS, type) ? undefined : nearest(type, Object.keys(ARGUMENTS));
+      // Another provider's name may be as near.
+      return meant?.startsWith(type.slice(0, 4))
+        ? { at: block.header.at, message: `there is no resource \`${type}\`${didYouMean(meant)}` }
+        : inBody(block, type);
+    });
+  const declared = declaredIn(module);
+  const inUses = module.uses.flatMap((use) => {
+    const source = referenceAt(use);
+    const [, address = '', type = '', name = ''] =
+      /^((\w+)\.[\w-]+)(?:\[[^\]]*\]|\.\*|\.\d+)?\.([a-z]\w*)$/.exec(source?.value ?? '') ?? [];
+    const [names, meant] = own(FOREIGN_ATTRIBUTES, type) ?? [];
+    const isKey = declared.get(address)?.attributes.has('for_each') === true && !source?.value.includes('[');
+    return source && names?.test(name) && declared.has(address) && !isKey && !isGuarded(use)
+      ? { at: source.at, message: `\`${type}\` has no attribute \`${name}\`; it has ${meant ?? ''}` }
+      : [];
+  });
+  return [...inBlocks, ...inUses];
+}
