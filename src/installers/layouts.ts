@@ -5,6 +5,7 @@ import { hostsListedIn } from '../link/listed-hosts.js';
 import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
 import type { Model } from '../link/model.js';
 import { isProse } from '../link/named-values.js';
+import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
 import { Twins } from '../link/twins.js';
 import { clusters } from './index.js';
@@ -18,13 +19,16 @@ export function layouts(model: Model): readonly Layout[] {
     resources.flatMap(({ machine }) => machine ?? []),
     files,
   );
-  // What only connects to a machine is none of its own.
-  const listed = machines.filter(({ mayBeListedTwice }) => !mayBeListedTwice);
-  return layoutsOf(
+  // What only connects to a machine is none of its own, and the services of a compose file are seldom meant as nodes.
+  const listed = machines.filter(
+    ({ mayBeListedTwice, at }) => !mayBeListedTwice && !/^services:/m.test(at.file.content),
+  );
+  const found = layoutsOf(
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
   ).map((layout) => ({ ...layout, nodes: counted(layout.nodes) }));
+  return amongRivals(model, found);
 }
 
 function writtenHosts({ artifacts }: Model): Machine[] {

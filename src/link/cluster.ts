@@ -33,6 +33,8 @@ export interface ClusterNode extends Placed, Linking {
   readonly isOnlyDescribed?: boolean | undefined;
   /** It joins nobody and keeps the cluster's state to itself, so no second node that does the same is its peer. */
   readonly standsAlone?: boolean | undefined;
+  /** The worker that its machine becomes instead, if other conditions hold. For showing only. */
+  readonly orElse?: ClusterNode | undefined;
 }
 
 /** The effective ranges, defaults filled in, first family first. */

@@ -4,7 +4,7 @@ import { roleOfMachine } from './roles.js';
 import { isSwitchedOff } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
-const MAX_COPIES = 20;
+export const MAX_COPIES = 20;
 
 /** A configuration that several machines are built from is a node on each. */
 export function onEachMachine(node: DistinctNode): DistinctNode[] {

@@ -23,10 +23,19 @@ function withFounderSeated(nodes: readonly DistinctNode[]): readonly DistinctNod
   );
 }
 
+/** A command whose role is not known, on no known machine, sets up the control plane if nothing else does. */
+function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
+  const untold = nodes.filter((node) => node.role === 'unknown' && isOnNoMachine(node));
+  const has = (role: DistinctNode['role']): boolean => nodes.some((node) => node.role === role);
+  if (has('control-plane')) return has('worker') ? nodes.filter((node) => !untold.includes(node)) : nodes;
+  const roleGuess = 'no other command sets up a control plane';
+  return nodes.map((node) => (node === untold[0] ? { ...node, role: 'control-plane', roleGuess } : node));
+}
+
 /** The last touches to a cluster's nodes: none that stands for a listed one again. */
 export function counted(nodes: readonly DistinctNode[]): DistinctNode[] {
   const hasList = nodes.some((node) => node.initialises && isListed(node));
-  return withFounderSeated(nodes).filter(
+  return withUnknownsSettled(withFounderSeated(nodes)).filter(
     (node) => !(hasList && isOnNoMachine(node) && FOR_LATER.test(node.at.file.path)),
   );
 }

@@ -45,7 +45,7 @@ interface Draft {
 const MAINTENANCE = /upgrade|update|reset|rotate|repair|restore|reconfigure|recover/i;
 const ONLY_ONE = 'it is near the only node that starts a cluster, and nothing else links the two';
 /** A cluster is compared with no more than this many of those near it. */
-const MAX_KIN = 20;
+export const MAX_KIN = 20;
 /** A script that joins may serve this many clusters near it. */
 const MAX_SERVED = 4;
 

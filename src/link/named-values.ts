@@ -140,6 +140,8 @@ export function valueInUse<T>(
 ): Known<T> | undefined {
   const reads = new Map<string, boolean>();
   const isRead = (name: string): boolean =>
+    // An installer reads its own variables.
+    name.startsWith('INSTALL_') ||
     getOrCreate(reads, name, () =>
       isNamed(
         model,

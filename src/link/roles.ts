@@ -47,7 +47,7 @@ export function roleByNames({ at, placement: { machine, flow } }: Placed): Role 
 }
 
 export const OTHER_WORK =
-  /(?<![a-z])([en]?lb|haproxy|keep(alived)?|postgres|redis|mongo|proxy|nginx|nfs|bastion|jump\w*|ansible|jenkins|gitlab|sonar\w*|nexus|elk|rds|\w*sql|dns|registry|vpn|nat|web|client|student|workstation|runner|gateway|router|vault|minio|harbor)(?![a-z])|balancer/i;
+  /(?<![a-z])([en]?lb|haproxy|keep(alived)?|postgres|redis|mongo|proxy|nginx|nfs|bastion|jump\w*|ansible|jenkins|gitlab|sonar\w*|nexus|elk|rds|\w*sql|dns|registry|vpn|nat|web|client|student|workstation|runner|gateway|router|vault|minio|harbor|nsx\w*|vcenter|unifi)(?![a-z])|balancer/i;
 /** Installers that we do not read. */
 const OTHER_CLUSTER = /(?<![a-z])(rke2?|talos|k0s|microk8s|eks|gke|aks|swarm|nomad)(?![a-z])/i;
 /** A node may do this besides. */

@@ -129,7 +129,8 @@ export class Rosters {
       const own = [name, advertiseAddress, ...addresses].filter(isKnown).map(({ value }) => value);
       const named = [...(machine ? marksOf(machine) : []), ...own].map((mark) => byMark.get(mark)).find(Boolean);
       // A command that surely runs on a listed machine makes it a node, whatever it is called.
-      const isSure = machine?.fleet === roster.fleet && !machine.mayBeListedTwice && guards.length === 0;
+      const isPicked = machine?.groups.length ? guards.every(({ selectsHost }) => !selectsHost) : guards.length === 0;
+      const isSure = machine?.fleet === roster.fleet && !machine.mayBeListedTwice && isPicked;
       return named ?? (isSure ? machine : undefined);
     };
     const placed = nodes.flatMap((node) => {

@@ -30,7 +30,7 @@ export function isPresumed(cluster: Cluster): boolean {
 }
 
 /** An install in earnest, which had only a sample of an inventory to run on. */
-function isTriedOnSample(cluster: Cluster): boolean {
+export function isTriedOnSample(cluster: Cluster): boolean {
   const { path } = cluster.placement.flow.entry;
   const isInventory = machinesOf(cluster)[0]?.fleet === path;
   const isSample = isSetAside(path) || /(^|\/)samples?\//.test(path);

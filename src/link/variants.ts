@@ -1,5 +1,7 @@
 import type { Machine } from '../artifacts/placement.js';
 import { groupBy } from '../values/collections.js';
+import { hostIdentity } from '../values/compare.js';
+import { endpointOf } from '../values/endpoint.js';
 import { areAlternatives } from '../values/guard.js';
 import { isKnown, isWritten, spell, unknown, type Value } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
@@ -58,8 +60,16 @@ function marksOf({ name, addresses, externalAddresses }: ClusterNode): string {
   return [name, ...addresses, ...externalAddresses].flatMap((mark) => (isKnown(mark) ? mark.value : [])).join();
 }
 
+/** The names and addresses of a cluster's machines. */
+type Hosts = ReadonlySet<string>;
+
+function identitiesOf(machine: Machine | undefined): string[] {
+  const marks = machine ? [machine.name, ...machine.addresses.map(({ address }) => address)] : [];
+  return marks.flatMap((mark) => hostIdentity(mark) ?? []);
+}
+
 /** Of the things that a machine may be, the one that its name says, or else the highest. */
-function leadOf(variants: readonly DistinctNode[]): DistinctNode | undefined {
+function leadOf(variants: readonly DistinctNode[], hosts: Hosts): DistinctNode | undefined {
   const machine = variants[0]?.placement.machine;
   // An inventory that puts it among the masters outranks its name.
   const isLeader = machine?.groups.some((group) => SURELY_LEADS.test(group));
@@ -67,8 +77,17 @@ function leadOf(variants: readonly DistinctNode[]): DistinctNode | undefined {
     machine && !isLeader && variants.every(({ placement }) => placement.guards.length > 0)
       ? roleOfMachine(machine)
       : undefined;
+  // Where a condition picks the host that starts the cluster, it is the one that the others join.
+  const own = identitiesOf(machine);
+  const joined = variants.flatMap(({ joins }) => (isKnown(joins) ? (hostIdentity(endpointOf(joins).host) ?? []) : []));
+  const joinsPeer =
+    named === undefined &&
+    !isLeader &&
+    variants.every(({ placement }) => placement.guards.length > 0) &&
+    joined.some((host) => !own.includes(host) && hosts.has(host));
   const rank = ({ role, roleGuess, initialises, isOnlyDescribed }: DistinctNode): number =>
     [
+      joinsPeer && !initialises,
       role === named,
       roleGuess === undefined,
       !isOnlyDescribed,
@@ -79,8 +98,8 @@ function leadOf(variants: readonly DistinctNode[]): DistinctNode | undefined {
   return variants.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-function merge(all: readonly DistinctNode[]): DistinctNode[] {
-  const first = leadOf(all);
+function merge(all: readonly DistinctNode[], hosts: Hosts): DistinctNode[] {
+  const first = leadOf(all, hosts);
   if (!first) return [];
   const variants = all.filter(
     ({ role, isOnlyDescribed }) => role === first.role && isOnlyDescribed === first.isOnlyDescribed,
@@ -106,12 +125,18 @@ function merge(all: readonly DistinctNode[]): DistinctNode[] {
 
 /** Rules judge a node once for each flow and each arm of the conditions around it. To a person, those are one node. */
 export function distinctNodes({ nodes }: Pick<Cluster, 'nodes'>): DistinctNode[] {
-  return [...groupBy(nodes.map(withRole), keyOf).values()].flatMap((alike) => {
+  const hosts = new Set(nodes.flatMap(({ placement }) => identitiesOf(placement.machine)));
+  const forms = nodes.flatMap((node) =>
+    node.orElse && node.placement.machine && !node.placement.machine.repeated ? [node, node.orElse] : node,
+  );
+  return [...groupBy(forms.map(withRole), keyOf).values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];
     const { machine, guards } = first.placement;
     const isVariant = (node: ClusterNode): boolean =>
       machine !== undefined || areAlternatives(guards, node.placement.guards);
-    return [...groupBy(alike, (node) => marksOf(isVariant(node) ? first : node)).values()].flatMap(merge);
+    return [...groupBy(alike, (node) => marksOf(isVariant(node) ? first : node)).values()].flatMap((variants) =>
+      merge(variants, hosts),
+    );
   });
 }

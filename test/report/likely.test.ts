@@ -85,7 +85,7 @@ describe('Ansible', () => {
     ],
     ['control-plane', 'secondary_masters', ['command: sh /tmp/join.sh']],
     ['worker', 'others', ['shell: cat /tmp/join.txt | bash']],
-    ['worker', 'others', ['shell: tail -2 join_token > out.sh; sh out.sh']],
+    ['worker', 'others', ['shell: cat join_token | tail -2 > out.sh; sh out.sh']],
   ])('a printed join makes a %s (%#)', (role, group, tasks) => {
     const files = {
       hosts: `[first]\nm1\n[${group}]\nn2\n`,
@@ -176,5 +176,84 @@ describe('the nodes of a playbook', () => {
       apply('flannel'),
     );
     expect(clustersOf({ 'site.yml': site })[0].networkPlugin.value).toBe('flannel');
+  });
+});
+
+describe('what is counted', () => {
+  const shown = (files) =>
+    clustersOf(files).map(
+      ({ installer, nodes }) =>
+        `${installer}: ${nodes.map(({ name, role }) => `${name.value ?? '?'} ${role}`).join(', ')}`,
+    );
+  const KUBEADM = {
+    'site.yml': '- hosts: master\n  roles: [first]\n',
+    'roles/first/tasks/main.yml': '- command: kubeadm init\n',
+  };
+  const GET_K3S = '- shell: curl -sfL https://get.k3s.io | sh -\n';
+  const JOIN = play('workers', 'command: kubeadm join a:6443');
+
+  test('a role that no playbook names is no cluster', () => {
+    expect(shown({ ...KUBEADM, 'roles/light/tasks/main.yml': GET_K3S })).toEqual(['kubeadm: ? control-plane']);
+  });
+
+  test('the roles of a collection are a cluster each', () => {
+    expect(
+      shown({ 'roles/a/tasks/main.yml': '- command: kubeadm init\n', 'roles/b/tasks/main.yml': GET_K3S }),
+    ).toHaveLength(2);
+  });
+
+  test('a set-up with only a sample of its inventory counts beside one in another folder', () => {
+    const site = play('master', GET_K3S.slice(2, -1));
+    const files = {
+      'a/site.yml': site,
+      'a/hosts.ini': '[master]\na1\n',
+      'b/site.yml': site,
+      'b/hosts.example.ini': '[master]\nb1\n',
+    };
+    expect(shown(files)).toEqual(['k3s: a1 control-plane', 'k3s: b1 control-plane']);
+  });
+
+  test('the machines of one installer are not lent to another', () => {
+    const files = {
+      hosts: '[master]\nm1\n[edge]\nedge-node\n',
+      'a.yml': play('master', 'command: kubeadm init'),
+      'b.yml': play('edge', GET_K3S.slice(2, -1)),
+    };
+    expect(shown(files).sort()).toEqual(['k3s: edge-node control-plane', 'kubeadm: m1 control-plane']);
+  });
+
+  test('a service of a compose file is no node', () => {
+    const compose = 'services:\n  code-server:\n    image: x\n    command: echo k3s\n';
+    expect(shown({ 'site.yml': play('localhost', GET_K3S.slice(2, -1)), 'compose.yml': compose }).join()).not.toContain(
+      'code',
+    );
+  });
+
+  test.each(['master_count: 1\nworker_count: 2\n', 'vms:\n  worker:\n    prefix: w\n    count: 2\n'])(
+    'a setting gives the number of nodes (%#)',
+    (vars) => {
+      const files = { 'site.yml': play('master', 'command: kubeadm init') + JOIN, 'vars.yml': vars };
+      expect(shown(files)).toEqual(['kubeadm: ? control-plane, ? worker, ? worker']);
+    },
+  );
+
+  test('the host that others join is the one that starts the cluster', () => {
+    const site = play(
+      'all',
+      `{ shell: "curl -sfL https://get.k3s.io | sh -", when: "'boss' in ansible_hostname" }`,
+      `{ shell: "curl -sfL https://get.k3s.io | K3S_URL=https://10.0.0.1:6443 K3S_TOKEN=x sh -", when: "'hand' in ansible_hostname" }`,
+    );
+    expect(shown({ hosts: '[all]\n10.0.0.1\n10.0.0.2\n', 'site.yml': site })).toEqual([
+      'k3s: 10.0.0.1 control-plane, 10.0.0.2 worker',
+    ]);
+  });
+
+  test('a host joins under a condition, whatever it is called', () => {
+    const site =
+      play('master', 'command: kubeadm init') +
+      play('rest', '{ command: kubeadm join a:6443 --control-plane, when: not done.stat.exists }');
+    expect(shown({ hosts: '[master]\nm1\n[rest]\nrex\n', 'site.yml': site })).toEqual([
+      'kubeadm: m1 control-plane, rex control-plane',
+    ]);
   });
 });

@@ -1,12 +1,19 @@
 import type { Cluster } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { isNamed } from '../../link/named-values.js';
-import { describeOrigin, isKnown, isWritten } from '../../values/value.js';
+import { describeOrigin, isWritten } from '../../values/value.js';
 import { k3sClusters, type K3sCluster } from './clusters.js';
 import { dnsOf, networkOf } from './network.js';
 import { doubting, Settings } from './settings.js';
 
-const SHAPING_FLAGS = ['cluster-cidr', 'service-cidr', 'cluster-dns', 'cluster-domain', 'flannel-backend'];
+/** The flags that shape the network, with the words by which a file may set one. */
+const SHAPING_FLAGS = {
+  'cluster-cidr': /cluster[-_]?cidr/i,
+  'service-cidr': /service[-_]?cidr/i,
+  'cluster-dns': /cluster[-_]?dns/i,
+  'cluster-domain': /cluster[-_]?domain/i,
+  'flannel-backend': /flannel[-_]?backend\b.{0,80}none/i,
+};
 
 /** The k3s reader's own view of a cluster. */
 export function k3sClusterOf(model: Model, { placement }: Cluster): K3sCluster | undefined {
@@ -21,8 +28,9 @@ export function likelyK3sShape(model: Model, cluster: Cluster): Pick<Cluster, 'n
   const found = model
     .of(k3sClusters)
     .find(({ nodes }) => nodes.some(({ placement }) => placement === cluster.placement));
-  if (!found || cluster.network.services.every(isKnown)) return undefined;
-  const named = SHAPING_FLAGS.filter((name) => isNamed(model, new RegExp(name.replaceAll('-', '[-_]?'), 'i'), cluster));
+  const { services, pods, plugin } = cluster.network;
+  if (!found || [...services, ...pods, plugin].every(({ state }) => state !== 'unknown')) return undefined;
+  const named = Object.entries(SHAPING_FLAGS).flatMap(([name, words]) => (isNamed(model, words, cluster) ? name : []));
   // Where no node is surely a server, one that is told to join none most likely is.
   const likely =
     found.servers.length > 0

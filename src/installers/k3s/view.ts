@@ -37,9 +37,14 @@ function toClusterNode(node: K3sNode): ClusterNode {
   const given = settings.list('node-ip');
   const access = placement.machine?.addresses.map(({ address }) => address) ?? [];
   const fallback = ownAddresses(node).length > 0 ? ownAddresses(node) : access;
+  const agent =
+    hasApi && placement.guards.length > 0
+      ? node.runs.find((run) => run.role === 'agent' && run.placement.guards.length > 0)
+      : undefined;
   return {
     at,
     placement,
+    orElse: agent && toClusterNode({ ...node, ...agent, initialises: false }),
     role,
     version,
     linkGuess: guess,

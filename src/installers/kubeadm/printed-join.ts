@@ -53,9 +53,10 @@ export function asPrintedJoin(command: Command, saved: ReadonlySet<string> = new
 /** It prints the join command, or takes it from a file that is named for it. */
 function printsJoin(command: Command): boolean {
   const words = command.argv.slice(1).map(({ value }) => value);
+  const piped = command.stdin?.text.value.trim() === HOLE ? command.stdin.text.display : '';
   return programOf(command) === 'kubeadm'
     ? words.includes('--print-join-command') || (words[0] === 'init' && words[1] !== 'phase')
-    : /^(cat|tail|grep)$/.test(programOf(command)) && words.some((word) => NAMES_A_JOIN.test(word));
+    : /^(cat|tail|grep)$/.test(programOf(command)) && [...words, piped].some((word) => NAMES_A_JOIN.test(word));
 }
 
 /** The names of the files that the printed join command is saved to. */

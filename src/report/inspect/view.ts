@@ -1,6 +1,7 @@
 import type { Machine } from '../../artifacts/placement.js';
 import { layouts, twins } from '../../installers/layouts.js';
 import { machinesOf, type Cluster, type ClusterNode } from '../../link/cluster.js';
+import { withCounts } from '../../link/counts.js';
 import type { Installer } from '../../link/installer.js';
 import type { Layout } from '../../link/layout.js';
 import type { Model } from '../../link/model.js';
@@ -116,7 +117,7 @@ export function inspect(examinations: readonly Examination[], withSettings = fal
         .filter(({ cluster, variants, spares, additions }) =>
           [cluster, ...variants, ...spares, ...additions].some(isSelected),
         )
-        .map((layout) => viewCluster(model, layout, withSettings)),
+        .map((layout) => viewCluster(model, withCounts(model, layout, model.of(layouts)), withSettings)),
       corefiles: model
         .of(corefiles)
         .filter(({ at, cluster }) => at !== cluster?.at && selection.includes(at.file.path))

@@ -1,0 +1,41 @@
+import { unknown, type Known } from '../values/value.js';
+import { MAX_COPIES } from './copies.js';
+import type { Layout } from './layout.js';
+import type { Model } from './model.js';
+import { valueNamed, valueWritten } from './named-values.js';
+import { bareNode } from './roster.js';
+import type { DistinctNode } from './variants.js';
+
+const ROLE_WORDS = {
+  'control-plane': '(?:master|control_?plane|controller|cp|server)s?(?:_?(?:node|vm|instance)s?)?',
+  worker: '(?:(?:worker|agent|minion)s?(?:_?(?:node|vm|instance)s?)?)',
+};
+const COUNT = '(?:count|num(?:ber)?|amount|qty|quantity)';
+
+/** The one number of machines that the settings ask for: `worker_count: 3`, `NUM_WORKERS=3` or `count` under `worker`. */
+function countOf(model: Model, { cluster }: Layout, words: string): Known<number> | undefined {
+  const parse = (written: string): number | undefined =>
+    /^\d+$/.test(written) && Number(written) <= MAX_COPIES ? Number(written) : undefined;
+  const names = `(?:(?:k[38]s|kube|kubernetes|cluster|vm)_)?(?:${words}_?${COUNT}|${COUNT}_?(?:of_)?${words})`;
+  const nested = new RegExp(String.raw`^ *${words}:\n(?: +\w+: .*\n){0,6}? +${COUNT}: *(\d+) *$`, 'gm');
+  return valueNamed(model, names, parse, cluster) ?? valueWritten(model, nested, parse, cluster);
+}
+
+/** Where no file lists the one cluster's machines, a setting may still say how many there are. */
+export function withCounts(model: Model, layout: Layout, all: readonly Layout[]): Layout {
+  const { cluster, nodes, isAside } = layout;
+  const isListed = nodes.some(({ seat, placement, name }) => seat ?? placement.machine ?? name.state === 'known');
+  if (isAside || isListed || all.some((other) => other !== layout && !other.isAside)) return layout;
+  const counted = (['control-plane', 'worker'] as const).flatMap((role): DistinctNode[] => {
+    const forms = nodes
+      .filter((node) => node.role === role)
+      .sort((a, b) => Number(b.initialises === true) - Number(a.initialises === true));
+    const count = forms.length > 0 || nodes.length === 0 ? countOf(model, layout, ROLE_WORDS[role]) : undefined;
+    if (!count?.at || (count.value === 0 && role !== 'worker')) return forms;
+    const last = forms.at(-1) ?? bareNode({ at: count.at, name: unknown('its host name') }, role, cluster);
+    const linkGuess = 'a setting asks for this many';
+    return Array.from({ length: count.value }, (_, index) => forms[index] ?? { ...last, linkGuess });
+  });
+  const sized = [...counted, ...nodes.filter(({ role }) => role === 'etcd' || role === 'unknown')];
+  return sized.length === nodes.length ? layout : { ...layout, nodes: sized };
+}
