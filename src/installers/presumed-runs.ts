@@ -22,7 +22,10 @@ const DRIVERS: readonly Driver[] = [
     sign: /(?:git clone|url *=)[^\n]{0,100}\/k3s-ansible\b|"xunleii\/k3s\/module"/,
     commands: ['k3s server', 'k3s agent'],
   },
-  { sign: /^[^#\n]{0,100}git clone[^\n]{0,100}\/kubespray\b/m, commands: ['ansible-playbook kubespray/cluster.yml'] },
+  {
+    sign: /^[^#\n]{0,100}(git clone|url *=)[^\n]{0,100}\/(kubespray|kargo)\b/m,
+    commands: ['ansible-playbook kubespray/cluster.yml'],
+  },
   { sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b/, commands: ['kubeadm init', 'kubeadm join'] },
   { sign: /lookup\(["'][\w.]*url["'], *["']https:\/\/get\.k3s\.io/, commands: ['k3s server'] },
 ];

@@ -101,6 +101,14 @@ function isPortOf(other: Cluster, lead: Cluster): boolean {
   );
 }
 
+/** The user picks one of two scripts, each of which has the range that its plugin wants. */
+function differOnlyInPlugin(other: Cluster, lead: Cluster): boolean {
+  const [ours, theirs] = [other, lead].map(({ at }) =>
+    at.file.path.replace(/[-_.]?(with[-_])?(calico|flannel|cilium|weave)/gi, ''),
+  );
+  return other.at.file !== lead.at.file && ours === theirs;
+}
+
 function holds(outer: Cluster, inner: Cluster): boolean {
   return projectOf(outer) !== '' && isInside(homeOf(inner), projectOf(outer));
 }
@@ -128,6 +136,7 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
     !meet((a, b) => sameSpan(a.at, b.at))
   )
     return 'spare';
+  if (!ours && !theirs && !differInFounder(other, lead) && differOnlyInPlugin(other, lead)) return 'variant';
   if (differInRange(other, lead) && !isTemplateOf(other, lead)) return undefined;
   if (meet((a, b) => sameSpan(a.at, b.at))) return 'variant';
   if (!ours && !theirs && !differInFounder(other, lead) && isPortOf(other, lead)) return 'variant';

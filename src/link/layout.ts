@@ -23,8 +23,6 @@ import { distinctNodes, type DistinctNode } from './variants.js';
  */
 export interface Layout extends Staffing {
   readonly cluster: Cluster;
-  /** Where it is one of several that the same files set up. */
-  readonly name?: string | undefined;
   /** The same cluster as other flows or branches start it. */
   readonly variants: readonly Cluster[];
   /** The same cluster as files that nothing uses would start it. */
@@ -294,12 +292,13 @@ export function layoutsOf(
         // Where the first node's start is not seen, the join that it writes for others is not its own.
         const isUnfounded = !all.some(({ initialises }) => initialises) && !draft.cluster.installer.listsAllNodes;
         const nodes = all.filter((node) => !(isUnfounded && isMasterAsWorker(node)));
-        const staffing = isMain ? rosters.staff(draft.cluster, nodes, taken) : { nodes, unjoined: [] };
-        const listed = withCopies(withoutOthersArms(staffing.nodes));
-        const meant = isMain ? intendedWorkers(draft.cluster, listed, own, scripts) : [];
         // Workers alone are no further cluster.
         const isStray = isFounded && isUnfounded && nodes.every(({ role }) => role === 'worker');
-        return split({ ...draft, isAside: isAside || isStray, ...staffing, nodes: [...listed, ...meant] });
+        return (isMain ? rosters.staff(draft.cluster, nodes, taken) : [{ nodes, unjoined: [] }]).flatMap((staffing) => {
+          const listed = withCopies(withoutOthersArms(staffing.nodes));
+          const meant = isMain ? intendedWorkers(draft.cluster, listed, own, scripts) : [];
+          return split({ ...draft, isAside: isAside || isStray, ...staffing, nodes: [...listed, ...meant] });
+        });
       });
       return foldAlike(foldSharing(layouts));
     });

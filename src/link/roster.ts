@@ -1,4 +1,4 @@
-import { projectAt, siteOf } from '../artifacts/folders.js';
+import { environmentFolderOf, projectAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
 import { baseName, folderOf, isInside } from '../text/paths.js';
@@ -7,6 +7,7 @@ import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { listedMachineOf } from './kinship.js';
+import { MadeMachines } from './made-machines.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy, rolesByOrder, rolesInFleet } from './roles.js';
 import { isSetAside } from './standing.js';
@@ -21,12 +22,15 @@ interface Roster {
 }
 
 export interface Staffing {
+  /** Where it is one of several that the same files set up. */
+  readonly name?: string | undefined;
   readonly nodes: readonly DistinctNode[];
   /** Those of its machines that no command is seen to set up. */
   readonly unjoined: readonly Machine[];
 }
 
 const ROLES: readonly Role[] = ['control-plane', 'worker'];
+const MAX_ENVIRONMENTS = 4;
 const BY_NAME = 'only the name of the machine says so';
 const NOT_FOLLOWED = unknown('only its machine is known');
 
@@ -66,6 +70,13 @@ function withinModule(roster: Roster, nodes: readonly ClusterNode[]): Roster {
     : roster;
 }
 
+/** The folder or the file of variables that makes its machines for production, say, and not for staging. */
+function environmentOf({ fleet, machines }: Roster): string | undefined {
+  const isMade = [...machines.keys()].every(({ mayBeListedTwice }) => mayBeListedTwice);
+  const folder = environmentFolderOf(fleet.endsWith('.tfvars') ? fleet.replace(/\.tfvars$/, '') : folderOf(fleet));
+  return isMade && folder !== '' ? folder : undefined;
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -76,6 +87,7 @@ export class Rosters {
   readonly #byFolder = new FolderIndex<Roster>();
   /** Those in which no name speaks of a control plane. */
   readonly #unled = new FolderIndex<{ fleet: string; listed: readonly Machine[] }>();
+  readonly #made: MadeMachines;
   #spokenOf: Rosters | undefined;
 
   /** `written` gives the machines that scripts and guides only speak of, which count where nothing makes any. */
@@ -83,6 +95,7 @@ export class Rosters {
     machines: readonly Machine[],
     private readonly written: () => readonly Machine[] = () => [],
   ) {
+    this.#made = new MadeMachines(machines);
     const fleets = groupBy(
       uniqueBy(
         machines.filter(({ fleet, name }) => fleet !== undefined && !(isKnown(name) && name.value === 'localhost')),
@@ -111,11 +124,18 @@ export class Rosters {
     }
   }
 
-  /** `taken` are the fleets that other clusters are installed on. */
-  staff(cluster: Cluster, nodes: readonly DistinctNode[], taken: ReadonlySet<string | undefined>): Staffing {
-    const roster =
-      cluster.installer.listsAllNodes && nodes.length > 0 ? undefined : this.#rosterOf(cluster, nodes, taken);
-    if (!roster) return { nodes, unjoined: [] };
+  /** One for each environment that the install is for. `taken` are the fleets that other clusters are installed on. */
+  staff(cluster: Cluster, given: readonly DistinctNode[], taken: ReadonlySet<string | undefined>): Staffing[] {
+    const nodes = given.flatMap((node) => this.#made.place(node));
+    const rosters = cluster.installer.listsAllNodes && nodes.length > 0 ? [] : this.#rostersOf(cluster, nodes, taken);
+    if (rosters.length === 0) return [{ nodes, unjoined: [] }];
+    return rosters.map((roster) => ({
+      ...this.#staffFrom(roster, cluster, nodes),
+      ...(rosters.length > 1 && { name: environmentOf(roster) }),
+    }));
+  }
+
+  #staffFrom(roster: Roster, cluster: Cluster, nodes: readonly DistinctNode[]): Staffing {
     const byMark = new Map(
       // An inventory may list a node again under the name of a service, and the first entry counts.
       [...roster.machines.keys()].reverse().flatMap((machine) => marksOf(machine).map((mark) => [mark, machine])),
@@ -172,15 +192,11 @@ export class Rosters {
     };
   }
 
-  #rosterOf(
-    cluster: Cluster,
-    nodes: readonly ClusterNode[],
-    taken: ReadonlySet<string | undefined>,
-  ): Roster | undefined {
+  #rostersOf(cluster: Cluster, nodes: readonly ClusterNode[], taken: ReadonlySet<string | undefined>): Roster[] {
     const own = nodes.flatMap((node) => listedMachineOf(node)?.fleet ?? []);
     if (own.length > 0) {
       const roster = own.map((fleet) => this.#byFleet.get(fleet)).find((one) => one?.machines.size);
-      return roster && withinModule(roster, nodes);
+      return roster ? [withinModule(roster, nodes)] : [];
     }
     const isTrial = isSetAside(cluster.placement.flow.entry.path);
     const fits = (roster: Roster): boolean =>
@@ -190,9 +206,13 @@ export class Rosters {
     const near = this.#byFolder.nearest(siteOf(cluster)).filter(fits);
     const real = near.filter(({ fleet }) => !isNamedAsSample(fleet));
     const candidates = real.length > 0 ? real : near;
-    if (candidates.length === 0) return this.#writtenRosterOf(cluster) ?? this.#numberedRosterOf(cluster, nodes, fits);
+    if (candidates.length === 0)
+      return [this.#writtenRosterOf(cluster) ?? this.#numberedRosterOf(cluster, nodes, fits) ?? []].flat();
     const best = candidates.filter((roster) => candidates.every((other) => rankOf(other) <= rankOf(roster)));
-    return only(best.map(shapeOf)) === undefined ? undefined : best[0];
+    const environments = new Set(best.map(environmentOf));
+    if (environments.size === best.length && !environments.has(undefined) && best.length <= MAX_ENVIRONMENTS)
+      return best;
+    return only(best.map(shapeOf)) === undefined ? [] : best.slice(0, 1);
   }
 
   #numberedRosterOf(
@@ -203,10 +223,12 @@ export class Rosters {
     const near = only(
       this.#unled.nearest(siteOf(cluster)).filter(({ listed }) => listed.every(({ groups }) => groups.length === 0)),
     );
-    if (!near || cluster.installer.listsAllNodes) return undefined;
+    if (!near) return undefined;
     const isShared = nodes.some(({ role, initialises }) => role === 'control-plane' && !initialises);
     const hasRoom = near.listed.length > 3 || nodes.every(({ role }) => role !== 'worker');
-    const roster = { fleet: near.fleet, machines: rolesByOrder(near.listed, isShared && hasRoom ? 3 : 1) };
+    // An installer that lists all nodes has a tool that writes the list, and makes two of them masters.
+    const leaders = cluster.installer.listsAllNodes && near.listed.length > 2 ? 2 : isShared && hasRoom ? 3 : 1;
+    const roster = { fleet: near.fleet, machines: rolesByOrder(near.listed, leaders) };
     return fits(roster) ? roster : undefined;
   }
 
@@ -224,7 +246,10 @@ export class Rosters {
     const rank = ({ fleet, machines }: Roster): number =>
       (fleet === cluster.at.file.path ? 2000 : isProse(fleet) ? 0 : 1000) + machines.size;
     return [...this.#spokenOf.#byFleet.values()]
-      .filter((roster) => isOurs(roster) && new Set(roster.machines.values()).size > 1)
+      .filter(
+        (roster) =>
+          isOurs(roster) && roster.machines.size > 1 && [...roster.machines.values()].includes('control-plane'),
+      )
       .sort((a, b) => rank(b) - rank(a))[0];
   }
 }

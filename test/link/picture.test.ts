@@ -596,6 +596,9 @@ resource "aws_network_interface" "first" {
 
 test.each([
   ['%w{a b}.each do |n|', 'a b'],
+  ['def names(a, b = "y", c:, d: "w")\n[a, b, c, d]\nend\nnames("x", "v", c: "z").each do |n|', 'x v z w'],
+  ['Array.new(3) { |i| i * 2 }[1..-1]\n  .each do |n|', '2 4'],
+  ['Node = Struct.new(:id, :ip)\n[Node.new("a", 1)].map { |one| one.id }.each do |n|', 'a'],
   ['$count ||= 2\n1.upto([$count, 3].min) do |n|', '1 2'],
   ['%w[a b].each.with_index(5) do |_, n|', '5 6'],
   ['def names(all)\nreturn ["x"] unless all\nreturn ["y"]\nend\nnames(false).each do |n|', 'x'],
@@ -668,4 +671,41 @@ content = "[masters]\\n\${aws_instance.b.public_ip}\\n[workers]\\n\${aws_instanc
 test('the same script for another system is the same cluster', () => {
   expect(nodesOf({ 'ubuntu-22.04/up.sh': INIT, 'centos7/up.sh': `yum update\n${INIT}` })).toHaveLength(1);
   expect(nodesOf({ 'home/up.sh': INIT, 'office/up.sh': `yum update\n${INIT}` })).toHaveLength(2);
+});
+
+describe('a step reaches the machine that Terraform makes', () => {
+  const AGENT = 'curl -sfL https://get.k3s.io | K3S_URL=https://a:6443 K3S_TOKEN=t sh -';
+  test('through an attribute of it', () => {
+    const run = (name, line) =>
+      `resource "null_resource" "${name}" {\nprovisioner "local-exec" { command = "${line}" }\n}\n`;
+    const main =
+      instance('one') +
+      instance('two') +
+      run('a', 'k3sup install --ip ${aws_instance.two.public_ip}') +
+      run('b', 'k3sup join --ip ${aws_instance.one.public_ip} --server-ip ${aws_instance.two.public_ip}');
+    expect(nodesOf({ 'main.tf': main })).toEqual(['two control-plane, one worker']);
+  });
+
+  test('through the disk that it boots from', () => {
+    const disk = (name, line) =>
+      `resource "libvirt_cloudinit_disk" "${name}" {\nuser_data = "#!/bin/sh\\n${line}"\n}\n`;
+    const domains = `resource "libvirt_domain" "vm" {
+for_each = { x = libvirt_cloudinit_disk.b.id, y = libvirt_cloudinit_disk.a.id, z = libvirt_cloudinit_disk.b.id }
+name = each.key
+cloudinit = each.value
+}`;
+    expect(nodesOf({ 'main.tf': disk('a', K3S) + disk('b', AGENT) + domains })).toEqual([
+      'y control-plane, x worker, z worker',
+    ]);
+  });
+});
+
+test('one playbook makes a cluster of the machines of each environment', () => {
+  const main = (count) => instance('master') + instance('worker', `count = ${count}`);
+  const clusters = clustersOf({ 'site.yml': SITE, 'envs/dev/main.tf': main(1), 'envs/prod/main.tf': main(2) });
+  expect(clusters.map(({ name, nodes }) => `${name} ${nodes.length}`)).toEqual(['envs/dev 2', 'envs/prod 3']);
+});
+
+test('a script for each network plugin is one cluster', () => {
+  expect(nodesOf({ 'init-flannel.sh': INIT, 'init-calico.sh': INIT.replace('10.244', '192.168') })).toHaveLength(1);
 });

@@ -3,12 +3,12 @@ import type { Block, Body } from '../../syntax/hcl/tree.js';
 import type { Span } from '../../text/span.js';
 import { groupBy, only } from '../../values/collections.js';
 import { listOf, mappingOf } from '../../values/data-tree.js';
-import { get, getEntries, type Data, type Mapping } from '../../values/data.js';
+import { get, getEntries, getText, type Data, type Mapping } from '../../values/data.js';
 import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
 import { fixedAddressOf, refersTo } from './fixed-address.js';
-import { machineOf, type Instance } from './instances.js';
+import { instancesOf, machineOf, type Instance } from './instances.js';
 import { addressOf, attributeOf } from './module.js';
 import { membersOf, numberOf } from './value.js';
 
@@ -23,6 +23,7 @@ const GROUP_SIZES = ['desired_capacity', 'target_size', 'size', 'instances', 'mi
 const IS_GENERIC = /^(this|main|default|vms?|nodes?|instances?|servers?|_)$/;
 /** The source of a module from elsewhere. */
 const MAKES_MACHINES = /(?<![a-z])(instance|vm|server|compute)s?(?![a-z])/;
+const NAMES_USER_DATA = /^(cloudinit|coreos_ignition|(user|vendor)_data_file_id)$/;
 /** Of a machine or a network only these are read, since its user data is costly. */
 const WANTED =
   /security_(group|list)|firewall|nsg_ids|^(name|tags|network\w*|sub(net|network)\w*|create_vnic_details|(instance|machine)_type|image|cpus?|cores|sockets|vcpu|num_cpus|memory|dedicated|ip_cidr_range)$/;
@@ -94,9 +95,21 @@ function groupSizeOf({ block, module }: Instance): number | undefined {
       (other === block || refersTo(other, addressOf(block))),
   );
   const group = only(groups);
-  if (!group || group.attributes.has('count') || group.attributes.has('for_each')) return undefined;
+  const [made, another] = group ? instancesOf(group, module, false) : [];
+  if (!group || !made || another || made.repeated) return undefined;
   const name = GROUP_SIZES.find((one) => group.attributes.has(one));
-  return name === undefined ? undefined : numberOf(attributeOf(group, name, module.scope));
+  return name === undefined ? undefined : numberOf(attributeOf(group, name, made.scope));
+}
+
+/** The resources whose attributes a machine is given in place of user data. */
+function userDataOwners(body: Body, scope: Scope): string[] {
+  const given = [...body.attributes.keys()].filter((name) => NAMES_USER_DATA.test(name));
+  return [
+    ...given
+      .flatMap((name) => getText(attributeOf(body, name, scope))?.holes ?? [])
+      .flatMap(({ symbol }) => symbol?.replace(/\.id$/, '') ?? []),
+    ...body.blocks.filter(({ type }) => type === 'initialization').flatMap((inner) => userDataOwners(inner, scope)),
+  ];
 }
 
 /** A machine under the name that the cloud's console shows, or else that of its block. */
@@ -117,6 +130,7 @@ function labelled(instance: Instance): Machine {
     ...machine,
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies,
+    bootsFrom: userDataOwners(block, scope),
     meantAs: [read('tags'), read('labels'), get(scope.bindings.get('each'), 'value')]
       .flatMap((table) => getEntries(table).filter(({ key }) => /^((node|k[38]s)[-_]?)?(role|type)$/i.test(key.value)))
       .map(({ value }) => literal(value))

@@ -5,7 +5,7 @@ import type { Node, Routine } from '../../syntax/ruby/tree.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
 import { listOf } from '../../values/data-tree.js';
-import { getItems, scalar, type Data } from '../../values/data.js';
+import { get, getItems, isHole, scalar, type Data } from '../../values/data.js';
 import { hostChoiceOf, isImplied, type Guard } from '../../values/guard.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { literal, primitive, stepsFor } from '../evaluated.js';
@@ -246,10 +246,18 @@ export class Interpreter {
 
   #invoke(routine: Routine, args: readonly RubyValue[], source: Text, outer: Scope): RubyValue | undefined {
     const { guards } = outer;
+    const last = args.at(-1);
+    const valueOf = (name: string, index: number): RubyValue | undefined => {
+      const { isKeyword, fallback } = routine.options?.get(name) ?? {};
+      // What is not known may be a hash of keywords.
+      if (isKeyword && last?.type === 'scalar' && isHole(last)) return undefined;
+      const given = isKeyword ? get(last?.type === 'mapping' ? last : undefined, name) : args[index];
+      return given ?? (fallback && this.#evaluate(fallback, outer));
+    };
     const variables = new Map(
       routine.parameters.map((name, index) => [
         name,
-        { value: args[index] ?? unknownValue(source.rewritten(name)), guards },
+        { value: valueOf(name, index) ?? unknownValue(source.rewritten(name)), guards },
       ]),
     );
     const round: Round = { isOver: false, guards: [], results: [] };
@@ -301,6 +309,11 @@ export class Interpreter {
     }
     if (LOADS_DOTENV.test(`${owner}.${name}`))
       this.#environment.load(this.unwrapper.open(literal(args()[0]) ?? '.env', this.placement)?.text);
+    if (owner === 'Array' && name === 'new' && block) {
+      const rounds = applyMethod(args()[0] ?? unknownValue(source), 'times', [], source);
+      return this.#loop(rounds, { ...call, name: 'map' }, block, scope);
+    }
+    if (owner === 'Struct' && name === 'new' && !block) return listOf(args(), source.at);
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
     if (owner === 'File' && name === 'expand_path')

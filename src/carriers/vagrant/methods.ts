@@ -143,6 +143,19 @@ function onList(items: readonly Data[], name: string, argument: Data | undefined
     const start = name === 'drop' ? count : name === 'last' ? Math.max(items.length - count, 0) : 0;
     return listOf(items.slice(start, name === 'first' || name === 'take' ? count : undefined), source.at);
   }
+  if (name === '[]' && argument?.type === 'list') {
+    // A range to the end, such as `1..-1`, holds no numbers, and only its text tells it.
+    const [, from, dots, to] = /\[(\d+)(\.\.\.?)(-\d+)\]$/.exec(source.value) ?? [];
+    const indexes = argument.items.map(numberOf);
+    if (from !== undefined)
+      return listOf(items.slice(Number(from), items.length + Number(to) + (dots === '..' ? 1 : 0)), source.at);
+    return indexes.length > 0 && !indexes.some((one) => one === undefined || one < 0)
+      ? listOf(
+          items.filter((_, index) => indexes.includes(index)),
+          source.at,
+        )
+      : undefined;
+  }
   if (name === 'captures') return listOf(items.slice(1), source.at);
   if (name === 'join') return scalar(Text.join(items.map(rubyText), literal(argument) ?? '', source.at));
   if (name === '+' && argument?.type === 'list') return listOf([...items, ...argument.items], source.at);
@@ -173,6 +186,14 @@ export function applyMethod(receiver: Data, name: string, args: readonly Data[],
   if (a !== undefined && name === 'zero?') return primitive(a === 0, source);
   if (a !== undefined && (name === 'succ' || name === 'next')) return primitive(a + 1, source);
   if (a !== undefined && b !== undefined) return onNumbers(a, name, b, source);
+  // A Struct is kept as the list of its members, and what it makes as a hash.
+  if (receiver.type === 'list' && name === 'new' && argument?.type !== 'mapping') {
+    const entries = receiver.items.map((key, index) => ({
+      key: rubyText(key),
+      value: args[index] ?? primitive('null', source),
+    }));
+    return { type: 'mapping', at: source.at, entries };
+  }
   if (receiver.type === 'list') return onList(receiver.items, name, argument, source);
   if (receiver.type === 'scalar' && receiver.tag === IP_ADDRESS)
     return name === 'succ' ? nextAddress(receiver.text) : undefined;
@@ -202,6 +223,6 @@ export function applyMethod(receiver: Data, name: string, args: readonly Data[],
     };
   }
   const key = name === '[]' || name === 'fetch' ? literal(argument) : undefined;
-  if (key === undefined) return undefined;
+  if (key === undefined) return argument ? undefined : entryOf(receiver, name)?.value;
   return entryOf(receiver, key)?.value ?? (receiver.open ? undefined : (fallback ?? primitive('null', source)));
 }

@@ -19,7 +19,7 @@ const OPERATORS = [
   /[-+](?!=)/y,
   /[*/%](?!=)/y,
 ];
-const STEP = /\[|&?\.\w+[?!]?/y;
+const STEP = /\[|(?:[ \t]*\n\s*)?&?\.\w+[?!]?/y;
 const ENDS_STATEMENT = /[ \t]*(?:[\n;#})]|$|(?:end|else|elsif|when)\b)/y;
 const GLUED_WORD = /(?!(?:if|unless|do|then|end|and|or|while|until|rescue|in|else)\b)\w/y;
 const MULTIPLE_TARGETS = /\w+(?:, *\w+)+ *=(?![=>~])/y;
@@ -152,7 +152,7 @@ class Parser {
       receiver =
         step === '['
           ? { kind: 'call', receiver, name: '[]', args: this.#list(/\]/y), source: scanner.since(start) }
-          : this.#call(step.replace(/^&?\./, ''), start, receiver);
+          : this.#call(step.replace(/^\s*&?\./, ''), start, receiver);
     }
     return receiver;
   }
@@ -187,11 +187,15 @@ class Parser {
   #routine(closing: RegExp, head = /\|[^|\n]*\|/y): Routine {
     // A default value may hold anything.
     if (this.scanner.peek(/[ \t]*[(|][^\n)|]*=/y)) this.#hasSkipped = true;
-    const parameters =
-      this.#accept(head)
-        ?.split(',')
-        .map((parameter) => /\w+/.exec(parameter)?.[0] ?? '') ?? [];
-    return { parameters, body: this.#body(closing) };
+    const start = this.scanner.offset;
+    const written = this.#accept(head) === undefined ? [] : this.scanner.since(start).split(',');
+    const options = written.flatMap((parameter) => {
+      const [, name, sign, rest] = parameter.match(/(\w+) *([=:]) *(.*?)[)|]?$/)?.groups ?? [];
+      const fallback = rest?.length ? new Parser(new Scanner(rest)).#expression() : undefined;
+      return name ? [[name.value, { isKeyword: sign?.value === ':', fallback }] as const] : [];
+    });
+    const parameters = written.map(({ value }) => /\w+/.exec(value)?.[0] ?? '');
+    return { parameters, options: new Map(options), body: this.#body(closing) };
   }
 
   /** Arguments or items. Pairs among them become one hash at the end. */

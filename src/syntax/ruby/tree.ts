@@ -2,6 +2,8 @@ import type { Text } from '../../text/text.js';
 
 export interface Routine {
   readonly parameters: readonly string[];
+  /** By the name of the parameter. A keyword may have no default. */
+  readonly options?: ReadonlyMap<string, { readonly isKeyword: boolean; readonly fallback: Node | undefined }>;
   readonly body: readonly Node[];
 }
 

@@ -24,7 +24,7 @@ function lastValue({ argv }: Command, ...spellings: string[]): Text | undefined 
 function targetOf(command: Command, host: Text): Machine {
   const address = valueOf(host);
   // Sibling folders reuse addresses, and a variable may hold another host at each command.
-  const id = isKnown(address) ? `${homeOf(command)}:${host.value}` : spanKey(command.at);
+  const id = isKnown(address) ? `${homeOf(command)}:${host.value}` : `${spanKey(command.at)} ${host.identity ?? ''}`;
   const port = lastValue(command, '--ssh-port')?.value ?? '22';
   const addresses = [{ address, kind: 'access' } as const];
   return { id: `k3sup:${id}:${port}`, name: unknown('its host name'), at: host.at, addresses, groups: [] };
