@@ -255,9 +255,10 @@ export { installerLines, installerScripts } from './topics/shell/scripts.js';
 // The steps around an installer. Each reader gives the mistakes of one kind, in the flows that build a cluster.
 export type { Mistake } from './artifacts/slip.js';
 export { missingFiles } from './topics/shell/missing-files.js';
+export { wrongPaths } from './topics/files/wrong-paths.js';
 export { misspeltCommands } from './topics/shell/misspellings.js';
 export { missingKeyrings } from './topics/shell/keyrings.js';
-export { misspeltPaths } from './topics/shell/misspelt-paths.js';
+export { misspeltPaths } from './topics/files/misspelt-paths.js';
 export { mistypedLines } from './topics/shell/mistyped.js';
 export { unreadSettings } from './topics/shell/settings.js';
 export { invalidSources } from './topics/shell/sources.js';

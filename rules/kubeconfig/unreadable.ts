@@ -4,9 +4,9 @@ import { deniedReads } from '../../src/subjects.js';
 export default defineRule({
   id: 'kubeconfig/unreadable',
   level: 'warning',
-  summary: 'a plain user reads the kubeconfig that only root may read',
+  summary: 'a plain user reads the kubeconfig, or the token, that only root may read',
   details:
-    "k3s and kubeadm write the administrator's kubeconfig with mode 600. The `kubectl` of k3s reads that file unless `KUBECONFIG` names another. The rule needs to know the user, as from `scp user@host`, or from a script that uses `sudo` to copy the file to its own home. It is quiet where `write-kubeconfig-mode` may be set, or a step may change the file's mode or owner.",
+    "k3s and kubeadm write the administrator's kubeconfig with mode 600, as k3s does its token. The `kubectl` of k3s reads that file unless `KUBECONFIG` names another. The rule needs to know the user, as from `scp user@host`, from a task without `become`, or from a script that uses `sudo` to copy the file to its own home. It is quiet where `write-kubeconfig-mode` may be set, or a step may change the file's mode or owner.",
   symptom: 'The command fails with "permission denied".',
   remedy: "Read it through `sudo`, as in `ssh HOST sudo cat FILE`, or set k3s's `write-kubeconfig-mode`.",
   errors: [/(k3s\.yaml|admin\.conf)\W+[Pp]ermission denied/, /Unable to read \/etc\/rancher\/k3s\/k3s\.yaml/],

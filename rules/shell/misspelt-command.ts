@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a command starts with a word that is no program, or misspells what it acts on',
   details:
-    'The rule knows the programs, subcommands, packages and services that installs use. It reports a near name whose arguments fit, two words that lost their space, an assignment with a space or a `$`, and a flag, URL or settings file that starts a line because the line above was wrapped. It also reports a function that is called under a near name, before its definition or through sudo, and `$(NAME)` for `${NAME}`. It is quiet if the repository defines a function, an alias or a file of that name.',
+    'The rule knows the programs, subcommands, packages and services that installs use. It reports a near name whose arguments fit, two words that lost their space, an assignment with a space or a `$`, and a flag, URL or settings file that starts a line because the line above was wrapped. It also reports a function that is called under a near name, with no definition, before its definition or through sudo, and `$(NAME)` for `${NAME}`. It is quiet if the repository defines a function, an alias or a file of that name.',
   symptom:
     'The shell prints "command not found", or the program refuses its subcommand, and the script goes on without the step.',
   remedy: 'Correct the word, or end the line above with a backslash.',

@@ -5,7 +5,7 @@ import { CHECKOUT } from '../../artifacts/repository-path.js';
 import { baseName, baseNameText, joinPath } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { append, create, read } from './files.js';
+import { append, create, peek, read } from './files.js';
 import { expandGlob } from './glob.js';
 import { parseOptions } from './options.js';
 import type { Program, Programs } from './program.js';
@@ -106,9 +106,14 @@ export function inputsOf(command: Command, paths: readonly Text[], unwrapper: Un
     );
 }
 
+/** Where installers leave files, and where steps hand them to each other. */
+const HANDED_OVER = /^(\/etc\/(kubernetes|rancher)|\/var\/lib\/rancher|\/vagrant|\/tmp|\/root|\/home|~)\//;
+
 const cat: Program = (command, args, unwrapper) => {
-  for (const input of inputsOf(command, parseOptions(args).operands, unwrapper)) print(unwrapper, input);
-  return true;
+  const { operands } = parseOptions(args);
+  for (const input of inputsOf(command, operands, unwrapper)) print(unwrapper, input);
+  // It is a step of its own if it needs a file that may not be there.
+  return !operands.some((path) => HANDED_OVER.test(path.value) && !peek(unwrapper, path, command.placement));
 };
 
 const tee: Program = (command, args, unwrapper) => {

@@ -7,7 +7,7 @@ import { asOneWord } from '../../syntax/shell/holes.js';
 import { splitWords } from '../../syntax/shell/words.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
-import type { Text } from '../../text/text.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, only, own, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getText, isHole, itemsOrSelf, type Data } from '../../values/data.js';
@@ -124,8 +124,25 @@ function machineOf(settings: readonly Setting[], define: Setting | undefined, fi
   };
 }
 
-function sharesOf(settings: readonly Setting[], host: Placement, { workspace }: Unwrapper): Placement['shares'] {
-  return settings.flatMap(({ name, args }) => {
+/** Vagrant refuses to start without the host's side of a synced folder, and git keeps no empty one. */
+function noteMissingShare({ args, guards }: Setting, host: Placement, { workspace, record }: Unwrapper): void {
+  const [source, options] = [getText(args[0]), args[2]];
+  if (!source || guards.length > 0 || !/^(\.\/)?\w[\w./-]*$/.test(source.value)) return;
+  if (get(options, 'create') ?? get(options, 'disabled') ?? (options && isHole(options))) return;
+  const full = joinPath(host.cwd ?? '', source.value);
+  const { repository } = workspace;
+  const mayBeMade = new RegExp(`(mkdir|clone|[Cc]reate|make|ln |New-Item|tar |unzip).*${escapeRegExp(baseName(full))}`);
+  if (repository.reveal(full) || repository.submodules.size > 0) return;
+  if (workspace.entries.some((path) => mayBeMade.test(workspace.textOf(path)?.value ?? ''))) return;
+  const message = `the repository has no folder \`${source.value}\` to sync; add it, or give \`create: true\``;
+  record.slip({ kind: 'missing upload', at: source.uses.at(-1) ?? source.at, placement: host, message });
+}
+
+function sharesOf(settings: readonly Setting[], host: Placement, unwrapper: Unwrapper): Placement['shares'] {
+  const { workspace } = unwrapper;
+  return settings.flatMap((setting) => {
+    const { name, args } = setting;
+    if (name === 'vm.synced_folder') noteMissingShare(setting, host, unwrapper);
     const [source, target] = name === 'vm.synced_folder' ? args.map(literal) : [];
     const path = source === undefined ? undefined : findInRepository(workspace.repository, source, host);
     return path === undefined || target === undefined ? [] : [{ path, target }];
@@ -183,6 +200,11 @@ function noteMissingScript(
   { workspace: { repository }, record }: Unwrapper,
 ): void {
   const full = joinPath(host.cwd ?? '', path.value);
+  if (/^[a-z][\w./-]* \S/.test(path.value) && !path.hasHoles && !repository.reveal(full)) {
+    const message =
+      'Vagrant takes all of this for the path of a script; use `inline` for a command, and `args` for arguments';
+    record.slip({ kind: 'missing upload', at: path.at, placement, message });
+  }
   if (!/^[\w.][\w./-]*\.(ba)?sh$/.test(path.value) || full.startsWith('..') || repository.reveal(full)) return;
   const name = baseName(full);
   const beside = repository.children(folderOf(full)).map(baseName);

@@ -15,7 +15,7 @@ import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
 import { calls, startBefore, startsByFlow } from './calls.js';
 
-/** A command that reads the kubeconfig which an installer leaves for the administrator. */
+/** A command that reads the kubeconfig, or the token, which an installer leaves for the administrator. */
 export interface AdminRead extends Placed, Linking {
   readonly cluster: Cluster;
   readonly path: string;
@@ -27,6 +27,7 @@ export interface AdminRead extends Placed, Linking {
 }
 
 const ADMIN_PATHS = new Set(INSTALLERS.flatMap(({ adminKubeconfig }) => adminKubeconfig ?? []));
+const K3S_TOKEN = /^\/var\/lib\/rancher\/k3s\/server\/(node-)?token$/;
 const CHANGES_ACCESS = /\b(chmod|chown|chgrp|setfacl|acl|mode|owner)\b/;
 
 /** The words that a copying command reads, each with the user that it logs in as. */
@@ -39,7 +40,7 @@ function sourcesOf(command: Command): { word: Text; user: string | undefined; is
     const source = word
       ? { word, user: user?.value, isRemote: true }
       : { word: written, user: command.placement.user, isRemote: false };
-    return ADMIN_PATHS.has(source.word.value) ? source : [];
+    return ADMIN_PATHS.has(source.word.value) || K3S_TOKEN.test(source.word.value) ? source : [];
   });
 }
 
@@ -57,7 +58,9 @@ function isRunByPlainUser({ artifacts }: Model, { env, placement }: Command): bo
 
 function readOf(model: Model, command: Command, read: Pick<AdminRead, 'path' | 'word' | 'user'>): AdminRead[] {
   const link = clusterOf(model, command);
-  if (link?.cluster.installer.adminKubeconfig !== read.path || command.placement.flow.isolated) return [];
+  if (!link || command.placement.flow.isolated) return [];
+  const { adminKubeconfig, embedsKubernetes } = link.cluster.installer;
+  if (K3S_TOKEN.test(read.path) ? !embedsKubernetes : adminKubeconfig !== read.path) return [];
   return [
     {
       ...read,
@@ -105,14 +108,17 @@ function mayBeOpened(model: Model, { cluster, path }: AdminRead): boolean {
     .some(({ settings }) =>
       ['write-kubeconfig-mode', 'write-kubeconfig-group'].some((name) => settings.written(name).state !== 'absent'),
     );
+  const isToken = K3S_TOKEN.test(path);
   const [name, folder, top] = [baseName(path), folderOf(path), path.split('/', 3).join('/')].map(escapeRegExp);
-  const steps = anyHostOf(model, cluster).steps(new RegExp(`${name}|${folder}/\\*|-R.* ${top}`));
+  const steps = anyHostOf(model, cluster).steps(
+    new RegExp(isToken ? `${folder}|-R.* ${top}` : `${name}|${folder}/\\*|-R.* ${top}`),
+  );
   const start = model.of(startsByFlow).get(cluster.placement.flow)?.[0]?.event.order ?? 0;
   const followsStart = ({ order, placement: { flow, machine } }: Event): boolean =>
     flow === cluster.placement.flow && machine?.id === cluster.placement.machine?.id && order > start;
   const mayOpen = ({ event }: Sighting): boolean =>
     mayTouchAnything(event) ? followsStart(event) : CHANGES_ACCESS.test(wordsOf(event));
-  return (cluster.installer.embedsKubernetes === true && isForAll) || steps.some(mayOpen);
+  return (cluster.installer.embedsKubernetes === true && isForAll && !isToken) || steps.some(mayOpen);
 }
 
 /** Reads by a user who may not: of each flow the first, since they share one cause. */

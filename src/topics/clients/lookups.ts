@@ -157,7 +157,16 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
   };
   const [copy] = steps;
   // Under `sudo`, some systems keep the caller's home.
-  const mayKeepHome = command.spelling?.text.value.includes('sudo') === true;
+  const isUnderSudo = ({ spelling }: Command): boolean => spelling?.text.value.includes('sudo') === true;
+  const isCallerRoot = (other: Command): boolean =>
+    other.at.file === command.at.file &&
+    other.placement.flow === placement.flow &&
+    other.placement.user === 'root' &&
+    other.spelling !== undefined &&
+    !isUnderSudo(other);
+  const mayKeepHome =
+    isUnderSudo(command) &&
+    !(user === 'root' && /\.sh$/.test(command.at.file.path) && model.artifacts.commands.some(isCallerRoot));
   if (
     !copy ||
     user === undefined ||

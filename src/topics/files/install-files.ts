@@ -8,7 +8,7 @@ import { escapeRegExp } from '../../text/text.js';
 import { playbookPaths } from '../ansible/unparsed.js';
 import { allNotes } from '../index.js';
 import { kubernetesInventories } from '../inventory/index.js';
-import { buildingFlows } from '../shell/scope.js';
+import { buildingFlows, isNamedForNodes } from '../shell/scope.js';
 import { terraformModules } from '../terraform/modules.js';
 
 /** A broken manifest yields no object, so no reader claims it. These are the objects that one would have read. */
@@ -106,6 +106,8 @@ export function installFiles(model: Model): ReadonlySet<string> {
         ),
     ),
     ...(model.of(clusters).length > 0 ? [...model.of(buildingFlows)] : []).map(({ entry }) => entry.path),
+    // One that does not parse has no steps to be known by.
+    ...(model.of(clusters).length > 0 ? entries.map(({ path }) => path).filter(isNamedForNodes) : []),
   ]);
 
   const packageOf = (path: string): string | undefined =>

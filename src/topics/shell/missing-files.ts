@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { joinedWords, programOf } from '../../artifacts/command.js';
-import type { Event, WriteEvent } from '../../artifacts/event.js';
+import type { CommandEvent, Event, WriteEvent } from '../../artifacts/event.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
 import type { Flow } from '../../artifacts/placement.js';
@@ -10,14 +10,16 @@ import type { Host } from '../../hosts/host.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import { anyHostOf, hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean } from '../../text/wording.js';
 import { getOrCreate, groupBy, only } from '../../values/collections.js';
 import { areExclusive, isImplied } from '../../values/guard.js';
+import { isKnown } from '../../values/value.js';
+import { isSlipFor } from './file-names.js';
 import { isEdit, neededFiles, needsOf, type NeededFile } from './needed-files.js';
-import { buildingEvents } from './scope.js';
+import { buildingEvents, isTyped } from './scope.js';
 import { slipsOf } from './slips.js';
 
 /** Installers and packages put files here. */
@@ -32,6 +34,8 @@ const PRIVATE_NAME = /join|env|secret|local|custom|vault|cred|token|private|conf
 const HOME = /^(~\w*|\/root|\/home\/[^/]+)\//;
 export const FILLS_NO_FOLDER = /^(mkdir|chmod|chown|ls|rm|touch|test|grep)$/;
 const UNPACKS = /^(git|tar|unzip|rsync|gh|svn)\b/;
+/** How far from a command its task's `chdir` is looked for. */
+const TASK_LENGTH = 600;
 const WORD = /[\w~./+@:\uE000-]+/g;
 
 /** Whether two spellings may lead to one file, whichever the user, the working folder and the unknown parts are. */
@@ -45,7 +49,7 @@ function mayBeSame(a: string, b: string): boolean {
 }
 
 function onlyNeeds(event: Event, path: string): boolean {
-  if (event.kind === 'write') return isEdit(event);
+  if (event.kind === 'write') return isEdit(event) || event.destination.startsWith(`${path} `);
   return event.kind === 'command' && needsOf(event).some((need) => mayBeSame(need.path.value, path));
 }
 
@@ -84,14 +88,6 @@ function providersOf(host: Host, path: string): Event[] {
   return [...byName, ...byFolder].map(({ event }) => event);
 }
 
-function isNear(name: string, other: string): boolean {
-  const sorted = (words: string): string => words.split(/[-_.]/).sort().join();
-  return (
-    (nearest(name, [other]) !== undefined || sorted(name) === sorted(other)) &&
-    name.replace(/\d/g, '') !== other.replace(/\d/g, '')
-  );
-}
-
 interface Writes {
   readonly all: readonly WriteEvent[];
   readonly byName: ReadonlyMap<string, readonly WriteEvent[]>;
@@ -117,22 +113,25 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
   const alike = [...(byName?.get(name) ?? []), ...(byFolder?.get(folder) ?? [])].filter(
     ({ placement }) => placement.machine?.id === event.placement.machine?.id,
   );
-  const writes = folder === '/vagrant' ? all : alike.sort((a, b) => a.order - b.order);
+  const writes = isInside(path, '/vagrant') ? all : alike.sort((a, b) => a.order - b.order);
   const used = new Map<string, boolean>();
   const isForConfig = /^(kubeadm|k3s)$/.test(programOf(event.command));
   const other = writes.find((write) => {
     if (write.order > event.order) return false;
     const { destination } = write;
     // Machines hand the command to join on through the folder that they share.
+    const isShared = isInside(path, '/vagrant') && isInside(destination, '/vagrant');
     const isHandedOn =
       folder === '/vagrant' &&
-      name.includes('join') &&
-      write.file?.history?.some(({ argv }) => joinedWords(argv).includes('--print-join-command')) === true;
-    if (!isHandedOn && write.placement.machine?.id !== event.placement.machine?.id) return false;
+      ((name.includes('join') &&
+        write.file?.history?.some(({ argv }) => joinedWords(argv).includes('--print-join-command')) === true) ||
+        (isShared && name.includes('token') && baseName(destination).includes('token')));
+    if (!isHandedOn && !isShared && write.placement.machine?.id !== event.placement.machine?.id) return false;
     const isAlike =
       baseName(destination) === name
         ? isForConfig || !COMMON_NAME.test(name) || baseName(folderOf(destination)) === baseName(folder)
-        : folderOf(destination) === folder && isNear(name, baseName(destination));
+        : folderOf(destination) === folder &&
+          (isSlipFor(name, baseName(destination)) || baseName(destination).startsWith(`${name} `));
     if (!(isAlike || isHandedOn) || isEdit(write) || areExclusive(write.placement.guards, event.placement.guards))
       return false;
     const isCopyOfIt = write.file?.history?.some(({ argv }) => argv.some(({ value }) => value === written.value));
@@ -142,6 +141,7 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
         .some(
           (step) =>
             step.kind === 'command' &&
+            !(HOME.test(path) && sameSpan(step.at, event.at)) &&
             !FILLS_NO_FOLDER.test(programOf(step.command)) &&
             needsOf(step).some((need) => mayBeSame(need.path.value, destination)),
         ),
@@ -176,15 +176,14 @@ function isUnheardOf({ repository, artifacts }: Model, path: string, { at }: Eve
 function outOfReach(model: Model, { path: written, event }: NeededFile, found: string): Mistake | undefined {
   const { placement, at, command } = event;
   const { cwd, machine, shares = [] } = placement;
-  if (!/^[\w.][\w./-]*$/.test(written.value) || !command.spelling || !model.repository.has(found)) return undefined;
+  if (!/^[\w.][\w./-]*$/.test(written.value) || !isTyped(command) || !model.repository.has(found)) return undefined;
   const changesFolder = /\b(cd|pushd) |chdir/.test(at.file.content);
   const host = anyHostOf(model, event);
   if (machine) {
-    const isAtHome =
-      /^(vagrant|terraform|cloud-init):/.test(machine.id) &&
-      (cwd === undefined || cwd === '/') &&
-      !changesFolder &&
-      !/\.ya?ml$/.test(at.file.path);
+    const isAtHome = isYamlName(at.file.path)
+      ? startsAtHome(event) &&
+        machine.addresses.some(({ address }) => isKnown(address) && !address.value.startsWith('127.'))
+      : /^(vagrant|terraform|cloud-init):/.test(machine.id) && (cwd === undefined || cwd === '/') && !changesFolder;
     const mayBeCopied =
       shares.some(({ target }) => !/^\/(vagrant|mnt|opt|srv|tmp)/.test(target)) ||
       host.mayTouch(/^(git|tar|unzip|rsync|cp|scp|mv) .*(\*|\uE000|-\w*[rRax]|clone)/);
@@ -222,7 +221,9 @@ function storedBeside(model: Model, { path: written, event, isInput }: NeededFil
   if (written.hasHoles || (!isExact && /^[/~]/.test(path))) return undefined;
   const isSettled = isExact || (!mayHaveMoved && anyHostOf(model, event).ownSteps(UNPACKS).length === 0);
   const folder = findInRepository(repository, path.includes('/') ? folderOf(path) : '.', placement);
-  const near = (folder === undefined ? [] : repository.children(folder)).find((other) => isNear(name, baseName(other)));
+  const near = (folder === undefined ? [] : repository.children(folder)).find((other) =>
+    isSlipFor(name, baseName(other)),
+  );
   if (!isSettled)
     return near !== undefined && OWN_FILE.test(name) && placement.cwd === undefined
       ? { at: written.at, message: `there is no \`${path}\`${didYouMean(near)}` }
@@ -246,10 +247,33 @@ function storedBeside(model: Model, { path: written, event, isInput }: NeededFil
     : { at: written.at, message: withoutCheckout(`there is no \`${path}\`${didYouMean(meant)}`) };
 }
 
+/** A task or a provisioner starts in the home of the user who logs in. */
+function startsAtHome({ placement: { cwd, machine }, at: { file, start, end }, command }: CommandEvent): boolean {
+  if (cwd !== undefined || command.env.rest !== 'nothing' || !isTyped(command)) return false;
+  const isTask = isYamlName(file.path) && !/^(apiVersion|jobs|stages):|^#cloud-config/m.test(file.content);
+  const around = isTask ? file.content.slice(Math.max(start - TASK_LENGTH, 0), end + TASK_LENGTH) : file.content;
+  return (isTask || machine?.id.startsWith('vagrant:') === true) && !/\b(cd|pushd) |chdir/.test(around);
+}
+
+/** A name that is appended to a variable which already ends with it. */
+function throughFile(model: Model, { path: written }: NeededFile, path: string): Mistake | undefined {
+  const [write] = /\.(ya?ml|conf|sh)$/.test(folderOf(path)) ? model.of(timelines).writesTo(folderOf(path)) : [];
+  return write && baseName(path) === baseName(write.destination)
+    ? {
+        at: written.uses.at(-1) ?? written.at,
+        message: `\`${baseName(path)}\` is twice in \`${written.display}\``,
+        related: { at: write.at, message: 'the file is written here' },
+      }
+    : undefined;
+}
+
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
-  const path = resolveAgainst(written.value, placement);
+  const resolved = resolveAgainst(written.value, placement);
+  const path = /^\w/.test(resolved) && startsAtHome(event) ? `~/${resolved}` : resolved;
+  const doubled = throughFile(model, need, path);
+  if (doubled) return doubled;
   if (baseName(path).includes(HOLE) || MADE_BY_PROGRAMS.test(path) || (!isInput && SYSTEM_FOLDER.test(path)))
     return undefined;
   const found = findInRepository(model.repository, written.value, placement);
@@ -257,15 +281,17 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   if (
     model
       .of(timelines)
-      .writesTo(path)
+      .writesTo(resolved)
       .some((write) => write.order < event.order && !isEdit(write))
   )
     return undefined;
   const isKubeconfig = /\.kube\/config$/.test(path) && (HOME.test(path) || path.includes(HOLE));
-  const mistake = isKubeconfig ? undefined : (writtenBeside(model, need, path) ?? storedBeside(model, need));
+  const mistake = isKubeconfig
+    ? undefined
+    : (writtenBeside(model, need, path) ?? writtenBeside(model, need, resolved) ?? storedBeside(model, need));
   const late = model
     .of(timelines)
-    .writesTo(path)
+    .writesTo(resolved)
     .find(
       (write) =>
         write.sequence === event.sequence &&
@@ -293,7 +319,8 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
 }
 
 /** Another machine may write the script into a shared folder. */
-function mayBeGenerated(model: Model, { subject = '' }: Slip): boolean {
+function mayBeGenerated(model: Model, { subject }: Slip): boolean {
+  if (subject === undefined) return false;
   const { repository } = model;
   return (
     model.of(timelines).destinations.some((path) => baseName(path) === subject) ||

@@ -10,25 +10,31 @@ import { installerLines } from './scripts.js';
 import { slipsOf } from './slips.js';
 import { ALL_VERBS, ARGUMENTS, FALSE_VERBS, LOOK_ALIKES, NODE_PARTS, VERBS } from './vocabulary.js';
 
-const COMMON_PROGRAMS = [
-  ...Object.keys(VERBS),
-  ...Object.keys(ARGUMENTS),
-  'tee',
-  'cd',
-  'cp',
-  'mv',
-  'cat',
-  'sed',
-  'echo',
-  'bash',
-  'sh',
-];
+const COMMON_PROGRAMS = [...Object.keys(VERBS), ...Object.keys(ARGUMENTS), 'cd', 'cp', 'mv', 'cat', 'bash', 'sh'];
 const NAMES_PARTS = /^(apt|apt-get|apt-mark|yum|dnf|systemctl|modprobe)$/;
+const NAMED_AS_FUNCTION =
+  /^(install|setup|ensure|check|log|print|wait|configure|create|init|join|get|prepare|deploy|disable|enable|start|generate)_[a-z]/;
 const NO_SCRIPT = /^\/(etc|usr\/share\/keyrings)\/\S+\.(list|gpg|conf|toml|ya?ml|repo|json)$/;
 
 function fits(program: string, args: readonly string[]): boolean {
   const verb = args.find((word) => !word.startsWith('-')) ?? '';
   return own(VERBS, program)?.includes(verb) ?? own(ARGUMENTS, program)?.test(args.join(' ')) ?? false;
+}
+
+const lettersOf = (word: string): string => word.split('').sort().join('');
+
+/** Three letters are too few for `nearest`. These are a name's own, but for one that is lost. */
+function isShortSlip(word: string, name: string): boolean {
+  return word.length === 3 && [1, 2, 3].some((cut) => name.slice(0, cut) + name.slice(cut + 1) === word);
+}
+
+/** Swapped letters are sign enough in a long name. Any other slip needs the arguments of the program that it is near. */
+function programMeant(word: string, args: readonly string[]): string | undefined {
+  const near = nearest(word, COMMON_PROGRAMS) ?? COMMON_PROGRAMS.find((name) => isShortSlip(word, name));
+  if (near === undefined) return undefined;
+  return (near.length >= 'kubectl'.length && lettersOf(near) === lettersOf(word)) || fits(near, args)
+    ? near
+    : undefined;
 }
 
 /** Two words that have lost the space between them. */
@@ -54,16 +60,27 @@ function mayBeDefined({ artifacts, repository }: Model, name: string): boolean {
   );
   return (
     repository.named(name).length > 0 ||
-    artifacts.entries.some(({ text }) => text.value.includes(name) && definition.test(text.value))
+    artifacts.entries.some(
+      ({ path = '', text }) =>
+        !path.includes('Jenkinsfile') && text.value.includes(name) && definition.test(text.value),
+    )
+  );
+}
+
+/** Programs are not named like this, and the script loads no other that could define it. */
+function isOwnFunction(word: string, { at: { file }, env }: Command): boolean {
+  return (
+    NAMED_AS_FUNCTION.test(word) &&
+    env.rest !== 'unseen' &&
+    file.content.startsWith('#!') &&
+    !/(^|[\s;&|])(source|\.|eval) |\{[{%]|\$\$\{/m.test(file.content)
   );
 }
 
 /** A word that names something of the script itself, and that the shell looks for among the programs. */
-function aboutOwnName(
-  model: Model,
-  word: string,
-  { spelling, at: { file, start }, argv }: Command,
-): string | undefined {
+function aboutOwnName(model: Model, word: string, command: Command): string | undefined {
+  const { spelling, argv } = command;
+  const { file, start } = command.at;
   const isAlias =
     /^#!.*bash\s*\n/.test(file.content) &&
     file.content.slice(0, start).includes(`alias ${word}=`) &&
@@ -98,7 +115,7 @@ function aboutOwnName(
     word,
     names.filter((name) => name.replace(/\d/g, '') !== word.replace(/\d/g, '')),
   );
-  return meant === undefined || mayBeDefined(model, word)
+  return (meant === undefined && !isOwnFunction(word, command)) || mayBeDefined(model, word)
     ? undefined
     : `there is no function \`${word}\`${didYouMean(meant)}`;
 }
@@ -115,8 +132,7 @@ function aboutProgram(model: Model, word: string, args: readonly string[], { spe
   if (NO_SCRIPT.test(word) || /^https?:\/\//.test(word))
     return `this ${word.startsWith('/') ? 'file' : 'URL'} is run as a program, and not given to one`;
   if (!/^[a-z][\w/.+-]*$/i.test(word) || COMMON_PROGRAMS.includes(word) || LOOK_ALIKES.has(word)) return undefined;
-  const near = nearest(word, COMMON_PROGRAMS);
-  const meant = near !== undefined && fits(near, args) ? near : separated(word, args);
+  const meant = programMeant(word, args) ?? separated(word, args);
   return meant === undefined || mayBeDefined(model, word)
     ? undefined
     : `there is no program \`${word}\`${didYouMean(meant)}`;

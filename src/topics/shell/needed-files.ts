@@ -31,9 +31,11 @@ const operands: Finder = (args) =>
     : args.filter(({ value }) => !value.startsWith('-'));
 const sources: Finder = (args) => operands(args).slice(0, -1);
 
+const script: Finder = (args) => args.slice(0, 1).filter(({ value }) => value.endsWith('.py'));
+
 const INPUTS: Readonly<Record<string, Finder>> = {
   kubeadm: after('--config', '--discovery-file'),
-  k3s: after('--config', '--token-file', '--agent-token-file', '-f'),
+  k3s: after('--config', '--token-file', '--agent-token-file', '-f', '-c'),
   kubectl: (args) =>
     args.some(({ value }) => /^(apply|create|replace)$/.test(value)) ? after('-f', '--filename', '-k')(args) : [],
   helm: after('-f', '--values'),
@@ -51,12 +53,18 @@ const INPUTS: Readonly<Record<string, Finder>> = {
   'ansible-galaxy': after('-r', '--role-file'),
   multipass: after('--cloud-init'),
   sysctl: after('-p', '--load'),
+  pip: after('-r'),
+  pip3: after('-r'),
+  python: script,
+  python3: script,
   source: (args) => args.slice(0, 1),
 };
 
 const CHANGED: Readonly<Record<string, Finder>> = {
   cp: sources,
   mv: sources,
+  cat: operands,
+  install: (args) => operandsOf(args, /^-[mog]$/).slice(0, -1),
   scp: (args) => operandsOf(args, COPY_VALUES.scp).slice(0, -1),
   chmod: (args) => operands(args).slice(1),
   chown: (args) => operands(args).slice(1),
@@ -77,7 +85,8 @@ export function needsOf(event: CommandEvent): NeededFile[] {
   const program = programOf(command);
 
   const isOnPath = /^k3s-[\w-]+\.sh$/.test(first.value);
-  const inputs = [...(own(INPUTS, program)?.(args) ?? []), ...(/\.(ba)?sh$/.test(program) && !isOnPath ? [first] : [])];
+  const isScript = /\.(ba)?sh$/.test(program) || /^\/(tmp|vagrant)\/[^/]+$/.test(first.value);
+  const inputs = [...(own(INPUTS, program)?.(args) ?? []), ...(isScript && !isOnPath ? [first] : [])];
   return [
     ...inputs.map((path) => ({ path, event, isInput: true })),
     ...(own(CHANGED, program)?.(args) ?? []).map((path) => ({ path, event, isInput: false })),

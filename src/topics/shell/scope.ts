@@ -5,7 +5,7 @@ import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, folderOf, segmentsOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { nodePlaybooks } from './node-plays.js';
@@ -25,11 +25,23 @@ const BUILDING_STEP = new RegExp(
   'm',
 );
 
-const SUPPORTING_PROGRAM = /^(vagrant|kubectl|helm|cilium|ansible-playbook|apt|apt-get|yum|dnf|curl|wget)$/;
+const SUPPORTING_PROGRAM =
+  /^(vagrant|kubectl|helm|cilium|ansible-playbook|apt|apt-get|yum|dnf|curl|wget|ssh|scp|sshpass|ssh-copy-id|terraform|multipass|systemctl|cp|sed|mkdir)$/;
 const SUPPORTING_STEP =
   /^(vagrant up|cilium install)|^(kubectl (apply|create)|helm (install|upgrade)) .*(flannel|calico|tigera|cilium|weave|metallb|kube-vip)/;
 const SETS_UP = /^(up|run|deploy)\.|set-?up|install|bootstrap|provision|cluster/;
+/** Each word of such a name is about setting nodes up. */
+const NAMED_FOR_NODES =
+  /^((\d+|k[38]s|kube(rnetes|adm|spray)?|cluster|masters?|workers?|nodes?|control(ler)?|plane|servers?|agents?|join|init|install|set-?up|bootstrap|provision|prepare|prereq\w*|pre|common|deploy|create|configure|start|all|vms?|hosts|ssh|keys?|inventory|containerd|docker|cni|haproxy|keepalived|lb|etcd|certs?)[-_.]?)+\.(ba)?sh$/i;
+const PLAIN_FOLDER =
+  /^(scripts?|bin|shell|bash|files|infra\w*|vagrant|terraform|ansible|provision\w*|ubuntu|centos|debian)$/i;
 const OTHER_PURPOSE = /(^|[/_.-])(tests?|e2e|hack|debug|reset|uninstall|destroy|clean\w*)[/_.-]/;
+
+/** In a repository with a cluster, such a script sets it up, unless it lies among the applications. */
+export function isNamedForNodes(path: string): boolean {
+  const isPlain = (folder: string): boolean => NAMED_FOR_NODES.test(`${folder}.sh`) || PLAIN_FOLDER.test(folder);
+  return NAMED_FOR_NODES.test(baseName(path)) && segmentsOf(folderOf(path)).every(isPlain);
+}
 
 function flowsOf({ artifacts }: Model, parts: readonly Placed[]): Flow[] {
   // A real playbook is judged alone where its only inventory is a sample, and its steps are as real.
@@ -72,7 +84,9 @@ function supportingFlows(model: Model): Flow[] {
     if (machine?.id.startsWith('vagrant:')) return /k[38]s|kube|master|worker|control/i.test(flow.entry.content);
     if (!/\.(ba)?sh$/.test(path) || OTHER_PURPOSE.test(path)) return false;
     return (
-      SUPPORTING_STEP.test(joinedWords(argv)) || (SETS_UP.test(baseName(path)) && argv[0]?.value === 'ansible-playbook')
+      isNamedForNodes(path) ||
+      SUPPORTING_STEP.test(joinedWords(argv)) ||
+      (SETS_UP.test(baseName(path)) && argv[0]?.value === 'ansible-playbook')
     );
   };
   return flowsOf(

@@ -31,7 +31,7 @@ const ofPackage = (path: RegExp, names: string): Folder => ({
   madeBy: new RegExp(String.raw`install .*(${names}|\uE000)|get\.docker|^(tar|dpkg|rpm) `),
 });
 const OWN_FOLDER =
-  /^(?:\/root|\/home\/[\w-]+|\/tmp|\/opt|\/etc\/kubernetes)\/(?!\.(?:ssh|config|local|kube|docker|cache|aws)\/|(?:manifests|pki|bin|ssl)\/|tmp\.)([\w.-]+)\/[\w.-]+$/;
+  /^(?:\/root|\/home\/[\w-]+|\/tmp|\/vagrant|\/opt|\/etc\/kubernetes)\/(?!\.(?:ssh|config|local|kube|docker|cache|aws)\/|(?:manifests|pki|bin|ssl)\/|tmp\.)([\w.-]+)\/[\w.-]+$/;
 const STARTS_NODE = /^kubeadm (init|join)|^\S*get\.k3s\.io/;
 
 const FOLDERS: readonly Folder[] = [
@@ -55,11 +55,22 @@ const FOLDERS: readonly Folder[] = [
   },
 ];
 
+/** Ansible makes folders only for a `dest` that is one. */
+function isCopiedByName({ at: { file, start, end }, destination }: WriteEvent): boolean {
+  const task = file.content.slice(start, end);
+  return (
+    /^(ansible\.builtin\.)?(copy|template):/.test(task) &&
+    baseName(destination).includes('.') &&
+    new RegExp(String.raw`\bdest[:=].*/${escapeRegExp(baseName(destination))}["']?(\s|$)`).test(task)
+  );
+}
+
 /** Whether the step that writes a file is known to make no folder for it. */
-function needsFolder({ file, at }: WriteEvent, events: readonly Event[]): boolean {
+function needsFolder(write: WriteEvent, events: readonly Event[]): boolean {
+  const { file, at } = write;
   const isCopy = (event: Event): boolean =>
     event.kind === 'command' &&
-    event.command.spelling !== undefined &&
+    (event.command.spelling !== undefined || wordsOf(event).endsWith('/.kube/config')) &&
     event.at.file === at.file &&
     event.at.start <= at.start &&
     at.end <= event.at.end &&
@@ -68,6 +79,7 @@ function needsFolder({ file, at }: WriteEvent, events: readonly Event[]): boolea
     !file?.makesFolders &&
     (file?.lacksExecuteBit === true ||
       (file?.path?.endsWith('.j2') === true && file.tree === undefined) ||
+      isCopiedByName(write) ||
       events.some(isCopy))
   );
 }
@@ -101,7 +113,13 @@ function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Even
     write.placement.cwd === '/' && !events.some((event) => event.kind === 'command' && isInstaller(event.command));
   const isFresh =
     isFirstBoot ||
-    events.some((event) => event.kind === 'command' && isLaterInRun(event, write) && isInstaller(event.command));
+    events.some(
+      (event) =>
+        isLaterInRun(event, write) &&
+        (event.kind === 'command'
+          ? isInstaller(event.command)
+          : wordsOf(event).startsWith('/etc/systemd/system/k3s.service\n')),
+    );
   const mayMakeIt = ({ event }: Sighting): boolean => {
     if (event.sequence === write.sequence && event.order >= write.order) return false;
     if (event.kind === 'write') return event.file?.lacksExecuteBit !== true || event.file.makesFolders === true;

@@ -6,7 +6,7 @@ import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, only, uniqueBy } from '../../values/collections.js';
@@ -15,9 +15,11 @@ import { buildingEvents } from './scope.js';
 /** What a login, a shell, a release file or a common tool sets. */
 const SET_BY_SYSTEM =
   /^(PATH|USER|LOGNAME|USERNAME|SHELL|SHLVL|TERM|LANG\w*|LC_\w+|TZ|TMP(DIR)?|TEMP|EDITOR|MAIL|DISPLAY|OLDPWD|E?UID|GROUPS|PPID|HOST(NAME|TYPE)?|(OS|MACH)TYPE|IFS|PS\d|LINENO|FUNCNAME|PIPESTATUS|REPLY|OPT(ARG|IND)|COLUMNS|LINES|EPOCH\w+|SRANDOM|(BASH|ZSH|SUDO|SSH|XDG|GITHUB|RUNNER|CI|DISTRIB|VERSION|UBUNTU|COREOS|VIRTUAL|INSTANCE)(_\w+|PID)?|ID(_LIKE)?|(PRETTY_)?NAME|(\w+_)?(proxy|PROXY)|basearch|releasever)$/;
+const OF_A_LOGIN = ['HOME', 'USER', 'HOSTNAME'];
 /** A script works as well when such a variable is empty. */
 const MAY_BE_EMPTY = /arg|opt|flag|param|extra|sudo|suffix|prefix|debug|verbose|dry/i;
 const LOADED_AT_LOGIN = /^\/etc\/(environment|profile|bash)|\/\.(bash\w*|profile|zshrc)$/;
+const ONLY_PRINTS = /\b(echo|printf|\w*log\w*|info|warn\w*|error|die)\b[^>|]*(>&2.*)?$/i;
 const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$/;
 
 /** The variables whose value reaches a program or a file. One that is only printed or tested breaks nothing. */
@@ -48,6 +50,16 @@ function speaksOf({ path, content }: Pick<SourceFile, 'path' | 'content'>, name:
   return new RegExp(String.raw`\b${name}\b`).test(text);
 }
 
+/** Two names of two words that start alike, and not with the name of a product, as unrelated ones do. */
+function isAkin(a: string, b: string): boolean {
+  const startOf = (name: string): string | undefined => /^([a-z]{4,})_[a-z]+$/i.exec(name)?.[1];
+  return (
+    startOf(a) !== undefined &&
+    startOf(a) === startOf(b) &&
+    !/^(kube|cluster|node|master|worker|docker|ansible|etcd|install|azure|vault)/i.test(a)
+  );
+}
+
 /** The name of the script that this one is a slip for. One that is given its value, as in `A=$a`, is another. */
 function nameMeant(name: string, script: string): string | undefined {
   const readNames: string[] = script.match(/(?<=\$\{?)[A-Za-z_]\w*/g) ?? [];
@@ -55,7 +67,8 @@ function nameMeant(name: string, script: string): string | undefined {
   const takers = assigned
     .filter(([, , value = '']) => new RegExp(String.raw`\$\{?${name}\b`).test(value))
     .map(([, taker]) => taker);
-  const others = assigned.map(([, other = '']) => other).filter((other) => !takers.includes(other));
+  const bound = script.match(/(?<=\bfor |\bread (-r )?)[A-Za-z_]\w*/g) ?? [];
+  const others = [...assigned.map(([, other = '']) => other), ...bound].filter((other) => !takers.includes(other));
   const isLonger = (long: string, short: string): boolean => long.startsWith(`${short}_`) || long.endsWith(`_${short}`);
   const isFolder = (other: string): boolean => new RegExp(String.raw`\$\{?${other}\}?/`).test(script);
   const withoutDigits = (word: string): string => word.replace(/\d/g, '');
@@ -64,12 +77,14 @@ function nameMeant(name: string, script: string): string | undefined {
       name,
       others.filter((other) => withoutDigits(other) !== withoutDigits(name)),
     ) ??
+    nearest(name, OF_A_LOGIN) ??
     others.find(
       (other) =>
         (isLonger(other, name) || isLonger(name, other)) &&
         !readNames.includes(other) &&
         !script.includes(`export ${other}`),
     ) ??
+    only([...new Set(others)].filter((other) => other !== name && isAkin(other, name))) ??
     readNames.find(
       (other) =>
         /^_(DIR|PATH|HOME)$/.test(other.replace(name, '')) &&
@@ -130,9 +145,10 @@ function idleVariable(file: SourceFile, { artifacts }: Model): Text | undefined 
   return only(computed.filter(({ value }) => !isReferredTo(value, files)));
 }
 
-function mistakeIn(model: Model, read: UnsetRead): Mistake | undefined {
+function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | undefined {
   const { name, at, setLater, setOutside, isClosed } = read;
   const script = read.scripts.map(({ value }) => value).join('\n');
+  if (!isUsed && (ONLY_PRINTS.test(lineAt(at)) || nameMeant(name, script) === undefined)) return undefined;
   if (
     new RegExp(
       String.raw`\$\{${name}:?[-=?+]|-[znv] +"?\$?\{?${name}\b|\[ +"?x?\$\{?${name}\}?"? +(\]|[!=]?= *(""|''|"?x"?) )`,
@@ -176,7 +192,12 @@ function mistakeIn(model: Model, read: UnsetRead): Mistake | undefined {
   if (speakers.length > 0) return undefined;
   const meant = nameMeant(name, script);
   const idle = meant === undefined && !isClosed ? idleVariable(at.file, model) : undefined;
-  if (meant === undefined && ((!isClosed && !idle) || MAY_BE_EMPTY.test(name))) return undefined;
+  // What a caller is meant to export has capitals, or is taken over by an assignment.
+  const isOwn =
+    isClosed ||
+    idle !== undefined ||
+    (!/[A-Z]/.test(name) && /^\s*\w+=/m.test(script) && !/^\s*(export )?\w+=\W*\w+\W*$/.test(lineAt(at)));
+  if (meant === undefined && (!isOwn || MAY_BE_EMPTY.test(name))) return undefined;
   if (idle)
     return { at, message: `nothing sets ${written}`, related: { at: idle.at, message: 'nothing reads this one' } };
   return { at, message: `nothing sets ${written}${didYouMean(meant)}` };
@@ -187,8 +208,8 @@ export function unsetVariables(model: Model): Mistake[] {
   const reads = model.artifacts.unsetReads.filter(({ name }) => !SET_BY_SYSTEM.test(name));
   return [...groupBy(reads, ({ placement }) => placement.flow)].flatMap(([flow, inFlow]) => {
     const used = usedNames(model.of(buildingEvents).get(flow) ?? []);
-    return uniqueBy(inFlow, ({ at }) => spanKey(at)).flatMap((read) =>
-      used.has(read.name) || picksAnArm(read) || picksAMachine(read) ? (mistakeIn(model, read) ?? []) : [],
+    return uniqueBy(inFlow, ({ at }) => spanKey(at)).flatMap(
+      (read) => mistakeIn(model, read, used.has(read.name) || picksAnArm(read) || picksAMachine(read)) ?? [],
     );
   });
 }

@@ -19,6 +19,11 @@ export const VERBS: Readonly<Record<string, readonly string[]>> = {
   containerd: words('config'),
   hostnamectl: words('set-hostname hostname'),
   git: words('clone checkout'),
+  terraform: words('init plan apply output destroy'),
+  vagrant: words('up provision destroy'),
+  pip: words('install uninstall'),
+  pip3: words('install uninstall'),
+  'ansible-galaxy': words('install collection role'),
 };
 
 /** All the subcommands, of any release, of the programs that take no plug-ins. A key may end in a subcommand. */
@@ -59,6 +64,17 @@ export const ARGUMENTS: Readonly<Record<string, RegExp>> = {
   setenforce: /^0$/,
   'firewall-cmd': /^--(permanent|add-|reload)/,
   'ansible-playbook': /\.ya?ml\b/,
+  'add-apt-repository': /^(-y )?(deb |ppa:)/,
+  'yum-config-manager': /^--add-repo/,
+  'ssh-keygen': /^-[tfRq] /,
+  'ssh-copy-id': /@|^-i /,
+  sshpass: /^-p/,
+  sleep: /^\d+s?$/,
+  source: /^\S+(\.sh|\.env|rc|activate)$/,
+  echo: /^deb |^[\w.-]+ ?= ?1$/,
+  tee: /^(-a )?\/etc\//,
+  sed: /^-i /,
+  gpg: /--dearmor/,
 };
 
 /** Real programs, packages and services whose names are near one of the above or of the node's own. */
@@ -66,7 +82,8 @@ export const LOOK_ALIKES: ReadonlySet<string> = new Set(
   words(
     'kubectx kubectl kubeadm kubelet kubevpn kubecfg kwokctl k3d k0s helm2 helm3 wget2 wcurl curlie gcurl hurl xcurl ecurl ' +
       'gmkdir gchmod gchown gsudo sudoe pget mget aget lwget sysctl systemctl containerd container containers containerd2 ' +
-      'docker dockerd podman tdnf dnf5 dnf4 apt-fast apt-key apt-mark overlayfs overlay2 keepalive haproxy2 export exportfs',
+      'docker dockerd podman tdnf dnf5 dnf4 apt-fast apt-key apt-mark overlayfs overlay2 keepalive haproxy2 export exportfs ' +
+      'gsed ssed gtee gecho cecho eecho gsleep usleep msleep gpg1 gpg2 pip2 pipx pip3 terraformer',
   ),
 );
 
@@ -75,30 +92,11 @@ export const NODE_PARTS: readonly string[] = words(
   'kubelet kubeadm kubectl kubernetes-cni containerd containerd.io k3s-agent keepalived haproxy br_netfilter overlay firewalld',
 );
 
-/** Folders and files that programs find by their names. */
-export const FIXED_PATHS: readonly string[] = [
-  '/etc/kubernetes/admin.conf',
-  '/etc/kubernetes/manifests',
-  '/etc/rancher/k3s/k3s.yaml',
-  '/var/lib/rancher/k3s/server/node-token',
-  '/var/lib/rancher/k3s/server/manifests',
-  '/etc/containerd/config.toml',
-  '/etc/docker/daemon.json',
-  '/etc/modules-load.d',
-  '/etc/sysctl.d',
-  '/etc/apt/sources.list.d',
-  '/etc/yum.repos.d',
-  '/etc/systemd/system/kubelet.service.d',
-  '/etc/default/kubelet',
-  '/etc/fstab',
-  '/etc/haproxy/haproxy.cfg',
-  '/etc/keepalived/keepalived.conf',
-];
-
 /** The long options that installs use, with the real ones that are near them. As with subcommands, only nearness counts. */
 export const LONG_OPTIONS: Readonly<Record<string, readonly string[]>> = {
   kubectl: words(
-    'kubeconfig namespace namespaces all-namespaces filename timeout overwrite selector server-side force-conflicts from-literal from-file dry-run validate',
+    'kubeconfig namespace namespaces all-namespaces filename timeout overwrite selector server-side force-conflicts from-literal from-file dry-run validate output context recursive kustomize ' +
+      'ignore-daemonsets delete-emptydir-data no-headers field-selector serviceaccount clusterrole',
   ),
   helm: words(
     'kubeconfig namespace all-namespaces create-namespace install version versions values timeout set-string reuse-values reset-values atomic',

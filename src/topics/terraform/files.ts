@@ -86,6 +86,11 @@ function missingIn(
   });
 }
 
+/** One name is the other with a further word. */
+function isLonger(a: string, b: string): boolean {
+  return [`${a}/${b}`, `${b}/${a}`].some((pair) => /^(.+)\/\1[-_]\w+$/.test(pair));
+}
+
 function missingModules({ repository }: Model, { folder, blocks }: TerraformModule): Mistake[] {
   return blocks.flatMap((block) => {
     const [called, source] = [calledFolder(folder, block), block.attributes.get('source')?.value.source];
@@ -93,7 +98,9 @@ function missingModules({ repository }: Model, { folder, blocks }: TerraformModu
       return [];
     const folders = new Set(repository.paths.filter((path) => path.endsWith('.tf')).map(folderOf));
     const meant =
-      nearest(called, folders) ?? only([...folders].filter((other) => baseName(other) === baseName(called)));
+      nearest(called, folders) ??
+      only([...folders].filter((other) => baseName(other) === baseName(called))) ??
+      only([...folders].filter((other) => folderOf(other) === folderOf(called) && isLonger(other, called)));
     return meant === undefined
       ? []
       : { at: source.at, message: `there is no module in \`${called}\`${didYouMean(meant)}` };

@@ -13,6 +13,7 @@ import { noteMissing } from '../missing.js';
 import { commandsBehind } from '../results.js';
 import { scopeOf } from '../scope.js';
 import { findFile, findFolder, findMatches, repositoryFolder } from '../search.js';
+import { recordUnknownModule } from '../unseen.js';
 import type { Module, Modules, Step } from './step.js';
 
 /** Of a folder that is copied whole. */
@@ -168,6 +169,15 @@ const file: Module = (step) => {
   else if (path && step.text('state')?.value === 'touch') step.run('touch', path);
 };
 
+/** `fetch` and `slurp` read a file of the host. Where it goes is not followed. */
+const fetch: Module = (step) => {
+  const { task, context } = step;
+  const source = step.text('src', 'path');
+  const mayFail = get(task.data, 'ignore_errors') ?? get(task.data, 'failed_when') ?? step.data('fail_on_missing');
+  if (source?.value.startsWith('/') && !mayFail) step.run('cat', source);
+  recordUnknownModule(task, context);
+};
+
 /** Adds the commands that give a module's file its mode and its owner. */
 export function withAttributes(module: Module): Module {
   return (step) => {
@@ -194,4 +204,6 @@ export const FILE_MODULES: Modules = {
   template: withAttributes(template),
   copy: withAttributes(copy),
   file: withAttributes(file),
+  fetch,
+  slurp: fetch,
 };

@@ -1,0 +1,169 @@
+import { isLeftOutOfGit } from '../../artifacts/ignored.js';
+import type { Mistake } from '../../artifacts/slip.js';
+import type { Model } from '../../link/model.js';
+import { baseName, commonFolder, folderOf, foldersUpFrom, joinPath, segmentsOf } from '../../text/paths.js';
+import type { Span } from '../../text/span.js';
+import { didYouMean } from '../../text/wording.js';
+import { groupBy, uniqueBy } from '../../values/collections.js';
+import { playFaults } from '../ansible/reviews.js';
+import { isSlipFor } from '../shell/file-names.js';
+import { missingFiles } from '../shell/missing-files.js';
+import { missingTerraformFiles } from '../terraform/files.js';
+import { installFiles } from './install-files.js';
+import { isNixPath, leadOf, mentionsByName, roleOf, type Mention } from './path-mentions.js';
+import { mayBeFilled, mayBeProvided } from './path-sources.js';
+import { isOnMachine, lastFolderOf, mayLeadTo, placesOf, tailOf } from './path-starts.js';
+
+const OF_THE_SYSTEM = /^\/(etc|var|usr|lib|run|proc|sys|boot|dev|s?bin|snap)\//;
+/** Installers, kubespray and NixOS bring these. */
+const COMES_WITH_A_TOOL =
+  /^((k3s|rke2)[\w-]*(uninstall|killall)\.sh|(k3s|rke2)\.yaml|(admin|kubelet)\.conf|(cluster|scale|reset|upgrade.cluster|remove.node)\.yml|inventory\.py|requirements\.txt|hardware-configuration\.nix)$/;
+const PRIVATE =
+  /join|env|secret|local|custom|vault|cred|token|private|config|inventory|hosts|vars|values|override|generated/i;
+const OWN_FOLDER_VARIABLE = /(script|base|root|project|repo|cur\w*)_?(dir|path|root)\W*$|dirname|\bpwd\W*$/i;
+const CONSUMES =
+  /(\s(-[fi]|--(config|values|filename))|\b(sh|bash|source|cp|mv|cat|chmod \S+)|\b(src|source)\s*[:=])\s*\S*$/;
+const NO_PART_OF_INSTALL = /(^|\/)(tests?|molecule|\.github|docs?|bak|backup|old)\/|Dockerfile$|ansible\.cfg$/;
+/** These files start an install without being read as a part of it. */
+const LAUNCHER = /\.(nix|sh|tf)$|([Mm]ake|[Vv]agrant|[Jj]ust)file$/;
+
+/** The files and folders of the repository, by name. */
+function pathsByName({ repository }: Model): ReadonlyMap<string, readonly string[]> {
+  const folders = new Set([...new Set(repository.paths.map(folderOf))].flatMap(foldersUpFrom));
+  return groupBy([...repository.paths, ...folders], baseName);
+}
+
+/** Of the files that may be meant, the one nearest to the mention. */
+function closest({ at }: Mention, paths: readonly string[]): string | undefined {
+  const depth = (path: string): number => segmentsOf(commonFolder(folderOf(at.file.path), path)).length;
+  return paths.toSorted((a, b) => depth(b) - depth(a))[0];
+}
+
+/** A path that leads to nothing in the repository. */
+interface Stray {
+  readonly mention: Mention;
+  /** Its language says where it starts. */
+  readonly isPlaced: boolean;
+  /** It is known to be meant for the repository, and not for a machine or another checkout. */
+  readonly isOurs: boolean;
+  /** The folder that it names, if the repository has that. */
+  readonly home: string | undefined;
+  readonly namesakes: readonly string[];
+}
+
+function strayOf(model: Model, mention: Mention): Stray | undefined {
+  const { repository } = model;
+  const namesakes = model.of(pathsByName).get(mention.name) ?? [];
+  const places = placesOf(model, mention);
+  const isPlaced = places.length > 0;
+  const isThere = isPlaced
+    ? places.some((place) => place === '' || repository.reveal(place))
+    : namesakes.some((other) => mayLeadTo(mention, other));
+  if (isThere || roleOf(mention) !== 'reads') return undefined;
+  const folder = folderOf(tailOf(mention));
+  const homes = isPlaced
+    ? places.map(folderOf)
+    : folder === '' || isOnMachine(mention)
+      ? []
+      : foldersUpFrom(folderOf(mention.at.file.path)).map((base) => joinPath(base, folder));
+  const lead = leadOf(mention);
+  const isOurs = isPlaced || (mention.isOpen ? OWN_FOLDER_VARIABLE.test(lead) : !/\b(cd|pushd) /.test(lead));
+  return { mention, isPlaced, isOurs, home: homes.find((one) => repository.isFolder(one)), namesakes };
+}
+
+/** A file with a near name, or with the same name in another folder. */
+function storedInstead(model: Model, { mention, isPlaced, isOurs, home, namesakes }: Stray): string | undefined {
+  const { repository } = model;
+  const { name, path, at } = mention;
+  const isUnnamed = (other: string): boolean =>
+    !(model.of(mentionsByName).get(baseName(other)) ?? []).some(
+      (one) => one !== mention && roleOf(one) === 'reads' && mayLeadTo(one, other),
+    );
+  const isNear = (other: string): boolean => isSlipFor(name, baseName(other));
+  const beside = closest(mention, home === undefined ? [] : repository.children(home).filter(isNear));
+  if (beside !== undefined) return beside;
+  if (namesakes.length > 0) {
+    const isAstray = (other: string): boolean =>
+      (isOurs && !isOnMachine(mention)) || isPlaced || (!mention.isOpen && isUnnamed(other));
+    return closest(mention, namesakes.filter(isAstray));
+  }
+  if (!name.includes('.')) return undefined;
+  // A bare name may be looked up in many folders, but only in those near its file.
+  const top = path === name ? folderOf(at.file.path).replace(/\/?(tasks|vars|defaults)$/, '') : '';
+  return closest(
+    mention,
+    repository.paths.filter((other) => other.startsWith(top) && isNear(other) && isUnnamed(other)),
+  );
+}
+
+/** A step makes a file with a near name in the same folder, and no other takes it. */
+function writtenInstead(model: Model, { mention, namesakes }: Stray): Mention | undefined {
+  if (namesakes.length > 0 || !CONSUMES.test(leadOf(mention))) return undefined;
+  return [...model.of(mentionsByName)]
+    .flatMap(([other, all]) => (isSlipFor(mention.name, other) ? all : []))
+    .find((one) => roleOf(one) === 'provides' && lastFolderOf(one) === lastFolderOf(mention));
+}
+
+function isExcused(model: Model, { mention, isPlaced, home, namesakes }: Stray): boolean {
+  const { repository } = model;
+  const { at, path } = mention;
+  return (
+    mayBeProvided(model, mention, isPlaced || home !== undefined) ||
+    (namesakes.length > 0 && mayBeFilled(model, mention, isPlaced)) ||
+    (!isOnMachine(mention) && isLeftOutOfGit(repository, joinPath(home ?? folderOf(at.file.path), tailOf(mention)))) ||
+    [...repository.submodules.keys()].some((module) => `/${joinPath(path)}`.includes(`/${baseName(module)}/`)) ||
+    (at.file.path.endsWith('.nix') && isPlaced && !isNixPath(mention))
+  );
+}
+
+function mistakeAbout(model: Model, stray: Stray): Mistake | undefined {
+  const { mention, isOurs, home } = stray;
+  const { at, name, path, isOpen } = mention;
+  const ours = model.of(installFiles);
+  const meant = !isOpen && OF_THE_SYSTEM.test(path) ? undefined : storedInstead(model, stray);
+  const isForInstall = (): boolean =>
+    meant !== undefined && [...ours].some((other) => other === meant || folderOf(other) === meant);
+  if (!ours.has(at.file.path) && !isForInstall()) return undefined;
+  const written = meant === undefined ? writtenInstead(model, stray) : undefined;
+  const isOwn = isOurs && home !== undefined && /\.(sh|ya?ml|j2|tftpl|tpl|nix|py)$/.test(name) && !PRIVATE.test(name);
+  if ((meant === undefined && !written && !isOwn) || isExcused(model, stray)) return undefined;
+  const shown = isOpen ? tailOf(mention) : path;
+  return written
+    ? {
+        at,
+        message: `nothing writes \`${shown}\`${didYouMean(written.name)}`,
+        related: { at: written.at, message: 'this one is written' },
+      }
+    : { at, message: `there is no \`${shown}\`${meant === undefined ? '' : `; the repository has \`${meant}\``}` };
+}
+
+const lineOf = ({ file, start }: Span): string => `${file.path}:${file.position(start).line}`;
+
+/** Paths in the files of an install that lead to nothing, whichever the language, where no rule on a step has seen it. */
+export function wrongPaths(model: Model): Mistake[] {
+  const ours = model.of(installFiles);
+  if (ours.size === 0) return [];
+  const samples = new Set(
+    model.artifacts.entries.flatMap(({ text, placement }) => (placement.flow.isolated ? text.at.file : [])),
+  );
+  const isSuspect = ({ at: { file }, path, name, isOpen }: Mention): boolean =>
+    (ours.has(file.path) || LAUNCHER.test(file.path)) &&
+    !samples.has(file) &&
+    !NO_PART_OF_INSTALL.test(file.path) &&
+    /^\w/.test(name) &&
+    !(isOpen && path === name) &&
+    !COMES_WITH_A_TOOL.test(name);
+  const suspects = [...model.of(mentionsByName).values()].flat().filter(isSuspect);
+  const found = uniqueBy(suspects, ({ at, path }) => `${at.file.path} ${path}`).flatMap((mention) => {
+    const stray = strayOf(model, mention);
+    return (stray && mistakeAbout(model, stray)) ?? [];
+  });
+  if (found.length === 0) return [];
+  const reported = [
+    ...model.of(missingFiles),
+    ...model.of(missingTerraformFiles),
+    ...playFaults('missing-file')(model),
+  ];
+  const lines = new Set(reported.map(({ at }) => lineOf(at)));
+  return found.filter(({ at }) => !lines.has(lineOf(at)));
+}

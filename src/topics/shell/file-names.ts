@@ -1,0 +1,28 @@
+import { nearest } from '../../text/wording.js';
+
+const stemOf = (name: string): string => name.replace(/(\.(ya?ml|j2))+$|(?<=.)\.\w+$/, '');
+const digitsOf = (name: string): string => name.replace(/\D/g, '');
+const wordsOf = (name: string): string => name.split(/[-_.]/).sort().join();
+
+/** The spellings of one kind of file: an extension that is lost, doubled, cut short or of YAML's other form. */
+function isOtherEnding(ours: string, theirs: string): boolean {
+  const [short = '', long = ''] = [ours, theirs].sort((a, b) => a.length - b.length);
+  return (
+    [ours, theirs].every((ending) => /^(\.ya?ml)*(\.j2)?$/.test(ending)) ||
+    (long.startsWith(short) && (short === '' || long.length === short.length + 1))
+  );
+}
+
+/** Whether one name of a file is a slip for another. Numbers, and the `un` of `uninstall`, are meant. */
+export function isSlipFor(name: string, other: string): boolean {
+  if (name === other || Math.abs(name.length - other.length) > '.yaml'.length) return false;
+  const [ours, theirs] = [stemOf(name), stemOf(other)];
+  const endings = [name.slice(ours.length), other.slice(theirs.length)] as const;
+  if (ours === theirs) return isOtherEnding(...endings);
+  return (
+    endings[0].replace('yaml', 'yml') === endings[1].replace('yaml', 'yml') &&
+    digitsOf(ours) === digitsOf(theirs) &&
+    ours.replace('un', '') !== theirs.replace('un', '') &&
+    (wordsOf(ours) === wordsOf(theirs) || nearest(ours, [theirs]) !== undefined)
+  );
+}

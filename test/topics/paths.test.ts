@@ -1,0 +1,191 @@
+import { describe, expect, test } from 'vitest';
+import { lint } from '../support/lint.js';
+
+const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
+const K3S = 'curl -sfL https://get.k3s.io | sh -';
+const script = (...lines) => ({ 'install.sh': `#!/bin/bash\n${lines.join('\n')}\n` });
+const playAs = (become, ...tasks) => ({
+  'hosts.ini': '[servers]\nnode1 ansible_host=10.0.0.5 ansible_user=ubuntu\n',
+  'site.yml': `- hosts: servers\n  become: ${become}\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`,
+});
+const play = (...tasks) => playAs(true, ...tasks);
+const vagrant = (...lines) => ({
+  Vagrantfile: `Vagrant.configure("2") do |config|\n  config.vm.box = "bento/ubuntu-24.04"\n${lines.map((line) => `  config.vm.${line}\n`).join('')}  config.vm.provision "shell", path: "install.sh"\nend\n`,
+});
+const count = (ruleId, files) =>
+  lint(files).filter((finding) => finding.ruleId === ruleId && finding.level !== 'info').length;
+
+/** Each row has the files around a part, the faulty part and the sound ones. */
+function check(ruleId, rows) {
+  describe(ruleId, () => {
+    test.each(rows.map(([filesWith, faulty, ...sound]) => [faulty, filesWith, sound]))(
+      '%s',
+      (faulty, filesWith, sound) => {
+        expect([faulty, ...sound].map((part) => count(ruleId, filesWith(part)))).toEqual([1, ...sound.map(() => 0)]);
+      },
+    );
+  });
+}
+const afterInit = (line) => script(INIT, line);
+const afterK3s = (task) => play(`shell: ${K3S}`, task);
+
+check('file/wrong-path', [
+  [(path) => ({ ...afterInit(`$(pwd)/${path} node1`), 'set-password.exp': '' }), 'set-password.ex', 'set-password.exp'],
+  [
+    (path) => ({ ...afterK3s(`copy:\n        src: ${path}\n        dest: /tmp/flannel.yml`), 'cni/flannel.yaml': '' }),
+    'cni/flannel.yml',
+    'cni/flannel.yaml',
+  ],
+  [
+    (path) => ({
+      ...afterK3s(`synchronize:\n        src: ${path}\n        dest: /etc/`),
+      'config/containerd/a.toml': '',
+    }),
+    'config/runtime/containerd',
+    'config/containerd',
+  ],
+  [
+    (task) => ({ ...afterK3s(task), 'vars/network.yml': '' }),
+    'shell: "{{ tool }} vars/netwrk.yml"',
+    'debug:\n        msg: |\n          Edit\n          vars/netwrk.yml',
+  ],
+  [
+    (path) => ({
+      'hosts/a/configuration.nix': `{ imports = [ ${path} ]; }\n`,
+      'modules/k3s/default.nix': '{ services.k3s.enable = true; }\n',
+    }),
+    '../../modules/k3s.nix',
+    '../../modules/k3s',
+  ],
+]);
+
+check('shell/misspelt-path', [
+  [
+    (path) => afterK3s(`slurp:\n        src: ${path}`),
+    '/var/lib/rancher/k3s/node-token',
+    '/var/lib/rancher/k3s/server/node-token',
+    '/var/lib/rancher/k3s/server/agent-token',
+  ],
+  [afterInit, 'export KUBECONFIG=/etc/kubernets/admin.conf', 'rm -rf /etc/kubernets', 'ls /etc/kubernetes-old'],
+  [afterInit, 'echo x >> /etc/hots', 'echo x >> /etc/hosts', 'echo x > /etc/host; cat /etc/host'],
+  [afterInit, 'echo x > /tmp//tmp/key', 'echo x > /tmp/tmp.key'],
+  [
+    (line) => script(line, K3S),
+    'cp a.yaml /etc/rancher/k3s/server.yaml',
+    'cp a.yaml /etc/rancher/k3s/server.yaml; k3s server -c /etc/rancher/k3s/server.yaml',
+  ],
+]);
+
+check('shell/missing-file', [
+  [
+    (path) =>
+      play(
+        'copy:\n        content: x\n        dest: /tmp/calico.yaml',
+        `shell: ${INIT}`,
+        `shell: kubectl apply -f ${path}`,
+      ),
+    'calico.yaml',
+    '/tmp/calico.yaml',
+    'calico.yaml\n      args:\n        chdir: "{{ folder }}"',
+  ],
+  [
+    (task) => ({ ...play(`shell: ${INIT}`, task, 'shell: kubectl apply -f cni/calico.yaml'), 'cni/calico.yaml': '' }),
+    'ping:',
+    'copy: src=cni dest=.',
+  ],
+  [
+    (path) => play(`copy:\n        content: x\n        dest: ${path}`, `shell: ${INIT}`, 'command: sh /tmp/join.sh'),
+    '/tmp/join.sh mode=0777',
+    '/tmp/join.sh',
+  ],
+  [(path) => script('F=/tmp/values.yaml', 'echo x > $F', INIT, `helm install a b -f ${path}`), '$F/values.yaml', '$F'],
+  [
+    (line) => ({ ...script(K3S), ...vagrant(line) }),
+    'provision "shell", path: "mkdir data"',
+    'provision "shell", inline: "mkdir data"',
+  ],
+  [
+    (line) => ({ ...script(K3S), ...vagrant(line) }),
+    'synced_folder "shared", "/shared"',
+    'synced_folder "shared", "/shared", create: true',
+    'synced_folder "../shared", "/shared"',
+  ],
+]);
+
+check('shell/missing-folder', [
+  [
+    (task) =>
+      play(
+        `shell: ${K3S}`,
+        task,
+        'copy:\n        src: /etc/rancher/k3s/k3s.yaml\n        dest: /root/.kube/config\n        remote_src: true',
+      ),
+    'ping:',
+    'file: path=/root/.kube state=directory',
+  ],
+  [
+    (path) => ({
+      ...play(`copy:\n        src: config.yaml\n        dest: ${path}`, `shell: ${K3S}`),
+      'config.yaml': 'token: a\n',
+    }),
+    '/etc/rancher/k3s/config.yaml',
+    '/etc/rancher/k3s/',
+  ],
+]);
+
+check('kubeconfig/unreadable', [
+  ...['fetch: dest=out src=/etc/rancher/k3s/k3s.yaml', 'slurp: src=/var/lib/rancher/k3s/server/node-token'].map(
+    (task) => [(part) => playAs(false, `shell: ${K3S}\n      become: true`, part), task, `${task}\n      become: true`],
+  ),
+]);
+
+check('kubeconfig/not-found', [
+  [
+    (line) => ({ ...script(INIT, 'cp /etc/kubernetes/admin.conf /home/vagrant/.kube/config', line), ...vagrant() }),
+    'sudo kubectl apply -f https://example.com/cni.yaml',
+    'sudo -u vagrant kubectl apply -f https://example.com/cni.yaml',
+  ],
+]);
+
+check(
+  'shell/mistyped-line',
+  [
+    ['containerd config default sudo tee /etc/containerd/config.toml', 'kubectl exec a -- mkdir -p /data'],
+    [
+      'chown -R root /root/.ssh \\\n  chmod 400 /root/.ssh/key',
+      'chown -R root /root/.ssh &&\n  chmod 400 /root/.ssh/key',
+    ],
+    ['cp cp admin.conf .', 'cp cp /usr/local/bin'],
+    ['IP=(hostname -I)', 'IP=(hostname -I); "${IP[@]}"', 'TOOLS=(curl jq)'],
+    ['SERVER=10.0.0.1\ncurl https://SERVER:6443', 'SERVER=10.0.0.1\ncurl https://$SERVER:6443'],
+    [
+      'echo a > /etc/modules-load.d/a.conf\necho b > /etc/modules-load.d/a.conf',
+      'echo a > /etc/modules-load.d/a.conf\necho b >> /etc/modules-load.d/a.conf',
+    ],
+  ].map((parts) => [afterInit, ...parts]),
+);
+
+check(
+  'shell/unset-variable',
+  [
+    ['NODE_INDEX=$1\n[ "$NODE_INEX" -eq 0 ] && reboot', 'NODE_INDEX=$1\necho "node $NODE_INEX"'],
+    ['mkdir $HMOE/.kube', 'mkdir $HOME/.kube'],
+    ['n=1; ping $master', 'n=1; ping $MASTER'],
+    ['STOCK_RUNTIME=$1\nping $STOCK_ONLY $STOCK_RUNTIME', 'NODE_NAME=$1\nping $NODE_IP $NODE_NAME'],
+  ].map((parts) => [afterInit, ...parts]),
+);
+
+check(
+  'shell/misspelt-command',
+  [
+    ['crl -sfL https://example.com/a', 'crl list'],
+    ['kbuectl completion bash', 'kubectx prod'],
+    ['selep 10', 'usleep 10'],
+    ['install_runtime', 'install_runtime() { :; }; install_runtime', '. /opt/lib.sh; install_runtime'],
+  ].map((parts) => [afterInit, ...parts]),
+);
+
+test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
+  const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });
+  expect(['scripts/setup-nodes.sh', 'apps/wiki/setup.sh'].map(faults)).toEqual([1, 0]);
+});
