@@ -32,10 +32,16 @@ export function layouts(model: Model): readonly Layout[] {
 }
 
 function writtenHosts({ artifacts }: Model): Machine[] {
-  const listed = artifacts.entries.flatMap(hostsListedIn);
-  // A script's own list of its machines says more than the commands that make them.
-  const fleets = new Set(listed.map(({ fleet }) => fleet));
-  return [...listed, ...artifacts.commands.flatMap(hostCreatedBy).filter(({ fleet }) => !fleets.has(fleet))];
+  const filled = artifacts.files
+    .filter(({ destination }) => destination === '/etc/hosts')
+    .flatMap(({ text, placement }) => hostsListedIn({ text, path: placement.flow.entry.path }));
+  // Of each file, the first way that finds any counts.
+  return [artifacts.entries.flatMap(hostsListedIn), filled, artifacts.commands.flatMap(hostCreatedBy)].reduce(
+    (found, more) => {
+      const fleets = new Set(found.map(({ fleet }) => fleet));
+      return [...found, ...more.filter(({ fleet }) => !fleets.has(fleet))];
+    },
+  );
 }
 
 export function twins(model: Model): Twins {

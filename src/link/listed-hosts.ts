@@ -67,16 +67,23 @@ function labelledRows(text: Text): Row[] {
     if (!role || (line && !STARTS_WITH_ADDRESS.test(line.value))) return [];
     const stem = label.value.replace(ADDRESS_WORD, '');
     const isHost = stem === label.value && HOST_NAME.test(stem) && /[-\d]/.test(stem);
-    const name = isHost
-      ? label
-      : text.match(
-          new RegExp(
-            String.raw`\b${escapeRegExp(stem)}_(?:host_?|node_?)?name *[:?]?[=:] *["']?(?:\$\{\w+:-)?([a-z][a-z\d.-]*)(?![\w$])`,
-            'i',
-          ),
-        )?.groups[1];
-    return addresses.map((address) => ({ address, name: addresses.length === 1 ? name : undefined, role }));
+    const names = isHost ? [label] : namesFor(text, stem);
+    return addresses.map((address, index) => ({
+      address,
+      name: names.length === addresses.length ? names[index] : undefined,
+      role,
+    }));
   });
+}
+
+/** The names that go with the addresses of a setting, as `WORKER_NAMES=(a b)` does with `WORKER_IPS`. */
+function namesFor(text: Text, stem: string): Text[] {
+  const setting = new RegExp(
+    String.raw`\b${escapeRegExp(stem)}_(?:host_?|node_?)?names? *[:?]?[=:] *(?:[([]([^)\]$]*)[)\]]|["']?(?:\$\{\w+:-)?([a-z][a-z\d., -]*)(?![\w$]))`,
+    'i',
+  );
+  const [, list, line] = text.match(setting)?.groups ?? [];
+  return (list ?? line)?.matchAll(/[a-z][a-z\d.-]*/i).map(({ whole }) => whole) ?? [];
 }
 
 /** `[master]=10.0.0.1`, `"master:10.0.0.1"` or `'master' => '10.0.0.1'` among the items of a collection. */
@@ -84,13 +91,16 @@ function pairedRows(text: Text): Row[] {
   return text
     .matchAll(PAIR)
     .flatMap(({ groups: [, name, address] }) =>
-      name && address && !NO_MACHINE.test(name.value) ? { address, name, role: undefined } : [],
+      name && address && !NO_MACHINE.test(name.value) && !/(ip|address|^server)$/.test(name.value)
+        ? { address, name, role: undefined }
+        : [],
     );
 }
 
 /** The role of the machines whose addresses a setting of this name holds. */
 function roleOfSetting(name: string): string | undefined {
-  return NO_MACHINE.test(name) || OTHER_WORK.test(name) ? undefined : roleNamedBy([name]);
+  const plain = name.replace(/^(?!k[38]s|kube|first|primary|init)[a-z]+[-_]servers?/i, '');
+  return NO_MACHINE.test(name) || OTHER_WORK.test(name) ? undefined : roleNamedBy([plain]);
 }
 
 /** The records of a settings file that have an address, such as `{ name: a, ip: 10.0.0.1, role: master }`. */
@@ -140,7 +150,7 @@ function rowsIn(text: Text, path: string): Row[] {
 }
 
 /** The machines that a file lists with their addresses: as lines for `/etc/hosts`, in a table or in settings. For showing only. */
-export function hostsListedIn({ text, path = '' }: FileArtifact): Machine[] {
+export function hostsListedIn({ text, path = '' }: Pick<FileArtifact, 'text' | 'path'>): Machine[] {
   const rows = ADDRESS.test(text.value) && NODE_WORDS.test(text.value) ? rowsIn(text, path) : [];
   return rows.map(({ address, name, role }) => ({
     id: `listed:${(name ?? address).value}`,

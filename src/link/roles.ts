@@ -56,17 +56,28 @@ export const SURELY_LEADS = /master|control/i;
 
 const NUMBERED = /^[a-z][\w-]*\d(?:\.|$)/i;
 
-/** Where machines differ only in a number, nearly everybody makes the first ones the control plane. */
+function nameOf({ name, label = '' }: Machine): string {
+  return isKnown(name) ? name.value : label.replace(/[[\]]/g, '');
+}
+
+function mayBeNode(machine: Machine): boolean {
+  return !machine.repeated && ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(machine)));
+}
+
+/** The machines, if there are several, whose names differ only in a number. */
+function rowAmong(machines: readonly Machine[]): Machine[] {
+  const numbered = machines.filter((one) => mayBeNode(one) && NUMBERED.test(nameOf(one)));
+  const stem = only(numbered.map((one) => nameOf(one).replace(/\d+/g, '')));
+  return numbered.length > 1 && stem !== undefined ? numbered : [];
+}
+
+/** A row of machines is led by the one that is named otherwise, or else, as nearly everybody has it, by its first ones. */
 export function rolesByOrder(machines: readonly Machine[], leaders: number): Map<Machine, Role> {
-  const nameOf = ({ name, label = '' }: Machine): string => (isKnown(name) ? name.value : label.replace(/[[\]]/g, ''));
-  const numbered = machines.filter(
-    (one) =>
-      !one.repeated &&
-      NUMBERED.test(nameOf(one)) &&
-      ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(one))),
+  const row = rowAmong(machines);
+  const head = row.length > 0 ? only(machines.filter((one) => mayBeNode(one) && !row.includes(one))) : undefined;
+  return new Map(
+    (head ? [head, ...row] : row).map((one, index) => [one, index < (head ? 1 : leaders) ? 'control-plane' : 'worker']),
   );
-  const isRow = numbered.length > 1 && only(numbered.map((one) => nameOf(one).replace(/\d+/g, ''))) !== undefined;
-  return new Map(isRow ? numbered.map((one, index) => [one, index < leaders ? 'control-plane' : 'worker']) : []);
 }
 
 /** Of the machines that are listed together, those that are named like nodes. */
@@ -74,7 +85,14 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
   const described = machines.map((machine) => {
     const { groups, name, label = '', id, fleet = '' } = machine;
     // The type of a resource, such as `hcloud_server`, says nothing of its role.
-    const address = machine.mayBeListedTwice ? id.slice(id.indexOf(fleet) + fleet.length).replace(/:\w+\./g, ' ') : '';
+    // Nor does the file, which an unknown index names again.
+    const address = machine.mayBeListedTwice
+      ? id
+          .split(fleet)
+          .slice(1)
+          .join(' ')
+          .replace(/:\w+\./g, ' ')
+      : '';
     return { machine, groups, own: [isKnown(name) ? name.value : '', label, address] };
   });
   const hasWorker = described.some(({ own }) => rolesSaidBy(own).includes('worker'));
@@ -101,6 +119,12 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
       (SIDE_WORK.test(own.join()) && !/master|worker|control/i.test(own.join()));
     // A lone `control` is where Ansible runs.
     if (role && !isForOtherWork && !(isAlone && own.includes('control'))) roles.set(machine, role);
+  }
+  // Whoever names only the masters means the rest of the cluster's machines for workers.
+  if (hasMaster && ![...roles.values()].includes('worker')) {
+    const rest = machines.filter((one) => !roles.has(one) && one.groups.length === 0 && mayBeNode(one));
+    for (const one of [...rowAmong(rest), ...rest.filter((other) => /k[38]s|kube/i.test(nameOf(other)))])
+      roles.set(one, 'worker');
   }
   // Beside masters, so is a `controller`.
   const leaders = [...roles.keys()].filter((machine) => roles.get(machine) === 'control-plane');

@@ -77,6 +77,14 @@ function environmentOf({ fleet, machines }: Roster): string | undefined {
   return isMade && folder !== '' ? folder : undefined;
 }
 
+/** Any list may have a `file-server` and a `mail-server`. */
+function isOfNodes({ machines }: Roster): boolean {
+  const leads = ({ label = '', groups }: Machine): boolean =>
+    /master|control|k[38]s|kube/i.test([label, ...groups].join());
+  const roles = new Set(machines.values());
+  return roles.size > 1 || (roles.has('control-plane') && machines.size > 1 && [...machines.keys()].every(leads));
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -246,10 +254,7 @@ export class Rosters {
     const rank = ({ fleet, machines }: Roster): number =>
       (fleet === cluster.at.file.path ? 2000 : isProse(fleet) ? 0 : 1000) + machines.size;
     return [...this.#spokenOf.#byFleet.values()]
-      .filter(
-        (roster) =>
-          isOurs(roster) && roster.machines.size > 1 && [...roster.machines.values()].includes('control-plane'),
-      )
+      .filter((roster) => isOurs(roster) && isOfNodes(roster))
       .sort((a, b) => rank(b) - rank(a))[0];
   }
 }
@@ -310,7 +315,7 @@ export function bareNode(
 ): DistinctNode {
   return {
     at,
-    placement,
+    placement: { ...placement, machine: undefined },
     name,
     role,
     roleGuess: BY_NAME,

@@ -37,6 +37,10 @@ describe('unknown values', () => {
     ['T=${T:-}; app $T', ['$T']],
     ['A=1; printf -v A %d 2; $SUDO app $A', ['$A']],
     ['A=1; read A; app $A', ['$A']],
+    ['L=a,b; IFS=, read -ra A <<< "$L"; app "${A[@]}"', ['a|b']],
+    ['IFS=: read -r A B C <<< a:b; app "$B" "x$C"', ['b|x']],
+    ['read A <<< "a b"; app $A', ['$A']],
+    ['f() { read A; read A; }; f <<< a; app $A', ['$A']],
     ['source /etc/unseen; app ${A:-x}', ['$A']],
     ['C=1; while getopts c: o; do case $o in c) C=$OPTARG;; esac; done; app $C', ['1']],
   ])('%s', (script, expected) => {

@@ -709,3 +709,33 @@ test('one playbook makes a cluster of the machines of each environment', () => {
 test('a script for each network plugin is one cluster', () => {
   expect(nodesOf({ 'init-flannel.sh': INIT, 'init-calico.sh': INIT.replace('10.244', '192.168') })).toHaveLength(1);
 });
+
+describe('machines whose names say little', () => {
+  const scripts = { 'init.sh': INIT, 'join.sh': JOIN };
+  test.each([
+    [{ Vagrantfile: vagrantfile({ box1: '', box2: '', head: '' }) }, 'head control-plane, box1 worker, box2 worker'],
+    [{ Vagrantfile: vagrantfile({ master: '', 'kube-a': '', printer: '' }) }, 'master control-plane, kube-a worker'],
+    [
+      { 'vars.sh': 'MASTER_IP=10.0.0.1\nNODE_IPS=(10.0.0.1 10.0.0.2)\nNODE_NAMES=(a b)' },
+      '10.0.0.1 control-plane, b worker',
+    ],
+    [
+      { 'hosts.sh': 'A=10.0.0\necho "$A.1 master" >> /etc/hosts\necho "$A.2 node1" >> /etc/hosts' },
+      'master control-plane, node1 worker',
+    ],
+    [{ 'vars.sh': 'MAIL_SERVER=10.0.0.1\nFILE_SERVER=10.0.0.2' }, '? control-plane, ? worker'],
+    [
+      {
+        'main.tf': `variable "p" {}\n${instance('vm', 'count = 2\nname = count.index == 1 ? "${var.p}-master" : "${var.p}-worker-${count.index}"')}`,
+      },
+      '*-master control-plane, *-worker-0 worker',
+    ],
+  ])('%j', (files, nodes) => {
+    expect(nodesOf({ ...scripts, ...files })).toEqual([nodes]);
+  });
+});
+
+test("the name of a module's file says nothing of its machines", () => {
+  const main = `variable "n" {}\n${instance('master', 'count = var.n')}${instance('haproxy-server')}`;
+  expect(nodesOf({ 'init.sh': INIT, 'dns.tf': main })).toEqual(['master[*] control-plane']);
+});

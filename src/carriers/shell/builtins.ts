@@ -97,9 +97,27 @@ const shift: Builtin = (shell, [count], written) => {
   return true;
 };
 
+/** The fields of a known line that a command has as its own here-string, split at blanks or at one other character. */
+function fieldsGiven({ stdin, separators = '' }: Shell, written: Text): Text[] | undefined {
+  if (!stdin || !written.value.includes('<<<') || stdin.text.hasHoles || !/^[^\n\\]+\n$/.test(stdin.text.value))
+    return undefined;
+  const line = stdin.text.slice(0, stdin.text.length - 1);
+  if (separators === ' \t\n' || (separators === ' ' && !line.value.includes('\t'))) return line.words();
+  return /^\S$/.test(separators) && !line.value.endsWith(separators) ? line.split(separators) : undefined;
+}
+
 const read: Builtin = (shell, args, written) => {
   const isRead = /\bread\b/.test(written.value);
   const { operands, value } = parseOptions(args, isRead ? /^-[adinNptu]$/ : /^-[dnOsuCc]$/);
+  const fields =
+    isRead && args.every(({ value: word }) => /^(-r?a?|\w+)$/.test(word)) ? fieldsGiven(shell, written) : undefined;
+  const array = value('-a');
+  if (fields && (array ? operands.length === 0 : operands.length >= fields.length)) {
+    if (array) shell.assign(array, { items: fields });
+    for (const [index, name] of operands.entries())
+      shell.assign(name, { items: [fields[index] ?? name.rewritten('')] });
+    return true;
+  }
   for (const name of [...operands, value('-a') ?? written.rewritten(isRead ? 'REPLY' : 'MAPFILE')])
     shell.forget(name, 'read at run time');
   return newDoubt(shell, written);

@@ -1,6 +1,7 @@
 import type { Machine } from '../../artifacts/placement.js';
 import type { Block, Body } from '../../syntax/hcl/tree.js';
 import type { Span } from '../../text/span.js';
+import { HOLE, type Text } from '../../text/text.js';
 import { groupBy, only } from '../../values/collections.js';
 import { listOf, mappingOf } from '../../values/data-tree.js';
 import { get, getEntries, getText, type Data, type Mapping } from '../../values/data.js';
@@ -63,13 +64,20 @@ function generatedBy(block: Block, scope: Scope): Mapping[] | undefined {
   );
 }
 
+function callsForMachine({ block, scope }: Instance): boolean {
+  const source = literal(attributeOf(block, 'source', scope)) ?? '';
+  const isSized = [...block.attributes.keys()].some((name) =>
+    /^(vm_)?(cores|v?cpus?|memory|flavor(_name)?)$/.test(name),
+  );
+  return MAKES_MACHINES.test(source) || (isSized && /master|control|worker|agent/.test(block.labels[0] ?? ''));
+}
+
 /** Records a resource if it says what a machine is or what may reach it. A module from elsewhere may do either. */
 export function declareResource(instance: Instance): void {
   const { block, module, scope, suffix, repeated } = instance;
   const type = block.type === 'module' ? block.type : (block.labels[0] ?? '');
   const isFilter = FILTERS.test(type);
-  const isMachine =
-    type === 'module' ? MAKES_MACHINES.test(literal(attributeOf(block, 'source', scope)) ?? '') : MACHINES.test(type);
+  const isMachine = type === 'module' ? callsForMachine(instance) : MACHINES.test(type);
   if (!isFilter && !isMachine && type !== 'module' && !MACHINES_AND_NETWORKS.test(type)) return;
   const { placement, unwrapper } = module.project;
   const { at } = block.header;
@@ -119,11 +127,17 @@ function labelled(instance: Instance): Machine {
   const names = [
     ...['Name', 'name'].map((tag) => get(read('tags'), tag)),
     ...['name', 'display_name', 'label', 'vm_name', 'name_label', 'guest_name', 'hostname'].map(read),
-  ].map(literal);
+  ].flatMap((name) => getText(name) ?? []);
   const machine = machineOf(instance, undefined);
   const [own = ''] = block.labels.slice(-1);
   const owner = IS_GENERIC.test(own) ? /.*:module\.([\w-]+)/.exec(instance.module.id)?.[1] : undefined;
   const index = suffix === '' || machine.repeated ? '' : `[${suffix.slice(1)}]`;
+  // A name with an unknown part still says what the machine is, if the rest tells it from its peers.
+  const isTelling = ({ value }: Text): boolean =>
+    !machine.repeated &&
+    /master|control|worker|agent|server/i.test(value) &&
+    (suffix === '' || /\d$|master$/.test(value));
+  const told = names.find(({ hasHoles, length }) => !hasHoles && length > 0) ?? names.find(isTelling);
   const copies = instance.repeated ? undefined : (): number | undefined => groupSizeOf(instance);
   const fixed = fixedAddressOf(instance);
   return {
@@ -135,6 +149,6 @@ function labelled(instance: Instance): Machine {
       .flatMap((table) => getEntries(table).filter(({ key }) => /^((node|k[38]s)[-_]?)?(role|type)$/i.test(key.value)))
       .map(({ value }) => literal(value))
       .find(Boolean),
-    label: (names.find(Boolean) ?? `${owner ?? own}${index}`) + (machine.repeated ? '[*]' : ''),
+    label: (told?.value.replaceAll(HOLE, '*') ?? `${owner ?? own}${index}`) + (machine.repeated ? '[*]' : ''),
   };
 }
