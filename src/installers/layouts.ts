@@ -5,6 +5,7 @@ import { hostsListedIn } from '../link/listed-hosts.js';
 import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
 import type { Model } from '../link/model.js';
 import { isProse } from '../link/named-values.js';
+import { hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
 import { Twins } from '../link/twins.js';
@@ -27,7 +28,7 @@ export function layouts(model: Model): readonly Layout[] {
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
-  ).map((layout) => ({ ...layout, nodes: counted(layout.nodes) }));
+  ).map((layout) => ({ ...layout, nodes: counted(layout) }));
   return amongRivals(model, found);
 }
 
@@ -36,12 +37,15 @@ function writtenHosts({ artifacts }: Model): Machine[] {
     .filter(({ destination }) => destination === '/etc/hosts')
     .flatMap(({ text, placement }) => hostsListedIn({ text, path: placement.flow.entry.path }));
   // Of each file, the first way that finds any counts.
-  return [artifacts.entries.flatMap(hostsListedIn), filled, artifacts.commands.flatMap(hostCreatedBy)].reduce(
-    (found, more) => {
-      const fleets = new Set(found.map(({ fleet }) => fleet));
-      return [...found, ...more.filter(({ fleet }) => !fleets.has(fleet))];
-    },
-  );
+  return [
+    artifacts.entries.flatMap(hostsListedIn),
+    filled,
+    artifacts.entries.flatMap(hostsMeantIn),
+    artifacts.commands.flatMap(hostCreatedBy),
+  ].reduce((found, more) => {
+    const fleets = new Set(found.map(({ fleet }) => fleet));
+    return [...found, ...more.filter(({ fleet }) => !fleets.has(fleet))];
+  });
 }
 
 export function twins(model: Model): Twins {

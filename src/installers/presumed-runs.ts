@@ -19,7 +19,7 @@ const DRIVERS: readonly Driver[] = [
     commands: ['ansible-playbook kubespray/cluster.yml'],
   },
   {
-    sign: /(?:git clone|url *=)[^\n]{0,100}\/k3s-ansible\b|"xunleii\/k3s\/module"/,
+    sign: /(?:git clone|url *=)[^\n]{0,100}\/k3s-ansible\b|\bk3s\.orchestration\.site\b|"xunleii\/k3s\/module"/,
     commands: ['k3s server', 'k3s agent'],
   },
   {
@@ -34,6 +34,7 @@ const DRIVERS: readonly Driver[] = [
 export const PREPARATIONS: readonly Driver[] = [
   { sign: /^[^#\n]{0,200}\bkubeadm token create\b/m, commands: ['kubeadm init', 'kubeadm join'] },
   { sign: /^[^#\n]{0,100}\b(apt|apt-get|yum|dnf)\b.{0,99} install .{0,99}\bkubeadm\b/m, commands: ['kubeadm init'] },
+  { sign: /^ *- (\{ *name: *)?["']?kubeadm(["']? *$|[=-][\d{])/m, commands: ['kubeadm init'] },
   { sign: /^[^#\n]{0,100}(https:\/\/get\.k3s\.io|\/k3s\/releases\/download\/)/m, commands: ['k3s server'] },
 ];
 

@@ -1,4 +1,6 @@
-import { isKnown } from '../values/value.js';
+import { ABSENT, isKnown, unknown } from '../values/value.js';
+import type { Layout } from './layout.js';
+import { roleOfMachine } from './roles.js';
 import type { DistinctNode } from './variants.js';
 
 const FOR_LATER = /(?<![a-z])(add|new|scale)[^/]*(\/tasks\/[^/]*)?$/i;
@@ -23,6 +25,21 @@ function withFounderSeated(nodes: readonly DistinctNode[]): readonly DistinctNod
   );
 }
 
+/** A play for all hosts may be narrowed by tags or a limit. Nobody means to start a cluster on each worker. */
+function withOneFounder(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
+  const meantAs = ({ initialises, placement: { machine } }: DistinctNode): string | undefined =>
+    initialises && machine?.groups.length ? roleOfMachine(machine) : undefined;
+  if (!nodes.some((node) => meantAs(node) === 'control-plane')) return nodes;
+  const asWorker = {
+    role: 'worker',
+    roleGuess: 'only the name of the machine says so',
+    initialises: false,
+    advertiseAddress: ABSENT,
+    joins: unknown('no command is seen to join it'),
+  } as const;
+  return nodes.map((node) => (meantAs(node) === 'worker' ? { ...node, ...asWorker } : node));
+}
+
 /** A command whose role is not known, on no known machine, sets up the control plane if nothing else does. */
 function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
   const untold = nodes.filter((node) => node.role === 'unknown' && isOnNoMachine(node));
@@ -33,9 +50,9 @@ function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctN
 }
 
 /** The last touches to a cluster's nodes: none that stands for a listed one again. */
-export function counted(nodes: readonly DistinctNode[]): DistinctNode[] {
+export function counted({ cluster, nodes }: Layout): DistinctNode[] {
   const hasList = nodes.some((node) => node.initialises && isListed(node));
-  return withUnknownsSettled(withFounderSeated(nodes)).filter(
-    (node) => !(hasList && isOnNoMachine(node) && FOR_LATER.test(node.at.file.path)),
-  );
+  return withUnknownsSettled(
+    withFounderSeated(cluster.installer.hasPreflightChecks ? withOneFounder(nodes) : nodes),
+  ).filter((node) => !(hasList && isOnNoMachine(node) && FOR_LATER.test(node.at.file.path)));
 }

@@ -28,8 +28,8 @@ const STARTS_WITH_ADDRESS = /^["'`]?(\$\{\w+:?[-=]["']?)?\d/;
 const ADDRESS_WORD = /(_(private|internal|node))?_?(ips?|addr(ess(es)?)?|ip_addr(ess)?|hosts?)$/i;
 const NO_MACHINE =
   /vip|virtual|api|endpoint|cidr|subnet|range|start|base|prefix|mask|gw|pool|(?<![a-z])(net(work)?|name_?servers?|ntp|pve|proxmox|esxi|public|external|floating|log|smb)(?![a-z])/i;
-const MAX_NESTING = 8;
-const MAX_SETTINGS = 50_000;
+export const MAX_NESTING = 8;
+export const MAX_SETTINGS = 50_000;
 
 interface Row {
   readonly address: Text;

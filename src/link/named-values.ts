@@ -60,8 +60,9 @@ function assignmentsOf(name: string): RegExp {
   // The new text of an edit by `sed` or `lineinfile`, or a line that `echo` adds.
   const edited = String.raw`(?:\bsed .{0,100}?\bs[/|#@][^\n/|#@]{1,100}[/|#@]|(?:\b(?:line|replace):|\becho) +["']?)(${name}): *`;
   const defaulted = String.raw`\{\{ *(${name}) *\| *d(?:efault)?\(["']`;
+  const prompted = String.raw`^ *- name: *["']?(${name})["']?\n(?: +(?:prompt|private):.*\n){0,2} +default: *["']?`;
   return new RegExp(
-    String.raw`(?:${head}|${declared}|${edited}|${defaulted})(\w[\w.+:,%*-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
+    String.raw`(?:${head}|${declared}|${edited}|${defaulted}|${prompted})(\w[\w.+:,%*-]*(?:/\d[\w.:,/-]*?)?)(?=/g?["']|["'}|]|[ \t]*(?:#|$))`,
     'gim',
   );
 }
@@ -145,7 +146,7 @@ export function valueInUse<T>(
     getOrCreate(reads, name, () =>
       isNamed(
         model,
-        new RegExp(String.raw`(\{[{%][^}\n]{0,80}?\b|[$#][{(]|\$|\b(var|local)\.|\[["':]|=> *)${name}\b`),
+        new RegExp(String.raw`((\{[{%]|\bwhen:)[^}\n]{0,80}?\b|[$#][{(]|\$|\b(var|local)\.|\[["':]|=> *)${name}\b`),
         user,
       ),
     );

@@ -1,4 +1,5 @@
 import type { Machine } from '../artifacts/placement.js';
+import { escapeRegExp } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
 import { hostIdentity } from '../values/compare.js';
 import { endpointOf } from '../values/endpoint.js';
@@ -60,16 +61,35 @@ function marksOf({ name, addresses, externalAddresses }: ClusterNode): string {
   return [name, ...addresses, ...externalAddresses].flatMap((mark) => (isKnown(mark) ? mark.value : [])).join();
 }
 
-/** The names and addresses of a cluster's machines. */
-type Hosts = ReadonlySet<string>;
-
 function identitiesOf(machine: Machine | undefined): string[] {
   const marks = machine ? [machine.name, ...machine.addresses.map(({ address }) => address)] : [];
   return marks.flatMap((mark) => hostIdentity(mark) ?? []);
 }
 
+/**
+ * Where we cannot tell which host a condition picks, each may start the cluster or join it. The one that starts it is
+ * joined by the others, is named for that, is spelt out in a condition, or comes first.
+ */
+function likelyFounderOf(nodes: readonly DistinctNode[]): Machine | undefined {
+  const founders = nodes.filter(
+    ({ initialises, placement: { machine } }) => initialises && machine?.fleet !== undefined && !machine.repeated,
+  );
+  const machines = [...new Set(founders.flatMap(({ placement }) => placement.machine ?? []))];
+  if (machines.length < 2) return undefined;
+  const joined = new Set(nodes.map(({ joins }) => hostIdentity(endpointOf(joins).host)));
+  const content = founders[0]?.at.file.content ?? '';
+  const isSpeltOut = ({ name }: Machine): boolean =>
+    isKnown(name) && new RegExp(`== *["']${escapeRegExp(name.value)}["']`).test(content);
+  return (
+    machines.find((machine) => identitiesOf(machine).some((host) => joined.has(host))) ??
+    machines.find((machine) => roleOfMachine(machine) === 'control-plane') ??
+    machines.find(isSpeltOut) ??
+    machines[0]
+  );
+}
+
 /** Of the things that a machine may be, the one that its name says, or else the highest. */
-function leadOf(variants: readonly DistinctNode[], hosts: Hosts): DistinctNode | undefined {
+function leadOf(variants: readonly DistinctNode[], founder: Machine | undefined): DistinctNode | undefined {
   const machine = variants[0]?.placement.machine;
   // An inventory that puts it among the masters outranks its name.
   const isLeader = machine?.groups.some((group) => SURELY_LEADS.test(group));
@@ -77,14 +97,11 @@ function leadOf(variants: readonly DistinctNode[], hosts: Hosts): DistinctNode |
     machine && !isLeader && variants.every(({ placement }) => placement.guards.length > 0)
       ? roleOfMachine(machine)
       : undefined;
-  // Where a condition picks the host that starts the cluster, it is the one that the others join.
-  const own = identitiesOf(machine);
-  const joined = variants.flatMap(({ joins }) => (isKnown(joins) ? (hostIdentity(endpointOf(joins).host) ?? []) : []));
   const joinsPeer =
-    named === undefined &&
+    founder !== undefined &&
+    machine !== founder &&
     !isLeader &&
-    variants.every(({ placement }) => placement.guards.length > 0) &&
-    joined.some((host) => !own.includes(host) && hosts.has(host));
+    !(machine && roleOfMachine(machine) === 'control-plane');
   const rank = ({ role, roleGuess, initialises, isOnlyDescribed }: DistinctNode): number =>
     [
       joinsPeer && !initialises,
@@ -98,8 +115,8 @@ function leadOf(variants: readonly DistinctNode[], hosts: Hosts): DistinctNode |
   return variants.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-function merge(all: readonly DistinctNode[], hosts: Hosts): DistinctNode[] {
-  const first = leadOf(all, hosts);
+function merge(all: readonly DistinctNode[], founder: Machine | undefined): DistinctNode[] {
+  const first = leadOf(all, founder);
   if (!first) return [];
   const variants = all.filter(
     ({ role, isOnlyDescribed }) => role === first.role && isOnlyDescribed === first.isOnlyDescribed,
@@ -125,10 +142,10 @@ function merge(all: readonly DistinctNode[], hosts: Hosts): DistinctNode[] {
 
 /** Rules judge a node once for each flow and each arm of the conditions around it. To a person, those are one node. */
 export function distinctNodes({ nodes }: Pick<Cluster, 'nodes'>): DistinctNode[] {
-  const hosts = new Set(nodes.flatMap(({ placement }) => identitiesOf(placement.machine)));
   const forms = nodes.flatMap((node) =>
     node.orElse && node.placement.machine && !node.placement.machine.repeated ? [node, node.orElse] : node,
   );
+  const founder = likelyFounderOf(forms);
   return [...groupBy(forms.map(withRole), keyOf).values()].flatMap((alike) => {
     const [first] = alike;
     if (!first) return [];
@@ -136,7 +153,7 @@ export function distinctNodes({ nodes }: Pick<Cluster, 'nodes'>): DistinctNode[]
     const isVariant = (node: ClusterNode): boolean =>
       machine !== undefined || areAlternatives(guards, node.placement.guards);
     return [...groupBy(alike, (node) => marksOf(isVariant(node) ? first : node)).values()].flatMap((variants) =>
-      merge(variants, hosts),
+      merge(variants, founder),
     );
   });
 }

@@ -257,3 +257,53 @@ describe('what is counted', () => {
     ]);
   });
 });
+
+describe('the hosts of a playbook', () => {
+  const shown = (files) =>
+    clustersOf(files).map(({ nodes }) =>
+      nodes
+        .map(({ name, role }) => `${name.value ?? '?'} ${role}`)
+        .sort()
+        .join(', '),
+    );
+  const SITE = play('masters', 'command: kubeadm init') + play('workers', 'command: sh /tmp/join.sh');
+  const HOSTS = '[masters]\na1 ansible_host=10.0.0.1\n[workers]\nb1\n';
+
+  test.each([
+    ['a template', { 'hosts.tpl': HOSTS }],
+    ['a here-document', { 'run.sh': `cat > list <<EOF\n${HOSTS}EOF\nansible-playbook -i list site.yml\n` }],
+    [
+      'a list of machines',
+      { 'group_vars/all.yml': 'vms:\n  - { name: a1, role: master }\n  - { name: b1, role: worker }\n' },
+    ],
+  ])('are those of %s', (_, files) => {
+    expect(shown({ 'site.yml': SITE, ...files })).toEqual(['a1 control-plane, b1 worker']);
+  });
+
+  test.each([
+    ['a template with a loop', { 'hosts.tpl': '[masters]\na1\n[workers]\n%{ for ip in ips }\n${ip}\n%{ endfor }\n' }],
+    ['a list of firewalls', { 'group_vars/all.yml': 'nodes:\n  - name: master-sg\n  - name: worker-sg\n' }],
+  ])('are not those of %s', (_, files) => {
+    expect(shown({ 'site.yml': SITE, ...files })).toEqual(['? control-plane, ? worker']);
+  });
+
+  test('one host starts the cluster, where tags or facts pick it', () => {
+    const tagged = play('all', '{ command: kubeadm init, tags: first }');
+    expect(shown({ hosts: HOSTS, 'site.yml': tagged })).toEqual(['a1 control-plane, b1 worker']);
+    const picked = play(
+      'all',
+      `{ command: kubeadm init, when: "ansible_hostname == 'y'" }`,
+      `{ command: sh /tmp/join.sh, when: "ansible_hostname != 'y'" }`,
+    );
+    expect(shown({ hosts: '[lab]\nx\ny\n', 'site.yml': picked })).toEqual(['x worker, y control-plane']);
+  });
+
+  test("a role that installs kubeadm is not kubespray's, whatever the groups are called", () => {
+    const files = {
+      hosts: '[kube-master]\na1\n[kube-node]\nb1\n',
+      'site.yml': '- hosts: all\n  roles: [base]\n',
+      'roles/base/tasks/main.yml': '- apt:\n    name:\n      - kubeadm\n',
+    };
+    expect(clustersOf(files).map(({ installer }) => installer)).toEqual(['kubeadm']);
+  });
+});

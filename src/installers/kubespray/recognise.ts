@@ -4,6 +4,7 @@ import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
 import { firstLineOf } from '../../text/span.js';
 import { only } from '../../values/collections.js';
+import { installs } from '../packages/pins.js';
 import { releasePins } from './pins.js';
 
 const OWN_GROUP = /^kube(_control_plane|-master|[-_]node)$/;
@@ -12,14 +13,22 @@ const OWN_VARIABLE =
   /^[ \t]*(kube_network_plugin|kube_service_addresses|kube_pods_subnet|kube_proxy_strict_arp|etcd_deployment_type|resolvconf_mode|kubeconfig_localhost|supplementary_addresses_in_ssl_keys|enable_nodelocaldns)[ \t]*[:=]/m;
 
 /** The repository installs Kubernetes with tasks of its own. */
-function hasOwnInstaller({ artifacts }: Model): boolean {
-  return artifacts.commands.some(({ argv: [program, verb], placement, remote }) => {
-    const name = program?.value ?? '';
-    const installs = name.endsWith('kubeadm')
-      ? verb?.value === 'init'
-      : name.endsWith('kube-apiserver') || remote?.url.value.includes('k3s');
-    return installs === true && isYamlName(placement.flow.entry.path);
-  });
+function hasOwnInstaller(model: Model): boolean {
+  const isOwnKubeadm = model
+    .of(installs)
+    .some(
+      ({ name, at, placement }) => name === 'kubeadm' && !placement.flow.isolated && /(^|\/)roles\//.test(at.file.path),
+    );
+  return (
+    isOwnKubeadm ||
+    model.artifacts.commands.some(({ argv: [program, verb], placement, remote }) => {
+      const name = program?.value ?? '';
+      const starts = name.endsWith('kubeadm')
+        ? verb?.value === 'init'
+        : name.endsWith('kube-apiserver') || remote?.url.value.includes('k3s');
+      return starts === true && isYamlName(placement.flow.entry.path);
+    })
+  );
 }
 
 /** No worker, no variables and only `localhost`: it lets a playbook render kubespray's templates. */
