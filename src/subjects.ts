@@ -267,6 +267,7 @@ export { uninstalledPrograms, unknownChartSources } from './topics/shell/program
 export { misspeltTerms } from './topics/shell/terms.js';
 export { absentUnits } from './topics/shell/units.js';
 export { stepsOfOtherFamily } from './topics/shell/families.js';
+export { strayAddresses } from './topics/network/strays.js';
 export { wrongUrls } from './topics/shell/urls.js';
 export { wrongUsages } from './topics/shell/usage.js';
 export { vagrantRefusals } from './topics/vagrant/index.js';
@@ -281,7 +282,13 @@ export { settingsNamed } from './topics/systemd/services.js';
 export { splitUnitWords } from './syntax/systemd-unit.js';
 export { missingTerraformFiles } from './topics/terraform/files.js';
 export { terraformRefusals } from './topics/terraform/refusals.js';
-export { undefinedTemplateVariables } from './topics/terraform/templates.js';
+export { refusedNetworks } from './topics/terraform/networks.js';
+export { uninterpolatedReferences } from './topics/terraform/strings.js';
+export {
+  undefinedTemplateVariables,
+  unfilledTemplateVariables,
+  wrongTemplateValues,
+} from './topics/terraform/templates.js';
 export { wrongTypes } from './topics/terraform/types.js';
 export { listsAsValues, undefinedReferences } from './topics/terraform/references.js';
 export { playFaults } from './topics/ansible/reviews.js';

@@ -107,6 +107,7 @@ describe('settings', () => {
   check('host/misspelt-setting', writing('/etc/docker/daemon.json'), [
     ['{\n"exec-opt": []\n}', '{\n"exec-opts": []\n}'],
   ]);
+  check('host/misspelt-setting', writing('/etc/modules-load.d/k8s.conf'), [['br_netfiter', 'br-netfilter']]);
   check('host/misspelt-setting', writing('/etc/hosts'), [['10.0.0.1first', '10.0.0.1 first']]);
   const DOCKER = 'https://download.docker.com/linux';
   check('packages/invalid-source', writing('/etc/apt/sources.list.d/docker.list'), [
@@ -146,6 +147,16 @@ describe('the languages around a node', () => {
   check('terraform/invalid-config', (line) => ({ ...server('a', ''), 'more.tf': `${line}\n` }), [
     ['resource "aws_security_gruop" "a" {}', 'resource "aws_security_group" "a" {}'],
     ['resource "aws_subnet" "a" { cidr_blocks = [] }', 'resource "aws_subnet" "a" { ipv6_cidr_block = "" }'],
+    ['variable "a" { type = list(boolean) }', 'variable "a" { type = object({ b = optional(string, "c") }) }'],
+    ['output "a" { value = path.modules }', 'output "a" { value = path.root }'],
+    [
+      'resource "aws_eip" "a" { depends_on = [aws_instance.a.id] }',
+      'resource "aws_eip" "a" { depends_on = [aws_instance.a] }',
+    ],
+    [
+      'resource "aws_lb" "a" { subnet_id = aws_instance.a.id }',
+      'resource "aws_eip" "a" { instance = aws_instance.a.id }',
+    ],
     ['output "a" { value = aws_instance.a.ipv4_address }', 'output "a" { value = aws_instance.a.public_ip }'],
   ]);
   check(
@@ -156,6 +167,20 @@ describe('the languages around a node', () => {
       'more.tf': `output "a" { value = templatefile("hosts.tftpl", { ${name} = 1 }) }\n`,
     }),
     [['second', 'first']],
+  );
+  check(
+    'terraform/wrong-type',
+    (value) => ({
+      ...server('a', ''),
+      'hosts.tftpl': '${first}\n',
+      'more.tf': `output "a" { value = templatefile("hosts.tftpl", { first = ${value} }) }\n`,
+    }),
+    [['aws_instance.a[*].public_ip', 'aws_instance.a.public_ip']],
+  );
+  check(
+    'host/invalid-user-data',
+    (words) => ({ 'user-data': `#cloud-config\nruncmd:\n  - [${words}]\n  - kubeadm init\n` }),
+    [['echo, a, ">", /etc/a', 'sh, -c, "echo a > /etc/a"']],
   );
   check('terraform/wrong-type', (value) => server('a', `private_key = ${value}`), [['var.key', 'file(var.key)']]);
   check(
@@ -171,6 +196,9 @@ describe('the languages around a node', () => {
     }),
     [
       ['config.vm.hostname = FIRST_NAM', 'config.vm.hostname = FIRST_NAME'],
+      ['config.hostname = "a"', 'config.vm.hostname = "a"'],
+      ['config.vm.box "a"', 'puts config.vm.box'],
+      ['config.vm.network "private_network", ip: "10.0.0..1"', 'config.vm.network "private_network", ip: "10.0.0.2"'],
       ['export A=1', 'source = "a"'],
     ],
   );

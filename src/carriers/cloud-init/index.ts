@@ -124,7 +124,14 @@ function writeFile(entry: Data, placement: Placement, unwrapper: Unwrapper): voi
   const content = contentOf(entry) ?? unknownText('(content)', 'encoded or fetched', entry.at);
   if (!/^(true|yes)$/i.test(getText(entry, 'append')?.value ?? '')) {
     unwrapper.write(
-      { text: content, placement, destination, makesFolders: true, lacksExecuteBit: !get(entry, 'permissions') },
+      {
+        text: content,
+        placement,
+        destination,
+        makesFolders: true,
+        lacksExecuteBit:
+          !get(entry, 'permissions') || /^0[46][046][04]$/.test(getText(entry, 'permissions')?.value ?? ''),
+      },
       entry.at,
     );
     return;

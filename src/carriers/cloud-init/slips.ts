@@ -2,7 +2,7 @@ import type { FileArtifact } from '../../artifacts/file.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { HOLE } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { getEntries, getText, isNull, lookup, type Data } from '../../values/data.js';
+import { getEntries, getText, getTexts, isNull, lookup, type Data } from '../../values/data.js';
 import type { Unwrapper } from '../unwrapper.js';
 
 const KEYS = ['runcmd', 'bootcmd', 'write_files', 'packages', 'package_update', 'ssh_authorized_keys'];
@@ -42,6 +42,17 @@ function inList(config: Data, name: string): Mistake[] {
       ? []
       : [{ at: key.at, message: `\`${name}\` must be a list` }];
   return value.items.flatMap((item): Mistake[] => {
+    const operator =
+      item.type === 'list' && name.endsWith('cmd')
+        ? getTexts(item).find(({ value: word }) => /^(\||&&|>>?)$/.test(word))
+        : undefined;
+    if (operator && !/^(ssh|eval)$/.test(getTexts(item)[0]?.value ?? ''))
+      return [
+        {
+          at: operator.at,
+          message: `cloud-init quotes the words of a list, so \`${operator.value}\` is only an argument`,
+        },
+      ];
     if (item.type !== 'mapping' || name === 'packages') return [];
     if (name !== 'write_files')
       return [

@@ -1,7 +1,8 @@
 import type { Machine, Placement } from '../../artifacts/placement.js';
 import { groupBy } from '../../values/collections.js';
-import { get } from '../../values/data.js';
+import { get, getText } from '../../values/data.js';
 import { isImplied } from '../../values/guard.js';
+import { parseIp } from '../../values/ip.js';
 import { literal } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
 import type { Setting } from './interpreter.js';
@@ -24,7 +25,7 @@ function claimOf(setting: Setting): string | undefined {
   return port !== undefined && isPlain ? `port ${port} of the host` : undefined;
 }
 
-/** Notes an address or a forwarded port that two machines of one Vagrantfile both take. */
+/** Notes a name, an address or a forwarded port that two machines of one Vagrantfile both take. */
 export function noteClashes(
   guests: readonly { machine: Machine; settings: readonly Setting[] }[],
   placement: Placement,
@@ -33,10 +34,24 @@ export function noteClashes(
   if (/autostart/.test(placement.flow.entry.content)) return;
   const claims = guests.flatMap(({ machine, settings }) =>
     settings.flatMap((setting): Claim[] => {
-      const what = setting.name === 'vm.network' ? claimOf(setting) : undefined;
-      return what === undefined ? [] : [{ machine, setting, what }];
+      if (setting.name === 'vm.provider')
+        return setting.inner.flatMap((inner) => {
+          const name =
+            literal(setting.args[0]) === 'virtualbox' && inner.name === 'name' ? literal(inner.args[0]) : undefined;
+          return name === undefined ? [] : { machine, setting: inner, what: `the name \`${name}\` in VirtualBox` };
+        });
+      const name =
+        setting.name === 'vm.hostname' && getText(setting.args[0]) === machine.hostname
+          ? literal(setting.args[0])
+          : undefined;
+      const what = setting.name === 'vm.network' ? claimOf(setting) : name && `the host name \`${name}\``;
+      return what ? [{ machine, setting, what }] : [];
     }),
   );
+  for (const { setting, what } of claims) {
+    if (what.startsWith('the address') && !parseIp(what.replace(/.* /, '')))
+      record.slip({ kind: 'clash', at: setting.source.at, placement, message: `${what} is malformed` });
+  }
   for (const [first, ...others] of groupBy(claims, ({ what }) => what).values()) {
     const second = others.find(
       ({ machine, setting }) =>

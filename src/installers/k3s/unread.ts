@@ -41,7 +41,8 @@ export function unreadVariables(model: Model): { variable: Variable; meant: stri
     if (run.launch?.by !== 'installer') return [];
     const { file } = run.launch.at;
     return [...run.launch.env.variables].flatMap(([name, variable]) => {
-      if (!/^(INSTALL_)?K3S_/.test(name) || READ_VARIABLES.includes(name) || variable.name.at.file !== file) return [];
+      const isOurs = /^(INSTALL_)?K3S_/.test(name) || nearest(name, READ_VARIABLES) !== undefined;
+      if (!isOurs || READ_VARIABLES.includes(name) || variable.name.at.file !== file) return [];
       const meant = isReferredTo(name, [file]) ? undefined : meantBy(name, run);
       return meant === undefined ? [] : [{ variable, meant }];
     });

@@ -1,6 +1,7 @@
 import { joinedWords } from '../../artifacts/command.js';
 import { parseHaproxy, type HaproxyLine, type HaproxySection } from '../../syntax/haproxy.js';
-import type { Text } from '../../text/text.js';
+import { HOLE, type Text } from '../../text/text.js';
+import { didYouMean, nearest } from '../../text/wording.js';
 import { isPlaceholder } from '../../values/placeholder.js';
 import { unknownInHaproxy } from './keywords.js';
 import { addressIn, type Backend, type ConfigFault, type Listener, type ProxyConfig } from './proxy.js';
@@ -99,6 +100,19 @@ function faultsOfServers(proxy: Proxy, verifiesByDefault: boolean): ConfigFault[
   });
 }
 
+/** The backends that nothing uses, and so may be meant. One of a numbered series is not. */
+function backendsLike(name: string, proxies: readonly Proxy[]): string[] {
+  const used = proxies.flatMap((proxy) => [...proxy.all('default_backend'), ...proxy.all('use_backend')]);
+  return proxies
+    .flatMap(({ section }) => (section.keyword.value === 'backend' ? (section.words[0]?.value ?? []) : []))
+    .filter(
+      (other) =>
+        !other.includes(HOLE) &&
+        other.replace(/\d/g, '') !== name.replace(/\d/g, '') &&
+        !used.some(({ words }) => words[0]?.value === other),
+    );
+}
+
 /** `isWhole`: no other file may add to it. `isAppended`: it follows the packaged file, whose defaults are for HTTP. */
 export function readHaproxy(text: Text, isWhole: boolean, isAppended = false): ProxyConfig {
   const sections = parseHaproxy(text).tree;
@@ -129,8 +143,12 @@ export function readHaproxy(text: Text, isWhole: boolean, isAppended = false): P
         ? proxies.find(({ section }) => section.keyword.value !== 'frontend' && section.words[0]?.value === name.value)
         : front;
       const readsHttp = front.mode?.value === 'http' && !front.isOpen;
-      if (name && !back && isClosed && !/\uE000|\$/.test(name.value))
-        faults.push({ at: name.at, message: `no backend is named \`${name.value}\`` });
+      if (name && !back && !/\uE000|\$/.test(name.value)) {
+        const meant = nearest(name.value, backendsLike(name.value, proxies));
+        const message = `no backend is named \`${name.value}\`${didYouMean(meant)}`;
+        if (isClosed) faults.push({ at: name.at, message });
+        else if (meant !== undefined) faults.push({ at: name.at, message, level: 'warning' });
+      }
       if (name && back && readsHttp && (back.mode?.value ?? 'tcp') === 'tcp' && !back.isOpen && isClosed)
         faults.push({
           at: name.at,

@@ -40,8 +40,17 @@ function withoutGroup(line: string): string | undefined {
   return key === undefined || key === meant ? undefined : `the kernel has no \`${key}\`${didYouMean(meant)}`;
 }
 
+function inModuleList(line: string): string | undefined {
+  const name = line.trim();
+  if (/^(sudo )?modprobe |^(overlay|br_netfilter)[ ,]+(overlay|br_netfilter)$/.test(name))
+    return 'a line of this file is the name of one module, and nothing else';
+  const meant = /^(br[-_]netfilter|overlay(fs)?)$/.test(name) ? undefined : nearest(name, ['br_netfilter', 'overlay']);
+  return meant && `there is no module \`${name}\`${didYouMean(meant)}`;
+}
+
 const FILES: readonly (readonly [path: RegExp, check: (line: string) => string | undefined])[] = [
   [/^\/etc\/sysctl(\.d\/.*)?\.conf$/, (line) => nearKey(line, SYSCTLS, 'the kernel') ?? withoutGroup(line)],
+  [/^\/etc\/modules(-load\.d\/.*\.conf)?$/, inModuleList],
   [
     /^\/etc\/(default|sysconfig)\/kubelet$/,
     (line) =>

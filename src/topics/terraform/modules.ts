@@ -48,6 +48,8 @@ const NAMES_NODES = /k[38]s|kube|master|worker|control.?plane/i;
 const MAKES_MACHINES =
   /^[ \t]*resource +"?\w+_(server|instance(_v2)?|droplet|vm(_qemu)?|virtual_machine|domain)\b|^[ \t]*source *= *"\.\.?\//m;
 
+const MAKES_NETWORK = /^resource +"\w+_(vpc|vcn|(virtual_)?network|subnet)"/m;
+
 function usesIn(block: Block, outer: readonly string[], owner = block, outerStep?: Block): Use[] {
   if (NOT_EVALUATED.test(block.type)) return [];
   const step = outerStep ?? (/^(provisioner|connection)$/.test(block.type) ? block : undefined);
@@ -99,6 +101,14 @@ export function terraformModules(model: Model): ReadonlyMap<string, TerraformMod
     )
       due.add(folder);
   }
+  // The network may be a stage of its own, whose state the machines' module reads.
+  const readers = [...due].filter((folder) =>
+    folders.get(folder)?.some(({ text }) => text.value.includes('terraform_remote_state')),
+  );
+  for (const [folder, own] of folders) {
+    const isBeside = folder !== '' && readers.some((reader) => folderOf(reader) === folderOf(folder));
+    if (isBeside && own.some(({ text }) => MAKES_NETWORK.test(text.value))) due.add(folder);
+  }
   // A module that calls one of these is the one that people run.
   for (const [folder, own] of folders) {
     const sources = own.flatMap(
@@ -106,9 +116,11 @@ export function terraformModules(model: Model): ReadonlyMap<string, TerraformMod
     );
     if (sources.some((source) => due.has(joinPath(folder, source)))) due.add(folder);
   }
-  const mayBeIgnored = repository
+  const ignored = repository
     .named('.gitignore')
-    .some((path) => /^[^#!].*\.tf\s*$/m.test(repository.read(path)?.content.replace(/.*override\.tf.*/g, '') ?? ''));
+    .flatMap((path) => repository.read(path)?.content.match(/^[^#!\n].*\.tf(?=\s*$)/gm) ?? [])
+    .map(baseName)
+    .filter((name) => !/(override|backend)\.tf$/.test(name));
   // Terragrunt writes these into a copy of the module, from a file that may lie anywhere.
   const hasGenerated = ['terragrunt.hcl', 'root.hcl']
     .flatMap((name) => repository.named(name))
@@ -121,6 +133,7 @@ export function terraformModules(model: Model): ReadonlyMap<string, TerraformMod
       .filter((path) => /\.(tf|tofu)(\.(json|j2|tm?pl|template))?$|terragrunt/.test(baseName(path)));
     const isWhole = !hasGenerated && sources.length === parsed.length;
     const sound = parsed.filter(({ problems }) => problems.length === 0).flatMap(({ tree }) => tree.blocks);
+    const mayBeIgnored = ignored.some((name) => !repository.has(joinPath(folder, name)));
     const isPartial = mayBeIgnored || parsed.some(({ problems }) => problems.length > 0);
     const broken = (folders.get(folder) ?? []).filter((_, index) => parsed[index]?.problems.length !== 0);
     const mayHide = (word: string): boolean => mayBeIgnored || broken.some(({ text }) => text.value.includes(word));

@@ -62,6 +62,11 @@ function duplicates({ sound }: TerraformModule): Mistake[] {
 function againstGrammar(block: Block): Mistake[] {
   const title = block.type === 'provisioner' ? `provisioner ${block.labels.join('')}` : block.type;
   const grammar = own(GRAMMARS, title);
+  const meant =
+    grammar || block.type !== 'provisioner'
+      ? undefined
+      : nearest(block.labels.join(''), ['file', 'local-exec', 'remote-exec']);
+  if (meant !== undefined) return [{ at: block.header.at, message: `there is no \`${title}\`${didYouMean(meant)}` }];
   if (!grammar) return [];
   const names = [
     ...[...block.attributes.values()].map(({ name }) => name),
@@ -135,6 +140,42 @@ function inResource(block: Block): Mistake[] {
   ];
 }
 
+const TYPE_WORDS = /^(string|number|bool|any)$/;
+
+/** A word of a variable's type that is none of Terraform's. The second argument of `optional` is a value. */
+function inType(type: Expression | undefined, isWhole = true): Mistake[] {
+  if (type?.kind === 'object') return type.items.flatMap(({ value }) => inType(value, false));
+  if (type?.kind === 'call' && /^(list|set|map|object|optional)$/.test(type.name)) return inType(type.args[0], false);
+  if (type?.kind !== 'name' && type?.kind !== 'template') return [];
+  const { at, value } = type.source;
+  // Until Terraform 0.15 the three types of the old language could keep their quotes.
+  return TYPE_WORDS.test(value) || (isWhole && /^(list|map|"(string|list|map)")$/.test(value))
+    ? []
+    : [{ at, message: `\`${value}\` is no type${didYouMean(nearest(value, ['string', 'number', 'bool']))}` }];
+}
+
+function nearMisses({ attributes, blocks, type }: Block, known: readonly string[]): Mistake[] {
+  const names = [
+    ...[...attributes.values()].map(({ name }) => name),
+    ...blocks.flatMap(({ header }) => header.words().slice(0, 1)),
+  ];
+  return names.flatMap(({ at, value }) => {
+    const meant = known.includes(value) ? undefined : nearest(value, known);
+    return meant === undefined ? [] : { at, message: `\`${type}\` takes no \`${value}\`${didYouMean(meant)}` };
+  });
+}
+
+function inDependencies({ attributes, type }: Block): Mistake[] {
+  const list = type === 'locals' ? undefined : attributes.get('depends_on')?.value;
+  if (list?.kind === 'index') return [{ at: list.source.at, message: '`depends_on` takes a list' }];
+  return (list?.kind === 'tuple' ? list.items : [])
+    .filter(({ source }) => /^[a-z\d]+_\w+\.[\w-]+\.(id|(public|private)_ip|ipv4_address)$/.test(source.value))
+    .map(({ source }) => ({
+      at: source.at,
+      message: '`depends_on` takes a whole resource, and not one of its attributes',
+    }));
+}
+
 function inBlock(block: Block): Mistake[] {
   const {
     type,
@@ -164,6 +205,9 @@ function inBlock(block: Block): Mistake[] {
     ...(isRepeatedTwice ? [{ at, message: 'a block takes `count` or `for_each`, and not both' }] : []),
     ...(type === 'resource' ? inResource(block) : againstGrammar(block)),
     ...(type === 'variable' ? constantsOnly(attributes.get('default')?.value, 'a default') : []),
+    ...(type === 'variable' ? inType(attributes.get('type')?.value) : []),
+    ...(type === 'terraform' ? nearMisses(block, ['required_providers', 'required_version', 'backend']) : []),
+    ...inDependencies(block),
     ...repeatedIn(block),
   ];
 }
@@ -188,12 +232,20 @@ function outOfPlace(use: Use): string | undefined {
   const isRepeatedBy = (argument: string): boolean => owner.type !== 'locals' && owner.attributes.has(argument);
   if (root === '' || OVERRIDES.test(owner.header.at.file.path)) return undefined;
   if (root === 'count' && name !== 'index') return '`count` has only the attribute `index`';
+  if (root === 'path' && !/^(module|root|cwd)$/.test(name))
+    return '`path` has only the attributes `module`, `root` and `cwd`';
   if (root === 'each' && !/^(key|value)$/.test(name)) return '`each` has only the attributes `key` and `value`';
   if (root === 'count' && !isRepeatedBy('count')) return '`count.index` stands in a block without `count`';
   if (root === 'each' && !isRepeatedBy('for_each')) return `\`each.${name}\` stands in a block without \`for_each\``;
   if (root === 'self' && !step) return '`self` exists only in a provisioner or a connection';
   const isOwn = owner.type === 'resource' && owner.labels.join('.') === `${root}.${name}`;
   if (isOwn && !step) return `\`${root}.${name}\` refers to itself`;
+  if (
+    isOwn &&
+    reference.includes('[count.index]') &&
+    /^([2-9]|\d\d+)$/.test(owner.attributes.get('count')?.value.source.value ?? '')
+  )
+    return `each instance of \`${root}.${name}\` now waits for the others; use \`self\``;
   // The resource's own connection serves all of its provisioners.
   const steps = step?.type === 'connection' ? owner.blocks : step ? [step] : [];
   const isAtDestroy = steps.some(({ attributes }) => attributes.get('when')?.value.source.value === 'destroy');

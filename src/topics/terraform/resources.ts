@@ -2,7 +2,7 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Block } from '../../syntax/hcl/tree.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
-import { declaredIn, isGuarded, referenceAt, type TerraformModule } from './modules.js';
+import { declaredIn, isGuarded, referenceAt, type TerraformModule, type Use } from './modules.js';
 
 const words = (list: string): string[] => list.split(' ');
 
@@ -37,16 +37,45 @@ const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
   local_file: words('content filename file_permission'),
 };
 
+const ADDRESSES = words('private_ip public_ip private_dns public_dns ipv4_address ipv6_address ipv6_addresses');
+
 /** What one provider calls a machine's address, and another does not have. */
 const FOREIGN_ATTRIBUTES: Readonly<Record<string, readonly [names: RegExp, meant: string]>> = {
   aws_instance: [
     /^(ip|ipv4_address|ip_address|(public|private)_?(ips|ip_address|ipv4)|name)$/,
     '`private_ip`, `public_ip` and `tags`',
   ],
+  random_password: [/^(value|password|string|hex)$/, '`result`'],
+  random_string: [/^(value|string|hex)$/, '`result`'],
   hcloud_server: [/^(ip|ip_address|(public|private)_ip)$/, '`ipv4_address`'],
   digitalocean_droplet: [/^(ip|ip_address|(public|private)_ip)$/, '`ipv4_address` and `ipv4_address_private`'],
   google_compute_instance: [/^(ip|ip_address|(public|private)_ip|network_ip|nat_ip)$/, '`network_interface`'],
 };
+
+/** The type of resource whose id an argument of AWS takes. */
+const ID_TYPES: Readonly<Record<string, RegExp>> = {
+  vpc_id: /vpc/,
+  subnet_id: /subnet/,
+  vpc_security_group_ids: /security_group/,
+  security_group_id: /security_group/,
+  source_security_group_id: /security_group/,
+  route_table_id: /route_table/,
+};
+
+function wrongAttribute({ attribute, owner, parents }: Use, type: string, name: string): string | undefined {
+  const [names, meant] = own(FOREIGN_ATTRIBUTES, type) ?? [];
+  if (names?.test(name)) return `\`${type}\` has no attribute \`${name}\`; it has ${meant ?? ''}`;
+  const near = names && !ADDRESSES.includes(name) ? nearest(name, ADDRESSES) : undefined;
+  if (near !== undefined) return `\`${type}\` has no attribute \`${name}\`${didYouMean(near)}`;
+  const isDirect =
+    owner.type === 'resource' &&
+    type.startsWith('aws_') &&
+    parents.every(({ kind }) => kind === 'tuple' || kind === 'index');
+  const wanted = isDirect ? own(ID_TYPES, attribute) : undefined;
+  return wanted && name === 'id' && !wanted.test(type)
+    ? `\`${attribute}\` is given the id of an \`${type}\``
+    : undefined;
+}
 
 function inBody({ attributes, blocks }: Block, title: string): Mistake[] {
   const known = own(ARGUMENTS, title) ?? [];
@@ -80,11 +109,9 @@ export function misspeltResources(module: TerraformModule): Mistake[] {
     const source = referenceAt(use);
     const [, address = '', type = '', name = ''] =
       /^((\w+)\.[\w-]+)(?:\[[^\]]*\]|\.\*|\.\d+)?\.([a-z]\w*)$/.exec(source?.value ?? '') ?? [];
-    const [names, meant] = own(FOREIGN_ATTRIBUTES, type) ?? [];
+    const message = declared.has(address) ? wrongAttribute(use, type, name) : undefined;
     const isKey = declared.get(address)?.attributes.has('for_each') === true && !source?.value.includes('[');
-    return source && names?.test(name) && declared.has(address) && !isKey && !isGuarded(use)
-      ? { at: source.at, message: `\`${type}\` has no attribute \`${name}\`; it has ${meant ?? ''}` }
-      : [];
+    return source && message !== undefined && !isKey && !isGuarded(use) ? { at: source.at, message } : [];
   });
   return [...inBlocks, ...inUses];
 }

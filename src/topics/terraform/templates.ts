@@ -1,39 +1,102 @@
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
+import { parseHclTemplate } from '../../syntax/hcl/index.js';
 import { namesNotGiven } from '../../syntax/hcl/template-names.js';
+import type { Expression } from '../../syntax/hcl/tree.js';
 import { joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
-import { Text } from '../../text/text.js';
+import { escapeRegExp, Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { slipsOf } from '../shell/slips.js';
 import { calledFolder, isGuarded, terraformModules, type Use } from './modules.js';
-import { wordOf } from './shapes.js';
+import { Shapes, wordOf } from './shapes.js';
 
-/** A call that writes out both its file and its variables needs no evaluation. */
-function inCall({ repository }: Model, use: Use, folder: string, isCalled: boolean): Mistake[] {
-  const { expression, owner } = use;
-  if (expression.kind !== 'call' || expression.name !== 'templatefile' || isGuarded(use)) return [];
-  const [name, variables] = expression.args;
-  const [, own, path] = /^"(\$\{path\.module\}\/)?([\w./-]+)"$/.exec(name?.source.value ?? '') ?? [];
-  const file =
-    path === undefined || (own === undefined && isCalled) ? undefined : repository.read(joinPath(folder, path));
-  if (!file || variables?.kind !== 'object') return [];
-  const given = variables.items.flatMap(({ key }) => wordOf(key) ?? []);
-  const guess = /\?/.test((owner.attributes.get('count') ?? owner.attributes.get('for_each'))?.value.source.value ?? '')
-    ? 'the block may be switched off'
-    : undefined;
-  const related = { at: variables.source.at, message: 'the variables that it is given' };
-  return given.length < variables.items.length
-    ? []
-    : namesNotGiven(Text.ofFile(file), given).map((mistake) => ({ ...mistake, related, guess }));
+/** A call of `templatefile` that writes out both its file and its variables, and so needs no evaluation. */
+interface TemplateCall {
+  readonly use: Use;
+  readonly shapes: Shapes;
+  readonly text: Text;
+  readonly given: ReadonlyMap<string, Expression>;
+  readonly related: Mistake['related'];
+  readonly guess: string | undefined;
+}
+
+function templateCalls(model: Model): TemplateCall[] {
+  const modules = model.of(terraformModules);
+  const called = new Set(
+    [...modules.values()].flatMap(({ folder, blocks }) => blocks.map((block) => calledFolder(folder, block))),
+  );
+  return [...modules.values()].flatMap((module) => {
+    const shapes = new Shapes(module, modules);
+    return module.uses.flatMap((use) => {
+      const { expression, owner } = use;
+      if (expression.kind !== 'call' || expression.name !== 'templatefile' || isGuarded(use)) return [];
+      const [name, variables] = expression.args;
+      const [, own, path] = /^"(\$\{path\.module\}\/)?([\w./-]+)"$/.exec(name?.source.value ?? '') ?? [];
+      const isFound = path !== undefined && (own !== undefined || !called.has(module.folder));
+      const file = isFound ? model.repository.read(joinPath(module.folder, path)) : undefined;
+      if (!file || variables?.kind !== 'object') return [];
+      const given = new Map(variables.items.map(({ key, value }) => [wordOf(key) ?? '', value]));
+      const isSwitched = owner.attributes.has('count') || owner.attributes.has('for_each');
+      const guess = isSwitched ? 'the block may have no instances' : undefined;
+      const related = { at: variables.source.at, message: 'the variables that it is given' };
+      return given.has('') ? [] : { use, shapes, text: Text.ofFile(file), given, related, guess };
+    });
+  });
 }
 
 /** Those that show while a machine is built, and those of the module's other templates. */
 export function undefinedTemplateVariables(model: Model): Mistake[] {
-  const modules = [...model.of(terraformModules).values()];
-  const called = new Set(modules.flatMap(({ folder, blocks }) => blocks.map((block) => calledFolder(folder, block))));
-  const written = modules.flatMap(({ folder, uses }) =>
-    uses.flatMap((use) => inCall(model, use, folder, called.has(folder))),
-  );
+  const written = model
+    .of(templateCalls)
+    .flatMap(({ text, given, related, guess }) =>
+      namesNotGiven(text, [...given.keys()]).map((mistake) => ({ ...mistake, related, guess })),
+    );
   return uniqueBy([...slipsOf('template variable')(model), ...written], ({ at }) => spanKey(at));
+}
+
+/** Variables that a template names only in the form of the shell or of Jinja. */
+export function unfilledTemplateVariables(model: Model): Mistake[] {
+  return model.of(templateCalls).flatMap(({ text, given, related }) =>
+    [...given.keys()].flatMap((name) => {
+      const word = escapeRegExp(name);
+      const all = text.value.match(new RegExp(String.raw`(?<![\w-])${word}(?![\w-])(?!:)`, 'g')) ?? [];
+      const forms =
+        all.length > 0 ? text.matchAll(new RegExp(String.raw`^[^#\n]*?(\$${word}\b|\{\{ *${word} *\}\})`, 'm')) : [];
+      const form = forms[0]?.groups[1];
+      // The shell has these by itself, and a playbook may have any from its inventory.
+      const mayBeSet = /^(HOSTNAME|USER|HOME)$/.test(name) || /^\s*(- )?hosts:|^## *template/m.test(text.value);
+      return form && forms.length === all.length && !mayBeSet
+        ? {
+            at: form.at,
+            message: `the template is given \`${name}\`, and Terraform does not fill in \`${form.value}\``,
+            related,
+          }
+        : [];
+    }),
+  );
+}
+
+/** Lists and objects that a template prints, and single values that it loops over. */
+export function wrongTemplateValues(model: Model): Mistake[] {
+  return model.of(templateCalls).flatMap(({ use, shapes, text, given, guess }) => {
+    const parts = parseHclTemplate(text).tree;
+    return (parts.length > 1 ? parts : []).flatMap((part) => {
+      const name = part.kind === 'interpolation' ? part.expression : part.kind === 'for' ? part.collection : undefined;
+      const value = name?.kind === 'name' ? given.get(name.source.value) : undefined;
+      const isSplat = /^[\w.-]+(\.\*|\[\*\])(\.[a-z_]\w*)+$/.test(value?.source.value ?? '');
+      const kind = isSplat ? 'list' : shapes.of(value, use)?.kind;
+      if (!name || !value || kind === undefined || (kind === 'single') !== (part.kind === 'for')) return [];
+      const message =
+        kind === 'single'
+          ? 'is a single value, and the template loops over it'
+          : 'is no single value, and the template prints it';
+      return {
+        at: value.source.at,
+        message: `\`${name.source.value}\` ${message}`,
+        related: { at: name.source.at, message: 'it is used here' },
+        guess,
+      };
+    });
+  });
 }

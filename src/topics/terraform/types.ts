@@ -14,7 +14,7 @@ const NOUNS: Readonly<Record<Shape['kind'], string>> = {
   resource: 'a whole resource',
 };
 /** Arguments that every provider takes as an id, or as a list of ids. */
-const TAKES_IDS = /_ids?$|^(security_groups|subnets|ssh_keys|key_name)$/;
+const TAKES_IDS = /_ids?$|^(security_groups|subnets|ssh_keys|key_name|ami)$/;
 
 const TAKES_LIST =
   /^(aws_(instance|security_group(_rule)?|launch_\w+|a?lb|elb) (cidr_blocks|vpc_security_group_ids|security_groups|subnets)|hcloud_server (ssh_keys|firewall_ids)|provisioner (inline|scripts))$/;

@@ -30,6 +30,7 @@ const MACHINE_SETTINGS = words(
 const SHELL_OPTIONS = words(
   'inline path args env privileged reboot reset name run type binary upload_path keep_color sensitive before after',
 );
+const PROVIDER_SETTINGS = words('memory cpus name linked_clone');
 const NETWORKS = words('private_network public_network forwarded_port');
 const PROVISIONERS = words('shell ansible ansible_local');
 const RUBYS_OWN =
@@ -112,7 +113,7 @@ function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
   const meant = nearest(name, [...bound, ...(code.match(/(?<=^[ \t]*)\w+(?=\s*=[^=])/gm) ?? [])]);
   const isValue =
     parent?.kind === 'string' || (parent?.kind === 'call' && parent.receiver === node && parent.name === 'vm');
-  if (meant === undefined && !parameters.includes(name) && !isValue && !/^[A-Z][A-Z\d_]+$/.test(name)) return [];
+  if (meant === undefined && !parameters.includes(name) && !isValue && !/^[A-Z][A-Z\d_]*$/.test(name)) return [];
   const message = parameters.includes(name)
     ? `\`${name}\` is the parameter of another block, and is not defined here`
     : `\`${name}\` is not defined${didYouMean(meant)}`;
@@ -128,6 +129,10 @@ function inSetting({ node, parent }: Spot): Mistake[] {
     const raw = [value, ...pairsOf(node).map((pair) => pair.value)].find((each) =>
       /^'.*#\{/.test(each?.source.value ?? ''),
     );
+    const shellLike = [value, ...pairsOf(node).map((pair) => pair.value)].find((each) =>
+      /^"[^"]*\$\{\w+\}/.test(each?.source.value ?? ''),
+    );
+    if (shellLike) return [{ at: shellLike.source.at, message: 'Ruby fills in `#{ }`, and not `${ }`' }];
     if (raw) return [{ at: raw.source.at, message: 'Ruby does not fill in `#{ }` between single quotes' }];
   }
   if (
@@ -136,6 +141,13 @@ function inSetting({ node, parent }: Spot): Mistake[] {
     value.parts.some((part) => part instanceof Text && /[_ ]/.test(part.value))
   )
     return [{ at: value.source.at, message: 'Vagrant takes only letters, digits, hyphens and dots in a host name' }];
+  if (
+    name === 'provision' &&
+    kind?.value === 'shell' &&
+    !node.block &&
+    pairsOf(node).some(({ key }) => key.value === 'script')
+  )
+    return [{ at: source.at, message: 'a shell provisioner takes its script as `path`' }];
   if (name === 'network') return nearMiss(plainText(args[0]), NETWORKS, 'kind of network');
   if (name === 'provision')
     return kind?.value === 'shell'
@@ -146,6 +158,35 @@ function inSetting({ node, parent }: Spot): Mistake[] {
     MACHINE_SETTINGS,
     'setting',
   );
+}
+
+/** A setting that is called like a method, or the reverse, or that has lost its `vm.`. */
+function inForm({ node, parent, bound }: Spot): Mistake[] {
+  if (node.kind !== 'call' || node.receiver?.kind !== 'call') return [];
+  const {
+    name,
+    args,
+    receiver,
+    source: { at },
+  } = node;
+  const isAssigned = parent?.kind === 'assignment' && parent.target === node;
+  if (receiver.name === 'vm' && /^(box|hostname)$/.test(name) && args.length > 0)
+    return [{ at, message: `\`${name}\` is set with an \`=\`` }];
+  if (receiver.name === 'vm' && /^(network|provision|synced_folder|define)$/.test(name) && isAssigned)
+    return [{ at, message: `\`${name}\` is a method, and takes no \`=\`` }];
+  const isOnBlock = !receiver.receiver && bound.includes(receiver.name) && receiver.name !== 'vm';
+  // The block of a provider or a provisioner may have a parameter of the same name.
+  const isConfig =
+    isOnBlock &&
+    at.file.content.includes(`${receiver.name}.vm.`) &&
+    !new RegExp(String.raw`\.provi.*\| *${receiver.name} *[|,]`).test(at.file.content);
+  if (isConfig && /^(box|hostname|network|provision|synced_folder)$/.test(name) && (isAssigned || args.length > 0))
+    return [{ at, message: `\`${name}\` belongs under \`${receiver.name}.vm\`` }];
+  const isProvider =
+    isOnBlock &&
+    isAssigned &&
+    new RegExp(String.raw`provider[ (]+["':]virtualbox\W+do \|${receiver.name}\|`).test(at.file.content);
+  return isProvider ? nearMiss(node.source.slice(node.source.length - name.length), PROVIDER_SETTINGS, 'setting') : [];
 }
 
 /** A path on the host that a node gives to Vagrant or runs. */
@@ -236,9 +277,12 @@ export function vagrantRefusals(model: Model): Mistake[] {
     const found = tree
       .flatMap((node) => spotsIn({ node, parent: undefined, bound: [], mayBeSkipped: false }))
       .flatMap((spot) =>
-        [...(isClosed ? undefinedName(spot, code) : []), ...inSetting(spot), ...missingPath(spot, file, model)].map(
-          (mistake) => (spot.mayBeSkipped ? { ...mistake, guess: 'this line may never be reached' } : mistake),
-        ),
+        [
+          ...(isClosed ? undefinedName(spot, code) : []),
+          ...inSetting(spot),
+          ...inForm(spot),
+          ...missingPath(spot, file, model),
+        ].map((mistake) => (spot.mayBeSkipped ? { ...mistake, guess: 'this line may never be reached' } : mistake)),
       );
     return uniqueBy(found, ({ message }) => message);
   });
