@@ -42,11 +42,21 @@ function generators({ repository }: Model): FileArtifact[] {
   });
 }
 
-/** Prose says what a cluster has only if that is itself built from prose. */
-function filesFor(model: Model, user: User | undefined): FileArtifact[] {
-  return [...model.artifacts.entries, ...model.of(generators)].filter(({ path = '' }) =>
-    user ? (!isProse(path) || isProse(user.at.file.path)) && !isOfOtherInstaller(path, user) : !isProse(path),
-  );
+/** Each cluster and excerpt asks the same questions, so the files are searched once for each. */
+function filesByPattern(model: Model): (pattern: RegExp) => FileArtifact[] {
+  const all = [...model.artifacts.entries, ...model.of(generators)];
+  const found = new Map<string, FileArtifact[]>();
+  return (pattern) =>
+    getOrCreate(found, String(pattern), () => all.filter(({ text }) => text.value.search(pattern) !== -1));
+}
+
+/** The files that match. Prose says what a cluster has only if that is itself built from prose. */
+function filesFor(model: Model, pattern: RegExp, user: User | undefined): FileArtifact[] {
+  return model
+    .of(filesByPattern)(pattern)
+    .filter(({ path = '' }) =>
+      user ? (!isProse(path) || isProse(user.at.file.path)) && !isOfOtherInstaller(path, user) : !isProse(path),
+    );
 }
 
 /** What may stand between a name and its default: `${X:-`, `ENV['X'] ||`, `fetch('X',` or `{{ x | default(`. */
@@ -96,7 +106,7 @@ export function valueWritten<T>(
   user?: User,
 ): Known<T> | undefined {
   const home = user ? homeOf(user) : '';
-  const found = filesFor(model, user)
+  const found = filesFor(model, pattern, user)
     .filter(({ path = '' }) => !isSetAside(path) && relateFolders(folderOf(path), home) !== 'apart')
     .flatMap((file) =>
       file.text.matchAll(pattern).flatMap(({ groups: [, ...groups] }) => {
@@ -127,9 +137,7 @@ export function valueNamed<T>(
 
 /** Whether any file has the words outside its comments. */
 export function isNamed(model: Model, words: RegExp, user?: User): boolean {
-  return filesFor(model, user).some(
-    ({ path = '', text }) => words.test(text.value) && (isProse(path) || words.test(codeOf(text.value))),
-  );
+  return filesFor(model, words, user).some(({ path = '', text }) => isProse(path) || words.test(codeOf(text.value)));
 }
 
 /** The value of a variable that is named for a setting, and that some template or script reads. */

@@ -1,15 +1,18 @@
 import { siteAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { folderOf, isInside } from '../text/paths.js';
+import { baseName, folderOf, isInside } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
+import { isKnown } from '../values/value.js';
 import { machinesOf } from './cluster.js';
+import { differInRange } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { Model } from './model.js';
 import { isNamed, isProse } from './named-values.js';
 import { isTriedOnSample } from './standing.js';
 
 const IN_A_ROLE = /^(?:.*\/)?roles\/(?:[^/]+\/)*?([^/]+)(?=\/(?:tasks|templates|files|defaults|vars)\/)/;
+const GIVEN_UP = /(?<![a-z])(old|bak|backup|bkp|orig|copy|tmp)(?![a-z])/i;
 const STATIC_POD = /^\s*kind: *Pod\b/m;
 
 function entryOf({ cluster }: Layout): string {
@@ -37,12 +40,36 @@ function isInIdleRole({ artifacts }: Model, layout: Layout): boolean {
   );
 }
 
+function inventoryOf({ cluster }: Layout): string | undefined {
+  return machinesOf(cluster).find(({ groups }) => groups.length > 0)?.fleet;
+}
+
+/** Beside the inventory in use lie earlier ones, and the same machines under other names. */
+function isSpareInventory(layout: Layout, other: Layout): boolean {
+  const [ours, theirs] = [inventoryOf(layout), inventoryOf(other)];
+  if (
+    ours === undefined ||
+    theirs === undefined ||
+    folderOf(ours) !== folderOf(theirs) ||
+    GIVEN_UP.test(baseName(theirs))
+  )
+    return false;
+  const addressesOf = ({ cluster }: Layout): string =>
+    machinesOf(cluster)
+      .map(({ addresses }) => addresses.map(({ address }) => address).find(isKnown)?.value)
+      .sort()
+      .join();
+  const isAlike = /\d/.test(addressesOf(layout)) && addressesOf(layout) === addressesOf(other);
+  return GIVEN_UP.test(baseName(ours)) || (isAlike && ours > theirs && !differInRange(layout.cluster, other.cluster));
+}
+
 /** Whether what looks like a cluster of its own is only a part of `other`, or something that was given up for it. */
 function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   const { installer, at } = layout.cluster;
   if (isFromPlaybook(other) && siteOf(other.cluster) === siteOf(layout.cluster) && isInIdleRole(model, layout))
     return true;
-  if (installer === other.cluster.installer || other.cluster.installer.programs.length === 0) return false;
+  if (installer === other.cluster.installer) return isSpareInventory(layout, other);
+  if (other.cluster.installer.programs.length === 0) return false;
   // Other playbooks borrow the names of an installer's groups.
   if (installer.listsAllNodes)
     return !isNamed(model, new RegExp(installer.name, 'i')) && /\.(ya?ml|j2)$/.test(entryOf(other));

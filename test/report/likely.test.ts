@@ -307,3 +307,41 @@ describe('the hosts of a playbook', () => {
     expect(clustersOf(files).map(({ installer }) => installer)).toEqual(['kubeadm']);
   });
 });
+
+describe('kubespray', () => {
+  const hosts = (name) =>
+    `[kube_control_plane]\n${name} ansible_host=10.0.0.1\n[etcd]\n${name}\n[kube_node]\n${name}\n`;
+  const FLANNEL = 'kube_network_plugin: flannel';
+
+  test.each([
+    [
+      'flannel',
+      {
+        'up.sh': `sed -i 's/kube_network_plugin: calico/${FLANNEL}/' ks/inventory/a/group_vars/k8s_cluster/k8s-cluster.yml\n`,
+      },
+    ],
+    ['flannel', { 'copy-these/k8s-cluster.yml': `${FLANNEL}\n` }],
+    ['calico', { 'zone/hosts.ini': hosts('b'), 'zone/group_vars/all.yml': `${FLANNEL}\n` }],
+  ])('has %s where the setting is outside its inventory (%#)', (plugin, files) => {
+    const cluster = clustersOf({ 'lab/hosts.ini': hosts('a'), ...files }).find(({ name }) => name === 'lab');
+    expect(cluster.networkPlugin.value).toBe(plugin);
+  });
+
+  test.each(['hosts_old.ini', 'inventory.ini'])('%s with the same machines is no further cluster', (name) => {
+    expect(clustersOf({ 'lab/hosts.ini': hosts('a'), [`lab/${name}`]: hosts('b') })).toHaveLength(1);
+  });
+});
+
+test('an install that is not pinned names the upgrade that is', () => {
+  const plan =
+    'apiVersion: upgrade.cattle.io/v1\nkind: Plan\nmetadata: { name: a }\nspec:\n  version: v1.31.2+k3s1\n  upgrade: { image: rancher/k3s-upgrade }\n';
+  const [{ kubernetesVersion }] = clustersOf({ 'up.sh': 'curl -sfL https://get.k3s.io | sh -\n', 'plan.yaml': plan });
+  expect(kubernetesVersion.origin).toContain('plan.yaml:5 upgrades it to 1.31.2');
+});
+
+test.each([
+  ['Canal', 'https://example.org/calico/v3/canal.yaml'],
+  ['Calico', 'tigera-operator.yaml'],
+])('the plugin is %s by the name of its manifest', (plugin, name) => {
+  expect(clustersOf({ 'up.sh': `kubeadm init\nkubectl apply -f ${name}\n` })[0].networkPlugin.value).toBe(plugin);
+});

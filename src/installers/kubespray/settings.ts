@@ -21,8 +21,8 @@ export class Settings {
     this.#guessAbout = guessAbout;
   }
 
-  /** The same, with `fill` to answer for the variables that cannot be told. */
-  filledBy(fill: (name: string) => Value<Data> | undefined): Settings {
+  /** The same, with `fill` to answer for the variables that cannot be told, and `add` for those that are not set. */
+  filledBy(fill: (name: string) => Value<Data> | undefined, add: (name: string) => Value<Data> | undefined): Settings {
     const variables = this.#variables;
     const isOpen = (name: string): boolean =>
       variables.definition(name).state === 'unknown' && fill(name)?.state === 'absent';
@@ -31,7 +31,7 @@ export class Settings {
       definition: (name) => (isOpen(name) ? ABSENT : variables.definition(name)),
       resolve(name) {
         const value = variables.resolve(name);
-        return value.state === 'unknown' ? (fill(name) ?? value) : value;
+        return isKnown(value) ? value : ((value.state === 'absent' ? add : fill)(name) ?? value);
       },
     };
     return new Settings(filled, this.release, this.#guessAbout);

@@ -4,10 +4,12 @@ import { NO_PIN } from '../../installers/packages/index.js';
 import { installs } from '../../installers/packages/pins.js';
 import { packageSources } from '../../installers/packages/sources.js';
 import type { Cluster, Versions } from '../../link/cluster.js';
+import type { Layout } from '../../link/layout.js';
 import type { Model } from '../../link/model.js';
-import { valueInUse, valueWritten } from '../../link/named-values.js';
+import { valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
+import { describeSpan } from '../../text/span.js';
 import { only } from '../../values/collections.js';
-import { isKnown, known, type Known, type Value } from '../../values/value.js';
+import { describeOrigin, isKnown, known, type Known, type Value } from '../../values/value.js';
 import { formatVersion, minorOf, parseVersion, versions, type VersionRange } from '../../values/version.js';
 
 type Version = Known<VersionRange>;
@@ -21,7 +23,7 @@ const FORMS = {
     variables: String.raw`(?:\w+_)?(?:k8s|kube|kubernetes|kubeadm|kubelet)${PART}_?(?:version|release|ver)${PART}|k8s|kubernetes`,
     literals: [
       /^[^#\n]{0,200}?(?:\bkubernetesVersion: *|--kubernetes-version[= ])["']?(v?1\.[\d.]+)/gm,
-      /^[^#\n]{0,200}?\b(?:kubeadm[=-]|k8s\.io\/(?:release\/)?v)["']?(1\.\d+[\d.]*\d)/gm,
+      /^[^#\n]{0,200}?\b(?:kubeadm(?:[=_-]| .{0,20}--channel[= ])|k8s\.io\/(?:release\/)?(?:v|stable-))["']?(1\.\d+[\d.]*\d)/gm,
       /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\//gm,
       /^ *(?:k8s|kube|kubernetes):\n(?: {2}.*\n){0,8}? {2,}version: *["']?(v?1\.[\d.]+)/gm,
     ],
@@ -77,6 +79,24 @@ function packagedVersion(model: Model, cluster: Cluster): Version | undefined {
   const exact = told.filter(({ value }) => value.max[2] !== Infinity);
   const pin = only(exact.map(({ value }) => formatVersion(value))) === undefined ? undefined : exact[0];
   return { ...(pin ?? { ...first, value: versions(`1.${minor}`) }), guess: 'the packages near it are of this release' };
+}
+
+/** A remark for an install that takes the newest release, where the files name one all the same. */
+export function otherVersionOf(model: Model, { cluster, additions }: Layout): string {
+  if (!describeOrigin(cluster.versions.kubernetes).includes(NO_PIN)) return '';
+  const upgrade = [cluster, ...additions]
+    .flatMap(({ steps }) => steps)
+    .flatMap(({ action, kubernetes }) =>
+      action === 'upgrade' && isKnown(kubernetes) && kubernetes.at ? kubernetes : [],
+    )
+    .at(-1);
+  const other =
+    upgrade ??
+    (cluster.installer.embedsKubernetes
+      ? valueNamed(model, 'INSTALL_K3S_(?:VERSION|CHANNEL)', parseRelease, cluster)
+      : undefined);
+  if (!other?.at) return '';
+  return `; ${describeSpan(other.at)} ${upgrade ? 'upgrades it to' : 'names'} ${formatVersion(other.value)}`;
 }
 
 /** The versions of a cluster, with what the files most likely mean in place of unknowns. */

@@ -21,7 +21,9 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   const brought = model.of(broughtPlugins).get(cluster) ?? [];
   const host = anyHostOf(model, cluster);
   const mentioned = PLUGIN_NAMES.flatMap((name) => {
-    const steps = host.steps(new RegExp(name, 'i')).filter(({ event }) => !mayTouchAnything(event));
+    const steps = host
+      .steps(new RegExp(name === 'Calico' ? 'calico|tigera' : name, 'i'))
+      .filter(({ event }) => !mayTouchAnything(event));
     const places: Placed[] = [
       ...steps.map(({ event }) => event).filter((event) => INSTALLS.test(wordsOf(event))),
       ...brought.filter((one) => one.name.includes(name)),
@@ -37,6 +39,9 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
     [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : mentioned),
     ({ name }) => name,
   ).map(({ name, at }) => known(name, { at, guess: 'only its name is read' }));
+  // Canal is made of two others, and comes from the repository of one.
+  const canal = named.find(({ value }) => value === 'Canal');
+  if (canal && named.every(({ at }) => at === canal.at)) return canal;
   if (named.length > 1)
     return unknown(
       `one of ${listed(

@@ -2,6 +2,7 @@ import type { Event } from '../../artifacts/event.js';
 import { KUBERNETES } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
+import { straySetting } from '../../installers/kubespray/likely.js';
 import { setupOf } from '../../installers/kubespray/view.js';
 import { machinesOf, type Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
@@ -87,6 +88,8 @@ function installedRuntime(model: Model, cluster: Cluster, version: Value<Version
 
 /** The container runtime of a cluster's nodes. `version` is the Kubernetes that it most likely has. */
 export function runtimeShown(model: Model, cluster: Cluster, version: Value<VersionRange>): Value<string> {
+  const stray = straySetting(model, cluster, 'container_manager');
+  if (stray) return { ...stray, value: parseRuntime(stray.value) ?? stray.value };
   const told = [
     ...cluster.nodes.map(({ runtime }) => runtime),
     setupOf(model, cluster)?.settings.string('container_manager') ?? ABSENT,

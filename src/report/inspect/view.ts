@@ -1,4 +1,5 @@
 import type { Machine } from '../../artifacts/placement.js';
+import { hasStraySettings } from '../../installers/kubespray/likely.js';
 import { layouts, twins } from '../../installers/layouts.js';
 import { machinesOf, type Cluster, type ClusterNode } from '../../link/cluster.js';
 import { withCounts } from '../../link/counts.js';
@@ -24,7 +25,7 @@ import { Redactor } from '../redactor.js';
 import { withSamplesCopied } from './filled-in.js';
 import { viewBalancers, viewHosts, type BalancerView, type HostView } from './hosts.js';
 import { withUnreachedCalls } from './last-resort.js';
-import { likelyVersions } from './likely-versions.js';
+import { likelyVersions, otherVersionOf } from './likely-versions.js';
 import { likelyForm } from './likely.js';
 import { pluginOf, podRangesShown } from './parts.js';
 import { runtimeShown } from './runtime.js';
@@ -195,7 +196,13 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
     some.flatMap((one) => model.of(networksByCluster).get(one) ?? []);
   const proved = formsOf([cluster, ...variants]);
   let likely: ClusterNetwork[] | undefined;
-  const rungs = [() => proved, () => formsOf(spares), () => (likely ??= proved.map((form) => likelyForm(model, form)))];
+  const likelyForms = (): ClusterNetwork[] => (likely ??= proved.map((form) => likelyForm(model, form)));
+  const rungs = [
+    ...(hasStraySettings(model, cluster) ? [likelyForms] : []),
+    () => proved,
+    () => formsOf(spares),
+    likelyForms,
+  ];
   // What the variants agree on. Where they leave it open, what lies about unused says, and then what is likely.
   const list = (read: (form: ClusterNetwork) => readonly Value<string>[]): ValueView[] => {
     let shown = proved[0] ? read(proved[0]) : [];
@@ -218,13 +225,14 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
   const withPools = proved.find(({ plugins }) => plugins.some(({ pools }) => pools.length > 0));
   const places = new Set([...variants, ...spares, ...additions].map(({ at }) => describeSpan(at)));
   places.delete(describeSpan(cluster.at));
+  const version = one((form) => convert(form.cluster.versions.kubernetes, formatVersion));
   return {
     name: layout.name ?? cluster.name,
     installer: cluster.installer.name,
     definedAt: describeSpan(cluster.at),
     isExcerpt: layout.isAside,
     installerVersion: one((form) => convert(form.cluster.versions.installer, formatVersion)),
-    kubernetesVersion: one((form) => convert(form.cluster.versions.kubernetes, formatVersion)),
+    kubernetesVersion: { ...version, origin: version.origin + otherVersionOf(model, layout) },
     corednsVersion: one((form) => convert(corednsVersionOf(model, form.cluster), formatVersion)),
     podRanges: list((form) =>
       podRangesShown(form.plugins.length === 0 && withPools ? { ...form, podRanges: withPools.podRanges } : form).map(
