@@ -33,7 +33,10 @@ const DRIVERS: readonly Driver[] = [
 /** The files prepare the machines, and the start itself is typed by hand or fetched from elsewhere. */
 export const PREPARATIONS: readonly Driver[] = [
   { sign: /^[^#\n]{0,200}\bkubeadm token create\b/m, commands: ['kubeadm init', 'kubeadm join'] },
-  { sign: /^[^#\n]{0,100}\b(apt|apt-get|yum|dnf)\b.{0,99} install .{0,99}\bkubeadm\b/m, commands: ['kubeadm init'] },
+  {
+    sign: /^[^#\n]{0,100}\b(apt|apt-get|yum|dnf)\b.{0,99} install (?:.|(?<=\\)\n){0,200}\bkubeadm\b/m,
+    commands: ['kubeadm init'],
+  },
   { sign: /^ *- (\{ *name: *)?["']?kubeadm(["']? *$|[=-][\d{])/m, commands: ['kubeadm init'] },
   { sign: /^[^#\n]{0,100}(https:\/\/get\.k3s\.io|\/k3s\/releases\/download\/)/m, commands: ['k3s server'] },
 ];

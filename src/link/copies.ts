@@ -1,5 +1,5 @@
-import { groupBy } from '../values/collections.js';
-import { unknown } from '../values/value.js';
+import { groupBy, uniqueBy } from '../values/collections.js';
+import { isKnown, unknown } from '../values/value.js';
 import { roleOfMachine } from './roles.js';
 import { isSwitchedOff } from './standing.js';
 import type { DistinctNode } from './variants.js';
@@ -20,6 +20,18 @@ export function onEachMachine(node: DistinctNode): DistinctNode[] {
 export function withoutSwitchedOff(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
   const made = nodes.filter((node) => !isSwitchedOff(node));
   return made.some(({ role }) => role === 'control-plane') ? made : nodes;
+}
+
+/** Several files may join a worker, and say nothing of how many there are, unless each is named for a machine. */
+export function withoutRepeats(nodes: readonly DistinctNode[]): DistinctNode[] {
+  return uniqueBy(nodes, (node) => {
+    const { role, initialises, isOnlyDescribed, name, addresses, seat, placement, at } = node;
+    const isBlank =
+      !seat && !placement.machine && !isOnlyDescribed && !initialises && ![name, ...addresses].some(isKnown);
+    const own =
+      /(?:master|server|worker|agent|node)[-_]?\d+|(?:hosts|machines|nodes)\/[^/]+/i.exec(at.file.path)?.[0] ?? '';
+    return isBlank ? `${role} ${own}` : node;
+  });
 }
 
 /** A script with an arm for each role may be given to the machines of each. Their names say which arm is whose. */

@@ -7,10 +7,11 @@ import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown } from '../values/value.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
-import { onEachMachine, withCopies, withoutOthersArms, withoutSwitchedOff } from './copies.js';
+import { onEachMachine, withCopies, withoutOthersArms, withoutRepeats, withoutSwitchedOff } from './copies.js';
 import { FolderIndex } from './folder-index.js';
 import { intendedWorkers } from './intended.js';
 import { differInRange, foundersOf, isOnlyDescribed, kinshipOf, listedMachineOf, machineNamesOf } from './kinship.js';
+import type { MadeMachines } from './made-machines.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 import { Rosters, type Staffing } from './roster.js';
@@ -122,7 +123,7 @@ function isEcho(node: ClusterNode): boolean {
   );
 }
 
-function nodesOf({ cluster, variants, spares, additions }: Draft): DistinctNode[] {
+function nodesOf({ cluster, variants, spares, additions }: Draft, made: MadeMachines): DistinctNode[] {
   const places = new Set(cluster.nodes.map(({ at }) => spanKey(at)));
   const isNamed = (node: ClusterNode): boolean => listedMachineOf(node)?.name.state === 'known';
   const joining = additions.filter((part) => !isMaintenance(part)).flatMap(({ nodes }) => nodes);
@@ -143,7 +144,7 @@ function nodesOf({ cluster, variants, spares, additions }: Draft): DistinctNode[
   const others = [...variants, ...spares].flatMap(({ nodes }) => nodes);
   const distinct = distinctNodes({
     nodes: [
-      ...own.filter((node) => !isRetold(node)),
+      ...own.filter((node) => !isRetold(node)).flatMap((node) => made.place(node)),
       ...others.filter((node) => isNamed(node) && !cluster.installer.listsAllNodes),
     ],
   });
@@ -170,7 +171,7 @@ function nodesOf({ cluster, variants, spares, additions }: Draft): DistinctNode[
     node.placement.flow !== cluster.placement.flow &&
     /(?<![a-z])(add|new|scale)/i.test(baseName(node.placement.flow.entry.path));
   // Where the run that makes the machines joins them too, a script that it does not run is left over.
-  const made = all.filter(
+  const joined = all.filter(
     ({ initialises, placement }) =>
       !initialises &&
       placement.machine?.groups.length === 0 &&
@@ -178,7 +179,7 @@ function nodesOf({ cluster, variants, spares, additions }: Draft): DistinctNode[
       placement.flow === cluster.placement.flow,
   );
   const isUnrun = (node: ClusterNode): boolean =>
-    !node.placement.machine && made.some(({ role }) => role === node.role);
+    !node.placement.machine && joined.some(({ role }) => role === node.role);
   return [
     ...all.filter((node) => (!isEcho(node) || !setUp.has(node.role)) && !isForLater(node) && !isUnrun(node)),
     // In a guide, the config in one code block is for the command in another.
@@ -288,14 +289,14 @@ export function layoutsOf(
       const drafts = draftsOf(group);
       const isFounded = drafts.some(({ cluster }) => starts(cluster));
       const layouts = drafts.flatMap((draft) => {
-        const all = withoutSwitchedOff(nodesOf(draft)).flatMap(onEachMachine);
+        const all = withoutSwitchedOff(nodesOf(draft, rosters.made)).flatMap(onEachMachine);
         // Where the first node's start is not seen, the join that it writes for others is not its own.
         const isUnfounded = !all.some(({ initialises }) => initialises) && !draft.cluster.installer.listsAllNodes;
         const nodes = all.filter((node) => !(isUnfounded && isMasterAsWorker(node)));
         // Workers alone are no further cluster.
         const isStray = isFounded && isUnfounded && nodes.every(({ role }) => role === 'worker');
         return (isMain ? rosters.staff(draft.cluster, nodes, taken) : [{ nodes, unjoined: [] }]).flatMap((staffing) => {
-          const listed = withCopies(withoutOthersArms(staffing.nodes));
+          const listed = withCopies(withoutOthersArms(withoutRepeats(staffing.nodes)));
           const meant = isMain ? intendedWorkers(draft.cluster, listed, own, scripts) : [];
           return split({ ...draft, isAside: isAside || isStray, ...staffing, nodes: [...listed, ...meant] });
         });

@@ -95,7 +95,7 @@ export class Rosters {
   readonly #byFolder = new FolderIndex<Roster>();
   /** Those in which no name speaks of a control plane. */
   readonly #unled = new FolderIndex<{ fleet: string; listed: readonly Machine[] }>();
-  readonly #made: MadeMachines;
+  readonly made: MadeMachines;
   #spokenOf: Rosters | undefined;
 
   /** `written` gives the machines that scripts and guides only speak of, which count where nothing makes any. */
@@ -103,7 +103,7 @@ export class Rosters {
     machines: readonly Machine[],
     private readonly written: () => readonly Machine[] = () => [],
   ) {
-    this.#made = new MadeMachines(machines);
+    this.made = new MadeMachines(machines);
     const fleets = groupBy(
       uniqueBy(
         machines.filter(({ fleet, name }) => fleet !== undefined && !(isKnown(name) && name.value === 'localhost')),
@@ -134,7 +134,7 @@ export class Rosters {
 
   /** One for each environment that the install is for. `taken` are the fleets that other clusters are installed on. */
   staff(cluster: Cluster, given: readonly DistinctNode[], taken: ReadonlySet<string | undefined>): Staffing[] {
-    const nodes = given.flatMap((node) => this.#made.place(node));
+    const nodes = given.flatMap((node) => this.made.place(node));
     const rosters = cluster.installer.listsAllNodes && nodes.length > 0 ? [] : this.#rostersOf(cluster, nodes, taken);
     if (rosters.length === 0) return [{ nodes, unjoined: [] }];
     return rosters.map((roster) => ({

@@ -739,3 +739,18 @@ test("the name of a module's file says nothing of its machines", () => {
   const main = `variable "n" {}\n${instance('master', 'count = var.n')}${instance('haproxy-server')}`;
   expect(nodesOf({ 'init.sh': INIT, 'dns.tf': main })).toEqual(['master[*] control-plane']);
 });
+
+test('scripts that each join a worker are one node, unless they are numbered', () => {
+  const shown = (a, b) => nodesOf({ 'init.sh': INIT, [a]: JOIN, [b]: `swapoff -a\n${JOIN}` });
+  expect(shown('join.sh', 'worker.sh')).toEqual(['? control-plane, ? worker']);
+  expect(shown('worker1.sh', 'worker2.sh')).toEqual(['? control-plane, ? worker, ? worker']);
+});
+
+test("a machine's tag picks its arm of a script that we cannot decide", () => {
+  const script = `#!/bin/sh\\nif [ -f /a ]; then ${K3S} server --cluster-init; elif [ -f /b ]; then ${K3S} server --server https://a:6443; else ${K3S} agent --server https://a:6443; fi`;
+  const main = instance(
+    'vm',
+    `count = 2\ntags = { Role = count.index == 0 ? "master" : "worker" }\nuser_data = "${script}"`,
+  );
+  expect(nodesOf({ 'main.tf': main })).toEqual(['vm[0] control-plane, vm[1] worker']);
+});

@@ -7,7 +7,7 @@ import { asOneWord } from '../../syntax/shell/holes.js';
 import { splitWords } from '../../syntax/shell/words.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
-import { escapeRegExp, type Text } from '../../text/text.js';
+import { HOLE, escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, only, own, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getText, isHole, itemsOrSelf, type Data } from '../../values/data.js';
@@ -48,7 +48,11 @@ export const vagrantCarrier: Carrier = {
       const [define] = defines;
       const settings = [...common, ...defines.flatMap(({ inner }) => inner)];
       const name = getText(define?.args[0]) ?? text.slice(0, 1).rewritten('default');
-      return { name, settings, machine: { ...machineOf(settings, define, text, index), label: name.display } };
+      return {
+        name,
+        settings,
+        machine: { ...machineOf(settings, define, text, index), label: name.value.replaceAll(HOLE, '*') },
+      };
     });
     noteClashes(guests, host, unwrapper);
     const ansible = new AnsibleProvisioners(guests, host, unwrapper);

@@ -95,7 +95,7 @@ export function runtimeShown(model: Model, cluster: Cluster, version: Value<Vers
     setupOf(model, cluster)?.settings.string('container_manager') ?? ABSENT,
   ].find(({ state }) => state !== 'absent');
   const name = runtimeOf(model, cluster);
-  if (told?.state === 'known' && name) return { ...told, value: name };
+  if (told?.state === 'known' && name) return { ...told, value: parseRuntime(told.value) ?? name };
   const { installer } = cluster;
   if (!installer.bringsRuntime) return installedRuntime(model, cluster, version);
   const source = `${installer.name} default`;
