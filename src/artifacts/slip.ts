@@ -53,6 +53,8 @@ export interface UnsetRead extends Placed {
   readonly scripts: readonly Text[];
   /** The shell starts with no variables but those of a login. */
   readonly isClosed: boolean;
+  /** It may have loaded variables from a place that is not in the repository. */
+  readonly isLoaded: boolean;
   readonly setLater: Span | undefined;
   /** Where the shell that started this one sets it. */
   readonly setOutside: Span | undefined;

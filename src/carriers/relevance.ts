@@ -1,6 +1,7 @@
 import { projectAt } from '../artifacts/folders.js';
 import { isKustomization } from '../artifacts/kustomization.js';
 import type { Marks, Signs } from '../artifacts/marks.js';
+import { isNamedForNodes } from '../artifacts/node-scripts.js';
 import { codeOf } from '../artifacts/references.js';
 import { baseName, folderOf, isYamlName, joinPath } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
@@ -152,6 +153,8 @@ export function idleEntries(workspace: Workspace): ReadonlySet<string> {
     ...withSigns(sources, workspace.vocabulary),
     ...besideInstallers(sources, workspace.vocabulary),
   ]);
+  const namedForNodes = signed.size > 0 ? sources.filter(({ path }) => isNamedForNodes(path)) : [];
+  for (const source of namedForNodes) signed.add(source);
   const groups = groupBy(sources, (source) => signed.has(source));
   const candidates = (groups.get(false) ?? []).filter(isCostly);
   const known = new Set(sources.flatMap(namesOf));

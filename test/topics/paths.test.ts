@@ -155,6 +155,14 @@ check(
       'chown -R root /root/.ssh \\\n  chmod 400 /root/.ssh/key',
       'chown -R root /root/.ssh &&\n  chmod 400 /root/.ssh/key',
     ],
+    ['mkdir -p "~/.kube"', 'mkdir -p ~/".kube"', 'ssh node1 mkdir -p "~/.kube"'],
+    ['kubectl --kubeconfig=~/admin.conf get nodes', 'kubectl --kubeconfig ~/admin.conf get nodes'],
+    ['TOKEN-TTL=0', 'TOKEN_TTL=0'],
+    ['cd /opt/ kubespray', 'cd -P kubespray'],
+    [
+      'while read node; do\n  ssh $node reboot\ndone < nodes',
+      'while read node; do\n  ssh -n $node reboot\ndone < nodes',
+    ],
     ['cp cp admin.conf .', 'cp cp /usr/local/bin'],
     ['IP=(hostname -I)', 'IP=(hostname -I); "${IP[@]}"', 'TOOLS=(curl jq)'],
     ['SERVER=10.0.0.1\ncurl https://SERVER:6443', 'SERVER=10.0.0.1\ncurl https://$SERVER:6443'],
@@ -184,6 +192,82 @@ check(
     ['install_runtime', 'install_runtime() { :; }; install_runtime', '. /opt/lib.sh; install_runtime'],
   ].map((parts) => [afterInit, ...parts]),
 );
+
+const guests = (first, second) => ({
+  Vagrantfile: `Vagrant.configure("2") do |config|\n${[first, second].map((text, index) => `  config.vm.define "node${index}" do |node|\n    node.vm.provision "shell", inline: "${text}"\n  end\n`).join('')}end\n`,
+});
+
+check('shell/missing-file', [
+  [
+    (line) => guests(`${INIT}; kubeadm token create --print-join-command > /tmp/join.sh`, line),
+    'bash /tmp/join.sh',
+    'scp node0:/tmp/join.sh /tmp/; bash /tmp/join.sh',
+  ],
+  [
+    (line) => script('echo a > /tmp/first.yaml', line, 'kubeadm init --config /tmp/cluster.yaml'),
+    'true',
+    'kubectl apply -f /tmp/first.yaml',
+  ],
+]);
+
+check('file/wrong-path', [
+  [
+    (path) =>
+      play(
+        `shell: ${INIT}`,
+        'amazon.aws.s3_object:\n        bucket: a\n        dest: /tmp/cni.sh',
+        `shell: sh ${path}`,
+      ),
+    '/root/cni.sh',
+    '/tmp/cni.sh',
+  ],
+]);
+
+check('kubeconfig/not-found', [
+  [
+    (reader) =>
+      script(
+        `if [ "$1" = 0 ]; then ${K3S}`,
+        'else',
+        `TOKEN=$(${reader} /var/lib/rancher/k3s/server/node-token)`,
+        'curl -sfL https://get.k3s.io | K3S_URL=https://$2:6443 K3S_TOKEN=$TOKEN sh -',
+        'fi',
+      ),
+    'cat',
+    'ssh root@$2 cat',
+  ],
+]);
+
+check('shell/unset-variable', [
+  [
+    (name) => script('. /opt/settings', 'NODE_RANGE=10.0.0.0/8', INIT, `ping $${name}`),
+    'NODE_RNAGE',
+    'NODE_NAME',
+    'node_range',
+  ],
+]);
+
+check('ansible/missing-file', [
+  [
+    (role) => ({
+      'site.yml': `- hosts: all\n  roles: [${role}]\n  tasks:\n    - shell: ${INIT}\n`,
+      'roles/system/swap/tasks/main.yml': '- command: swapoff -a\n',
+    }),
+    'system/dns',
+    'system/swap',
+    'vendor/dns',
+  ],
+]);
+
+check(
+  'shell/broken-test',
+  [
+    ['[ "$1" -eq master ] && reboot', '[ "$1" -eq 0 ] && reboot'],
+    ['ROLE=$1; [ ROLE = master ] && reboot', '[ PLACEHOLDER = master ] && reboot'],
+  ].map((parts) => [afterInit, ...parts]),
+);
+
+check('shell/invalid-arguments', [[afterInit, 'tar -xzf cni.tgz /opt/cni/bin', 'tar -xzf cni.tgz -C /opt/cni/bin']]);
 
 test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
   const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });

@@ -57,7 +57,12 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
   const isOptional = context.placement.guards.some(
     ({ condition, arm }) => arm === 0 && /exists|\bstat\b|is file/.test(condition) && !/== false/i.test(condition),
   );
-  if (isOptional || written.holes.some(({ symbol }) => symbol !== CHECKOUT)) return [];
+  // A file of tasks is a part of the repository, unless the test is for that very file.
+  const isNamedOnce =
+    wanted === 'task file' &&
+    written.verbatim !== undefined &&
+    written.at.file.content.split(written.value).length === 2;
+  if ((isOptional && !isNamedOnce) || written.holes.some(({ symbol }) => symbol !== CHECKOUT)) return [];
   const candidates = candidatesFor(written.value, FOLDERS[wanted], context).filter((path) => !path.includes(HOLE));
   const name = baseName(written.value);
   const isBeyondUs = (path: string): boolean =>
@@ -150,12 +155,19 @@ function missingRole(name: Text, { run, playbookFolder, roleFolder }: Context): 
   const { workspace } = run.unwrapper;
   const { repository } = workspace;
   const folders = [joinPath(playbookFolder, 'roles'), ...(roleFolder === undefined ? [] : [folderOf(roleFolder)])];
+  // Roles may be sorted into folders, which no collection or download fills.
+  const isAmongOwnRoles =
+    name.value.includes('/') &&
+    repository.paths.some((path) => `/${path}`.includes(`/roles/${segmentsOf(name.value)[0] ?? ''}/`)) &&
+    !repository.paths.some((path) => `/${path}`.includes(`/${name.value}/`)) &&
+    repository.submodules.size === 0;
   const isInstalled = repository.paths.some(
     (path) =>
       /requirements[^/]*\.ya?ml$|\.gitmodules$/.test(path) && workspace.textOf(path)?.value.includes(name.value),
   );
   if (
-    !/^[\w-]+(\.ya?ml)?$/.test(name.value) ||
+    !/^[\w-]+(\.ya?ml|(\/[\w-]+)*)$/.test(name.value) ||
+    (name.value.includes('/') && !isAmongOwnRoles) ||
     isInstalled ||
     folders.some((folder) => repository.reveal(joinPath(folder, name.value)))
   )
@@ -172,7 +184,7 @@ function missingRole(name: Text, { run, playbookFolder, roleFolder }: Context): 
           workspace.textOf(path)?.value.replace(/roles_path *= *(\.\/)?roles\/?$/m, '') ?? '',
         ),
     );
-  if (meant === undefined && mayBeFetched()) return [];
+  if (meant === undefined && !isAmongOwnRoles && mayBeFetched()) return [];
   return [
     {
       kind: 'missing-file',

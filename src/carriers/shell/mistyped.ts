@@ -24,6 +24,26 @@ function swallowedIn(program: string, words: readonly string[]): string | undefi
   });
 }
 
+const TAKES_PATHS = /^(cp|mv|mkdir|chmod|chown|cat|tee|source|cd|touch)$/;
+
+/** Words that the shell does not take as their author does. */
+function misreadIn(program: string, words: readonly string[], outputs: readonly string[]): string | undefined {
+  if (/^[A-Z]\w*(-\w+)+=/.test(program))
+    return "a variable's name cannot hold a `-`, so the shell runs this as a program";
+  if (
+    program === 'cd' &&
+    words.length === 2 &&
+    words.every((word) => /^[\w./~][\w./-]*$|^\$\{?\w+\}?\/\S*$/.test(word))
+  )
+    return '`cd` takes one folder';
+  if ([...outputs, ...(TAKES_PATHS.test(program) ? words : [])].some((word) => /^["']~\//.test(word)))
+    return 'in quotes, `~` is not the home folder';
+  return /^(kubectl|helm|kubeadm)$/.test(program) &&
+    words.some((word) => /^--(kubeconfig|config|values|filename)=~\//.test(word))
+    ? 'after `=`, `~` is not the home folder'
+    : undefined;
+}
+
 /** What a command lacks, by the look of its words. */
 function slipIn(
   { name, args, prefix, redirects }: Syntax.Command,
@@ -58,6 +78,8 @@ function slipIn(
   const outputs = redirects.flatMap((redirect) =>
     redirect.type === 'Redirect' && redirect.operator.includes('>') ? (redirect.target?.text ?? '') : [],
   );
+  const misread = misreadIn(program, words, outputs);
+  if (misread !== undefined) return misread;
   const piped = outputs.find((target) => /^(sudo|tee)$/.test(target));
   if (piped !== undefined) return `this writes a file named \`${piped}\`; a pipe is \`|\``;
   const next = RUNS_NOTHING.test(program) && !words.includes('--') ? swallowedIn(program, words) : undefined;

@@ -35,7 +35,7 @@ export function noteBashForm(shell: Shell, node: Syntax.PipelineNode): void {
   });
 }
 
-function faultOfTest(words: readonly string[]): string | undefined {
+function faultOfTest(words: readonly string[], isVariable: (name: string) => boolean): string | undefined {
   const [program = '', ...rest] = words;
   if (/^\[\[?[$"!-]/.test(program))
     return 'without a space after it, the bracket is a part of a program name, and the test always fails';
@@ -45,13 +45,27 @@ function faultOfTest(words: readonly string[]): string | undefined {
     return last.endsWith(']')
       ? 'without a space before its `]`, the test always fails'
       : 'the test ends before its `]`, and always fails';
+  const [left = '', operator = '', right = ''] = rest.map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+  if (rest.length === 4 && /^-(eq|ne)$/.test(operator) && /^[a-z][\w-]*$/i.test(right))
+    return `\`${operator}\` compares numbers, so with a word the test always fails`;
+  if (
+    rest.length === 4 &&
+    /^[=!]?=$/.test(operator) &&
+    /^[A-Z][A-Z\d_]+$/.test(left) &&
+    /^[\w-]+$/.test(right) &&
+    isVariable(left)
+  )
+    return `without a \`$\`, \`${left}\` is plain text, and the test always gives the same answer`;
   const isGlued = rest.length === 2 && /^("[^"]*"|\$\w+|\$\{\w+\})[=!]?=[^=]/.test(rest[0] ?? '');
   return isGlued ? 'without spaces around the `=`, this is one word, and the test always holds' : undefined;
 }
 
 export function noteBrokenTest(shell: Shell, node: Syntax.Command): void {
   const message = node.name?.text.startsWith('[')
-    ? faultOfTest([node.name, ...node.args].map(({ text }) => text))
+    ? faultOfTest(
+        [node.name, ...node.args].map(({ text }) => text),
+        (name) => shell.lookUp(name) !== undefined,
+      )
     : undefined;
   if (message !== undefined)
     shell.unwrapper.record.slip({

@@ -3,7 +3,7 @@ import type { UnsetRead } from '../../artifacts/slip.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import type { Shell, ShellFunction } from './shell.js';
 
-type FirstRead = Pick<UnsetRead, 'at' | 'placement' | 'isClosed' | 'setOutside'> & {
+type FirstRead = Pick<UnsetRead, 'at' | 'placement' | 'isClosed' | 'isLoaded' | 'setOutside'> & {
   readonly mayRepeat: boolean;
   readonly callee: ShellFunction | undefined;
 };
@@ -26,12 +26,13 @@ export class VariableLog {
 
   readUnset(name: string, written: Text): void {
     const { state, placement, progress, loopDepth, callees } = this.shell;
-    if (this.#reads.has(name) || this.#assigned.has(name) || state.rest === 'unseen' || placement.inContainer) return;
+    if (this.#reads.has(name) || this.#assigned.has(name) || placement.inContainer) return;
     const outer = progress.shells.at(-2)?.lookUp(name);
     this.#reads.set(name, {
       at: written.at,
       placement,
       isClosed: state.rest === 'nothing' && !progress.shells.some(({ state: { rest } }) => rest === 'unseen'),
+      isLoaded: state.rest === 'unseen',
       setOutside: outer?.items.some(({ length }) => length > 0) ? outer.name.at : undefined,
       mayRepeat: loopDepth > 0,
       callee: callees.at(-1),
@@ -41,13 +42,14 @@ export class VariableLog {
   /** To be called when the shell has ended. */
   record(): void {
     const scripts = [...this.scripts];
-    for (const [name, { mayRepeat, at, placement, isClosed, setOutside }] of this.#reads) {
+    for (const [name, { mayRepeat, at, placement, isClosed, isLoaded, setOutside }] of this.#reads) {
       const later = this.#assigned.get(name);
       if (later && (mayRepeat || takesOwnValue(later))) continue;
       this.shell.unwrapper.found.unsetReads.push({
         at,
         placement,
         isClosed,
+        isLoaded,
         setOutside,
         name,
         scripts,

@@ -6,13 +6,15 @@ import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import { clusterOf, clusters, INSTALLERS } from '../../installers/index.js';
 import { k3sRuns } from '../../installers/k3s/run.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
-import { anyHostOf, hostAt } from '../../link/hosts.js';
+import { anyHostOf, hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
+import { lineAt } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
+import { isLaterInRun } from '../shell/scope.js';
 import { calls, startBefore, startsByFlow } from './calls.js';
 
 /** A command that reads the kubeconfig, or the token, which an installer leaves for the administrator. */
@@ -147,4 +149,26 @@ export function readsOnWorkers(model: Model): AdminRead[] {
         sourcesOf(event.command).every(({ isRemote }) => isRemote));
     return isWorker && isSure && cluster.nodes.some(({ initialises }) => initialises) && !steps.some(mayPutIt);
   });
+}
+
+const SETS_NODE_UP = /^kubeadm (init|join)|get\.k3s\.io|^(\S*\/)?k3s (server|agent)|^k3sup |^systemctl .*\bk3s/;
+
+/** Reads on a machine that the same run sets up only later, as where a joining node looks for the token on its own disk. */
+export function readsBeforeInstall(model: Model): { read: AdminRead; install: Event }[] {
+  const onWorkers = new Set(readsOnWorkers(model));
+  const found = model.of(adminReads).flatMap((read) => {
+    const { command, placement, path } = read;
+    const moment = programOf(command) === 'cat' && command.spelling ? model.of(timelines).eventOf(command) : undefined;
+    const isProbe = /\|\||2>/.test(lineAt(command.at)) || command.at.file.content.includes(`-f ${path}`);
+    if (!moment || isProbe || onWorkers.has(read) || !/\.sh$|\.t(f|f?pl|mpl)$/.test(command.at.file.path)) return [];
+    const steps = hostAt(model, command).ownSteps(SETS_NODE_UP);
+    const [install] = steps;
+    return install?.at.file === command.at.file &&
+      steps.every((step) => isLaterInRun(step, moment)) &&
+      isImplied(placement.guards, install.placement.guards) &&
+      /K3S_URL|--server|join/.test(lineAt(install.at))
+      ? { read, install }
+      : [];
+  });
+  return uniqueBy(found, ({ read }) => read.placement.flow);
 }

@@ -16,7 +16,7 @@ import { isImplied } from '../../values/guard.js';
 import { isKnown, isWritten, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/missing-files.js';
 import { buildingEvents, isLaterInRun, isTyped, machineAt } from '../shell/scope.js';
-import { readsOnWorkers } from './admin-file.js';
+import { readsBeforeInstall, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
 /** A program that looks for its kubeconfig where there is none. */
@@ -78,7 +78,11 @@ function unconfigured(model: Model, { command, program, kubeconfig, placement }:
   const moment = model.of(timelines).eventOf(command);
   if (!start || !moment || (program === 'kubectl' && start.cluster.installer.bundlesKubectl)) return [];
   // Without a machine, a play may as well be for the computer that runs Ansible.
-  if (!placement.machine && start.event.at.file !== command.at.file) return [];
+  const isOneRole =
+    start.event.at.file.path.includes('/tasks/') &&
+    folderOf(start.event.at.file.path) === folderOf(command.at.file.path) &&
+    placement.cwd === undefined;
+  if (!placement.machine && start.event.at.file !== command.at.file && !isOneRole) return [];
   const host = hostAt(model, command);
   const steps = host
     .steps(GIVES_ACCESS)
@@ -261,6 +265,11 @@ export function failingLookups(model: Model): Lookup[] {
     }),
     ...onWorkers,
     ...beforeStart(model),
+    ...readsBeforeInstall(model).map(({ read: { at, path }, install }) => ({
+      at,
+      message: `this machine has no ${path} yet`,
+      related: [{ at: install.at, message: 'it is set up here' }],
+    })),
     ...settingsAsKubeconfig(model),
   ];
 }

@@ -1,4 +1,5 @@
 import { projectAt } from '../../artifacts/folders.js';
+import { isNamedForNodes } from '../../artifacts/node-scripts.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
@@ -8,7 +9,7 @@ import { escapeRegExp } from '../../text/text.js';
 import { playbookPaths } from '../ansible/unparsed.js';
 import { allNotes } from '../index.js';
 import { kubernetesInventories } from '../inventory/index.js';
-import { buildingFlows, isNamedForNodes } from '../shell/scope.js';
+import { buildingFlows } from '../shell/scope.js';
 import { terraformModules } from '../terraform/modules.js';
 
 /** A broken manifest yields no object, so no reader claims it. These are the objects that one would have read. */

@@ -1,11 +1,11 @@
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
+import { lineAt, type Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
 import { isEdit, neededFiles } from '../shell/needed-files.js';
-import { buildingEvents } from '../shell/scope.js';
+import { buildingEvents, isTyped } from '../shell/scope.js';
 import { LOOK_ALIKES } from '../shell/vocabulary.js';
 import { installFiles } from './install-files.js';
 import { codeFiles, roleOf, systemPathsIn, type Role } from './path-mentions.js';
@@ -14,9 +14,9 @@ import { codeFiles, roleOf, systemPathsIn, type Role } from './path-mentions.js'
 const FIXED_NAMES: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries({
     '/etc':
-      'kubernetes rancher containerd containers docker crio crictl.yaml modules-load.d modules modprobe.d sysctl.d sysctl.conf ' +
+      'kubernetes rancher apt containerd containers docker crio crictl.yaml modules-load.d modules modprobe.d sysctl.d sysctl.conf ' +
       'yum.repos.d systemd system default defaults sysconfig fstab hosts hostname selinux haproxy keepalived resolv.conf resolvconf environment',
-    '/etc/kubernetes': 'admin.conf manifests',
+    '/etc/kubernetes': 'admin.conf kubelet.conf manifests pki',
     '/etc/rancher': 'k3s k3d k8s k0s',
     '/etc/rancher/k3s': 'k3s.yaml',
     '/etc/containerd': 'config.toml',
@@ -64,6 +64,11 @@ interface Miss {
   readonly meant: string;
 }
 
+/** Three letters are too few for `nearest`. */
+function isSwapped([first, second, third, more]: string, other: string): boolean {
+  return more === undefined && other === [first, third, second].join('');
+}
+
 /** The fixed path that a path, or the start of it, misses. */
 function missOf(path: string): Miss | undefined {
   const [twice, once] = /^(\/(?:tmp|etc|root|home)(?:\/[\w.-]+)*)\1(?=\/)/.exec(path) ?? [];
@@ -75,7 +80,7 @@ function missOf(path: string): Miss | undefined {
   for (let written = path; written.length > 1; written = folderOf(written)) {
     const [name, known] = [baseName(written), FIXED_NAMES.get(folderOf(written))];
     if (!known || known.includes(name) || LOOK_ALIKES.has(name) || /[^a-z3_.-]|^\./i.test(name)) continue;
-    const meant = nearest(name, known);
+    const meant = nearest(name, known) ?? known.find((other) => other.length === 3 && isSwapped(name, other));
     const isCopy = meant !== undefined && name.startsWith(meant) && !/^(s|ig)$/.test(name.slice(meant.length));
     if (meant !== undefined && !isCopy) return { written, meant: `${folderOf(written)}/${meant}` };
   }
@@ -99,7 +104,10 @@ function usesOf(model: Model): Use[] {
     ...writes.flatMap((write): Use | [] =>
       isEdit(write) ? [] : { path: write.destination, at: write.at, role: () => 'provides' },
     ),
-    ...model.of(neededFiles).map(({ path }): Use => ({ path: path.value, at: path.at, role: () => 'reads' })),
+    ...model
+      .of(neededFiles)
+      .filter(({ event }) => isTyped(event.command))
+      .map(({ path }): Use => ({ path: path.value, at: path.at, role: () => 'reads' })),
   ];
 }
 
@@ -111,7 +119,7 @@ export function misspeltPaths(model: Model): Mistake[] {
   const misses = [...byPath.keys()].flatMap((path) => (path.startsWith('/') ? (missOf(path) ?? []) : []));
   return [...new Map(misses.map(({ written, meant }) => [written, meant]))].flatMap(([written, meant]) => {
     const uses = [...byPath].flatMap(([path, all]) => (isInside(path, written) ? all : []));
-    const roles = new Set(uses.map(({ role }) => role()));
+    const roles = new Set(uses.filter(({ at }) => !/\bch(mod|own) /.test(lineAt(at))).map(({ role }) => role()));
     // A file that is both written and asked for under that name works.
     if (roles.has('provides') && roles.has('reads')) return [];
     const use = uses.find(({ at, role }) => ours.has(at.file.path) && /provides|reads/.test(role()));

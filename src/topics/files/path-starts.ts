@@ -6,7 +6,8 @@ import { leadOf, type Mention } from './path-mentions.js';
 /** The paths that start in the folder of their own file: by the file's name, and by what stands before them. */
 const FROM_OWN_FOLDER: readonly { file: RegExp; lead: RegExp; unless?: RegExp }[] = [
   { file: /\.nix$/, lead: /(^|[\s=[({])$/ },
-  { file: /\.tf$/, lead: /"\$\{path\.module\}$/ },
+  { file: /^[^/]+\.tf$/, lead: /"\$\{path\.(cwd|root)\}$/ },
+  { file: /\.tf$/, lead: /["\s/]\$\{path\.module\}$/ },
   { file: /\.pkr\.hcl$/, lead: /"\$\{path\.root\}$/ },
   {
     file: /[Vv]agrantfile$/,

@@ -1,5 +1,6 @@
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
 import type { Mistake } from '../../artifacts/slip.js';
+import { timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, commonFolder, folderOf, foldersUpFrom, joinPath, segmentsOf } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
@@ -23,9 +24,18 @@ const PRIVATE =
 const OWN_FOLDER_VARIABLE = /(script|base|root|project|repo|cur\w*)_?(dir|path|root)\W*$|dirname|\bpwd\W*$/i;
 const CONSUMES =
   /(\s(-[fi]|--(config|values|filename))|\b(sh|bash|source|cp|mv|cat|chmod \S+)|\b(src|source)\s*[:=])\s*\S*$/;
+const SCRATCH = /^\/(tmp|root|opt|home\/[\w-]+)\/[^/]+$/;
+const MOVES = /\b(cp|mv|scp|rsync|install|ln|src|source)\b/;
 const NO_PART_OF_INSTALL = /(^|\/)(tests?|molecule|\.github|docs?|bak|backup|old)\/|Dockerfile$|ansible\.cfg$/;
 /** These files start an install without being read as a part of it. */
 const LAUNCHER = /\.(nix|sh|tf)$|([Mm]ake|[Vv]agrant|[Jj]ust)file$/;
+
+const ROLE_FOR_NODES =
+  /(^|\/)roles\/[^/]*(kube|k[38]s|etcd|cni|containerd|nerdctl|crictl|docker|master|worker|common|prereq)[^/]*\/tasks\//;
+
+function isOfInstall(model: Model, path: string): boolean {
+  return model.of(installFiles).has(path) || ROLE_FOR_NODES.test(path);
+}
 
 /** The files and folders of the repository, by name. */
 function pathsByName({ repository }: Model): ReadonlyMap<string, readonly string[]> {
@@ -104,6 +114,20 @@ function writtenInstead(model: Model, { mention, namesakes }: Stray): Mention | 
     .find((one) => roleOf(one) === 'provides' && lastFolderOf(one) === lastFolderOf(mention));
 }
 
+/** The file is only ever written to other folders of a machine, and no step moves it. */
+function writtenElsewhere(model: Model, { mention, namesakes }: Stray): Mention | undefined {
+  const isScratch = (one: Mention): boolean => !one.isOpen && SCRATCH.test(one.path);
+  if (namesakes.length > 0 || !isScratch(mention) || !CONSUMES.test(leadOf(mention))) return undefined;
+  const others = (model.of(mentionsByName).get(mention.name) ?? []).filter((one) => roleOf(one) !== 'talks');
+  const writes = others.filter((one) => roleOf(one) !== 'reads');
+  const isMoved = others.some((one) => one.path !== mention.path && roleOf(one) === 'reads' && MOVES.test(leadOf(one)));
+  const isApart = writes.every((one) => isScratch(one) && folderOf(one.path) !== folderOf(mention.path));
+  const isComposed = model.of(timelines).writesTo(mention.path).length > 0;
+  return isApart && !isMoved && !isComposed
+    ? writes.find((one) => roleOf(one) === 'provides' && one.at.file === mention.at.file)
+    : undefined;
+}
+
 function isExcused(model: Model, { mention, isPlaced, home, namesakes }: Stray): boolean {
   const { repository } = model;
   const { at, path } = mention;
@@ -123,7 +147,14 @@ function mistakeAbout(model: Model, stray: Stray): Mistake | undefined {
   const meant = !isOpen && OF_THE_SYSTEM.test(path) ? undefined : storedInstead(model, stray);
   const isForInstall = (): boolean =>
     meant !== undefined && [...ours].some((other) => other === meant || folderOf(other) === meant);
-  if (!ours.has(at.file.path) && !isForInstall()) return undefined;
+  if (!isOfInstall(model, at.file.path) && !isForInstall()) return undefined;
+  const elsewhere = writtenElsewhere(model, stray);
+  if (elsewhere)
+    return {
+      at,
+      message: `nothing writes \`${path}\`${didYouMean(elsewhere.path)}`,
+      related: { at: elsewhere.at, message: 'this one is written' },
+    };
   const written = meant === undefined ? writtenInstead(model, stray) : undefined;
   const isOwn = isOurs && home !== undefined && /\.(sh|ya?ml|j2|tftpl|tpl|nix|py)$/.test(name) && !PRIVATE.test(name);
   if ((meant === undefined && !written && !isOwn) || isExcused(model, stray)) return undefined;
@@ -147,7 +178,7 @@ export function wrongPaths(model: Model): Mistake[] {
     model.artifacts.entries.flatMap(({ text, placement }) => (placement.flow.isolated ? text.at.file : [])),
   );
   const isSuspect = ({ at: { file }, path, name, isOpen }: Mention): boolean =>
-    (ours.has(file.path) || LAUNCHER.test(file.path)) &&
+    (isOfInstall(model, file.path) || LAUNCHER.test(file.path)) &&
     !samples.has(file) &&
     !NO_PART_OF_INSTALL.test(file.path) &&
     /^\w/.test(name) &&

@@ -19,7 +19,7 @@ import { areExclusive, isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
 import { isSlipFor } from './file-names.js';
 import { isEdit, neededFiles, needsOf, type NeededFile } from './needed-files.js';
-import { buildingEvents, isTyped } from './scope.js';
+import { buildingEvents, isTyped, machineAt } from './scope.js';
 import { slipsOf } from './slips.js';
 
 /** Installers and packages put files here. */
@@ -32,11 +32,15 @@ const COMMON_NAME =
 const OWN_FILE = /\.(sh|ya?ml)$/;
 const PRIVATE_NAME = /join|env|secret|local|custom|vault|cred|token|private|config|inventory|hosts|vars|values/i;
 const HOME = /^(~\w*|\/root|\/home\/[^/]+)\//;
+/** A new machine has nothing in these folders. */
+const SCRATCH = /^(~|\/tmp|\/root|\/home\/[^/]+)\/[^/.][^/]*$/;
 export const FILLS_NO_FOLDER = /^(mkdir|chmod|chown|ls|rm|touch|test|grep)$/;
 const UNPACKS = /^(git|tar|unzip|rsync|gh|svn)\b/;
 /** How far from a command its task's `chdir` is looked for. */
 const TASK_LENGTH = 600;
 const WORD = /[\w~./+@:\uE000-]+/g;
+
+const kindOf = (name: string): string | undefined => OWN_FILE.exec(name)?.[1]?.replace('yaml', 'yml');
 
 /** Whether two spellings may lead to one file, whichever the user, the working folder and the unknown parts are. */
 function mayBeSame(a: string, b: string): boolean {
@@ -116,6 +120,19 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
   const writes = isInside(path, '/vagrant') ? all : alike.sort((a, b) => a.order - b.order);
   const used = new Map<string, boolean>();
   const isForConfig = /^(kubeadm|k3s)$/.test(programOf(event.command));
+  // After a renaming, the old name is still needed and the new one is not.
+  const isLeftOver = ({ destination }: WriteEvent): boolean =>
+    SCRATCH.test(path) &&
+    folderOf(destination) === folder &&
+    kindOf(name) !== undefined &&
+    kindOf(destination) === kindOf(name) &&
+    !destination.includes(HOLE) &&
+    model.repository.named(name).length === 0 &&
+    host
+      .ownSteps(new RegExp(escapeRegExp(baseName(destination))))
+      .every((step) =>
+        step.kind === 'write' ? step.destination === destination : /^ch(mod|own) /.test(wordsOf(step)),
+      );
   const other = writes.find((write) => {
     if (write.order > event.order) return false;
     const { destination } = write;
@@ -132,7 +149,11 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
         ? isForConfig || !COMMON_NAME.test(name) || baseName(folderOf(destination)) === baseName(folder)
         : folderOf(destination) === folder &&
           (isSlipFor(name, baseName(destination)) || baseName(destination).startsWith(`${name} `));
-    if (!(isAlike || isHandedOn) || isEdit(write) || areExclusive(write.placement.guards, event.placement.guards))
+    if (
+      !(isAlike || isHandedOn || isLeftOver(write)) ||
+      isEdit(write) ||
+      areExclusive(write.placement.guards, event.placement.guards)
+    )
       return false;
     const isCopyOfIt = write.file?.history?.some(({ argv }) => argv.some(({ value }) => value === written.value));
     const isUsed = getOrCreate(used, destination, () =>
@@ -146,13 +167,15 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
             needsOf(step).some((need) => mayBeSame(need.path.value, destination)),
         ),
     );
-    return !isCopyOfIt && !isUsed;
+    return (
+      !isCopyOfIt && (!isUsed || (baseName(destination) === name && SCRATCH.test(path) && SCRATCH.test(destination)))
+    );
   });
   return (
     other && {
       at: written.at,
       message: `nothing writes \`${written.display}\`${other.destination.includes(HOLE) ? '' : didYouMean(other.destination)}`,
-      related: { at: other.at, message: 'this file is written, and no command names it' },
+      related: { at: other.at, message: 'this file is written' },
     }
   );
 }
@@ -160,7 +183,6 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
 /** A script or a manifest is missing from a folder of its kind, and nothing tells people to bring it or git to ignore it. */
 function isUnheardOf({ repository, artifacts }: Model, path: string, { at }: Event): boolean {
   const name = baseName(path);
-  const kindOf = (other: string): string | undefined => /\.(sh|ya?ml)$/.exec(other)?.[1]?.replace('yaml', 'yml');
   const mentions = ({ text }: FileArtifact): number => text.value.split(name).length - 1;
   return (
     OWN_FILE.test(name) &&
@@ -267,6 +289,25 @@ function throughFile(model: Model, { path: written }: NeededFile, path: string):
     : undefined;
 }
 
+/** Vagrant's machines share only the folders that are synced. */
+function onOtherGuests(model: Model, { path, event }: NeededFile, writes: readonly WriteEvent[]): Mistake | undefined {
+  const { machine } = event.placement;
+  const [first] = writes;
+  const isOnPeer = ({ placement: { machine: other } }: WriteEvent): boolean =>
+    other?.fleet === machine?.fleet && other?.id !== machine?.id;
+  if (!first || !machine?.id.startsWith('vagrant:') || !SCRATCH.test(path.value) || !writes.every(isOnPeer))
+    return undefined;
+  const isSynced = /synced_folder.*, *["'](\/tmp|\/root|\/home\/\w+)\/?["']/.test(event.placement.flow.entry.content);
+  const isCarried = anyHostOf(model, event).names(new RegExp(`^(scp|rsync) .*${escapeRegExp(baseName(path.value))}`));
+  return isSynced || isCarried || providersOf(machineAt(model, event), path.value).length > 0
+    ? undefined
+    : {
+        at: path.at,
+        message: `\`${path.display}\` is written only on another machine`,
+        related: { at: first.at, message: 'it is written here' },
+      };
+}
+
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
@@ -278,13 +319,13 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
     return undefined;
   const found = findInRepository(model.repository, written.value, placement);
   if (found !== undefined) return outOfReach(model, need, found);
-  if (
-    model
-      .of(timelines)
-      .writesTo(resolved)
-      .some((write) => write.order < event.order && !isEdit(write))
-  )
-    return undefined;
+  // What another run has left in /tmp is nothing to count on.
+  const counts = (step: Event): boolean => !path.startsWith('/tmp/') || step.placement.flow === placement.flow;
+  const earlier = model
+    .of(timelines)
+    .writesTo(resolved)
+    .filter((write) => write.order < event.order && !isEdit(write) && counts(write));
+  if (earlier.length > 0) return onOtherGuests(model, need, earlier);
   const isKubeconfig = /\.kube\/config$/.test(path) && (HOME.test(path) || path.includes(HOLE));
   const mistake = isKubeconfig
     ? undefined
@@ -307,7 +348,7 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
     isImplied(placement.guards, late.placement.guards);
   if (!mistake && !isLate) return undefined;
   const providers = providersOf(anyHostOf(model, event), path);
-  if (mistake && providers.length === 0) return mistake;
+  if (mistake && !providers.some((other) => !mistake.related || counts(other))) return mistake;
   if (!isLate || providers.some((other) => other.sequence !== event.sequence || other.order < event.order))
     return undefined;
   if (model.repository.named(baseName(path)).length > 0 && late.file?.path === undefined) return undefined;

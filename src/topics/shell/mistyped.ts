@@ -4,6 +4,7 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { firstLineOf, lineAt, lineNumberOf, spanKey } from '../../text/span.js';
+import { Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { buildingEvents } from './scope.js';
 import { slipsOf } from './slips.js';
@@ -81,6 +82,23 @@ function overwrites(steps: readonly Event[]): Mistake[] {
   });
 }
 
+const READING_LOOP = /^([ \t]*)(?:cat \S+ \| )?while (?:IFS=\S* )?read (?![^\n]*(?:-u|<))[^\n]*\n([^]*?)^\1done\b/m;
+
+/** `ssh` reads the loop's input, and so takes the rest of the list with it. */
+function swallowedLists(file: SourceFile): Mistake[] {
+  if (!file.content.includes('read ')) return [];
+  return Text.ofFile(file)
+    .matchAll(READING_LOOP)
+    .flatMap(({ groups: [, , body] }) => {
+      const ssh = body?.value.includes('<')
+        ? undefined
+        : body?.match(/(?<![|\\]\s*)^[ \t]*(?:sshpass -\w ?\S* )?(ssh) (?!.*(-\w*[nf] |\\$|&$))/m)?.groups[1];
+      return ssh
+        ? { at: ssh.at, message: 'without `-n`, `ssh` reads the rest of the list, and the loop ends after one turn' }
+        : [];
+    });
+}
+
 /** The kernel takes the path as it is. */
 function wrongInterpreter({ content }: SourceFile): string | undefined {
   return /^#! ?(bin\/(ba)?sh|usr\/bin\/\S+|\/usr\/bin\/env\/\w+|\/bash\/bin)\s/.exec(content)?.[1];
@@ -99,6 +117,7 @@ export function mistypedLines(model: Model): Mistake[] {
       spanKey(at),
     ),
     ...overwrites(steps),
+    ...[...new Set(steps.map(({ at }) => at.file))].filter(({ path }) => path.endsWith('.sh')).flatMap(swallowedLists),
     ...[...runByPath].flatMap((file) => {
       const path = wrongInterpreter(file);
       return path === undefined

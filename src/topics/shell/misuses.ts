@@ -23,6 +23,8 @@ const OF_HOSTS: readonly Misuse[] = [
 const OF_DOWNLOADS: readonly Misuse[] = [
   [/^tar -[a-zA-Z]*f[zxvjJ]+ /, '`tar` takes the letters after `f` for the name of the archive'],
   [/^tar( -C \S+)? -[zv]*x[zv]* [^\s-]\S*\.(tgz|tar\.gz)( -C \S+)?$/, '`tar` needs `-f` before the archive'],
+  [/^tar -?[zv]*x[zv]*f \S+ (\/usr\/local(?:\/bin)?|\/opt\/cni\/bin)\/?$/, '`tar` needs `-C` before `$1`'],
+  [/^unzip(?: -[qo]+)* \S+\.zip ((?:\/|\.\/)\S*)$/, '`unzip` needs `-d` before `$1`'],
   [/^curl -[fsSL]*[oO]?o https?:\S+$/, '`curl -o` takes the URL for the name of a file, and has none left to fetch'],
   [/^curl ([fsSL]{3,}) /, 'without its dash, `$1` is fetched as a URL'],
   [/^(?:curl|wget) .*https?:\S+ (?:sudo |\w+=\S+ )*((?:ba)?sh|gpg|apt-key)( |$)/, 'there is no `|` before `$1`'],

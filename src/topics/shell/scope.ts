@@ -1,11 +1,12 @@
 import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import type { CommandEvent, Event } from '../../artifacts/event.js';
+import { isNamedForNodes } from '../../artifacts/node-scripts.js';
 import type { Flow, Placed } from '../../artifacts/placement.js';
 import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, segmentsOf } from '../../text/paths.js';
+import { baseName } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { nodePlaybooks } from './node-plays.js';
@@ -30,18 +31,7 @@ const SUPPORTING_PROGRAM =
 const SUPPORTING_STEP =
   /^(vagrant up|cilium install)|^(kubectl (apply|create)|helm (install|upgrade)) .*(flannel|calico|tigera|cilium|weave|metallb|kube-vip)/;
 const SETS_UP = /^(up|run|deploy)\.|set-?up|install|bootstrap|provision|cluster/;
-/** Each word of such a name is about setting nodes up. */
-const NAMED_FOR_NODES =
-  /^((\d+|k[38]s|kube(rnetes|adm|spray)?|cluster|masters?|workers?|nodes?|control(ler)?|plane|servers?|agents?|join|init|install|set-?up|bootstrap|provision|prepare|prereq\w*|pre|common|deploy|create|configure|start|all|vms?|hosts|ssh|keys?|inventory|containerd|docker|cni|haproxy|keepalived|lb|etcd|certs?)[-_.]?)+\.(ba)?sh$/i;
-const PLAIN_FOLDER =
-  /^(scripts?|bin|shell|bash|files|infra\w*|vagrant|terraform|ansible|provision\w*|ubuntu|centos|debian)$/i;
 const OTHER_PURPOSE = /(^|[/_.-])(tests?|e2e|hack|debug|reset|uninstall|destroy|clean\w*)[/_.-]/;
-
-/** In a repository with a cluster, such a script sets it up, unless it lies among the applications. */
-export function isNamedForNodes(path: string): boolean {
-  const isPlain = (folder: string): boolean => NAMED_FOR_NODES.test(`${folder}.sh`) || PLAIN_FOLDER.test(folder);
-  return NAMED_FOR_NODES.test(baseName(path)) && segmentsOf(folderOf(path)).every(isPlain);
-}
 
 function flowsOf({ artifacts }: Model, parts: readonly Placed[]): Flow[] {
   // A real playbook is judged alone where its only inventory is a sample, and its steps are as real.

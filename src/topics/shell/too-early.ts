@@ -156,6 +156,17 @@ function lacksFolder(
   const name = escapeRegExp(baseName(folderOf(write.destination)));
   const mayMakeIt = ({ event }: Sighting): boolean => {
     if (event.sequence === write.sequence && event.order >= write.order) return false;
+    // Guides and scripts that make this folder need the cluster, and so come later.
+    if (
+      name.endsWith('.kube') &&
+      event.placement.flow !== write.placement.flow &&
+      /\.(md|sh)$/.test(event.at.file.path)
+    )
+      return (
+        event.at.file.path.endsWith('.sh') &&
+        !event.at.file.content.includes('.kube/config') &&
+        wordsOf(event).includes('.kube')
+      );
     if (event.kind === 'write')
       return event.destination.includes(`${baseName(folderOf(write.destination))}/`) && !needsFolder(event, events);
     return (

@@ -145,10 +145,26 @@ function idleVariable(file: SourceFile, { artifacts }: Model): Text | undefined 
   return only(computed.filter(({ value }) => !isReferredTo(value, files)));
 }
 
+/** Where unseen files may set anything: the name is typed once in all the repository, and is a letter off a variable's. */
+function isPlainSlip({ artifacts }: Model, name: string, script: string): boolean {
+  const meant = nameMeant(name, script);
+  return (
+    meant !== undefined &&
+    meant.toLowerCase() !== name.toLowerCase() &&
+    nearest(name, [meant]) !== undefined &&
+    artifacts.entries.reduce(
+      (sum, { text }) => sum + text.value.split(new RegExp(String.raw`\b${name}\b`)).length - 1,
+      0,
+    ) === 1
+  );
+}
+
 function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | undefined {
   const { name, at, setLater, setOutside, isClosed } = read;
   const script = read.scripts.map(({ value }) => value).join('\n');
-  if (!isUsed && (ONLY_PRINTS.test(lineAt(at)) || nameMeant(name, script) === undefined)) return undefined;
+  if (!isUsed && ONLY_PRINTS.test(lineAt(at))) return undefined;
+  if (!isUsed && nameMeant(name, script) === undefined) return undefined;
+  if (read.isLoaded && (setLater ?? setOutside ?? !isPlainSlip(model, name, script))) return undefined;
   if (
     new RegExp(
       String.raw`\$\{${name}:?[-=?+]|-[znv] +"?\$?\{?${name}\b|\[ +"?x?\$\{?${name}\}?"? +(\]|[!=]?= *(""|''|"?x"?) )`,
@@ -207,9 +223,11 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
 export function unsetVariables(model: Model): Mistake[] {
   const reads = model.artifacts.unsetReads.filter(({ name }) => !SET_BY_SYSTEM.test(name));
   return [...groupBy(reads, ({ placement }) => placement.flow)].flatMap(([flow, inFlow]) => {
-    const used = usedNames(model.of(buildingEvents).get(flow) ?? []);
-    return uniqueBy(inFlow, ({ at }) => spanKey(at)).flatMap(
-      (read) => mistakeIn(model, read, used.has(read.name) || picksAnArm(read) || picksAMachine(read)) ?? [],
-    );
+    const events = model.of(buildingEvents).get(flow);
+    const used = usedNames(events ?? []);
+    return uniqueBy(inFlow, ({ at }) => spanKey(at)).flatMap((read) => {
+      const isUsed = used.has(read.name) || picksAnArm(read) || picksAMachine(read);
+      return isUsed || events ? (mistakeIn(model, read, isUsed) ?? []) : [];
+    });
   });
 }
