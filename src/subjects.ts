@@ -268,6 +268,8 @@ export { misspeltTerms } from './topics/shell/terms.js';
 export { absentUnits } from './topics/shell/units.js';
 export { stepsOfOtherFamily } from './topics/shell/families.js';
 export { strayAddresses } from './topics/network/strays.js';
+export { excludedPackages } from './topics/shell/yum.js';
+export { misspeltFields } from './topics/workloads/fields.js';
 export { wrongUrls } from './topics/shell/urls.js';
 export { wrongUsages } from './topics/shell/usage.js';
 export { vagrantRefusals } from './topics/vagrant/index.js';

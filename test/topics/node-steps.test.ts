@@ -85,6 +85,25 @@ describe('families of systems', () => {
   ]);
 });
 
+describe('yum', () => {
+  const SOURCE =
+    'cat > /etc/yum.repos.d/kubernetes.repo <<EOF\n[kubernetes]\nbaseurl=https://pkgs.k8s.io/core:/stable:/v1.30/rpm/\nexclude=kubelet kubeadm\nEOF';
+  check('packages/not-found', (flags) => script(`${SOURCE}\nyum install -y kubelet kubeadm ${flags}`), [
+    ['-q', '--disableexcludes=kubernetes'],
+    ['--disableexcludes=k8s', '--disableexcludes=all'],
+    ['--nobest', '--setopt=disable_excludes=kubernetes'],
+    ['containerd.io --disableexcludes=all', '$FLAGS'],
+  ]);
+  check(
+    'host/misspelt-setting',
+    (pattern) =>
+      play(
+        `- shell: containerd config default > /etc/containerd/config.toml\n- replace: {path: /etc/containerd/config.toml, regexp: '${pattern}', replace: 'SystemdCgroup = true'}`,
+      ),
+    [['^SystemdCgroup = false', 'SystemdCgroup = false']],
+  );
+});
+
 describe('settings', () => {
   check('host/misspelt-setting', script, [
     [
@@ -136,6 +155,7 @@ describe('runtimes', () => {
   ]);
   check('runtime/cri-disabled', (name) => script(`apt-get install -y docker-ce containerd.io ${name}`), [
     ['kubeadm', 'kubeadm=1.23.6-00'],
+    ['kubelet kubeadm', "kubeadm\necho 'Pin: version 1.23.*' >> /etc/apt/preferences.d/kubeadm"],
   ]);
 });
 

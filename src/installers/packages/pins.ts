@@ -26,6 +26,9 @@ const MANAGERS: Readonly<Record<string, Install['through']>> = {
   zypper: 'rpm',
 };
 
+/** A step that holds packages to a version which their install does not name. */
+export const PINS_ELSEWHERE = /apt\/preferences|versionlock/;
+
 const PACKAGE =
   /^(kubeadm|kubelet|kubectl|containerd(?:\.io)?|docker(?:\.io|-ce)?|cri-o|cri-dockerd)(?:=(.+)|-([\d\uE000].*))?$/;
 const KUBERNETES_DOWNLOAD = /\/(?:release\/)?(v\d[^/]*|v?\uE000)\/bin\/(?:linux|\uE000)\/[^/]+\/(kubeadm|kubelet)$/;

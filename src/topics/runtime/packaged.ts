@@ -2,7 +2,7 @@ import { KUBERNETES } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
 import { clusterOf, clusters } from '../../installers/index.js';
 import { installsNear, packageVersion } from '../../installers/packages/index.js';
-import { installs, type Install } from '../../installers/packages/pins.js';
+import { installs, PINS_ELSEWHERE, type Install } from '../../installers/packages/pins.js';
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import type { Span } from '../../text/span.js';
@@ -27,6 +27,7 @@ function kubeletNeeding(model: Model, install: Install): Span | undefined {
   // Every source's newest kubeadm is past dockershim, and the newest Docker brings the package.
   const takesNewest =
     !isKnown(version) &&
+    !anyHostOf(model, install).names(PINS_ELSEWHERE) &&
     kubeadm.length > 0 &&
     [...kubeadm, ...installsNear(model, 'docker', install)].every((each) => each.install.version.state === 'absent');
   const mayUseDockershim =

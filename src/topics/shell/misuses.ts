@@ -45,6 +45,7 @@ const OF_PACKAGES: readonly Misuse[] = [
     '`$1` needs `install` before the packages',
   ],
   [/^(?:apt|apt-get|yum|dnf) install (?:-y )?(y|install|-)( |$)/, '`$1` is taken for a package'],
+  [/^(yum-config-manager|dnf config-manager) (-?add-repo) /, '`$1` takes `--add-repo`, and not `$2`'],
   [/^apt-mark (?:-y )?(kube\w+)/, '`apt-mark` needs `hold` before `$1`'],
   [
     /^apt(?:-get)? .*install.* (kube(?:let|adm|ctl)|docker[\w.-]*|containerd[\w.]*)==/,

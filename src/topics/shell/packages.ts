@@ -77,12 +77,13 @@ function mayBeAnySource(words: string): boolean {
   return words.includes(HOLE) && !/download\.docker\.com\/linux|:\/libcontainers:/.test(words);
 }
 
-/** Packages that apt is asked for before any step has added their source. */
+/** Packages that are asked for before any step has added their source. */
 export function packagesWithoutSource(model: Model): Mistake[] {
   return model.of(packageInstalls).flatMap((install) =>
     FOREIGN.flatMap(([name, source, owner]): Mistake[] => {
       const word = install.command.argv.find(({ value }) => name.test(value));
-      if (!word || !programOf(install.command).startsWith('apt')) return [];
+      // Some systems with yum have kubeadm in their own repositories.
+      if (!word || (word.value.startsWith('kube') && !programOf(install.command).startsWith('apt'))) return [];
       const host = machineAt(model, install);
       const steps = host.steps(ADDS_SOURCE).map(({ event }) => event);
       const providers = steps.filter(

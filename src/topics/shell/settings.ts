@@ -1,6 +1,8 @@
 import type { WriteEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { installsNear } from '../../installers/packages/index.js';
+import { PINS_ELSEWHERE } from '../../installers/packages/pins.js';
+import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
@@ -50,6 +52,7 @@ function inModuleList(line: string): string | undefined {
 
 const FILES: readonly (readonly [path: RegExp, check: (line: string) => string | undefined])[] = [
   [/^\/etc\/sysctl(\.d\/.*)?\.conf$/, (line) => nearKey(line, SYSCTLS, 'the kernel') ?? withoutGroup(line)],
+  [/^\/etc\/yum\.repos\.d\/.*\.repo$/, (line) => nearKey(line.toLowerCase(), ['baseurl', 'gpgkey', 'gpgcakey'], 'yum')],
   [/^\/etc\/modules(-load\.d\/.*\.conf)?$/, inModuleList],
   [
     /^\/etc\/(default|sysconfig)\/kubelet$/,
@@ -79,6 +82,7 @@ function retiredDockerOption(model: Model, write: WriteEvent): Mistake[] {
   const installs = option ? installsNear(model, 'docker', write) : [];
   return option &&
     installs.length > 0 &&
+    !anyHostOf(model, write).names(PINS_ELSEWHERE) &&
     installs.every(({ install }) => install.name === 'docker-ce' && install.version.state === 'absent')
     ? [{ at: option.whole.at, message: 'Docker is not pinned, and no longer starts with this option' }]
     : [];

@@ -133,6 +133,8 @@ export function invalidSources(model: Model): Mistake[] {
       // Ansible joins a source that is wrapped over two lines.
       const isWrapped = file.lacksExecuteBit !== true && /^deb[^:\n]*\n/.test(file.text.value);
       const message = destination.endsWith('.list') && !isWrapped ? inLine(line.value) : undefined;
+      if (/^\s*baseurl ?=.*pkgs\.k8s\.io\/\S*\/deb\b/.test(line.value))
+        return { at: line.at, message: 'this is the repository of deb packages, and yum needs `rpm`' };
       return message === undefined ? inUrl(line) : { at: line.at, message };
     });
   });

@@ -7,7 +7,7 @@ import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingEvents, isTyped, machineAt } from './scope.js';
 
 /** A place, which is the pattern's first group, where a step names something that others define. */
 interface Term {
@@ -54,6 +54,11 @@ const TERMS: readonly Term[] = [
   never(/\b(cgroup_(?:memory=1|enable=(?:memory|cpuset))cgroup_\w+)/, '`$1` has lost the space between two parameters'),
   oneOf(/native\.cgroupdriver=([a-z]+)\b/, 'cgroup driver', 'systemd cgroupfs'),
   oneOf(/["= ](native\.[\w-]+)=systemd/, 'option of Docker', 'native.cgroupdriver'),
+  oneOf(
+    /^sed .*[/#|\\]SELINUX=([a-z]+)[/#|]?g? \/etc\/(?:sysconfig\/)?selinux/,
+    'mode of SELinux',
+    'disabled permissive enforcing',
+  ),
   never(
     /^sed (?:-\w+ )*s?[/#|]\^?(disabled_plugins ?= ?\["cri"\])/,
     'in a pattern, `["cri"]` stands for one of those characters, so this matches nothing',
@@ -63,7 +68,7 @@ const TERMS: readonly Term[] = [
     'containerd takes only `true` here, and not `$1`',
   ),
 ];
-const MAY_HAVE_TERM = /unix:|taint |kube-|cgroup|disabled_plugins/i;
+const MAY_HAVE_TERM = /unix:|taint |kube-|cgroup|disabled_plugins|selinux=/i;
 /** These may look for a slip, or tell of one. */
 const ONLY_READS = /^(grep|egrep|echo|printf|test|\[\[?|awk)$/;
 
@@ -74,10 +79,44 @@ function textOf(event: Event): Text | undefined {
     : undefined;
 }
 
+const SOUGHT_DRIVER =
+  /^sed (?:-\w+ )*s?[/#|](\^?[Ss]y[a-z]*_?[Cc][Gg]roups? ?= ?false)[/#|](?!.*[/#|][gI]*I).* \/etc\/containerd\/config\.toml$/;
+
+/** A module's edit of the config that containerd has just printed, whose line is indented and has its spaces. */
+function missedDriver(model: Model, event: Event, text: Text | undefined): Mistake[] {
+  const sought = text?.match(SOUGHT_DRIVER)?.groups[1];
+  // A typed `sed` with other spaces has a rule of its own.
+  if (
+    !sought ||
+    event.kind !== 'command' ||
+    /^(SystemdCgroup|systemd_cgroup) = false$/.test(sought.value) ||
+    (isTyped(event.command) && /^systemdcgroup/i.test(sought.value))
+  )
+    return [];
+  const host = machineAt(model, event);
+  const isPrinted = host.ownSteps(/containerd config default/).length > 0;
+  const isAlone = host
+    .steps(/SystemdCgroup/)
+    .every(
+      (step) =>
+        step.event.kind === 'write' || (step.event.at.file === event.at.file && step.event.at.start === event.at.start),
+    );
+  return isPrinted && isAlone && !sought.value.includes('_')
+    ? [
+        {
+          at: sought.at,
+          message: `containerd writes \`SystemdCgroup = false\`, indented, which \`${sought.value}\` does not match`,
+        },
+      ]
+    : [];
+}
+
 /** Sockets, taints, kernel parameters and the like that a step gets slightly wrong. */
 export function misspeltTerms(model: Model): Mistake[] {
   const found = [...model.of(buildingEvents).values()].flat().flatMap((event) => {
     const text = MAY_HAVE_TERM.test(wordsOf(event)) ? textOf(event) : undefined;
+    const missed = missedDriver(model, event, text);
+    if (missed.length > 0) return missed;
     return TERMS.flatMap(({ place, judge }) =>
       (text?.matchAll(place) ?? []).flatMap(({ index, groups: [, word] }) => {
         const message = word && judge(word.value);

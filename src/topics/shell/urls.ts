@@ -48,6 +48,7 @@ const MANIFESTS: readonly (readonly [place: RegExp, names: readonly string[]])[]
   ],
   [/^raw\.githubusercontent\.com\/metallb\/metallb\//, ['metallb-native.yaml']],
   [/^pkgs\.k8s\.io\/.*\/deb\//, words('Release.key Release.gpg')],
+  [/^download\.docker\.com\/linux\/\w+\/[^/]+$/, ['docker-ce.repo']],
 ];
 
 function inTag(tag: string, owner: string, mayBeBranch: boolean): string | undefined {
@@ -85,7 +86,22 @@ function inRelease(address: string): string | undefined {
   return inTag(tag, project, mayBeBranch) ?? (released === undefined ? undefined : inArchive(path, tag));
 }
 
+/** The files of one family's repository, which people look for in the other's. */
+const OF_OTHER_FAMILY: readonly (readonly [RegExp, string])[] = [
+  [
+    /^pkgs\.k8s\.io\/.*\/rpm\/(Release\.key|repodata\/repomd\.xml$)/,
+    'the key of these packages is `repodata/repomd.xml.key`',
+  ],
+  [/^pkgs\.k8s\.io\/.*\/deb\/repodata\//, 'the repository of rpm packages ends in `rpm/`'],
+  [
+    /^download\.docker\.com\/linux\/(ubuntu|debian)\/docker-ce\.repo/,
+    'Docker has this file only for the systems with yum',
+  ],
+];
+
 function inNames(address: string): string | undefined {
+  const foreign = OF_OTHER_FAMILY.find(([place]) => place.test(address));
+  if (foreign) return foreign[1];
   const [site = '', ...path] = address.split('/');
   // Mirrors put a letter before the name of GitHub, or take another ending.
   const isKnown = SITES.includes(site.toLowerCase()) || /[^a-z.8]|^.{1,2}github\.com$|\.cn$/i.test(site);
