@@ -7,7 +7,7 @@ import { getEntries, getText, type Data } from '../values/data.js';
 import { unknown, valueOf } from '../values/value.js';
 import { OTHER_WORK, roleNamedBy } from './roles.js';
 
-const ADDRESS = /(?<![\w./-])(?!127\.|0\.)(?:\d{1,3}\.){3}\d{1,3}(?![\w.:/-])/;
+const ADDRESS = /(?<![\w./-])(?!127\.|0\.)(?:\d{1,3}\.){3}[1-9]\d{0,2}(?![\w.:-]|\/(?!(?:16|2[0-4])\b))/;
 /** A line of a hosts file, alone or in the quotes of `echo` or of a list. */
 const HOSTS_LINE = new RegExp(String.raw`(?:^[ \t]*|["']|\\n)(${ADDRESS.source})((?:[ \t]+[a-z][\w.-]*)+)`, 'im');
 /** A row of a table, or of an array that holds a machine's fields. */
@@ -24,6 +24,8 @@ const PAIR = new RegExp(
   String.raw`["'[]([a-z][a-z\d-]*)(?:["']?\]=["']?|[:,=]|["'] *=> *["'])((?:\d{1,3}\.){3}\d{1,3})(?![\w./])`,
   'i',
 );
+const NAMES_BY_ROLE =
+  /^(?:export +)?(?:k[38]s_)?((?:master|control_plane|worker|agent)(?:s|\d*_(?:node|host|hostname|name)s?)) *[:?]?= *(?:\(|["']?)([a-z"'][a-z\d"'., -]*)\)?$/im;
 const STARTS_WITH_ADDRESS = /^["'`]?(\$\{\w+:?[-=]["']?)?\d/;
 const ADDRESS_WORD = /(_(private|internal|node))?_?(ips?|addr(ess(es)?)?|ip_addr(ess)?|hosts?)$/i;
 const NO_MACHINE =
@@ -32,7 +34,7 @@ export const MAX_NESTING = 8;
 export const MAX_SETTINGS = 50_000;
 
 interface Row {
-  readonly address: Text;
+  readonly address: Text | undefined;
   readonly name: Text | undefined;
   readonly role: string | undefined;
 }
@@ -74,6 +76,24 @@ function labelledRows(text: Text): Row[] {
       role,
     }));
   });
+}
+
+/** `WORKERS="pi2 pi3"`, or the rows of an array that name nodes and give no addresses. */
+function namedRows(text: Text): Row[] {
+  const listed = text.matchAll(NAMES_BY_ROLE).flatMap(({ groups: [, label, list] }) =>
+    (list?.matchAll(/[a-z][\w.-]*/i) ?? []).map(({ whole }) => ({
+      address: undefined,
+      name: whole,
+      role: roleNamedBy([label?.value ?? '']),
+    })),
+  );
+  const inRows = text
+    .matchAll(ROW)
+    .flatMap(({ whole }) =>
+      whole.split(/[ :,"|]/).filter(({ value }) => HOST_NAME.test(value) && /\d$/.test(value) && roleNamedBy([value])),
+    )
+    .map((name) => ({ address: undefined, name, role: undefined }));
+  return [...listed.filter(({ name }) => !/^(true|false|yes|no|localhost)$/.test(name.value)), ...inRows];
 }
 
 /** The names that go with the addresses of a setting, as `WORKER_NAMES=(a b)` does with `WORKER_IPS`. */
@@ -136,12 +156,13 @@ function rowsIn(text: Text, path: string): Row[] {
     () => pairedRows(text),
     () => (isSettings ? recordsIn(parseYaml(text).tree[0], []) : isData ? [] : labelledRows(text)),
   ];
-  for (const way of ways) {
+  const byName = /\.(sh|env|conf)$|(^|\/)Makefile$/.test(path) ? [() => namedRows(text)] : [];
+  for (const way of [...(ADDRESS.test(text.value) ? ways : []), ...byName]) {
     const rows = way().filter(({ name }) => !STANDS_FOR_SEVERAL.test(name?.value ?? ''));
     // A list of all nodes repeats the masters.
     const ranked = rows.toSorted((a, b) => Number(b.role === 'control-plane') - Number(a.role === 'control-plane'));
     const distinct = uniqueBy(
-      uniqueBy(ranked, ({ address }) => address.value),
+      uniqueBy(ranked, (row) => row.address?.value ?? row),
       (row) => row.name?.value.toLowerCase() ?? row,
     );
     if (distinct.length > 1) return distinct;
@@ -151,14 +172,20 @@ function rowsIn(text: Text, path: string): Row[] {
 
 /** The machines that a file lists with their addresses: as lines for `/etc/hosts`, in a table or in settings. For showing only. */
 export function hostsListedIn({ text, path = '' }: Pick<FileArtifact, 'text' | 'path'>): Machine[] {
-  const rows = ADDRESS.test(text.value) && NODE_WORDS.test(text.value) ? rowsIn(text, path) : [];
-  return rows.map(({ address, name, role }) => ({
-    id: `listed:${(name ?? address).value}`,
-    name: name ? valueOf(name) : unknown('only its address is given'),
-    label: (name ?? address).value,
-    at: (name ?? address).at,
-    addresses: [{ address: valueOf(address), kind: 'interface' }],
-    groups: role === undefined ? [] : [role],
-    fleet: path,
-  }));
+  const rows = NODE_WORDS.test(text.value) ? rowsIn(text, path) : [];
+  return rows.flatMap(({ address, name, role }): Machine[] => {
+    const mark = name ?? address;
+    if (!mark) return [];
+    return [
+      {
+        id: `listed:${mark.value}`,
+        name: name ? valueOf(name) : unknown('only its address is given'),
+        label: mark.value,
+        at: mark.at,
+        addresses: address ? [{ address: valueOf(address), kind: 'interface' }] : [],
+        groups: role === undefined ? [] : [role],
+        fleet: path,
+      },
+    ];
+  });
 }

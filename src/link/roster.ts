@@ -85,6 +85,16 @@ function isOfNodes({ machines }: Roster): boolean {
   return roles.size > 1 || (roles.has('control-plane') && machines.size > 1 && [...machines.keys()].every(leads));
 }
 
+/** Beside an install for several machines, a lone one builds their image or runs the playbook. */
+function isLoneAndUnnamed({ machines }: Roster): boolean {
+  const lone = only([...machines.keys()]);
+  return (
+    lone !== undefined &&
+    !lone.repeated &&
+    !/master|control|server|node|k[38]s|kube/i.test(marksOf(lone).slice(1).join())
+  );
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -161,10 +171,17 @@ export class Rosters {
       const isSure = machine?.fleet === roster.fleet && !machine.mayBeListedTwice && isPicked;
       return named ?? (isSure ? machine : undefined);
     };
+    const isLooseLeader = (node: ClusterNode): boolean => node.role === 'control-plane' && !machineOf(node);
     const placed = nodes.flatMap((node) => {
       const machine = machineOf(node);
-      const meant = machine && node.role === 'unknown' ? roster.machines.get(machine) : undefined;
-      return machine ? [{ ...node, seat: machine, ...(meant && { role: meant, roleGuess: BY_NAME }) }] : [];
+      // In a cluster that is built by hand, a master's kubelet is started like a worker's.
+      const isOpen =
+        node.role === 'unknown' ||
+        (node.role === 'worker' && cluster.installer.programs.length === 0 && nodes.some(isLooseLeader));
+      const meant = machine && isOpen ? roster.machines.get(machine) : undefined;
+      return machine
+        ? [{ ...node, seat: machine, ...(meant && meant !== node.role && { role: meant, roleGuess: BY_NAME }) }]
+        : [];
     });
     const loose = nodes.filter((node) => !machineOf(node));
     // Commands that reach machines of their own are not for these.
@@ -207,8 +224,11 @@ export class Rosters {
       return roster ? [withinModule(roster, nodes)] : [];
     }
     const isTrial = isSetAside(cluster.placement.flow.entry.path);
+    // By hand, the only machine's kubelet is started like a worker's.
+    const hasWorkers = cluster.installer.programs.length > 0 && nodes.some(({ role }) => role === 'worker');
     const fits = (roster: Roster): boolean =>
       !taken.has(roster.fleet) &&
+      !(hasWorkers && isLoneAndUnnamed(roster)) &&
       (isTrial || !isSetAside(roster.fleet)) &&
       !(cluster.installer.listsAllNodes && mayOnlyDrive(roster));
     const near = this.#byFolder.nearest(siteOf(cluster)).filter(fits);

@@ -6,6 +6,7 @@ import { folderOf } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { isImplied } from '../values/guard.js';
 import { isKnown, known, type Known, type Value } from '../values/value.js';
+import { roleOfMachine } from './roles.js';
 import { isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
@@ -21,6 +22,11 @@ function addressesOf({ addresses }: Machine): Known<string>[] {
     .map(({ address }) => address)
     .filter(isKnown)
     .filter(({ value }) => IS_ADDRESS.test(value) && !value.startsWith('127.'));
+}
+
+/** A line for `/etc/hosts` may give a node's address to a service. */
+function isAlias(machine: Machine): boolean {
+  return machine.id.startsWith('listed:') && !roleOfMachine(machine) && !/^[^.]*\d(\.|$)/.test(machine.label ?? '');
 }
 
 /** One file makes a machine and another lists it, and each may give only its name or its address. For showing only. */
@@ -85,7 +91,7 @@ export class Twins {
         ? undefined
         : one(
             twinsOf(marks)
-              .filter(({ groups }) => groups.length === 0)
+              .filter((machine) => machine.groups.length === 0 && !isAlias(machine))
               .map((machine) => machine.name)
               .filter(isKnown)
               .filter(({ value }) => !IS_ADDRESS.test(value)),

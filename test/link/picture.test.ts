@@ -596,6 +596,10 @@ resource "aws_network_interface" "first" {
 
 test.each([
   ['%w{a b}.each do |n|', 'a b'],
+  [
+    'class Vm\nattr_reader :id\ndef initialize(id)\n@id = id\nend\nend\n[Vm.new("a"), Vm.new("b")].map { |vm| vm.id }.each do |n|',
+    'a b',
+  ],
   ['def names(a, b = "y", c:, d: "w")\n[a, b, c, d]\nend\nnames("x", "v", c: "z").each do |n|', 'x v z w'],
   ['Array.new(3) { |i| i * 2 }[1..-1]\n  .each do |n|', '2 4'],
   ['Node = Struct.new(:id, :ip)\n[Node.new("a", 1)].map { |one| one.id }.each do |n|', 'a'],
@@ -723,6 +727,12 @@ describe('machines whose names say little', () => {
       { 'hosts.sh': 'A=10.0.0\necho "$A.1 master" >> /etc/hosts\necho "$A.2 node1" >> /etc/hosts' },
       'master control-plane, node1 worker',
     ],
+    [{ 'vars.env': 'MASTER_NODE=pi1\nWORKERS="pi2 pi3"' }, 'pi1 control-plane, pi2 worker, pi3 worker'],
+    [{ 'vms.sh': 'VMS=(\n  "101 lab-cp-1 2"\n  "102 lab-wk-1 4"\n)' }, 'lab-cp-1 control-plane, lab-wk-1 worker'],
+    [
+      { 'vars.sh': 'MASTER_IP=10.0.0.1/24\nNODE_IP=10.0.0.2/24\nWORKER_NET=10.0.1.0/24' },
+      '10.0.0.1 control-plane, 10.0.0.2 worker',
+    ],
     [{ 'vars.sh': 'MAIL_SERVER=10.0.0.1\nFILE_SERVER=10.0.0.2' }, '? control-plane, ? worker'],
     [
       {
@@ -753,4 +763,9 @@ test("a machine's tag picks its arm of a script that we cannot decide", () => {
     `count = 2\ntags = { Role = count.index == 0 ? "master" : "worker" }\nuser_data = "${script}"`,
   );
   expect(nodesOf({ 'main.tf': main })).toEqual(['vm[0] control-plane, vm[1] worker']);
+});
+
+test('a lone machine that builds an image is no node of several', () => {
+  const files = { 'site.yml': SITE, 'box/Vagrantfile': 'Vagrant.configure("2") do |config|\nend\n' };
+  expect(nodesOf(files)).toEqual(['? control-plane, ? worker']);
 });

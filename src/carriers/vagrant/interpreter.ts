@@ -67,6 +67,7 @@ export class Interpreter {
   /** Vagrant runs these blocks after it has loaded the file, so they see what is assigned below them. */
   readonly #configurations: (() => void)[] = [];
   readonly #functions = new Map<string, Routine>();
+  readonly #classes = new Map<string, readonly Node[]>();
   readonly #globals: Scope = {
     variables: new Map(),
     guards: [],
@@ -156,6 +157,7 @@ export class Interpreter {
         this.#functions.set(node.name, node);
         return undefined;
       case 'other':
+        if (node.defines) this.#classes.set(node.defines.name, node.defines.body);
         return undefined;
     }
   }
@@ -314,6 +316,8 @@ export class Interpreter {
       return this.#loop(rounds, { ...call, name: 'map' }, block, scope);
     }
     if (owner === 'Struct' && name === 'new' && !block) return listOf(args(), source.at);
+    if (name === 'new' && this.#classes.has(owner))
+      return this.#construct(this.#classes.get(owner) ?? [], args(), source, scope);
     if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
     if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
     if (owner === 'File' && name === 'expand_path')
@@ -375,6 +379,19 @@ export class Interpreter {
     const items =
       MAKES_RANGE.test(name) || name === 'reverse_each' ? applyMethod(receiver, name, args(), source) : receiver;
     return this.#loop(items, call, block, scope, name === 'each_with_index' ? primitive(0, source) : undefined);
+  }
+
+  /** An object is kept as a hash of the fields that its constructor sets, if no other method may change them. */
+  #construct(body: readonly Node[], args: readonly Data[], source: Text, scope: Scope): Data | undefined {
+    const methods = body.filter((node) => node.kind === 'def');
+    const routine = methods.find(({ name }) => name === 'initialize');
+    if (!routine || methods.length > 1) return undefined;
+    this.#invoke(routine, args, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+    const entries = routine.body.flatMap((node) => {
+      const field = node.kind === 'assignment' && /^@\w+$/.test(node.target.source.value) ? node.target : undefined;
+      return field ? { key: field.source.slice(1), value: this.#data(field, scope) } : [];
+    });
+    return { type: 'mapping', at: source.at, entries, open: true };
   }
 
   /** `$count ||= 3` gives the default, unless a file that was read has set it. */

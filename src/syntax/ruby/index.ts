@@ -283,6 +283,8 @@ class Parser {
     const body = this.#body();
     if (this.scanner.take(/else\b/y)) this.#body();
     this.#close(/end\b/y, opening);
+    if (keyword === 'class' && receiver)
+      return { kind: 'other', defines: { name: receiver.source.value, body }, source };
     if (variable === undefined) return { kind: 'other', source };
     return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: [variable], body }, source };
   }

@@ -23,5 +23,6 @@ export type Node = { readonly source: Text } & (
   | { readonly kind: 'assignment'; readonly target: Node; readonly value: Node }
   | { readonly kind: 'if'; readonly test: Node; readonly arms: readonly (readonly Node[])[] }
   | ({ readonly kind: 'def'; readonly name: string } & Routine)
-  | { readonly kind: 'other' }
+  /** Of a class, its name and what it defines. */
+  | { readonly kind: 'other'; readonly defines?: { readonly name: string; readonly body: readonly Node[] } }
 );
