@@ -101,7 +101,7 @@ function isSetUpApart(layout: Layout, shown: readonly Layout[]): boolean {
 
 /** A machine on which one cluster is installed is not taken by a guess for another. */
 function withoutOthersMachines(layout: Layout, shown: readonly Layout[]): Layout {
-  const others = shown.filter(({ cluster }) => cluster.installer !== layout.cluster.installer);
+  const others = shown.filter((other) => other !== layout);
   const taken = new Set(others.flatMap(({ cluster }) => machinesOf(cluster)));
   const isTaken = (machine: Machine | undefined): boolean =>
     machine !== undefined && taken.has(machine) && layout.unjoined.includes(machine);

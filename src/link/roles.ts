@@ -80,6 +80,32 @@ export function rolesByOrder(machines: readonly Machine[], leaders: number): Map
   );
 }
 
+/** `media_servers` and `backup_agents` are of something else, beside a group that says what the cluster's are. */
+function groupsOfOtherWork(machines: readonly Machine[]): Set<string> {
+  const groups = [...new Set(machines.flatMap((machine) => machine.groups))];
+  const telling = groups.filter((group) => /master|control|worker|k[38]s|kube/i.test(group));
+  const words = (group: string): string[] => group.toLowerCase().match(/[a-z]+/g) ?? [];
+  const ours = new Set([
+    ...telling.flatMap(words),
+    'all',
+    'cluster',
+    'other',
+    'additional',
+    'extra',
+    'new',
+    'first',
+    'init',
+    'ha',
+    'gpu',
+    'arm',
+  ]);
+  const isOurs = (group: string): boolean => words(group).every((word) => ours.has(word) || roleNamedBy([word]));
+  const isSure = telling.some((group) => roleNamedBy([group]) !== 'worker');
+  return new Set(
+    groups.filter((group) => isSure && (OTHER_CLUSTER.test(group) || !isOurs(group) || group === 'servers')),
+  );
+}
+
 /** Of the machines that are listed together, those that are named like nodes. */
 export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
   const described = machines.map((machine) => {
@@ -99,11 +125,12 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
   const hasMaster = described.some(({ groups, own }) => SURELY_LEADS.test([...groups, ...own].join()));
   // A word that every machine has names the project.
   const isTelling = machines.length === 1 || !described.every(({ own }) => OTHER_WORK.test(own.join()));
+  const foreign = groupsOfOtherWork(machines);
   const roles = new Map<Machine, Role>();
   for (const { machine, groups, own } of described) {
     const plain = (name: string): string => (hasMaster ? name.replace(/servers?|primary|secondary/gi, '') : name);
     const sources = [
-      groups.filter((group) => !OTHER_WORK.test(group) && !SIDE_WORK.test(group)),
+      groups.filter((group) => !OTHER_WORK.test(group) && !SIDE_WORK.test(group) && !foreign.has(group)),
       ...own.map((name) => [name]),
     ].map((names) => names.map(plain));
     const meant = only(rolesSaidBy([machine.meantAs ?? '']));

@@ -6,7 +6,7 @@ import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 export const STANDING = { toy: -1, excerpt: 0, leftOver: 1, setAside: 2, triedOnSample: 3, inUse: 4 } as const;
 
 const SET_ASIDE =
-  /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|obsolete|archived?|deprecated|legacy|backups?)\//i;
+  /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|optional|obsolete|archived?|deprecated|legacy|backups?)\//i;
 const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 const YAML = /\.ya?ml$/;

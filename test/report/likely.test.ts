@@ -345,3 +345,25 @@ test.each([
 ])('the plugin is %s by the name of its manifest', (plugin, name) => {
   expect(clustersOf({ 'up.sh': `kubeadm init\nkubectl apply -f ${name}\n` })[0].networkPlugin.value).toBe(plugin);
 });
+
+describe('what a playbook leaves alone', () => {
+  const k3s = play('k3s_server', 'shell: curl -sfL https://get.k3s.io | sh -');
+
+  test('groups of other servers and agents are no nodes', () => {
+    const hosts = '[k3s_server]\na\n[k3s_agent]\nb\n[media_servers]\nc\n[backup_agents]\nd\n[servers]\ne\n';
+    expect(clustersOf({ hosts, 'site.yml': k3s })[0].nodes.map(({ name }) => name.value)).toEqual(['a', 'b']);
+  });
+
+  test('roles that it does not run give neither the runtime nor the plugin', () => {
+    const [cluster] = clustersOf({
+      hosts: '[master]\na\n',
+      'site.yml': '- hosts: master\n  roles: [base, calico]\n',
+      'roles/base/tasks/main.yml': '- apt: { name: containerd }\n- command: kubeadm init\n',
+      'roles/calico/tasks/main.yml': '- command: kubectl apply -f {{ url }}\n',
+      'roles/crio/tasks/main.yml': '- apt: { name: cri-o }\n',
+      'roles/flannel/tasks/main.yml':
+        '- command: kubectl apply -f https://github.com/flannel-io/flannel/releases/latest/download/kube-flannel.yml\n',
+    });
+    expect([cluster.runtime.value, cluster.networkPlugin.value]).toEqual(['containerd', 'Calico']);
+  });
+});

@@ -1,8 +1,10 @@
 import type { Placed } from '../../artifacts/placement.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
+import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { isNamed, isOfOtherInstaller } from '../../link/named-values.js';
+import { isSetAside } from '../../link/standing.js';
 import { listed } from '../../text/wording.js';
 import { broughtPlugins } from '../../topics/cni/index.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
@@ -12,6 +14,33 @@ import { isKnown, known, unknown, type Known, type Value } from '../../values/va
 
 export const PLUGIN_NAMES = ['flannel', 'Calico', 'Cilium', 'Weave', 'Canal', 'Antrea', 'kube-router', 'kube-ovn'];
 const INSTALLS = /^(\S*\/)?(kubectl|helm|cilium|k3s)\b.*\b(apply|create|install|upgrade)\b/;
+
+/** The plugins that the run which starts a cluster applies, going by the words of its steps and the folders of their files. */
+function pluginsOfRun(model: Model, cluster: Cluster): Known<string>[] {
+  const steps = anyHostOf(model, cluster)
+    .steps(/kubectl|helm|cilium/)
+    .map(({ event }) => event)
+    .filter(
+      ({ placement }) =>
+        placement.flow === cluster.placement.flow && placement.guards.every(({ selectsHost }) => selectsHost),
+    )
+    .filter((event) => INSTALLS.test(wordsOf(event)));
+  return PLUGIN_NAMES.flatMap((name) => {
+    const step = steps.find(({ at }) =>
+      new RegExp(name, 'i').test(`${at.file.path} ${at.file.content.slice(at.start, at.end)}`),
+    );
+    return step ? known(name, { at: step.at, guess: 'only its name is read' }) : [];
+  });
+}
+
+/** Without a plugin that only a file which nothing runs would install, where the cluster's own run applies another. */
+export function withPluginInUse(model: Model, form: ClusterNetwork): ClusterNetwork {
+  const { cluster, plugins } = form;
+  const isOwn = plugins.some(({ placement }) => placement.flow === cluster.placement.flow);
+  const applied = isOwn || plugins.length === 0 ? undefined : only(pluginsOfRun(model, cluster));
+  if (!applied || plugins.some(({ name }) => name.includes(applied.value))) return form;
+  return { ...form, plugins: [], podRanges: cluster.network.pods };
+}
 
 /** The plugin that a cluster runs. Where no reader understands its install, the command that applies it may name it. */
 export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNetwork): Value<string> {
@@ -32,9 +61,11 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       isOfOtherInstaller(at.file.path, cluster) ? [] : { name, at, placement },
     );
   });
-  const installed = mentioned.filter(({ placement }) => !placement.flow.isolated);
+  const installed = mentioned.filter(({ placement: { flow } }) => !flow.isolated && !isSetAside(flow.entry.path));
   // The run that starts the cluster knows best, and prose least.
   const own = mentioned.filter(({ placement }) => placement.flow === cluster.placement.flow);
+  const applied = own.length === 0 ? only(pluginsOfRun(model, cluster)) : undefined;
+  if (applied) return applied;
   const named = uniqueBy(
     [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : mentioned),
     ({ name }) => name,

@@ -1,4 +1,5 @@
 import type { Event } from '../../artifacts/event.js';
+import { siteOf } from '../../artifacts/folders.js';
 import { KUBERNETES } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
@@ -43,8 +44,8 @@ function stepsNear(model: Model, cluster: Cluster): Event[] {
     }) => !flow.isolated && !isSetAside(flow.entry.path) && !flow.entry.path.startsWith('.git'),
   );
   const rungs = [
-    steps.filter(({ relation }) => relation === 'own'),
-    inUse.filter(({ relation }) => relation === 'shared'),
+    steps.filter(({ event }) => event.placement.flow === cluster.placement.flow),
+    inUse.filter(({ event }) => siteOf(event) === siteOf(cluster)),
     inUse,
   ];
   return (rungs.find(({ length }) => length > 0) ?? steps).map(({ event }) => event);
@@ -59,7 +60,7 @@ function installedRuntime(model: Model, cluster: Cluster, version: Value<Version
   const hasChoice = [setUp, crio, docker].filter(Boolean).length !== 1;
   const picked = hasChoice ? valueInUse(model, VARIABLES, parseRuntime, cluster) : undefined;
   if (picked) return picked;
-  if (name === 'Docker' || (name === 'CRI-O' && (crio ?? !setUp)))
+  if (name === 'Docker' || (name === 'CRI-O' && (crio ?? steps.length === 0)))
     return known(name, { at: name === 'Docker' ? docker : crio });
   const lacksDockershim = isKnown(version) ? holds(KUBERNETES.dockershimRemoved, version.value) : 'sometimes';
   const isPreferred =

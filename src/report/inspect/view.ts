@@ -27,7 +27,7 @@ import { viewBalancers, viewHosts, type BalancerView, type HostView } from './ho
 import { withUnreachedCalls } from './last-resort.js';
 import { likelyVersions, otherVersionOf } from './likely-versions.js';
 import { likelyForm } from './likely.js';
-import { pluginOf, podRangesShown } from './parts.js';
+import { pluginOf, podRangesShown, withPluginInUse } from './parts.js';
 import { runtimeShown } from './runtime.js';
 import { shownSettings } from './settings.js';
 
@@ -187,7 +187,7 @@ function viewCorefile({ at, role, cluster, runtime, blocks }: Corefile): Corefil
 }
 
 function networksByCluster(model: Model): ReadonlyMap<Cluster, ClusterNetwork> {
-  return new Map(model.of(networks).map((network) => [network.cluster, network]));
+  return new Map(model.of(networks).map((network) => [network.cluster, withPluginInUse(model, network)]));
 }
 
 function viewCluster(model: Model, layout: Layout, withSettings: boolean): ClusterView {
