@@ -19,7 +19,9 @@ function findingsOf(source) {
   if (tasks.startsWith('- hosts')) files['site.yml'] = `${tasks}\n${LAST_PLAY}`;
   for (let index = 0; index < others.length; index += 2) files[others[index]] = `${others[index + 1]}\n`;
   const present = Object.entries(files).filter(([, content]) => content.trim() !== 'NONE');
-  return complaints(Object.fromEntries(present)).filter((line) => /^(ansible\/|shell\/needs-root)/.test(line));
+  return complaints(Object.fromEntries(present)).filter((line) =>
+    /^(ansible\/|shell\/needs-root|inventory\/misspelt-variable)/.test(line),
+  );
 }
 
 test.each(CASES.map((text) => /^# (.*)\n([^]*)/.exec(text).slice(1)))('%s', (finding, source) => {

@@ -39,6 +39,7 @@ export interface PlayFault {
 export interface Audience {
   /** Its pattern, or for `all` the name and groups of each host. */
   readonly hosts: readonly string[];
+  readonly isForAll: boolean;
   /** The names of its file, of itself and of its roles. */
   readonly title: string;
 }

@@ -3,7 +3,7 @@ import { getOrCreate } from '../../values/collections.js';
 import { get, getText, getTexts, isHole, itemsOrSelf, scalar, type Data, type Entry } from '../../values/data.js';
 import { withLocals, type Context, type PlaybookRun } from './context.js';
 import { render } from './scope.js';
-import { findFile, findMatches, repositoryFolder } from './search.js';
+import { findMatches, repositoryFolder } from './search.js';
 import { listAt } from './task.js';
 
 const MAX_LOOP_ITEMS = 200;
@@ -71,7 +71,7 @@ function pairOf({ key, value }: Entry): Data {
   return { type: 'mapping', at: key.at, entries };
 }
 
-/** A name with a hole may be found, and so stands for the choice. */
+/** A name with a hole that some file fits may be found, and so stands for the choice. */
 function firstFound(source: Data, context: Context): Data[] | undefined {
   const terms = itemsOrSelf(source);
   const names = terms.flatMap((term) => (get(term, 'files') ? listAt(term, 'files') : [term]));
@@ -79,8 +79,10 @@ function firstFound(source: Data, context: Context): Data[] | undefined {
     const text = getText(name);
     return (
       !text ||
-      text.hasHoles ||
-      (['vars', 'tasks', 'templates', 'files'] as const).some((kind) => findFile(text.value, kind, context))
+      (text.hasHoles && (text.value.includes('/') || terms.some((term) => get(term, 'paths')))) ||
+      (['vars', 'tasks', 'templates', 'files'] as const).some(
+        (kind) => findMatches(text.value, kind, context).length > 0,
+      )
     );
   };
   const found = names.filter(mayExist);

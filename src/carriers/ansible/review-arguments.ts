@@ -4,6 +4,7 @@ import { baseName, folderOf } from '../../text/paths.js';
 import { get, getItems, getText, getTexts, scalar } from '../../values/data.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
+import { assigns } from './mentions.js';
 import { invalid } from './review-modules.js';
 import { stringsIn } from './review-templates.js';
 import { namesBehind, render } from './scope.js';
@@ -86,6 +87,14 @@ function fileFaults({ name, args, freeForm, data }: Task): PlayFault[] {
   if (flagOf(get(args, 'recurse')) && get(args, 'state') && /^(file|touch|link|absent)$/.test(state))
     return [invalid(name.at, '`recurse` needs `state: directory`')];
   if (/^(link|hard)$/.test(state) && !get(args, 'src')) return [invalid(name.at, 'a new link needs `src`', true)];
+  const mode = getText(args, 'mode');
+  const isUsers =
+    /^(?!\/root).*\/\.kube\/?$/.test((getText(args, 'path') ?? getText(args, 'dest'))?.value ?? '') &&
+    /^(?!root)/.test(getText(args, 'owner')?.value ?? 'root');
+  if (state === 'directory' && isUsers && mode?.match(/^0[46][0-7]{2}$/))
+    return [
+      { kind: 'wrong-value', at: mode.at, message: `with the mode ${mode.value}, the owner cannot enter this folder` },
+    ];
   return state === 'file' && !freeForm && !get(args, 'recurse') && SAYS_CREATE.test(getText(data, 'name')?.value ?? '')
     ? [invalid(name.at, '`file` makes nothing without `state: directory` or `state: touch`', true)]
     : [];
@@ -101,9 +110,8 @@ function includeFaults({ module, args, freeForm, data }: Task): PlayFault[] {
     return [invalid(file.at, 'an import is read before any fact is gathered; use `include_tasks`', true)];
   const { path, content } = file.at.file;
   // That is also how a file retries, until something that it sets says otherwise.
-  const mayEnd =
-    /rescue:|\bfail:|end_(host|play)/.test(content) ||
-    (get(data, 'when') && /\b(register|set_fact|vars):/.test(content));
+  const tested = getTexts(data, 'when').flatMap(({ value }) => value.match(/\w+/g) ?? []);
+  const mayEnd = /rescue:|\bfail:|end_(host|play)/.test(content) || tested.some((word) => assigns(content, word));
   return file.value === baseName(path) && baseName(folderOf(path)) === 'tasks' && !mayEnd
     ? [invalid(file.at, 'this file includes itself, and nothing ends that', true)]
     : [];
@@ -138,6 +146,19 @@ function wrongTogether(task: Task): PlayFault[] {
     destination?.match(/^(\/tmp|\.\.?|~|\{\{ *playbook_dir *\}\})$/)
   )
     return [invalid(destination.at, 'with `flat`, a folder needs a `/` at its end', true)];
+  const source = getText(args, 'src');
+  if (
+    module === 'template' &&
+    source?.value.endsWith('.j2') &&
+    destination?.match(/^\/(etc|var\/lib\/rancher)\/(?!sysctl|modules).*(\/|\.d|\.j2)$/)
+  )
+    return [
+      {
+        kind: 'wrong-value',
+        at: destination.at,
+        message: 'the file keeps its `.j2` here, and nothing reads it under that name',
+      },
+    ];
   if (module === 'file') return fileFaults(task);
   if (module === 'set_fact') return factFaults(task);
   return /^(include|(include|import)_tasks)$/.test(module) ? includeFaults(task) : [];

@@ -8,11 +8,12 @@ import type { Expression } from '../../syntax/jinja/tree.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { own } from '../../values/collections.js';
+import { groupBy, own } from '../../values/collections.js';
 import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
 import { isKnown } from '../../values/value.js';
 import { hostNamed } from '../inventory/magic.js';
+import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
 import { FACT_VALUES, factOf } from './gathered.js';
@@ -96,6 +97,39 @@ function whyJustMissed(left: Expression, set: Data, right: Expression, context: 
     : undefined;
 }
 
+/** Each `name == 'word'` and `name: word` of the repository. */
+function wordsByName(workspace: Workspace): Map<string, RegExpExecArray[]> {
+  const pairs = workspace.entries.flatMap((path) =>
+    /\.(ya?ml|j2|ini|md)$/.test(path)
+      ? [
+          ...(workspace
+            .textOf(path)
+            ?.value.matchAll(/\b([a-z]\w{0,60})(?=(?: [=!]= |: |=)["']?([a-z][\w-]{3,20})["'`\s])/gi) ?? []),
+        ]
+      : [],
+  );
+  return groupBy(pairs, ([, name = '']) => name);
+}
+
+/** A choice that several other places spell otherwise. */
+function whyOddSpelling(name: string, value: string, { run }: Context): string | undefined {
+  if (!/^(?!ansible_|inventory_)\w+_\w+$/.test(name) || /\d/.test(value)) return undefined;
+  const words =
+    run.unwrapper.workspace
+      .shared(wordsByName)
+      .get(name)
+      ?.map(([, , word = '']) => word) ?? [];
+  const count = (word: string): number => words.filter((other) => other === word).length;
+  const meant =
+    count(value) === 1
+      ? nearest(
+          value,
+          words.filter((word) => count(word) > 1 && !/\d/.test(word)),
+        )
+      : undefined;
+  return meant !== undefined ? `everywhere else, \`${name}\` is \`${meant}\` and not \`${value}\`` : undefined;
+}
+
 /** The type of a field of a result, also where its task is not seen to have run. */
 function typeOfField(left: Expression, { context }: Site): string | undefined {
   const read = readOf(left);
@@ -117,6 +151,11 @@ function whyUnequal(left: Expression, right: Expression, site: Site): string | u
   if (theirs?.isHost) return whyNoHostName(left, context);
   if (right.kind !== 'literal' || !theirs) return undefined;
   if (left.written === 'group_names') return '`group_names` is a list; use `in`';
+  const odd =
+    left.kind === 'name' && theirs.name === 'string'
+      ? whyOddSpelling(left.name, right.value.text.value, context)
+      : undefined;
+  if (odd !== undefined) return odd;
   if (ours?.data) return whyJustMissed(left, ours.data, right, context);
   const name = ours?.name ?? typeOfField(left, site);
   const areNumbers = [name, theirs.name].every((each) => each === 'number' || each === 'boolean');

@@ -25,7 +25,12 @@ function misspelt({ name }: Definition, inputs: readonly string[], workspace: Wo
   if (mentionsIn(workspace).read.has(name.value) || !/^(?!ansible_)[a-z]\w*_\w+$/.test(name.value)) return [];
   const digits = (word: string): string => word.replace(/\D/g, '');
   const meant = nearest(name.value, inputs);
-  if (meant === undefined || digits(meant) !== digits(name.value)) return [];
+  // Two other letters in one word make another word, as in `model` and `node`.
+  const isOtherWord = (word: string, index: number): boolean => {
+    const other = meant?.split('_')[index] ?? '';
+    return word !== other && word.length > 3 && !nearest(word, [other]);
+  };
+  if (meant === undefined || digits(meant) !== digits(name.value) || name.value.split('_').some(isOtherWord)) return [];
   const [isBeside, isUsed] = [new RegExp(`\\b${meant}\\b`), new RegExp(`\\b${name.value}\\b(?! *[:=][^=])`)];
   return isBeside.test(name.at.file.content) || workspace.shared(textsWithNames).some(({ value }) => isUsed.test(value))
     ? []

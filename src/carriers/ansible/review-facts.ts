@@ -114,11 +114,15 @@ function sometimesSkipped(use: Use, earlier: readonly Setter[], context: Context
   const { name, members, turn } = use;
   const { run, target } = context;
   const last = earlier.at(-1);
-  if (!last || use.isConditional || !isUnconditional(context) || /debug$/.test(use.key)) return [];
+  // These tests are false for what is undefined.
+  const isTested = /^ is (not )?(true|false|none)\b/.test(use.at.file.content.slice(use.at.end, use.at.end + 16));
+  if (!last || isTested || use.isConditional || !isUnconditional(context) || /debug$/.test(use.key)) return [];
   const isResult = getText(last.task.data, 'register')?.value === name;
   const isLost = isResult
     ? TELLING_FIELDS.includes(members[0] ?? '')
-    : earlier.length === 1 && last.task.module === 'set_fact' && placesOf(name, run.unwrapper.workspace).length === 1;
+    : earlier.length === 1 &&
+      last.task.module === 'set_fact' &&
+      placesOf(name, run.unwrapper.workspace).every(({ kind }) => kind === 'fact');
   const { visits } = run.progress;
   const guards = visits[last.turn]?.entered?.find((other) => other.target === target)?.placement.guards ?? [];
   const probe = guards
@@ -146,8 +150,7 @@ function testedTooLate(use: Use, setter: Setter): PlayFault[] {
   const late = later.find((test) => needed.includes(test) && /inventory_hostname|group_names/.test(test));
   return late !== undefined &&
     use.key === 'when' &&
-    !use.isConditional &&
-    first?.includes(use.name) &&
+    first?.startsWith(use.expression.written) &&
     TELLING_FIELDS.includes(use.members[0] ?? '')
     ? faultAt(
         use,
@@ -176,10 +179,11 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
   if (last) {
     if (!last.isSkipped) {
       const misread = earlier.every(({ task }) => task === last.task) ? wrongField(use, last) : [];
-      const unsure = context.target.host && context.run.inventory?.hostsAreKnown ? [] : testedTooLate(use, last);
+      const unsure = /^all$|[:,]/.test(target.pattern ?? '') ? testedTooLate(use, last) : [];
       return [...misread, ...sometimesSkipped(use, earlier, context), ...unsure].slice(0, 1);
     }
-    if (!needsRun || use.isConditional || !isUnconditional(context) || context.isOpen) return [];
+    if (!needsRun) return [];
+    if (use.isConditional || !isUnconditional(context) || context.isOpen) return testedTooLate(use, last);
     return faultAt(
       use,
       `\`${name}\` has no \`${field ?? ''}\` on \`${target.host?.name ?? 'this host'}\`, where the task that last registers it is skipped`,

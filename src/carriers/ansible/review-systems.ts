@@ -25,6 +25,11 @@ export function otherSystemFaultsOf({ module, name, data }: Task, turn: number, 
   const guard = context.placement.guards.find(
     ({ condition, arm }) => arm === 0 && theirs.test.test(condition) && !/ or /.test(condition),
   );
+  // A shared role tests the system again, and then does not run at all.
+  if (
+    context.placement.guards.filter(({ condition }) => /os_family|distribution(?!_)|pkg_mgr/.test(condition)).length > 1
+  )
+    return [];
   if (guard) {
     const test = visits
       .slice(0, turn + 1)

@@ -5,7 +5,6 @@ import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { only } from '../../values/collections.js';
 import { getTexts } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { GATHERED_FACTS } from './gathered.js';
@@ -24,7 +23,7 @@ const BUILT_IN_NAMES = [
   'hostvars',
   'groups',
 ];
-const PREFIXED_NAMES = ['user', 'host', 'facts', ...GATHERED_FACTS].map((name) => `ansible_${name}`);
+export const PREFIXED_NAMES = ['user', 'host', 'facts', ...GATHERED_FACTS].map((name) => `ansible_${name}`);
 
 function visibleNames({ layers, target, run }: Context): Map<string, Span | undefined> {
   const definitions = [
@@ -85,12 +84,17 @@ export function isClosed(name: string, context: Context): boolean {
   );
 }
 
+function ignores(workspace: Workspace, line: RegExp): boolean {
+  return workspace.repository.named('.gitignore').some((path) => line.test(workspace.textOf(path)?.value ?? ''));
+}
+
 export function keepsVariablesOut(workspace: Workspace): boolean {
-  return workspace.repository
-    .named('.gitignore')
-    .some((path) =>
-      /^[^#!\n]*(vars|secret|vault(?!.?pass)|local\.ya?ml|inventor)/m.test(workspace.textOf(path)?.value ?? ''),
-    );
+  return ignores(workspace, /^[^#!\n]*(vars|secret|vault(?!.?pass)|local\.ya?ml|inventor)/m);
+}
+
+/** The same, for more than secrets. */
+function ignoresVariablesFile(workspace: Workspace): boolean {
+  return ignores(workspace, /^[^#!\n]*((?<!tf)vars|local\.ya?ml)/m);
 }
 
 export function undefinedAt({ at }: Use, message: string, related?: PlayFault['related']): PlayFault[] {
@@ -103,12 +107,23 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const { optional, spoken, read, assigned, assignedOutside } = mentionsIn(workspace);
   if (optional.has(name)) return [];
   const unregistered = resultOfNothing(use, name, context);
-  if (unregistered.length > 0 || winningDefinition(name, context).state === 'unknown') return unregistered;
+  // A file that we cannot read may hold any name, but hardly a slip of another.
+  const mayBeHidden = winningDefinition(name, context).state === 'unknown';
+  if (unregistered.length > 0 || (mayBeHidden && (isSecretName(name) || spoken.has(name)))) return unregistered;
   const visible = visibleNames(context);
   const stated = `\`${name}\` is defined nowhere in the repository`;
-  const [member] = use.members;
-  if (name === 'ansible' && member !== undefined)
-    return undefinedAt(use, `${stated}${didYouMean(`ansible_${member}`)}`);
+  const digits = (word: string): string => word.replace(/\D/g, '');
+  if (mayBeHidden) {
+    const near = nearest(
+      name,
+      [...visible.keys()].filter((other) => digits(other) === digits(name) && !other.startsWith(name)),
+    );
+    return near === undefined
+      ? []
+      : undefinedAt(use, `${stated}${didYouMean(near)}`, [
+          { at: visible.get(near), message: `\`${near}\` is defined here` },
+        ]);
+  }
   if (context.run.inventory?.groups.has(name) && use.at.file.content.includes(`groups[${name}]`))
     return undefinedAt(use, `${stated}; the name of a group needs quotes`);
   const hyphenated = new RegExp(`^${name}(-\\w+)+`).exec(
@@ -123,7 +138,6 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
     !context.lacksVariables
   )
     return undefinedAt(use, `${stated}; a string needs quotes`);
-  const digits = (word: string): string => word.replace(/\D/g, '');
   // A caller that is not followed, such as a Vagrantfile, may give the name that is meant.
   const given = spoken.has(name)
     ? []
@@ -173,7 +187,8 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const seesAll = context.target.facts.openBecause === undefined && !context.lacksVariables && !context.isAlone;
   const isTidy = [...visible.values()].filter(Boolean).length >= MIN_DEFINED;
   const hasOwnHosts = context.run.inventory?.hostsAreKnown === true && !context.run.inventory.placement.flow.isolated;
-  if (isUnexplained && seesAll && isTidy && (hasOwnHosts || !workspace.shared(keepsVariablesOut))) return odd(stated);
+  if (isUnexplained && seesAll && isTidy && !workspace.shared(hasOwnHosts ? ignoresVariablesFile : keepsVariablesOut))
+    return odd(stated);
   if (isInput > 0 || context.isAlone) return [];
   const prefix = `${baseName(context.roleFolder ?? '').replaceAll('-', '_')}_`;
   const defaults = context.roleFolder === undefined ? [] : roleVariables(workspace, context.roleFolder, 'defaults');
@@ -194,8 +209,11 @@ const TAKES_ARGUMENTS =
 /** Only a task gives a name these fields, so it is no input. */
 function resultOfNothing(use: Use, name: string, { target, run }: Context): PlayFault[] {
   const field = use.members[use.name === 'hostvars' ? 2 : 0] ?? '';
-  if (!/^(std(out|err)(_lines)?|rc|stat|changed|failed|results)$/.test(field) || target.facts.openBecause !== undefined)
-    return [];
+  const isResult =
+    /^(std(out|err)(_lines)?|rc|stat|changed|failed|skipped|results)$/.test(field) ||
+    /^ +is (not )?(changed|failed|succe\w+|skipped)\b/.test(use.at.file.content.slice(use.at.end, use.at.end + 20));
+  // A file of variables holds no results.
+  if (!isResult || !(target.facts.openBecause ?? 'include_vars').includes('include_vars')) return [];
   const { workspace } = run.unwrapper;
   const all = [...workspace.shared(registeredNames)];
   if (all.includes(name)) return [];
@@ -211,7 +229,8 @@ export function misnamedGuard(use: Use, context: Context): PlayFault[] {
   const words = file.content.slice(start, end).match(/\w+/g) ?? [];
   const isOnlyTested = file.content.split(new RegExp(`\\b${name}\\b(?!\\s+is\\s+defined)`)).length === 1;
   if (use.at.file !== file || !isOnlyTested || spoken.has(name)) return [];
-  const inside = words.filter((word) => word !== name && isKnown(winningDefinition(word, context)));
+  const visible = visibleNames(context);
+  const inside = words.filter((word) => word !== name && visible.get(word));
   const meant = nearest(name, inside) ?? inside.find((word) => isRenamed(name, word));
   return meant === undefined
     ? []

@@ -21,6 +21,7 @@ import {
   isGuarded,
   keepsVariablesOut,
   misnamedGuard,
+  PREFIXED_NAMES,
   undefinedAt,
 } from './review-undefined.js';
 import type { Use } from './review-uses.js';
@@ -194,6 +195,9 @@ export function variableFaultsOf(use: Use): PlayFault[] {
   const { workspace } = first.run.unwrapper;
   if (name === 'hostvars') return hostvarsFaultsOf(use, first);
   if (BUILT_IN.test(name)) return gatheredFaultsOf(use, first, first.target);
+  const prefixed = name === 'ansible' && !use.isOptional ? `ansible_${use.members[0] ?? ''}` : '';
+  if (PREFIXED_NAMES.includes(prefixed) && winningDefinition(name, first).state === 'absent')
+    return undefinedAt(use, `\`ansible\` is undefined${didYouMean(prefixed)}`);
   if (first.locals.has(name)) return itemFaultsOf(use);
   if (first.hidden.has(name) || use.isLoopVariable) return [];
   const definition = winningDefinition(name, first);
@@ -208,7 +212,7 @@ export function variableFaultsOf(use: Use): PlayFault[] {
   }
   // What switches a task on may bring its variables too, so only a slip counts there.
   if (first.isDormant)
-    return use.isOptional || name === 'item' || mentionsIn(workspace).assigned.has(name)
+    return use.isOptional || name === 'item' || placesOf(name, workspace).length > 0
       ? []
       : definedNowhere({ ...use, isConditional: true }, name, first);
   if (first.run.targets.some(({ facts }) => facts.setters.has(name))) return use.isOptional ? [] : factFaultsOf(use);

@@ -4,8 +4,9 @@ import type { Audience, PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
-import { get, getEntries, getItems, getText, getTexts, type Data } from '../../values/data.js';
+import { get, getEntries, getItems, getText, getTexts, isHole, type Data } from '../../values/data.js';
 import { flagOf } from './conditions.js';
 import type { Context, PlaybookRun, Progress, Visit } from './context.js';
 import { inherit } from './enter.js';
@@ -30,7 +31,7 @@ import { valueFaultsOf, valueFaultsOfUse } from './review-values.js';
 import { variableFaultsOf } from './review-variables.js';
 import { shellInVariables, wordFaultsOf } from './review-words.js';
 import { findFile, findMatches } from './search.js';
-import { taskOf } from './task.js';
+import { taskOf, type Task } from './task.js';
 
 /** A task that runs again and again, as in a looped include, is looked at this often for each inventory. */
 const MAX_TURNS = 2;
@@ -40,12 +41,15 @@ function shapesByTask(): Map<Data, PlayFault[]> {
   return new Map();
 }
 
+function k8sTemplates({ args }: Task): Text[] {
+  const template = get(args, 'template');
+  return getEntries(template).length === 1 ? getTexts(template, 'path') : getTexts(template);
+}
+
 /** A task also renders the templates that it reads through `lookup`, or hands to `k8s`. */
 function withLookedUpTemplates(visit: Visit, context: Context): Visit {
   const task = get(visit.data, 'block') ? undefined : taskOf(visit.data);
-  const names = task
-    ? [...lookedUpTemplates(task.args), ...(task.module === 'k8s' ? getTexts(task.args, 'template') : [])]
-    : [];
+  const names = task ? [...lookedUpTemplates(task.args), ...(task.module === 'k8s' ? k8sTemplates(task) : [])] : [];
   const files = names.flatMap(({ value }) => {
     const path = findFile(value, 'templates', context);
     const text = path === undefined ? undefined : context.run.unwrapper.workspace.textOf(path);
@@ -119,6 +123,7 @@ function audienceOf(play: Data, { run: { inventory } }: Context): Audience {
       pattern === 'all' && inventory?.hosts.length
         ? inventory.hosts.map(({ name, groups }) => [name, ...groups].join(' '))
         : [pattern],
+    isForAll: pattern === 'all',
     title: [baseName(play.at.file.path), ...[getText(play, 'name'), ...roles].map((text) => text?.value ?? '')].join(
       ' ',
     ),
@@ -128,11 +133,16 @@ function audienceOf(play: Data, { run: { inventory } }: Context): Audience {
 /** Where a variable picks the template, each other one that it could pick is a visit of its own, switched off. */
 function visitsOfOtherTemplates({ visits, unwrapper: { workspace } }: Progress): Visit[] {
   const rendered = new Set(visits.flatMap(({ templates }) => [...templates].map(({ path }) => path)));
-  return uniqueBy(visits, ({ data }) => data).flatMap(({ data, contexts: [context] }) => {
+  return uniqueBy(visits, ({ data }) => data).flatMap(({ data, entered, contexts: [context] }) => {
     const task = taskOf(data);
     const source =
       task?.module === 'template' && !get(task.args, 'variable_start_string') ? getText(task.args, 'src') : undefined;
-    if (!source || !hasJinja(source) || context?.roleFolder === undefined || source.value.includes('item')) return [];
+    if (!source || !hasJinja(source) || !context) return [];
+    // A loop that was followed has rendered all that it means.
+    const isOpen = source.value.includes('item')
+      ? entered?.some(({ locals }) => [...locals.values()].some(isHole))
+      : context.roleFolder !== undefined;
+    if (!isOpen) return [];
     const others = findMatches(source.value.replace(/\{\{.*\}\}/, '*'), 'templates', context).filter(
       (path) => !rendered.has(path) && path.endsWith('.j2'),
     );

@@ -8,6 +8,7 @@ import { only, uniqueBy } from '../../values/collections.js';
 import { getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import { kubernetesInventories, loadedVarsFiles } from '../inventory/index.js';
+import { isAboutCluster } from '../shell/node-plays.js';
 import { buildingEntries } from './reviews.js';
 
 /** A `group_vars` folder that lies beside neither the inventory nor the playbooks. */
@@ -124,6 +125,17 @@ export interface MisspeltVariable {
   readonly meant: string;
 }
 
+/** The names in the inventory lines that Terraform, a script or a template writes. */
+function generatedNames(model: Model): Text[] {
+  return model.artifacts.entries.flatMap(({ path = '', text }) =>
+    /\.(tf|t[fm]?t?pl|j2|sh)$|Vagrantfile$/.test(path) && text.value.includes('ansible_') && model.of(isAboutCluster)
+      ? text
+          .matchAll(/(?<=[^\s#][ "]{1,20})(?<!export |local )(ansible_[a-z_]+)=/)
+          .flatMap(({ groups: [, name] }) => name ?? [])
+      : [],
+  );
+}
+
 /** Names that are nearly one of those by which Ansible reaches a host, and that no template reads. */
 export function misspeltConnectionVariables(model: Model): readonly MisspeltVariable[] {
   const sorted = (name: string): string => name.split('_').sort().join();
@@ -131,10 +143,10 @@ export function misspeltConnectionVariables(model: Model): readonly MisspeltVari
     ...model.of(kubernetesInventories).flatMap(({ inventory }) => inventory.inlineDefinitions),
     ...model.of(loadedVarsFiles).flatMap((file) => [...file.content().definitions.values()]),
   ];
-  const suspects = definitions.filter(
-    ({ name }) => /^an[sib]/.test(name.value) && !CONNECTION_VARIABLES.includes(name.value),
+  const suspects = [...definitions.map(({ name }) => name), ...generatedNames(model)].filter(
+    ({ value }) => /^an[sib]/.test(value) && !CONNECTION_VARIABLES.includes(value),
   );
-  return uniqueBy(suspects, ({ name }) => `${name.at.file.path} ${name.value}`).flatMap(({ name }) => {
+  return uniqueBy(suspects, (name) => `${name.at.file.path} ${name.value}`).flatMap((name) => {
     const isOneEditFrom = (other: string): boolean =>
       nearest(name.value.replace(/^ansible[-_]/, ''), [other.replace(/^ansible_/, '')]) !== undefined;
     const meant = CONNECTION_VARIABLES.find(

@@ -13,12 +13,14 @@ export const NODE_NAME =
 
 const CLUSTER_WORD = /k[38]s|kube(rnetes|adm|spray)|rke2/i;
 
-function isForNodes({ hosts, title }: Audience): boolean {
+const NODE_TITLE = /k[38]s|kube|rke2|etcd|(?<![a-z])(node|master|worker|prereq\w*)s?(?![a-z])/i;
+
+function isForNodes({ hosts, isForAll, title }: Audience): boolean {
   return (
     hosts.every((name) => NODE_NAME.test(name)) ||
     NODE_WORK.test(title) ||
     /(?<![a-z])cni(?![a-z])/i.test(title) ||
-    (hosts.join() === 'all' && CLUSTER_WORD.test(title))
+    (isForAll && NODE_TITLE.test(title))
   );
 }
 
@@ -26,7 +28,9 @@ function isForNodes({ hosts, title }: Audience): boolean {
 export function isAboutCluster(model: Model): boolean {
   const { artifacts, repository } = model;
   if (model.of(clusters).length > 0) return true;
-  const title = repository.read('README.md')?.content.trimStart().split('\n', 1)[0] ?? '';
+  const readme = (repository.read('README.md') ?? repository.read('readme.md'))?.content.trimStart() ?? '';
+  // Badges or a note may stand above the heading.
+  const title = `${readme.split('\n', 1)[0] ?? ''} ${/^# .*/m.exec(readme.slice(0, 1000))?.[0] ?? ''}`;
   return (
     CLUSTER_WORD.test(title) ||
     artifacts.entries.some(({ path = '' }) => /(roles|_vars)\/[^/]*(k3s|kube(adm|let)|rke2)/.test(path))

@@ -16,7 +16,8 @@ const CHANGES_SERVICE = /^systemctl (enable|start|restart|daemon-reload)\b(?!.*-
 
 function describeRootsWork(event: Event): string | undefined {
   if (event.kind === 'write')
-    return event.destination.startsWith('/etc/') && !event.file?.makesFolders
+    return /^\/(etc|usr(\/local)?\/s?bin|var\/lib\/(rancher|kubelet))\//.test(event.destination) &&
+      !event.file?.makesFolders
       ? `write \`${event.destination.replaceAll(HOLE, '...')}\``
       : undefined;
   if (event.kind === 'opaque' || event.command.container) return undefined;
@@ -67,9 +68,9 @@ function forgottenSudo(model: Model): Mistake[] {
 
 const MAY_LOG_IN_AS_ROOT =
   /(user[:=] *["']?|-u +|--user[ =])root\b|\broot@|\bas root\b|ansible-playbook.* (-b|--become)\b|\.(become|sudo) = |become *= *(true|yes)|ansible_become *[:=]/i;
-const MIN_WITH_BECOME = 3;
+const MIN_WITH_BECOME = 2;
 
-/** The odd task without `become`, in a playbook that has it for the rest and never logs in as root. */
+/** A task without `become`, in a playbook that has it for others and never logs in as root. */
 function forgottenBecome(model: Model): Mistake[] {
   return [...model.of(buildingEvents)].flatMap(([{ entry }, events]) => {
     // Only a task on the control machine starts in a folder of the repository.
@@ -90,7 +91,7 @@ function forgottenBecome(model: Model): Mistake[] {
     const asRoot = new Set(steps.flatMap(({ placement, sequence }) => (placement.user === 'root' ? sequence : [])));
     const bare = steps.filter(({ placement, sequence }) => placement.user === undefined && asRoot.has(sequence));
     const [first] = bare;
-    if (!first || steps.length - bare.length < MIN_WITH_BECOME * bare.length) return [];
+    if (!first || steps.length - bare.length < MIN_WITH_BECOME) return [];
     const isExplained =
       model.artifacts.entries.some(({ text }) => MAY_LOG_IN_AS_ROOT.test(text.value.replaceAll('become_user', ''))) ||
       /become(_user)?: *["']?\{\{/.test(first.at.file.content + entry.content);
@@ -119,7 +120,7 @@ export function unprivilegedSteps(model: Model): Mistake[] {
       return [];
     const mayOwnFolder =
       event.kind === 'write' &&
-      hostAt(model, event).names(/^(chown|chmod|setfacl) .* \/etc\//) &&
+      hostAt(model, event).names(/^(chown|chmod|setfacl) .* \/(etc|usr|var)\//) &&
       !/^\/etc\/(apt|sysctl|modules|hosts|fstab)/.test(event.destination);
     return mayOwnFolder ? [] : { at, message: `this step runs as \`${user ?? ''}\`, who may not ${work}` };
   });
