@@ -269,6 +269,27 @@ check(
 
 check('shell/invalid-arguments', [[afterInit, 'tar -xzf cni.tgz /opt/cni/bin', 'tar -xzf cni.tgz -C /opt/cni/bin']]);
 
+const userData = (line) => ({
+  'main.tf':
+    'resource "aws_instance" "server" {\n  user_data = templatefile("boot.tftpl", { name = var.name })\n}\nvariable "name" {}\n',
+  'boot.tftpl': `#!/bin/bash\n${line}\n${K3S}\n`,
+});
+
+check('file/unreadable', [
+  [
+    userData,
+    'hostname "${name}',
+    'hostname "${name}"',
+    '%{ if name != "" }hostname "%{ endif }a%{ if name != "" }"%{ endif }',
+  ],
+  [(line) => script('exec > log 2>&1', line, INIT), 'if true; then', 'true'],
+  ...[
+    ['network "private_network" ip: "10.0.0.2"', 'network "private_network", ip: "10.0.0.2" if /"/.match(NAME)'],
+    ['network :private_network ip: "10.0.0.2"', 'network :private_network, ip: NET::pick(a: 1)'],
+    ['hostname = "node', 'hostname = "node#{ENV["A"] || "b"}"'],
+  ].map((parts) => [(line) => ({ ...script(K3S), ...vagrant('box_url = -> { 1 }', line) }), ...parts]),
+]);
+
 test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
   const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });
   expect(['scripts/setup-nodes.sh', 'apps/wiki/setup.sh'].map(faults)).toEqual([1, 0]);

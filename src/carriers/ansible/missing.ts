@@ -65,8 +65,15 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
   if ((isOptional && !isNamedOnce) || written.holes.some(({ symbol }) => symbol !== CHECKOUT)) return [];
   const candidates = candidatesFor(written.value, FOLDERS[wanted], context).filter((path) => !path.includes(HOLE));
   const name = baseName(written.value);
+  // Tasks are seldom taken from outside the repository, least of all under a name that it has.
+  const mayHaveMoved =
+    /^(task file|playbook|template)$/.test(wanted) &&
+    repository.named(name).length === 1 &&
+    !/^(main|site|cluster|reset)\./.test(name) &&
+    !/\.\.\/\w+\/(roles|playbooks)|kubespray/.test(written.value);
   const isBeyondUs = (path: string): boolean =>
-    path.startsWith('..') || [...repository.submodules.keys()].some((module) => isInside(path, module));
+    (path.startsWith('..') && !mayHaveMoved) ||
+    [...repository.submodules.keys()].some((module) => isInside(path, module));
   if (
     candidates.length === 0 ||
     name === '' ||
@@ -125,7 +132,10 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
       at: written.uses.at(-1) ?? written.at,
       message: `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
       isDoubtful:
-        !isCertain || context.isOpen || context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
+        !isCertain ||
+        candidates.some((path) => path.startsWith('..')) ||
+        context.isOpen ||
+        context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
     },
   ];
 }

@@ -15,8 +15,8 @@ export function runText(shell: Shell, text: Text): void {
     else journal.notice(problem.at.file.path, `a script was only partly read: ${problem.message}`);
   } else if (
     problem?.certain &&
-    !text.hasHoles &&
-    !text.value.startsWith('#!') &&
+    // A whole file is judged as one, and what follows its last command may be anything.
+    !(text.value.startsWith('#!') && (text.value === problem.at.file.content || /^(exit|exec)\b/m.test(text.value))) &&
     !/makefile$|\.mk$/i.test(problem.at.file.path)
   ) {
     const message = `the shell cannot parse it (${problem.message})`;

@@ -9,6 +9,26 @@ const UNCLOSED_BLOCK = /expected '(fi|done|esac)'/;
 /** Only a hole in the place of a command can stand for the word that ends a block. */
 const MAY_CLOSE_BLOCK = /(^|[\n;&])[ \t]*\uE000/;
 
+const UNBALANCED =
+  /^unterminated|^expected '(then|do|\)|\}|\]\])'|^unexpected token '(fi|done|esac|then|do|else|elif)'/;
+/** A variable of any language, as opposed to a condition or a loop, whose arms may hold a quote or half a block. */
+const ONE_VALUE = /^(\{\{[^{}]*\}\}|[$#]\{[^{}]*\}|<%=.*%>|\$\w+|[\w.[\]]+)$/;
+
+function holdsWhateverHoles(message: string, text: Text): boolean {
+  const mayBeCommand = MAY_CLOSE_BLOCK.test(text.value);
+  if (UNCLOSED_BLOCK.test(message) && !mayBeCommand) return true;
+  return (
+    (UNCLOSED_BLOCK.test(message) || UNBALANCED.test(message)) &&
+    !/^[ \t]*\uE000[ \t]*$/m.test(text.value) &&
+    text.holes.every(
+      ({ written, reason }) =>
+        ONE_VALUE.test(written) &&
+        !/^\{\{-? *(if|else|end|range|with)\b/.test(written) &&
+        !reason.includes('condition'),
+    )
+  );
+}
+
 const parseSource = withRecentResults((source) => parse(maskPlaceholders(source)));
 
 /** The positions of the statements are offsets into the text that was parsed. */
@@ -18,8 +38,7 @@ export const parseShell = defineSyntax<readonly Statement[]>({
   parse(text, report) {
     const script: ParsedScript = parseSource(text.value);
     for (const { message, pos } of script.errors ?? []) {
-      const isCertain = !text.hasHoles || (UNCLOSED_BLOCK.test(message) && !MAY_CLOSE_BLOCK.test(text.value));
-      report(message, characterAt(text, pos).at, isCertain);
+      report(message, characterAt(text, pos).at, !text.hasHoles || holdsWhateverHoles(message, text));
     }
     return script.commands;
   },

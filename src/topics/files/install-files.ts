@@ -127,6 +127,11 @@ export function installFiles(model: Model): ReadonlySet<string> {
   for (const file of entries)
     if (!starts.has(file.path) && isPlaybookLike(file) && namedBy(file).some(isOurs)) paths.add(file.path);
 
+  // One that does not parse runs nothing, and still names its scripts.
+  const namesOurs = ({ content }: SourceFile): boolean =>
+    content.match(/[\w.-]+\.(sh|ya?ml)\b/g)?.some((name) => names.has(name)) === true;
+  for (const file of entries) if (/[Vv]agrantfile$/.test(file.path) && namesOurs(file)) paths.add(file.path);
+
   const flows = artifacts.uses.map(({ entry, paths: used }) => [entry, ...used]);
   for (const path of flows.filter((flow) => flow.some((each) => paths.has(each))).flat()) paths.add(path);
   for (const { sources, varsFiles } of inventories)

@@ -25,7 +25,7 @@ const FROM_OWN_FOLDER: readonly { file: RegExp; lead: RegExp; unless?: RegExp }[
 function vagrantFolders({ repository }: Model): string[] {
   const files = ['Vagrantfile', 'vagrantfile'].flatMap((name) => repository.named(name));
   const isMoved = files.some((path) =>
-    /^[^#\n]*(synced_folder(?!\W+\.\/?["'], *["']\/vagrant\/?["'])|destination).*["']\/vagrant\b/m.test(
+    /^[^#\n]*(synced_folder(?![ (]+["']\.\/?["'], *["']\/vagrant\/?["'])|destination).*["']\/vagrant\b/m.test(
       repository.read(path)?.content ?? '',
     ),
   );
@@ -47,7 +47,11 @@ export function placesOf(model: Model, mention: Mention): string[] {
       (form) => form.file.test(file.path) && form.lead.test(lead) && form.unless?.test(file.content) !== true,
     );
   // Terraform may run in any folder above a module, and from none does such a path lead back in.
-  if (file.path.endsWith('.tf') && /file\("$/.test(lead) && joinPath(folderOf(file.path), path).startsWith('..'))
+  if (
+    file.path.endsWith('.tf') &&
+    /(file\(|\b(source|script|program) *= *\[?)"$/.test(lead) &&
+    joinPath(folderOf(file.path), path).startsWith('..')
+  )
     return [joinPath(folderOf(file.path), path)];
   const start = role ?? (isOwn ? folderOf(file.path) : undefined);
   return start === undefined ? [] : [joinPath(start, `./${path}`)];

@@ -6,6 +6,7 @@ import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { unbalancedTag } from '../../syntax/jinja/balance.js';
 import { parseNix } from '../../syntax/nix/index.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
+import { lostPunctuation } from '../../syntax/ruby/punctuation.js';
 import { parseYaml, parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { isYamlName } from '../../text/paths.js';
 import type { Problem, SourceFile } from '../../text/source-file.js';
@@ -31,7 +32,7 @@ const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\{\{[^}\n]*\}\}[ \t]*$|\$\{?\w+\}?[ \t
 /** A blank for the reader or for `sed` to fill in. */
 const BLANK = /(?<!<)<[A-Za-z][^<>\n]{0,80}>|%\w+%|@\w+@|\*{3}|(^|\s)(\.{3}|…)(\s|$)/;
 /** The shell reads no further, so notes or an archive may follow. */
-const LAST_COMMAND = /^(exit|exec)\b/m;
+const LAST_COMMAND = /^(exit\b|exec (?!&?\d?[<>]))/m;
 
 const isUsed = ({ path }: SourceFile, model: Model): boolean => model.of(usedFiles).has(path);
 const named =
@@ -113,7 +114,14 @@ const FORMATS: readonly Format[] = [
     isRun: (file, model) => file.content.startsWith('#!') || isUsed(file, model),
   },
   { tool: 'Terraform', fits: named(/\.tf(vars)?$/), problemIn: (text) => unlessTemplate(parseHcl(text)) },
-  { tool: 'Vagrant', fits: named(/(^|\/)[Vv]agrantfile$/), problemIn: (text) => unlessTemplate(parseRuby(text)) },
+  {
+    tool: 'Vagrant',
+    fits: named(/(^|\/)[Vv]agrantfile$/),
+    problemIn(text) {
+      const problem = unlessTemplate(parseRuby(text));
+      return problem?.certain ? problem : (lostPunctuation(text) ?? problem);
+    },
+  },
   { tool: 'Nix', fits: named(/\.nix$/), problemIn: (text) => unlessTemplate(parseNix(text)) },
 ];
 
