@@ -5,7 +5,7 @@ import { hostsListedIn } from '../link/listed-hosts.js';
 import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
 import type { Model } from '../link/model.js';
 import { isProse } from '../link/named-values.js';
-import { hostsMeantIn } from '../link/play-hosts.js';
+import { hostsByVariables, hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
 import { Twins } from '../link/twins.js';
@@ -52,7 +52,12 @@ export function twins(model: Model): Twins {
   const { machines, resources } = model.artifacts;
   const written = model.of(writtenHosts).filter(({ fleet = '' }) => !isProse(fleet));
   return new Twins(
-    [...machines, ...resources.flatMap(({ machine }) => machine ?? []), ...written],
+    [
+      ...machines,
+      ...resources.flatMap(({ machine }) => machine ?? []),
+      ...written,
+      ...model.artifacts.inventories.flatMap(hostsByVariables),
+    ],
     model.artifacts.commands,
   );
 }

@@ -367,3 +367,27 @@ describe('what a playbook leaves alone', () => {
     expect([cluster.runtime.value, cluster.networkPlugin.value]).toEqual(['containerd', 'Calico']);
   });
 });
+
+describe('names and addresses beside an inventory', () => {
+  const SITE = play('masters', 'command: kubeadm init') + play('workers', 'command: sh /tmp/join.sh');
+  const namesOf = (files) => clustersOf(files)[0].nodes.map(({ name }) => name.value);
+
+  test.each([
+    ['master,worker,worker', 'ec2: { count: 2, instance_tags: { Name: worker } }'],
+    ['master,worker-1,worker-2', '{ hcloud_server: { name: "worker-{{ item }}" }, with_sequence: count=2 }'],
+  ])('tasks make %s', (names, task) => {
+    expect(namesOf({ 'site.yml': play('localhost', 'hcloud_server: { name: master }', task) + SITE }).join()).toBe(
+      names,
+    );
+  });
+
+  test('the variables of a host give its name or its address', () => {
+    const files = {
+      'site.yml': SITE,
+      hosts: '[masters]\n10.0.0.1 hostname=a\n[workers]\nb\n',
+      'host_vars/b.yml': 'ip_address: 10.0.0.2\n',
+    };
+    expect(namesOf(files)).toEqual(['a', 'b']);
+    expect(clustersOf(files)[0].nodes[1].nodeAddresses).toMatchObject([{ value: '10.0.0.2' }]);
+  });
+});

@@ -90,11 +90,8 @@ export function otherVersionOf(model: Model, { cluster, additions }: Layout): st
       action === 'upgrade' && isKnown(kubernetes) && kubernetes.at ? kubernetes : [],
     )
     .at(-1);
-  const other =
-    upgrade ??
-    (cluster.installer.embedsKubernetes
-      ? valueNamed(model, 'INSTALL_K3S_(?:VERSION|CHANNEL)', parseRelease, cluster)
-      : undefined);
+  const { variables } = cluster.installer.embedsKubernetes ? FORMS.k3s : FORMS.kubernetes;
+  const other = upgrade ?? valueNamed(model, variables, parseRelease, cluster);
   if (!other?.at) return '';
   return `; ${describeSpan(other.at)} ${upgrade ? 'upgrades it to' : 'names'} ${formatVersion(other.value)}`;
 }

@@ -3,7 +3,7 @@ import { DEFAULT_SERVICES } from '../../installers/kubeadm/shape.js';
 import { likelyKubesprayShape } from '../../installers/kubespray/likely.js';
 import type { Cluster } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
-import { isNamed, valueInUse, valueWritten } from '../../link/named-values.js';
+import { isNamed, valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
 import { cidr, parseCidr, type Cidr } from '../../values/ip.js';
 import { isKnown, known, type Value } from '../../values/value.js';
@@ -28,7 +28,9 @@ function likelyRanges(model: Model, cluster: Cluster, kind: 'pods' | 'services')
   const ranges = cluster.network[kind];
   if (ranges.some(({ state }) => state !== 'unknown') || ranges.length === 0) return ranges;
   const named =
-    valueInUse(model, NAMES[kind], parseCidr, cluster) ?? valueWritten(model, LITERALS[kind], parseCidr, cluster);
+    valueInUse(model, NAMES[kind], parseCidr, cluster) ??
+    valueWritten(model, LITERALS[kind], parseCidr, cluster) ??
+    valueNamed(model, NAMES[kind], parseCidr, cluster);
   return named ? [named] : ranges;
 }
 
@@ -37,7 +39,7 @@ function likelyPlugin(model: Model, cluster: Cluster): Value<string> {
   const { plugin } = cluster.network;
   const parse = (written: string): string | undefined =>
     PLUGIN_NAMES.find((name) => name.toLowerCase() === written.toLowerCase());
-  return (plugin.state === 'absent' ? valueInUse(model, NAMES.plugin, parse, cluster) : undefined) ?? plugin;
+  return (isKnown(plugin) ? undefined : valueInUse(model, NAMES.plugin, parse, cluster)) ?? plugin;
 }
 
 function likelyServices(model: Model, cluster: Cluster): readonly Value<Cidr>[] {

@@ -84,12 +84,15 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   const linked = PLUGIN_NAMES.filter((name) =>
     isNamed(
       model,
-      new RegExp(String.raw`https?://\S*${name}\S*\.ya?ml|-f +\S?https?://\S*${name}|\b${name} install\b`, 'i'),
+      new RegExp(
+        String.raw`https?://\S*${name}\S*\.ya?ml|-f +\S?https?://\S*${name}|\b${name} install\b|-l +k8s-app=${name}`,
+        'i',
+      ),
     ),
   );
   const [first] = linked;
   if (first !== undefined && linked.length === 1)
-    return known(first, { source: 'a file names its manifest', guess: 'no step is seen to apply it' });
+    return known(first, { source: 'a file names its manifest or its pods', guess: 'no step is seen to apply it' });
   // Whatever gives the cluster a pod range that we cannot see may bring its plugin too.
   const isMentioned =
     linked.length > 0 ||

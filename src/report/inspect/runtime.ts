@@ -78,7 +78,7 @@ function installedRuntime(model: Model, cluster: Cluster, version: Value<Version
       ['CRI-O', CRIO],
       [
         lacksDockershim === 'always' ? 'containerd' : 'Docker',
-        /^ *- (role: *|name: *|src: *)?[\w.-]*docker[\w-]*$|install.{0,20}docker\b/m,
+        /^ *- (role: *|name: *|src: *)?[\w./-]{0,80}docker[\w-]*$|install.{0,20}docker\b/m,
       ],
     ] as const
   ).find(([, words]) => isNamed(model, words, cluster));
