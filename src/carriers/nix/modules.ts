@@ -60,7 +60,8 @@ export class NixFile {
     private readonly ordinal: number,
   ) {
     const { tree, problems } = parseNix(text);
-    this.#syntaxProblem = problems[0]?.message;
+    // A name that nothing binds is a finding of its own, and the rest of the file still tells of its machine.
+    this.#syntaxProblem = tree ? undefined : problems[0]?.message;
     this.main = this.#add(this.#called(tree ? this.#evaluator.evaluate(tree) : unknownAt(text)), 0);
   }
 
