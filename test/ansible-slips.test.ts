@@ -20,7 +20,7 @@ function findingsOf(source) {
   for (let index = 0; index < others.length; index += 2) files[others[index]] = `${others[index + 1]}\n`;
   const present = Object.entries(files).filter(([, content]) => content.trim() !== 'NONE');
   return complaints(Object.fromEntries(present)).filter((line) =>
-    /^(ansible\/|shell\/needs-root|inventory\/misspelt-variable)/.test(line),
+    /^(ansible\/|shell\/needs-root|inventory\/(misspelt-variable|ignored-key))/.test(line),
   );
 }
 

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'part of a group is not read the way it is meant',
   details:
-    'A YAML group may hold only `hosts`, `children` and `vars`; Ansible skips any other key, often without a word. In INI, the name of a group under a plain `[section]` becomes a host of that name. A `[bastion]` group with a host `bastion` is fine.',
+    'A YAML group may hold only `hosts`, `children` and `vars`; Ansible skips any other key, often without a word. In INI, the name of a group under a plain `[section]` becomes a host of that name. A `[bastion]` group with a host `bastion` is fine. In a variables file, a line that keeps a space from its comment sign joins the key above it.',
   symptom:
     'The group is empty or holds a host that does not exist, so nodes are left out or Ansible reports "Could not resolve hostname".',
   remedy: 'Move the key under `hosts`, `children` or `vars`. In INI, list groups under `[name:children]`.',
@@ -31,6 +31,15 @@ export default defineRule({
           ? `\`${key.display}\` stands where a group does and is no mapping, so Ansible skips it`
           : `Ansible skips \`${key.display}\` in the group \`${fault.group}\`, which may hold only \`hosts\`, \`children\` and \`vars\`${hint}`;
       report({ at: key, message });
+    }
+    for (const { name, value } of inventory.varsFiles.flatMap((file) => [...file.content().definitions.values()])) {
+      const key = value.type === 'mapping' ? value.entries[0]?.key : undefined;
+      // The space is what is left of a `# `.
+      if (key && /^:\s*\n(#.*\n+)+ $/.test(key.at.file.content.slice(name.at.end, key.at.start)))
+        report({
+          at: key,
+          message: `the space before \`${key.value}\` makes it a key of \`${name.value}\`, and no variable`,
+        });
     }
     for (const host of inventory.hosts) {
       const namesake = inventory.groups.get(host.name);

@@ -1,6 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName, folderOf } from '../../text/paths.js';
+import { didYouMean, nearest } from '../../text/wording.js';
 import { get, getItems, getText, getTexts, scalar } from '../../values/data.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
@@ -118,21 +119,29 @@ function includeFaults({ module, args, freeForm, data }: Task): PlayFault[] {
 }
 
 function factFaults({ name, args, freeForm, data }: Task): PlayFault[] {
-  const { key } =
-    args.entries.find(({ key }) => /^(when|delegate_(to|facts)|run_once|with_items|loop)$/.test(key.value)) ?? {};
-  if (key)
-    return [
-      {
-        kind: 'lost-step',
-        at: key.at,
-        message: `\`${key.value}\` is indented too far, so \`set_fact\` takes it for a variable`,
-      },
-    ];
   if (get(data, name.value)?.type === 'list')
     return [invalid(name.at, '`set_fact` takes a mapping, and this is a list')];
   return freeForm && args.entries.length === 0 && !/^\{\{ *(\w+ *\}\}|\{|dict\b)|\|/.test(freeForm.value)
     ? [invalid(freeForm.at, '`set_fact` takes `name: value`, and this gives no name', true)]
     : [];
+}
+
+const ONLY_A_KEYWORD =
+  /^(when|register|become|notify|delegate_(to|facts)|run_once|ignore_errors|with_items|loop|(changed|failed)_when)$/;
+
+/** What shows without a grammar of the module. */
+function strayArguments({ module, args }: Task): PlayFault[] {
+  if (!/^(set_fact|add_host|package|raw|helm\w*|k8s\w*)$/.test(module)) return [];
+  return args.entries.flatMap(({ key: { value: key, at } }): PlayFault[] => {
+    if (ONLY_A_KEYWORD.test(key))
+      return [
+        { kind: 'lost-step', at, message: `\`${key}\` is indented too far, so it is an argument of \`${module}\`` },
+      ];
+    const meant = module === 'package' && !/^(name|state)$/.test(key) ? nearest(key, ['name', 'state']) : undefined;
+    return meant === undefined
+      ? []
+      : [invalid(at, `\`package\` has no parameter \`${key}\`${didYouMean(meant)}`, true)];
+  });
 }
 
 function wrongTogether(task: Task): PlayFault[] {
@@ -181,7 +190,12 @@ function unusedItem({ module, data, args, freeForm }: Task, context: Context): P
 /** Faults in the values of a module's arguments, beyond its grammar. */
 export function argumentFaultsOf(task: Task, context: Context): PlayFault[] {
   const isOwn = (): boolean => context.run.unwrapper.workspace.repository.named(`${task.module}.py`).length > 0;
-  const faults = [...wrongValues(task, context), ...wrongTogether(task), ...unusedItem(task, context)];
+  const faults = [
+    ...wrongValues(task, context),
+    ...wrongTogether(task),
+    ...strayArguments(task),
+    ...unusedItem(task, context),
+  ];
   return faults.length === 0 || (task.module !== 'fetch' && flagOf(get(task.data, 'ignore_errors'))) || isOwn()
     ? []
     : faults;

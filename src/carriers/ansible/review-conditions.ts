@@ -188,6 +188,9 @@ function whyNotIn(left: Expression, right: Expression, site: Site): string | und
   }
   if (left.written === 'inventory_hostname' && theirs !== undefined && isGroupName(theirs, site.context))
     return `\`${theirs}\` is a string, and its hosts are \`groups['${theirs}']\``;
+  const hosts = right.written === 'inventory_hostname' ? closedInventory(site.context.run)?.hosts : undefined;
+  if (ours !== undefined && hosts?.every(({ name }) => !name.includes(ours)) && isGroupName(ours, site.context))
+    return `\`${ours}\` is a group, and no host has it in its name; use \`group_names\``;
   if (typeOf(right, site)?.member?.isHost) return whyNoHostName(left, site.context);
   const result = ours === undefined ? undefined : typeOf(right, site);
   const isKey = RUNS_A_COMMAND.test(result?.resultOf?.module ?? '') ? USUAL_KEYS : RESULT_KEY;

@@ -5,14 +5,12 @@ import type { Context } from './context.js';
 import { stringsIn } from './review-templates.js';
 import { taskOf, type Task } from './task.js';
 
-/** The package modules of each family of systems, and the tests that pick it. */
+/** The package modules of each family of systems, and what facts call it. */
 const FAMILIES = [
-  { modules: /^apt(_key|_repository)?$/, test: /(os_family|distribution)\W*( ?\| ?lower)? == '(debian|ubuntu)'$/i },
-  {
-    modules: /^(yum|dnf|yum_repository)$/,
-    test: /(os_family|distribution)\W*( ?\| ?lower)? == '(redhat|centos|rocky|almalinux|fedora)'$/i,
-  },
+  { modules: /^apt(_key|_repository)?$/, names: /'(debian|ubuntu)'/i },
+  { modules: /^(yum|dnf|yum_repository)$/, names: /'(redhat|centos|rocky|almalinux|fedora)'/i },
 ];
+const PICKS_A_SYSTEM = /(os_family|distribution)\W*( ?\| ?lower)? == '\w+'$/;
 
 /** A package module on a machine that a condition, or another task, shows to be of the other family. */
 export function otherSystemFaultsOf({ module, name, data }: Task, turn: number, context: Context): PlayFault[] {
@@ -23,13 +21,12 @@ export function otherSystemFaultsOf({ module, name, data }: Task, turn: number, 
   if (!theirs || context.delegate || get(data, 'ignore_errors')) return [];
   const { visits } = context.run.progress;
   const guard = context.placement.guards.find(
-    ({ condition, arm }) => arm === 0 && theirs.test.test(condition) && !/ or /.test(condition),
+    ({ condition, arm }) =>
+      arm === 0 && PICKS_A_SYSTEM.test(condition) && theirs.names.test(condition) && !/ or /.test(condition),
   );
   // A shared role tests the system again, and then does not run at all.
-  if (
-    context.placement.guards.filter(({ condition }) => /os_family|distribution(?!_)|pkg_mgr/.test(condition)).length > 1
-  )
-    return [];
+  const own = FAMILIES.find((family) => family !== theirs);
+  if (context.placement.guards.some(({ condition }) => own?.names.test(condition))) return [];
   if (guard) {
     const test = visits
       .slice(0, turn + 1)

@@ -4,9 +4,11 @@ import type { Span } from '../../text/span.js';
 import { didYouMean } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { get, getEntries, getText } from '../../values/data.js';
+import { isKnown } from '../../values/value.js';
 import { FACT_VALUES, factOf } from './gathered.js';
 import { removedFeature } from './review-modules.js';
 import type { Snippet } from './review-templates.js';
+import { winningDefinition } from './scope.js';
 import type { Task } from './task.js';
 import { describeType, loneExpression, loopOf, typeOf, type Site, type ValueType } from './value-types.js';
 
@@ -26,6 +28,8 @@ function missingField({ of, key }: { of: Expression; key: Expression }, site: Si
   const type = typeOf(of, site);
   if (type?.name === 'string' && key.written === '0' && of.written.endsWith('stdout'))
     return wrong(key.at, `this takes the first letter of \`${of.written}\`${didYouMean('stdout_lines')}`);
+  if (type?.name === 'number' && /^(split|replace|strip|(starts|ends)with)$/.test(field))
+    return wrong(key.at, `\`${of.written}\` is a number, and has no \`${field}\`; put it in quotes`);
   if (!type || !/^[a-z_]\w*$/i.test(field) || type.name === 'mapping') return [];
   const isMissing =
     type.name === 'list'
@@ -88,6 +92,12 @@ function faultsOfPart(part: Expression, isOptional: boolean, site: Site): PlayFa
       ? wrong(part.of.at, `\`${part.name}\` takes a string, and \`${part.of.written}\` is ${describeType(type)}`)
       : [];
   }
+  const attribute = part.kind === 'filter' && part.name === 'map' ? part.args.named.get('attribute') : undefined;
+  if (part.kind === 'filter' && attribute && typeOf(part.of, site)?.member?.isHost)
+    return wrong(
+      attribute.at,
+      `\`${part.of.written}\` holds only the names of hosts; use \`map('extract', hostvars, ${attribute.written})\``,
+    );
   const callee = part.kind === 'call' ? part.callee : undefined;
   const filter = callee?.kind === 'name' && !site.bound?.has(callee.name) ? own(FILTER_FOR, callee.name) : undefined;
   if (callee && filter !== undefined)
@@ -118,11 +128,42 @@ function wrongItems({ items, names }: ForNode, site: Site): PlayFault[] {
     : [];
 }
 
+const GIVES_A_LIST = /^(map|list|(select|reject)(attr)?|difference|intersect|union|split|regex_findall)$/;
+
+/** What a `{{ }}` prints, where the text around it wants something else. */
+function misprinted(part: Expression, key: string, site: Site): PlayFault[] {
+  const { file, start, end } = part.at;
+  const before = file.content.slice(Math.max(start - 80, 0), start);
+  if (part.kind === 'filter' && GIVES_A_LIST.test(part.name) && /(\s--[\w-]+=|:\/\/)\{\{ *$/.test(before))
+    return wrong(part.at, 'this is a list, and is printed with its brackets and quotes; use `join` or `first`');
+  if (
+    part.kind === 'literal' &&
+    /^["'][a-z]+_\w+["']$/.test(part.written) &&
+    isKnown(winningDefinition(part.value.text.value, site.context))
+  )
+    return [
+      { kind: 'not-rendered', at: part.at, message: 'in quotes, this is the name of the variable and not its value' },
+    ];
+  const isCompared =
+    key === 'when' &&
+    /^ *\}\} *[=!]= *\\?["']/.test(file.content.slice(end, end + 12)) &&
+    /(: +["']?|- +["']?|\()\{\{ *$/.test(before) &&
+    !/: '\{\{ *$/.test(before);
+  const type = isCompared ? typeOf(part, site) : undefined;
+  return type?.name === 'string' && /^[a-z]/i.test(getText(type.data)?.value ?? 'a')
+    ? wrong(
+        part.at,
+        'in a condition, braces put the value in without quotes, where it is taken for a variable; leave them out',
+      )
+    : [];
+}
+
 /** Fields, operators and filters that a value of its type does not have. */
-export function typeFaultsOf({ parts, tolerated, loops }: Snippet, site: Site): PlayFault[] {
+export function typeFaultsOf({ key, parts, printed, tolerated, loops }: Snippet, site: Site): PlayFault[] {
   return [
     ...parts.flatMap((part) => faultsOfPart(part, tolerated.has(part), site)),
     ...loops.flatMap((loop) => wrongItems(loop, site)),
+    ...(key.endsWith('debug') ? [] : printed.flatMap((part) => misprinted(part, key, site))),
   ];
 }
 

@@ -121,6 +121,14 @@ function hostvarsFaultsOf(use: Use, context: Context): PlayFault[] {
   if (/^\W+\w+$|^\w+["' ]+$/.test(wanted))
     return undefinedAt(use, `no host has a variable \`${wanted}\`${didYouMean(wanted.replace(/\W/g, ''))}`);
   const target = hostReadBy(use, context);
+  // Only the task's own host falls back on its name, or on the other spelling.
+  if (
+    /^ansible_(ssh_)?host$/.test(wanted) &&
+    !use.isConditional &&
+    isClosed(wanted, context) &&
+    !mentionsIn(workspace).assigned.has(wanted)
+  )
+    return undefinedAt(use, `\`hostvars\` has no \`${wanted}\`, since the inventory gives it to no host`);
   if (BUILT_IN.test(wanted)) return gatheredFaultsOf(use, context, target);
   const places = placesOf(wanted, workspace);
   if (places.length === 0) return definedNowhere(use, wanted, context);
