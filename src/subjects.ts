@@ -159,7 +159,7 @@ export { advertisers } from './topics/control-plane/advertisers.js';
 export { registryChoices, runtimeChoices } from './topics/control-plane/choices.js';
 export { apiCertificates, clients, featureUses } from './topics/control-plane/components.js';
 export { contacts, joins } from './topics/control-plane/joins.js';
-export { rivalFounders } from './topics/control-plane/founders.js';
+export { lonelyWorkers, rivalFounders } from './topics/control-plane/founders.js';
 export { masterUntaints } from './topics/control-plane/untaints.js';
 
 // Programs that talk to the cluster, and the manifests of its own parts.
@@ -270,6 +270,7 @@ export { stepsOfOtherFamily } from './topics/shell/families.js';
 export { strayAddresses } from './topics/network/strays.js';
 export { excludedPackages } from './topics/shell/yum.js';
 export { misspeltFields } from './topics/workloads/fields.js';
+export { isServerWithoutPort, startsWithAddress } from './installers/k3s/join-urls.js';
 export { wrongUrls } from './topics/shell/urls.js';
 export { wrongUsages } from './topics/shell/usage.js';
 export { vagrantRefusals } from './topics/vagrant/index.js';

@@ -1,5 +1,12 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { boundAddress, joinTarget, k3sClusters, ownAddresses, type K3sRun } from '../../src/subjects.js';
+import {
+  boundAddress,
+  isServerWithoutPort,
+  joinTarget,
+  k3sClusters,
+  ownAddresses,
+  type K3sRun,
+} from '../../src/subjects.js';
 import { compareHosts } from '../../src/values/compare.js';
 import { endpointOf } from '../../src/values/endpoint.js';
 import { parseIp } from '../../src/values/ip.js';
@@ -12,7 +19,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a join URL names a server at a port or address where it does not listen',
   details:
-    'A URL without a port means 443, while k3s listens on 6443 unless `https-listen-port` says otherwise, and only on `bind-address` if that is set. A first server that names itself in `server` waits for itself. The rule looks only at URLs with the own address of a server: a balancer, a virtual address or a DNS name may lead anywhere.',
+    'A URL without a port means 443, while k3s listens on 6443 unless `https-listen-port` says otherwise, and only on `bind-address` if that is set. A first server that names itself in `server` waits for itself. The rule looks only at URLs with the own address of a server, or a variable that is named as one: a balancer, a virtual address or a DNS name may lead anywhere.',
   symptom: 'The node keeps logging "failed to get CA certs".',
   remedy: 'Use the address and port that the server listens on, and leave `server` out on the first one.',
   errors: [/failed to get CA certs/],
@@ -34,6 +41,12 @@ export default defineRule({
         return;
       }
       const target = joinTarget(node, cluster);
+      const url = at.state === 'unknown' ? at.text : undefined;
+      const portOfFirst = cluster.servers[0]?.settings.string('https-listen-port');
+      if (!target && url && isServerWithoutPort(url) && portOfFirst && spell(portOfFirst) === '6443') {
+        report({ at: url, message: `this URL has no port, which means ${HTTPS_PORT}, but the server listens on 6443` });
+        return;
+      }
       if (!target || !isAt(target)) return;
       const related = [{ at: target.at, message: 'the server that it joins' }];
       const bound = boundAddress(target);

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'nodes in VirtualBox take the NAT address that all of them share',
   details:
-    "Every VirtualBox machine has its default route on a NAT interface with the address 10.0.2.15, and the API server, the kubelet and flannel each choose that interface unless they are told otherwise. The rule needs at least two such machines with a private or public network. An address that is read from `eth0`, `enp0s3`, the default route or the start of `hostname -I` is that address too. It is quiet where a value is any other variable, and where a script changes the default route; the kubelet's part is also quiet where `/etc/hosts` is edited.",
+    "Every VirtualBox machine has its default route on a NAT interface with the address 10.0.2.15, and the API server, the kubelet and flannel each choose that interface unless they are told otherwise. The rule needs at least two such machines with a private or public network, which an inventory may list by their addresses. An address that is read from `eth0`, `enp0s3`, the default route or the start of `hostname -I` is that address too. It is quiet where a value is any other variable, and where a script changes the default route; the kubelet's part is also quiet where `/etc/hosts` is edited.",
   symptom:
     'Joining is refused at 10.0.2.15:6443; `kubectl exec` says "pod does not exist"; pods on different nodes cannot reach each other.',
   remedy:
@@ -18,20 +18,23 @@ export default defineRule({
     'https://github.com/kubernetes/kubeadm/issues/1359',
   ],
   on: clustersBehindNat,
-  check({ cluster, natAddress, setsNodeAddress, unsteeredFlannel, lookups }, { report }) {
+  check({ cluster, guests, kubeletInstall, natAddress, setsNodeAddress, unsteeredFlannel, lookups }, { report }) {
     const shared = `${natAddress}, the NAT address that every machine has`;
-    const unreachable = cluster.nodes.filter(
-      ({ advertiseAddress: address, placement }) =>
-        placement.machine?.sharedNatAddress !== undefined &&
-        (address === DEFAULT_ROUTE_ADDRESS ||
-          (isKnown(address) && (address.value === natAddress || address.value === '0.0.0.0'))),
+    const unreachable = guests.filter(
+      ({ advertiseAddress: address }) =>
+        address === DEFAULT_ROUTE_ADDRESS ||
+        (isKnown(address) && (address.value === natAddress || address.value === '0.0.0.0')),
     );
     for (const { at, advertiseAddress } of unreachable) {
       report({ at: [advertiseAddress, at], message: `the API server advertises ${shared}` });
     }
     for (const { address, use } of lookups) report({ at: address, message: `${use} what this looks up: ${shared}` });
     if (cluster.installer.sharesKubeletConfig && unreachable.length + lookups.length === 0 && !setsNodeAddress) {
-      report({ at: cluster.at, message: `no kubelet is given a \`node-ip\`, so each registers ${shared}` });
+      report({
+        at: cluster.at,
+        message: `no kubelet is given a \`node-ip\`, so each registers ${shared}`,
+        related: [{ at: kubeletInstall, message: 'the kubelet is installed here' }],
+      });
     }
     if (unsteeredFlannel) {
       report({ at: unsteeredFlannel.at, message: `flannel has no \`--iface\`, so it tunnels to ${shared}` });

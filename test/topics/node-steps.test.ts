@@ -104,6 +104,27 @@ describe('yum', () => {
   );
 });
 
+describe('joins', () => {
+  const joining = (variables) => ({
+    'server.sh': `#!/bin/sh\n${K3S} sh -\n`,
+    'worker.sh': `#!/bin/sh\n${K3S} K3S_TOKEN=$1 ${variables} sh -\n`,
+  });
+  check('k3s/invalid-server-url', joining, [['K3S_URL=$MASTER_IP:6443', 'K3S_URL=$MASTER:6443']]);
+  check('k3s/join-target-mismatch', joining, [['K3S_URL=https://$MASTER_IP', 'K3S_URL=https://$MASTER_LB_IP']]);
+  check('control-plane/several-first-servers', joining, [['', 'K3S_URL=$2']]);
+
+  const guest = (name, last) =>
+    `  config.vm.define "${name}" do |m|\n    m.vm.network "private_network", ip: "192.168.56.${last}"\n  end\n`;
+  check(
+    'network/vagrant-nat-address',
+    (start) =>
+      play('', {
+        Vagrantfile: `Vagrant.configure("2") do |config|\n${guest('a', start)}${guest('b', start + 1)}end\n`,
+      }),
+    [[11, 21]],
+  );
+});
+
 describe('settings', () => {
   check('host/misspelt-setting', script, [
     [

@@ -1,17 +1,21 @@
+import type { Placed } from '../../artifacts/placement.js';
 import { clusters } from '../../installers/index.js';
+import type { Launch } from '../../installers/k3s/launch/launch.js';
+import { launches } from '../../installers/k3s/launch/launches.js';
 import { k3sClusterOf } from '../../installers/k3s/likely.js';
 import { kubeadmClusters } from '../../installers/kubeadm/clusters.js';
 import { fieldOf } from '../../installers/kubeadm/runs.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { roleOfMachine } from '../../link/roles.js';
+import { roleNamedBy, roleOfMachine } from '../../link/roles.js';
+import { baseName } from '../../text/paths.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 
 /** Machines that each start a cluster, although they are meant to form one. */
 export interface RivalFounders {
-  readonly first: ClusterNode;
-  readonly others: readonly ClusterNode[];
+  readonly first: Placed;
+  readonly others: readonly Placed[];
   /** What says that they belong together. */
   readonly sign: string;
 }
@@ -86,4 +90,22 @@ export function rivalFounders(model: Model): RivalFounders[] {
       return first && sign !== undefined ? { first, others, sign } : [];
     });
   });
+}
+
+const NAMES_JOIN_ADDRESS = /K3S_URL|--server\b|^\s*server: *["']?(https|[{$])|serverAddr/m;
+
+/** Scripts that are named for workers and install a server of k3s, where no file has an address to join. */
+export function lonelyWorkers(model: Model): RivalFounders[] {
+  const installs = model
+    .of(launches)
+    .filter(({ by, role, placement }) => by === 'installer' && role === 'server' && !placement.flow.isolated);
+  const namedAs = (role: string): Launch[] =>
+    installs.filter(({ at }) => roleNamedBy([baseName(at.file.path).replace(/node/gi, '')]) === role);
+  const [[first], others] = [
+    namedAs('control-plane'),
+    namedAs('worker').filter(({ roleFrom, openBecause }) => !roleFrom && !openBecause),
+  ];
+  return first && others.length > 0 && !model.artifacts.entries.some(({ text }) => NAMES_JOIN_ADDRESS.test(text.value))
+    ? others.map((worker) => ({ first: worker, others: [first], sign: 'this one is named as a worker' }))
+    : [];
 }

@@ -2,11 +2,13 @@ import { siteOf } from '../../artifacts/folders.js';
 import { podSpecOf } from '../../artifacts/manifest.js';
 import type { Machine } from '../../artifacts/placement.js';
 import { components } from '../../installers/index.js';
-import type { Cluster } from '../../link/cluster.js';
+import { installsNear } from '../../installers/packages/index.js';
+import type { Cluster, ClusterNode } from '../../link/cluster.js';
 import { findFlag } from '../../link/component.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { folderOf } from '../../text/paths.js';
+import type { Span } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
 import { getItems } from '../../values/data.js';
@@ -18,6 +20,9 @@ import { networks, type ClusterNetwork } from './index.js';
 /** A cluster on several machines whose default routes all leave through one NAT address. */
 export interface ClusterBehindNat extends ClusterNetwork {
   readonly natAddress: string;
+  /** The nodes on those machines. */
+  readonly guests: readonly ClusterNode[];
+  readonly kubeletInstall: Span | undefined;
   /** Something gives the kubelets their address: `node-ip`, or a line in /etc/hosts for their host names. */
   readonly setsNodeAddress: boolean;
   /** flannel, if nothing tells it which interface to use. */
@@ -64,12 +69,21 @@ function machinesBeside({ artifacts }: Model, cluster: Cluster): readonly Machin
   return isByHand && isAlone && only(beside.map(({ fleet }) => fleet)) !== undefined ? beside : [];
 }
 
+/** An inventory of its own may list the machines of a Vagrantfile by their addresses. */
+function guestFor({ artifacts }: Model, machine: Machine): Machine {
+  if (machine.id.startsWith('vagrant:')) return machine;
+  const own = machine.addresses.flatMap(({ address }) => (isKnown(address) ? address.value : []));
+  const isSame = ({ sharedNatAddress, addresses }: Machine): boolean =>
+    sharedNatAddress !== undefined && addresses.some(({ address }) => isKnown(address) && own.includes(address.value));
+  return artifacts.machines.find(isSame) ?? machine;
+}
+
 export function clustersBehindNat(model: Model): readonly ClusterBehindNat[] {
   return model.of(networks).flatMap((network) => {
     const isPresumed = network.fleet.length === 0;
-    const behindNat = (isPresumed ? machinesBeside(model, network.cluster) : network.fleet).filter(
-      ({ sharedNatAddress }) => sharedNatAddress !== undefined,
-    );
+    const behindNat = (
+      isPresumed ? machinesBeside(model, network.cluster) : network.fleet.map((each) => guestFor(model, each))
+    ).filter(({ sharedNatAddress }) => sharedNatAddress !== undefined);
     const [machine] = behindNat;
     if (behindNat.length < 2 || machine?.sharedNatAddress === undefined) return [];
 
@@ -87,6 +101,10 @@ export function clustersBehindNat(model: Model): readonly ClusterBehindNat[] {
     return {
       ...network,
       natAddress: machine.sharedNatAddress,
+      guests: cluster.nodes.filter(({ placement: { machine: own } }) =>
+        own ? guestFor(model, own).sharedNatAddress !== undefined : isPresumed,
+      ),
+      kubeletInstall: installsNear(model, 'kubelet', cluster)[0]?.install.at,
       lookups: lookupsOf(cluster),
       setsNodeAddress:
         isPresumed ||
