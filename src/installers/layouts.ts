@@ -28,7 +28,7 @@ export function layouts(model: Model): readonly Layout[] {
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
-  ).map((layout) => ({ ...layout, nodes: counted(layout) }));
+  ).map((layout) => ({ ...layout, nodes: counted(layout, machines) }));
   return amongRivals(model, found);
 }
 

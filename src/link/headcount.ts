@@ -1,6 +1,9 @@
+import type { Machine } from '../artifacts/placement.js';
+import { uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Layout } from './layout.js';
 import { roleOfMachine } from './roles.js';
+import { bareNode } from './roster.js';
 import type { DistinctNode } from './variants.js';
 
 const FOR_LATER = /(?<![a-z])(add|new|scale)[^/]*(\/tasks\/[^/]*)?$/i;
@@ -49,8 +52,30 @@ function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctN
   return nodes.map((node) => (node === untold[0] ? { ...node, role: 'control-plane', roleGuess } : node));
 }
 
-/** The last touches to a cluster's nodes: none that stands for a listed one again. */
-export function counted({ cluster, nodes }: Layout): DistinctNode[] {
+const ETCD_GROUP = /^((k[38]s|kube|external)[-_])?etcds?([-_]?(nodes?|hosts|servers|cluster))?$/;
+
+/** The hosts of its inventory that keep only the cluster's state. */
+function etcdMembers({ cluster, nodes }: Layout, machines: readonly Machine[]): DistinctNode[] {
+  const own = new Set(nodes.map(({ seat, placement }) => (seat ?? placement.machine)?.id));
+  const fleet = nodes.find(isListed)?.placement.machine?.fleet;
+  if (fleet === undefined || !cluster.installer.hasPreflightChecks) return [];
+  const members = machines.filter((one) => one.fleet === fleet && one.groups.some((group) => ETCD_GROUP.test(group)));
+  return uniqueBy(members, ({ id }) => id)
+    .filter((seat) => !own.has(seat.id))
+    .map((seat) => ({
+      ...bareNode(seat, 'worker', cluster),
+      role: 'etcd',
+      seat,
+      addresses: seat.addresses.map(({ address }) => address),
+      joins: ABSENT,
+      linkGuess: 'it is listed with the nodes, in a group for etcd',
+    }));
+}
+
+/** The last touches to a cluster's nodes: its etcd, and none that stands for a listed one again. */
+export function counted(layout: Layout, machines: readonly Machine[]): DistinctNode[] {
+  const { cluster } = layout;
+  const nodes = layout.isAside ? layout.nodes : [...layout.nodes, ...etcdMembers(layout, machines)];
   const hasList = nodes.some((node) => node.initialises && isListed(node));
   return withUnknownsSettled(
     withFounderSeated(cluster.installer.hasPreflightChecks ? withOneFounder(nodes) : nodes),

@@ -104,7 +104,7 @@ describe('Ansible', () => {
       ) + play('master', 'command: kubeadm init');
     const config = 'apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\n';
     expect(clustersOf({ hosts, 'site.yml': site, 'etcd.yml.j2': config })).toMatchObject([
-      { nodes: [{ name: { value: 'm1' } }] },
+      { nodes: [{ name: { value: 'm1' } }, { name: { value: 'e1' }, role: 'etcd' }] },
     ]);
   });
 });
@@ -390,4 +390,13 @@ describe('names and addresses beside an inventory', () => {
     expect(namesOf(files)).toEqual(['a', 'b']);
     expect(clustersOf(files)[0].nodes[1].nodeAddresses).toMatchObject([{ value: '10.0.0.2' }]);
   });
+});
+
+test('a plugin that has a role of its own outranks a manifest among the docs', () => {
+  const [{ networkPlugin }] = clustersOf({
+    'site.yml': play('master', 'command: kubeadm init'),
+    'roles/cilium/tasks/main.yml': '- command: "{{ helm }} upgrade net {{ chart }}"\n',
+    'docs/net.yaml': 'apiVersion: operator.tigera.io/v1\nkind: Installation\nmetadata:\n  name: default\n',
+  });
+  expect(networkPlugin.value).toBe('Cilium');
 });

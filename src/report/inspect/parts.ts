@@ -1,10 +1,13 @@
+import { siteOf } from '../../artifacts/folders.js';
 import type { Placed } from '../../artifacts/placement.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { isNamed, isOfOtherInstaller } from '../../link/named-values.js';
+import { isNamed, isOfOtherInstaller, isProse } from '../../link/named-values.js';
 import { isSetAside } from '../../link/standing.js';
+import { isInside } from '../../text/paths.js';
+import { firstLineOf } from '../../text/span.js';
 import { listed } from '../../text/wording.js';
 import { broughtPlugins } from '../../topics/cni/index.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
@@ -33,11 +36,33 @@ function pluginsOfRun(model: Model, cluster: Cluster): Known<string>[] {
   });
 }
 
+/** The one plugin that a role, a playbook or a chart in use is named after. */
+function pluginOfFiles({ artifacts }: Model, cluster: Cluster): Known<string> | undefined {
+  const files = artifacts.entries.filter(
+    ({ path = '', placement }) =>
+      !placement.flow.isolated &&
+      !isSetAside(path) &&
+      !isProse(path) &&
+      !isOfOtherInstaller(path, cluster) &&
+      isInside(path, siteOf(cluster).replace(/(^|\/)(ansible|playbook)[^/]*$/, '')),
+  );
+  return only(
+    PLUGIN_NAMES.flatMap((name) => {
+      const file = files.find(({ path = '' }) => path.toLowerCase().includes(name.toLowerCase()));
+      return file
+        ? known(name, { at: firstLineOf(file.text.at.file), guess: 'only the name of the file says so' })
+        : [];
+    }),
+  );
+}
+
 /** Without a plugin that only a file which nothing runs would install, where the cluster's own run applies another. */
 export function withPluginInUse(model: Model, form: ClusterNetwork): ClusterNetwork {
   const { cluster, plugins } = form;
   const isOwn = plugins.some(({ placement }) => placement.flow === cluster.placement.flow);
-  const applied = isOwn || plugins.length === 0 ? undefined : only(pluginsOfRun(model, cluster));
+  if (isOwn || plugins.length === 0) return form;
+  const areSetAside = plugins.every(({ at }) => isSetAside(at.file.path)) && !isSetAside(cluster.at.file.path);
+  const applied = only(pluginsOfRun(model, cluster)) ?? (areSetAside ? pluginOfFiles(model, cluster) : undefined);
   if (!applied || plugins.some(({ name }) => name.includes(applied.value))) return form;
   return { ...form, plugins: [], podRanges: cluster.network.pods };
 }
@@ -65,7 +90,12 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   // The run that starts the cluster knows best, and prose least.
   const own = mentioned.filter(({ placement }) => placement.flow === cluster.placement.flow);
   const applied = own.length === 0 ? only(pluginsOfRun(model, cluster)) : undefined;
-  if (applied) return applied;
+  const filed =
+    own.length + installed.length === 0 && !isOpen && !cluster.placement.flow.isolated
+      ? pluginOfFiles(model, cluster)
+      : undefined;
+  const likely = applied ?? filed;
+  if (likely) return likely;
   const named = uniqueBy(
     [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : mentioned),
     ({ name }) => name,

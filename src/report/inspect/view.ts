@@ -6,6 +6,7 @@ import { withCounts } from '../../link/counts.js';
 import type { Installer } from '../../link/installer.js';
 import type { Layout } from '../../link/layout.js';
 import type { Model } from '../../link/model.js';
+import { isSetAside } from '../../link/standing.js';
 import type { DistinctNode } from '../../link/variants.js';
 import type { Examination } from '../../run/examine.js';
 import { describeSpan } from '../../text/span.js';
@@ -200,8 +201,9 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
   const rungs = [
     ...(hasStraySettings(model, cluster) ? [likelyForms] : []),
     () => proved,
-    () => formsOf(spares),
+    () => formsOf(spares.filter(({ at }) => !isSetAside(at.file.path))),
     likelyForms,
+    () => formsOf(spares),
   ];
   // What the variants agree on. Where they leave it open, what lies about unused says, and then what is likely.
   const list = (read: (form: ClusterNetwork) => readonly Value<string>[]): ValueView[] => {
