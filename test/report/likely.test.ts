@@ -400,3 +400,16 @@ test('a plugin that has a role of its own outranks a manifest among the docs', (
   });
   expect(networkPlugin.value).toBe('Cilium');
 });
+
+test('a config among the docs is not taken for the one that a command is given', () => {
+  const [{ kubernetesVersion }] = clustersOf({
+    'site.yml': play(
+      'master',
+      'command: kubeadm init --config {{ path }}',
+      'apt: { name: "kubectl={{ kube_version }}" }',
+    ),
+    'settings.yml': 'kube_version: 1.32.1\n',
+    'docs/init.yaml': 'apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v1.28.0\n',
+  });
+  expect(kubernetesVersion.value).toBe('1.32.1');
+});

@@ -199,7 +199,10 @@ function lostSpaces({ parts }: Snippet): PlayFault[] {
       !/^--[a-z]/.test(part.right.value.text.value)
     )
       return [];
-    return readOf(part.left) && /join|cmd|command|stdout/.test(part.left.written)
+    // The line that kubeadm prints ends with a space.
+    const { content } = part.right.at.file;
+    const isPrinted = content.includes('--print-join-command') && !/\b(trim|r?strip)\b/.test(content);
+    return !isPrinted && readOf(part.left) && /join|cmd|command|stdout/.test(part.left.written)
       ? [
           {
             kind: 'wrong-value',

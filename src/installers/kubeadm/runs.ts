@@ -3,6 +3,7 @@ import { settleArms, type Duty } from '../../link/arms.js';
 import { locate } from '../../link/locate.js';
 import type { Model } from '../../link/model.js';
 import { PLACED, Resolver } from '../../link/resolver.js';
+import { isSetAside } from '../../link/standing.js';
 import { spanKey } from '../../text/span.js';
 import { only } from '../../values/collections.js';
 import { asString, asStrings, type Data } from '../../values/data.js';
@@ -108,7 +109,14 @@ function unclaimed(model: Model, commanded: readonly KubeadmRun[]): KubeadmRun[]
 /** A `--config` that cannot be followed most likely means the only config of its kind nearby. */
 function withLikelyConfig(run: KubeadmRun, unnamed: Resolver<KubeadmRun>): KubeadmRun {
   if (run.config.state !== 'unknown' || run.placement.flow.isolated) return run;
-  const { config } = only(unnamed.resolve(run).items.filter(({ action }) => action === run.action)) ?? run;
+  const { config } =
+    only(
+      unnamed
+        .resolve(run)
+        .items.filter(
+          ({ action, at }) => action === run.action && (!isSetAside(at.file.path) || isSetAside(run.at.file.path)),
+        ),
+    ) ?? run;
   return { ...run, config: guessed(config, 'it is the only such config near the command') };
 }
 
