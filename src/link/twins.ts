@@ -97,10 +97,12 @@ export class Twins {
               .filter(({ value }) => !IS_ADDRESS.test(value)),
           );
     const addresses = address ? [address] : name && isKnown(node.name) ? [node.name] : [];
+    // An address that is written and not valid is shown as it is.
+    const isMistyped = node.addresses.some((one) => one.state === 'unknown' && one.text?.hasHoles === false);
     return {
       ...node,
       name: name ?? node.name,
-      addresses: told.length > 0 || addresses.length === 0 ? node.addresses : addresses,
+      addresses: told.length > 0 || isMistyped || addresses.length === 0 ? node.addresses : addresses,
     };
   }
 }

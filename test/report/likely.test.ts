@@ -413,3 +413,8 @@ test('a config among the docs is not taken for the one that a command is given',
   });
   expect(kubernetesVersion.value).toBe('1.32.1');
 });
+
+test("an address that is not valid is not replaced by its machine's", () => {
+  const [{ nodes }] = clustersOf({ 'up.sh': "ssh 10.0.0.2 'k3s server --node-ip 10.0.0.300'\n" });
+  expect(nodes[0].nodeAddresses).toMatchObject([{ state: 'unknown', value: '10.0.0.300' }]);
+});
