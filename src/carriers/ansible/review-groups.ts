@@ -124,7 +124,13 @@ function unknownGroup(
     : [...workspace.shared(shownGroups), ...usualGroups(name, workspace)];
   const singular = (word: string): string => word.replace(/s$/, '').replaceAll('-', '_');
   const meant =
-    groups.find((group) => isClosed && hasLostPrefix(name, group.name) && !isInUse(group.name, workspace))?.name ??
+    groups.find(
+      (group) =>
+        isClosed &&
+        hasLostPrefix(name, group.name) &&
+        (/^(k[38]s|kube\w*)[-_]/.test(name.length > group.name.length ? name : group.name) ||
+          !isInUse(group.name, workspace)),
+    )?.name ??
     groups.find((group) => singular(group.name) === singular(name))?.name ??
     nearest(
       name,

@@ -18,6 +18,7 @@ import { flagOf } from './conditions.js';
 import type { Visit } from './context.js';
 import { FILTERS, retirementOf, TESTS } from './grammar.js';
 import { removedFeature } from './review-modules.js';
+import { taskOf } from './task.js';
 
 /** A piece of a task that Jinja reads. */
 export interface Snippet extends Uses {
@@ -79,6 +80,16 @@ export function snippetsOfVisit({ data, templates }: Visit): Snippet[] {
   const own = getOrCreate(ofTasks, data, () =>
     getEntries(data).flatMap(({ key, value }) => {
       if (CONDITION_KEY.test(key.value)) return conditionsIn(key.value, value);
+      // A role from elsewhere reads what it is given, and is not seen to.
+      if (
+        key.value === 'vars' &&
+        getText(taskOf(data)?.args, 'name')?.value.includes('.') &&
+        taskOf(data)?.module.endsWith('_role')
+      )
+        return snippetsOfValue(value, 'vars').map((snippet) => ({
+          ...snippet,
+          reads: snippet.reads.map((read) => ({ ...read, isConditional: true })),
+        }));
       if (/(^|\.)assert$/.test(key.value))
         return getEntries(value).flatMap((entry) =>
           entry.key.value === 'that' ? conditionsIn('that', entry.value) : [],
@@ -145,14 +156,15 @@ export const USUAL_LOOKUPS =
 function namedPluginFaults(part: Expression): PlayFault[] {
   const isLookup = part.kind === 'call' && /^(lookup|query|q)$/.test(part.callee.written);
   const [first] = isLookup || (part.kind === 'filter' && part.name === 'map') ? part.args.positional : [];
-  const name = first?.kind === 'literal' ? first.value.text.value : '';
+  if (first?.kind !== 'literal') return [];
+  const name = first.value.text.value;
   const known = isLookup ? USUAL_LOOKUPS : FILTERS;
   const sorted = (word: string): string => word.split('').sort().join('');
   const meant =
     known.includes(name) || name === 'filetree'
       ? undefined
       : (nearest(name, known) ?? known.find((other) => sorted(other) === sorted(name)));
-  return first && meant !== undefined
+  return meant !== undefined
     ? [
         {
           kind: 'template-syntax',

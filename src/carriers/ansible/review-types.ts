@@ -1,7 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import type { Expression, ForNode } from '../../syntax/jinja/tree.js';
 import type { Span } from '../../text/span.js';
-import { didYouMean } from '../../text/wording.js';
+import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { get, getEntries, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
@@ -106,6 +106,14 @@ function faultsOfPart(part: Expression, isOptional: boolean, site: Site): PlayFa
         kind: 'undefined-variable',
         at: callee.at,
         message: `Jinja has no function \`${callee.written}\`; use \`| ${filter}\``,
+      },
+    ];
+  if (callee?.kind === 'name' && !site.bound?.has(callee.name) && nearest(callee.name, ['lookup']))
+    return [
+      {
+        kind: 'undefined-variable',
+        at: callee.at,
+        message: `Jinja has no function \`${callee.name}\`${didYouMean('lookup')}`,
       },
     ];
   if (callee?.kind === 'member' && /\.iter(items|keys|values)$/.test(callee.written)) {

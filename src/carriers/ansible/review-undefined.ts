@@ -4,11 +4,11 @@ import { baseName } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { only } from '../../values/collections.js';
-import { getTexts } from '../../values/data.js';
+import { get, getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { GATHERED_FACTS } from './gathered.js';
-import { mentionsIn } from './mentions.js';
+import { mentionsIn, textsWithNames } from './mentions.js';
 import { registeredNames } from './results.js';
 import type { Use } from './review-uses.js';
 import { roleVariables } from './roles.js';
@@ -67,6 +67,19 @@ function hasOtherEnd(a: string, b: string): boolean {
 function hasSameEnds(a: string, b: string): boolean {
   const ends = (name: string): string => name.replace(/_.*_/, '_');
   return ends(a) === ends(b);
+}
+
+/** A name that several places read, beside a slip of it that only one has. */
+function inputMeantBy(name: string, workspace: Workspace): string | undefined {
+  const near =
+    name.includes('_') && !/\d/.test(name.replace(/k[38]s/g, ''))
+      ? nearest(name, mentionsIn(workspace).read)
+      : undefined;
+  if (near === undefined || Math.abs(near.length - name.length) > 1 || near.startsWith(name) || name.startsWith(near))
+    return undefined;
+  const count = (word: string): number =>
+    workspace.shared(textsWithNames).flatMap(({ value }) => value.match(new RegExp(`\\b${word}\\b`, 'g')) ?? []).length;
+  return count(name) === 1 && count(near) > 2 ? near : undefined;
 }
 
 /** Every variable that the run can have is in the repository, extra variables aside. */
@@ -156,6 +169,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const source = use.at.file === file ? file.content.slice(start, end) : '';
   const meant =
     nearest(name, others) ??
+    (spoken.has(name) ? undefined : inputMeantBy(name, workspace)) ??
     (spoken.has(name)
       ? undefined
       : (renamed.find(
@@ -207,11 +221,14 @@ const TAKES_ARGUMENTS =
   /upgrade|update|remove|delete|restore|backup|drain|scale|rotate|renew|replace|migrate|(?<![a-z])add(?!.?on)/i;
 
 /** Only a task gives a name these fields, so it is no input. */
-function resultOfNothing(use: Use, name: string, { target, run }: Context): PlayFault[] {
+export function resultOfNothing(use: Use, name: string, { target, run }: Context): PlayFault[] {
   const field = use.members[use.name === 'hostvars' ? 2 : 0] ?? '';
+  const after = use.at.file.content.slice(use.at.end, use.at.end + 20);
   const isResult =
+    (field === 'content' && /^ *\| *b64decode/.test(after)) ||
+    (field !== '' && use.key === 'until' && !get(use.visit.data, 'register')) ||
     /^(std(out|err)(_lines)?|rc|stat|changed|failed|skipped|results)$/.test(field) ||
-    /^ +is (not )?(changed|failed|succe\w+|skipped)\b/.test(use.at.file.content.slice(use.at.end, use.at.end + 20));
+    /^ +is (not )?(changed|failed|succe\w+|skipped)\b/.test(after);
   // A file of variables holds no results.
   if (!isResult || !(target.facts.openBecause ?? 'include_vars').includes('include_vars')) return [];
   const { workspace } = run.unwrapper;

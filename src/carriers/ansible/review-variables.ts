@@ -22,6 +22,7 @@ import {
   keepsVariablesOut,
   misnamedGuard,
   PREFIXED_NAMES,
+  resultOfNothing,
   undefinedAt,
 } from './review-undefined.js';
 import type { Use } from './review-uses.js';
@@ -229,6 +230,12 @@ export function variableFaultsOf(use: Use): PlayFault[] {
     return isCalledByUs ? undefinedAt(use, '`item` is undefined, since no loop around this task sets it') : [];
   }
   const places = placesOf(name, workspace);
+  // A script or a document may have the word for a variable of its own.
+  const isForeign =
+    places.length > 0 &&
+    places.every((place) => place.kind === 'outside' && /\.(md|sh|tf)$/.test(place.name.at.file.path));
+  const unregistered = isForeign && !use.isOptional ? resultOfNothing(use, name, first) : [];
+  if (unregistered.length > 0) return unregistered;
   if (places.length > 0)
     return use.isOptional ? [] : [...factFaultsOf(use), ...skippedFact(use), ...outOfReach(use, places)].slice(0, 1);
   if (use.isOptional) return use.key === 'when' ? misnamedGuard(use, first) : [];
