@@ -266,7 +266,6 @@ export { packagesWithoutSource, unknownPackages } from './topics/shell/packages.
 export { uninstalledPrograms, unknownChartSources } from './topics/shell/programs.js';
 export { misspeltTerms } from './topics/shell/terms.js';
 export { absentUnits } from './topics/shell/units.js';
-export { stepsOfOtherFamily } from './topics/shell/families.js';
 export { strayAddresses } from './topics/network/strays.js';
 export { excludedPackages } from './topics/shell/yum.js';
 export { misspeltFields } from './topics/workloads/fields.js';

@@ -3,6 +3,7 @@ export { default as anonymousAuthDisabled } from './anonymous-auth-disabled.js';
 export { default as apiVersionUnsupported } from './api-version-unsupported.js';
 export { default as configWithFlags } from './config-with-flags.js';
 export { default as dockershimRemoved } from './dockershim-removed.js';
+export { default as duplicateNode } from './duplicate-node.js';
 export { default as endpointNotInSans } from './endpoint-not-in-sans.js';
 export { default as fieldType } from './field-type.js';
 export { default as ignoredDocument } from './ignored-document.js';

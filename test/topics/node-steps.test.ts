@@ -76,15 +76,6 @@ describe('commands', () => {
   ]);
 });
 
-describe('families of systems', () => {
-  check('packages/not-found', (system) => play(`- apt: name=jq\n  when: ansible_distribution == '${system}'`), [
-    ['CentOS', 'Ubuntu'],
-  ]);
-  check('packages/not-found', (module) => play(`- ${module}: name=jq\n  when: ansible_os_family == 'Debian'`), [
-    ['yum', 'package'],
-  ]);
-});
-
 describe('yum', () => {
   const SOURCE =
     'cat > /etc/yum.repos.d/kubernetes.repo <<EOF\n[kubernetes]\nbaseurl=https://pkgs.k8s.io/core:/stable:/v1.30/rpm/\nexclude=kubelet kubeadm\nEOF';
@@ -123,6 +114,15 @@ describe('joins', () => {
       }),
     [[11, 21]],
   );
+});
+
+describe('sources of apt', () => {
+  const DOCKER = 'https://download.docker.com/linux/ubuntu';
+  const adding = (keyring, rest) =>
+    script(
+      `curl -fsSL ${DOCKER}/gpg | gpg --dearmor -o /etc/apt/keyrings/docker.gpg\ngpg --list-keys $OWNER\necho "deb [signed-by=/etc/apt/keyrings/${keyring}] ${DOCKER} noble stable" > /etc/apt/sources.list.d/docker.list\n${rest}\napt-get install -y containerd.io`,
+    );
+  check('packages/key-not-found', (keyring) => adding(keyring, 'apt-get update'), [['docker.asc', 'docker.gpg']]);
 });
 
 describe('settings', () => {

@@ -37,6 +37,7 @@ const STEERS_FLANNEL = /--iface|FLANNELD_IFACE/;
 const READS_FIRST_INTERFACE = [
   /\b(ip|ifconfig) [^|]*\b(eth0|enp0s3)\b|\bip [^|]*\| *grep [^|]*\b(eth0|enp0s3)\b/,
   /ansible_(eth0|enp0s3|default_ipv4)\b|ansible_facts\W+(eth0|enp0s3|default_ipv4)\b/,
+  /^\$\(hostname -I\)$/,
   /hostname -I *\| *(awk ['"]\{ *print \\?\$1;? *\}|cut -d ?['"] ['"] -f ?1\b)/,
   /\bip (-4 )?(-o )?r(oute)? get (1|8\.8\.8\.8|1\.1\.1\.1)\b(?!\.)/,
 ];

@@ -2,7 +2,7 @@ import { isDownload, programOf } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Host } from '../../hosts/host.js';
-import { wordsOf } from '../../hosts/mentions.js';
+import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
@@ -35,6 +35,24 @@ function wrongFormat(host: Host, path: Text): Mistake | undefined {
     return undefined;
   const message = `\`${baseName(path.value)}\` gets the key as text, and apt reads a \`.gpg\` file as binary`;
   return { at: path.at, message, related: { at: first.at, message: 'it is saved here, without `gpg --dearmor`' } };
+}
+
+/** The step that fetches the key names a keyring that no source uses, and only sources name the one that is wanted. */
+function isSavedInVain(host: Host, { at: { file, start } }: Event, wanted: string): boolean {
+  const saved = /\/(?:etc\/apt|usr\/share)\/keyrings\/[\w.-]+\.(?:gpg|asc)\b/.exec(
+    file.lineText(file.position(start).line),
+  )?.[0];
+  const naming = (path: string): string[] =>
+    host
+      .steps(new RegExp(escapeRegExp(baseName(path))))
+      .flatMap(({ event }) => (mayTouchAnything(event) ? [] : wordsOf(event)));
+  const isSource = (words: string): boolean => words.includes('signed-by');
+  return (
+    saved !== undefined &&
+    saved !== wanted &&
+    naming(wanted).every(isSource) &&
+    !naming(saved).some((words) => isSource(words) || /^(cp|mv|ln|cat) /.test(words))
+  );
 }
 
 /** Keyrings that a source of a node's packages names, while its key is saved to another place. */
@@ -71,7 +89,11 @@ export function missingKeyrings(model: Model): Mistake[] {
             new RegExp(`^${target.split(HOLE).map(escapeRegExp).join('.*')}$`).test(path.value);
           return targets.some((target) => target === name || mayBe(target) || (copies && joinPath(target) === folder));
         };
-        if (!fetch || host.steps(/keyring|gpg|\.asc|\.key/).some(({ event }) => mayWriteIt(event))) return [];
+        if (!fetch) return [];
+        const isLost =
+          isSavedInVain(host, fetch, path.value) ||
+          !host.steps(/keyring|gpg|\.asc|\.key/).some(({ event }) => mayWriteIt(event));
+        if (!isLost) return [];
         return {
           at: path.at,
           message: `nothing writes the keyring \`${path.value}\``,
