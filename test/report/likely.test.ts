@@ -418,3 +418,9 @@ test("an address that is not valid is not replaced by its machine's", () => {
   const [{ nodes }] = clustersOf({ 'up.sh': "ssh 10.0.0.2 'k3s server --node-ip 10.0.0.300'\n" });
   expect(nodes[0].nodeAddresses).toMatchObject([{ state: 'unknown', value: '10.0.0.300' }]);
 });
+
+test('the socket that a node is given outranks a runtime that could be installed', () => {
+  const script =
+    'if [ -n "$1" ]; then apt-get install -y cri-o; fi\nkubeadm init --cri-socket unix:///run/containerd/containerd.sock\n';
+  expect(clustersOf({ 'up.sh': script })[0].runtime.value).toBe('containerd');
+});

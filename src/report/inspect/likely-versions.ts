@@ -20,7 +20,7 @@ const PART =
 /** How the files may give a release, where no step is followed from there to the install. The surest form is first. */
 const FORMS = {
   kubernetes: {
-    variables: String.raw`(?:\w+_)?(?:k8s|kube|kubernetes|kubeadm|kubelet)${PART}_?(?:version|release|ver)${PART}|k8s|kubernetes`,
+    variables: String.raw`(?:\w+_)?(?:k8s|kube|kubernetes|kubeadm|kubelet)${PART}_?(?:version|release|ver)${PART}|k8s|kubernetes|cluster_version`,
     literals: [
       /^[^#\n]{0,200}?(?:\bkubernetesVersion: *|--kubernetes-version[= ])["']?(v?1\.[\d.]+)/gm,
       /^[^#\n]{0,200}?\b(?:kubeadm(?:[=_-]| .{0,20}--channel[= ])|k8s\.io\/(?:release\/)?(?:v|stable-))["']?(1\.\d+[\d.]*\d)/gm,

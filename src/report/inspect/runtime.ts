@@ -21,13 +21,17 @@ const VARIABLES = String.raw`(?:\w+_)?(?:(?:container_?)?runtime|cri|container_(
 const WORDS = /containerd|cri-?o\b|docker/;
 const CONTAINERD = /containerd(?!isk)/;
 const CRIO = /cri-?o\b/;
-const DOCKER = /docker(\.io(?!\/)|-ce|-ee|-engine)|get\.docker|(install|enable|start).* docker\b/;
+const DOCKER = /docker(\.io(?!\/)|\.sh\b|-ce|-ee|-engine)|get\.docker|(install|enable|start).* docker\b/;
 /** Docker's packages bring containerd along, and only a cluster that uses it sets it up. */
 const SETS_UP_CONTAINERD = /\/etc\/containerd|containerd (config|--)|containerd\.sock|systemctl.* containerd/;
 const UNSAID = 'no step says which runtime the kubelet uses';
 
 function parseRuntime(written: string): string | undefined {
   return own(NAMES, written.toLowerCase());
+}
+
+function runtimeIn(socket: string): string | undefined {
+  return parseRuntime(/cri-?o|docker|containerd/.exec(socket)?.[0] ?? '');
 }
 
 /** The steps that name a runtime, of the nearest kind that has any: the run's own first, and a guide's last. */
@@ -96,7 +100,11 @@ export function runtimeShown(model: Model, cluster: Cluster, version: Value<Vers
     setupOf(model, cluster)?.settings.string('container_manager') ?? ABSENT,
   ].find(({ state }) => state !== 'absent');
   const name = runtimeOf(model, cluster);
-  if (told?.state === 'known' && name) return { ...told, value: parseRuntime(told.value) ?? name };
+  // Arms that we cannot choose between may each name another socket.
+  const sockets = new Set(cluster.nodes.flatMap(({ runtime }) => (isKnown(runtime) ? runtimeIn(runtime.value) : [])));
+  const picked = sockets.size > 1 ? valueInUse(model, VARIABLES, parseRuntime, cluster) : undefined;
+  if (picked) return picked;
+  if (told?.state === 'known' && name) return { ...told, value: runtimeIn(told.value) ?? name };
   const { installer } = cluster;
   if (!installer.bringsRuntime) return installedRuntime(model, cluster, version);
   const source = `${installer.name} default`;
