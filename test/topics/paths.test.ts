@@ -290,6 +290,82 @@ check('file/unreadable', [
   ].map((parts) => [(line) => ({ ...script(K3S), ...vagrant('box_url = -> { 1 }', line) }), ...parts]),
 ]);
 
+const CNI = 'kubectl apply -f https://example.com/cni.yaml';
+const COPY = 'cp /etc/kubernetes/admin.conf';
+const JOIN = 'kubeadm join 10.0.0.5:6443 --token abcdef.0123456789abcdef --discovery-token-unsafe-skip-ca-verification';
+const provisioned = (...lines) => ({ ...script(...lines), ...vagrant() });
+
+check('kubeconfig/not-found', [
+  [(line) => provisioned(INIT, line, CNI), 'true', 'export KUBECONFIG=/etc/kubernetes/admin.conf'],
+  [
+    (line) => provisioned(INIT, 'echo export KUBECONFIG=/etc/kubernetes/admin.conf >> ~/.bashrc', line, CNI),
+    ':',
+    'source ~/.bashrc',
+  ],
+  [(lines) => script(INIT, lines), `${CNI}\n${COPY} ~/.kube/config`, `${COPY} ~/.kube/config\n${CNI}`, CNI],
+  [
+    (line) => afterK3s(`kubernetes.core.k8s:\n        kind: Namespace\n        ${line}`),
+    'name: a',
+    'kubeconfig: /etc/rancher/k3s/k3s.yaml',
+    'host: https://10.0.0.5:6443',
+    'name: a\n      delegate_to: localhost',
+  ],
+  [
+    (line) => play(`shell: ${INIT}`, `shell: ${COPY} ~/.kube/config`, `shell: ${CNI}\n      ${line}`),
+    'become: false',
+    'become: true',
+  ],
+  [(line) => provisioned(K3S, line), `${COPY} /vagrant/`, 'cp /etc/rancher/k3s/k3s.yaml /vagrant/'],
+  ...['kubectl label node a b=c', 'kubeadm token create'].map((command) => [
+    (line) => guests(INIT, `${JOIN}; ${line}`),
+    command,
+    `${command} --kubeconfig /vagrant/config`,
+  ]),
+  [(lines) => provisioned(lines), `kubeadm token create\n${INIT}`, `${INIT}\nkubeadm token create`],
+]);
+
+check('kubeconfig/unreadable', [
+  [
+    (task) =>
+      play(`shell: ${INIT}`, `shell: ${COPY} /home/ubuntu/.kube/config`, task, `shell: ${CNI}\n      become: false`),
+    'file: path=/home/ubuntu/.kube owner=ubuntu',
+    'file: path=/home/ubuntu/.kube owner=ubuntu recurse=true',
+    'shell: chown ubuntu /home/ubuntu/.kube/config',
+  ],
+]);
+
+check('shell/missing-folder', [
+  [
+    (folder) => provisioned(INIT, `mkdir -p ${folder}`, `${COPY} /home/vagrant/.kube/config`),
+    '$HOME/.kube',
+    '/home/vagrant/.kube',
+    '~vagrant/.kube',
+  ],
+]);
+
+const KUBESPRAY = 'git clone https://github.com/kubernetes-sigs/kubespray.git\ncd kubespray';
+
+check('shell/missing-file', [
+  [
+    (name) =>
+      script(
+        KUBESPRAY,
+        'cp -r inventory/sample inventory/lab',
+        `ansible-playbook -i inventory/${name}/inventory.ini cluster.yml`,
+      ),
+    'mycluster',
+    'lab',
+    'sample',
+  ],
+  [(name) => script('python3 -m venv tools', `source ${name}/bin/activate`, INIT), 'venv', 'tools'],
+  [
+    (name) => provisioned('wget https://example.com/runc.arm64', `install -m 755 ${name} /usr/local/sbin/runc`, INIT),
+    'runc.amd64',
+    'runc.arm64',
+  ],
+  [(flag) => script(K3S, `curl ${flag} https://example.com/cni.yaml`, 'kubectl apply -f cni.yaml'), '-L', '-LO'],
+]);
+
 test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
   const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });
   expect(['scripts/setup-nodes.sh', 'apps/wiki/setup.sh'].map(faults)).toEqual([1, 0]);

@@ -1,6 +1,6 @@
-import { programOf, type Command } from '../../artifacts/command.js';
+import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
-import type { Placed } from '../../artifacts/placement.js';
+import type { Placed, Placement } from '../../artifacts/placement.js';
 import type { Sighting } from '../../hosts/host.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import { clusterOf, clusters, INSTALLERS } from '../../installers/index.js';
@@ -11,7 +11,7 @@ import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { lineAt } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
-import { uniqueBy } from '../../values/collections.js';
+import { only, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
 import { isLaterInRun } from '../shell/scope.js';
@@ -79,6 +79,22 @@ function adminReads(model: Model): readonly AdminRead[] {
   const copies = model.artifacts.commands.flatMap((command) =>
     sourcesOf(command).flatMap(({ word, user }) => readOf(model, command, { path: word.value, word, user })),
   );
+  const tokens = model.artifacts.commands
+    .filter(
+      ({ argv, env }) =>
+        /^kubeadm token create(?!.* --(kubeconfig|dry-run))/.test(joinedWords(argv)) &&
+        !env.variables.has('KUBECONFIG'),
+    )
+    // It takes a user's own kubeconfig too.
+    .filter(
+      (command) =>
+        !hostAt(model, command)
+          .ownSteps(/\.kube\/config/)
+          .some(({ at }) => at.file !== command.at.file || at.start < command.at.start),
+    )
+    .flatMap((command) =>
+      readOf(model, command, { path: '/etc/kubernetes/admin.conf', word: undefined, user: undefined }),
+    );
   const direct = model.of(calls).flatMap(({ command, program, kubeconfig }) => {
     const { user } = command.placement;
     if (isKnown(kubeconfig))
@@ -99,7 +115,7 @@ function adminReads(model: Model): readonly AdminRead[] {
     const presumed = isRunByPlainUser(model, command) ? 'the user who runs the script' : undefined;
     return readOf(model, command, { path: installer.adminKubeconfig, word: undefined, user: user ?? presumed });
   });
-  return [...copies, ...direct];
+  return [...copies, ...tokens, ...direct];
 }
 
 /** Whether anything may let others than root read the file. */
@@ -123,31 +139,96 @@ function mayBeOpened(model: Model, { cluster, path }: AdminRead): boolean {
   return (cluster.installer.embedsKubernetes === true && isForAll && !isToken) || steps.some(mayOpen);
 }
 
+/** `cp` keeps the mode, so a copy that root makes in a user's home is of no use to that user. */
+function readsOfRootsCopy(model: Model): AdminRead[] {
+  return model.of(calls).flatMap(({ command, kubeconfig, placement: { user } }) => {
+    if (kubeconfig.state !== 'absent' || user === undefined || user === 'root' || !startBefore(model, command, 'here'))
+      return [];
+    const host = hostAt(model, command);
+    const copies = host.ownSteps(/^(cp|install) .*\.kube\/config$/);
+    const copy = only(
+      copies.flatMap((step) =>
+        step.kind === 'command' && step.command.spelling && programOf(step.command) === 'cp' ? step.command : [],
+      ),
+    );
+    const [source] = copy?.placement.user === 'root' && copies.length === 1 ? sourcesOf(copy) : [];
+    const path = copy?.argv.at(-1)?.value ?? '';
+    const isTheirs =
+      path === `/home/${user}/.kube/config` ||
+      (path.startsWith('~/') && copy?.spelling?.text.value.startsWith('sudo ') === true);
+    if (
+      !source ||
+      !isTheirs ||
+      host
+        .steps(/^(ch(own|mod|grp)|setfacl|touch) (.*(\.kube\/[c*]|\uE000$)|(.* )?-(\w*R|-rec))/)
+        .some(({ event }) => !event.placement.flow.isolated)
+    )
+      return [];
+    return readOf(model, command, { path: source.word.value, word: undefined, user })
+      .filter((read) => !mayBeOpened(model, read))
+      .map((read) => ({ ...read, path }));
+  });
+}
+
 /** Reads by a user who may not: of each flow the first, since they share one cause. */
 export function deniedReads(model: Model): AdminRead[] {
   const denied = model
     .of(adminReads)
     .filter((read) => read.user !== undefined && read.user !== 'root' && !mayBeOpened(model, read));
-  return uniqueBy(denied, ({ placement }) => placement.flow);
+  return uniqueBy([...denied, ...readsOfRootsCopy(model)], ({ placement }) => placement.flow);
+}
+
+export function isSureWorker(model: Model, { machine, guards }: Placement): boolean {
+  if (machine?.fleet === undefined) return false;
+  const nodes = model
+    .of(clusters)
+    .filter(({ installer }) => installer.adminKubeconfig !== undefined)
+    .flatMap((one) => one.nodes)
+    .filter(({ placement }) => placement.machine?.id === machine.id);
+  return (
+    nodes.every(({ role }) => role === 'worker') && nodes.some(({ placement }) => isImplied(guards, placement.guards))
+  );
+}
+
+/** Reads of the file that another installer would leave, in a repository that does not use that one. */
+export function readsOfOtherInstaller(model: Model): { word: Text; meant: string }[] {
+  const words = [
+    ...model.artifacts.commands.flatMap((command) =>
+      sourcesOf(command).flatMap(({ word, isRemote }) => (isRemote ? [] : { command, word })),
+    ),
+    ...model
+      .of(calls)
+      .flatMap(({ command, kubeconfig }) =>
+        isKnown(kubeconfig) && kubeconfig.text ? { command, word: kubeconfig.text } : [],
+      ),
+  ];
+  const found = words.flatMap(({ command, word }) => {
+    const isForeign =
+      ADMIN_PATHS.has(word.value) &&
+      model.of(clusters).every(({ installer }) => installer.adminKubeconfig !== word.value);
+    const start = isForeign ? startBefore(model, command, 'here') : undefined;
+    const meant = start?.cluster.installer.adminKubeconfig;
+    return start &&
+      meant !== undefined &&
+      isImplied(command.placement.guards, start.event.placement.guards) &&
+      model.of(timelines).writesTo(word.value).length === 0
+      ? { word, meant }
+      : [];
+  });
+  return uniqueBy(found, ({ word }) => word.at.file);
 }
 
 /** Reads on a machine that only joins as a worker, and so has no such file. */
 export function readsOnWorkers(model: Model): AdminRead[] {
-  return model.of(adminReads).filter(({ cluster, command, path, placement: { machine, guards } }) => {
-    if (machine?.fleet === undefined || programOf(command) === 'scp') return false;
-    const nodes = model
-      .of(clusters)
-      .flatMap((one) => one.nodes)
-      .filter(({ placement }) => placement.machine?.id === machine.id);
-    const isWorker = nodes.length > 0 && nodes.every(({ role }) => role === 'worker');
-    const isSure = nodes.some(({ placement }) => isImplied(guards, placement.guards));
+  return model.of(adminReads).filter(({ cluster, command, path, placement }) => {
+    if (!isSureWorker(model, placement) || programOf(command) === 'scp') return false;
     const steps = hostAt(model, command).steps(new RegExp(escapeRegExp(baseName(path))));
     const mayPutIt = ({ event }: Sighting): boolean =>
       event.kind !== 'command' ||
       (event.command !== command &&
         /^(cp|scp|rsync|mv|ln|install|curl|wget)$/.test(programOf(event.command)) &&
         sourcesOf(event.command).every(({ isRemote }) => isRemote));
-    return isWorker && isSure && cluster.nodes.some(({ initialises }) => initialises) && !steps.some(mayPutIt);
+    return cluster.nodes.some(({ initialises }) => initialises) && !steps.some(mayPutIt);
   });
 }
 
@@ -158,15 +239,32 @@ export function readsBeforeInstall(model: Model): { read: AdminRead; install: Ev
   const onWorkers = new Set(readsOnWorkers(model));
   const found = model.of(adminReads).flatMap((read) => {
     const { command, placement, path } = read;
-    const moment = programOf(command) === 'cat' && command.spelling ? model.of(timelines).eventOf(command) : undefined;
-    const isProbe = /\|\||2>/.test(lineAt(command.at)) || command.at.file.content.includes(`-f ${path}`);
-    if (!moment || isProbe || onWorkers.has(read) || !/\.sh$|\.t(f|f?pl|mpl)$/.test(command.at.file.path)) return [];
-    const steps = hostAt(model, command).ownSteps(SETS_NODE_UP);
-    const [install] = steps;
-    return install?.at.file === command.at.file &&
-      steps.every((step) => isLaterInRun(step, moment)) &&
-      isImplied(placement.guards, install.placement.guards) &&
-      /K3S_URL|--server|join/.test(lineAt(install.at))
+    // Other commands that come too early are found by the cluster's start.
+    const isRead = K3S_TOKEN.test(path)
+      ? programOf(command) !== 'scp'
+      : programOf(command) === 'cat' || (programOf(command) === 'kubeadm' && command.at.file.path.endsWith('.sh'));
+    const moment = isRead ? model.of(timelines).eventOf(command) : undefined;
+    const { file, end } = command.at;
+    const isProbe =
+      /\|\||2>/.test(lineAt(command.at)) ||
+      file.content.includes(`-f ${path}`) ||
+      file.content.includes('run_once') ||
+      /ignore_errors|failed_when/.test(file.content.slice(end, end + 300));
+    if (!moment || isProbe || onWorkers.has(read)) return [];
+    const steps = hostAt(model, command)
+      .steps(SETS_NODE_UP)
+      .filter(({ event }) => !event.placement.flow.isolated && !mayTouchAnything(event));
+    const own = steps.flatMap(({ event, relation }) => (relation === 'own' ? event : []));
+    const [install] = own;
+    // An upgrade reads what another run has left, and installs again.
+    const isFirstRun =
+      own.length === steps.length ||
+      (install && /K3S_URL|--server/.test(lineAt(install.at)) && file.path.endsWith('.sh'));
+    return install?.at.file === file &&
+      isFirstRun &&
+      !/up(grade|date)/.test(file.path) &&
+      own.every((step) => isLaterInRun(step, moment)) &&
+      isImplied(placement.guards, install.placement.guards)
       ? { read, install }
       : [];
   });

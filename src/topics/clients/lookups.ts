@@ -4,19 +4,19 @@ import type { Sighting } from '../../hosts/host.js';
 import { mayTouchAnything } from '../../hosts/mentions.js';
 import { hostNameOf } from '../../installers/components/nodes.js';
 import { clusterOf, components } from '../../installers/index.js';
-import type { Linking } from '../../link/cluster.js';
+import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
+import { lineAt, type Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { isKnown, isWritten, spell } from '../../values/value.js';
+import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/missing-files.js';
 import { buildingEvents, isLaterInRun, isTyped, machineAt } from '../shell/scope.js';
-import { readsBeforeInstall, readsOnWorkers } from './admin-file.js';
+import { isSureWorker, readsBeforeInstall, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
 /** A program that looks for its kubeconfig where there is none. */
@@ -71,40 +71,72 @@ function callers(model: Model): ReadonlySet<Command> {
   return new Set(model.of(calls).map(({ command }) => command));
 }
 
-/** It runs on a new node with an environment of its own, before any step has given it a kubeconfig. */
-function unconfigured(model: Model, { command, program, kubeconfig, placement }: Call): Lookup[] {
-  const start =
-    kubeconfig.state === 'absent' && command.env.rest === 'nothing' ? startBefore(model, command, 'here') : undefined;
-  const moment = model.of(timelines).eventOf(command);
-  if (!start || !moment || (program === 'kubectl' && start.cluster.installer.bundlesKubectl)) return [];
+const LOGIN_FILE = /\/\.(bashrc|(bash_)?profile)$|^\/etc\/(profile|environment)/;
+const LOGS_IN = /\bsu |sudo -\w*[iu]|bash -\w*l|\bssh |\b(source|\.) \S*(rc|profile|environment)/;
+
+/** Whether nothing but `KUBECONFIG` and the user's home can lead the program to a cluster. */
+function needsOwnConfig({ artifacts }: Model, { command, program }: Call, { installer }: Cluster): boolean {
+  if (isTyped(command)) return !(program === 'kubectl' && installer.bundlesKubectl);
+  // Ansible's modules take settings from further places.
+  return !artifacts.entries.some(({ text }) => /module_defaults|K8S_AUTH_/.test(text.value));
+}
+
+const clientOf = ({ command, program }: Call): string => (isTyped(command) ? program : 'the module');
+
+/** It runs on a new node, before any step has given it a kubeconfig. */
+function unconfigured(model: Model, call: Call): Lookup[] {
+  const { command, kubeconfig, placement } = call;
+  const { file } = command.at;
+  const start = kubeconfig.state === 'absent' ? startBefore(model, command, 'here') : undefined;
+  const moment = start && model.of(timelines).eventOf(command);
+  if (!start || !moment || !needsOwnConfig(model, call, start.cluster)) return [];
   // Without a machine, a play may as well be for the computer that runs Ansible.
-  const isOneRole =
-    start.event.at.file.path.includes('/tasks/') &&
-    folderOf(start.event.at.file.path) === folderOf(command.at.file.path) &&
-    placement.cwd === undefined;
-  if (!placement.machine && start.event.at.file !== command.at.file && !isOneRole) return [];
-  const host = hostAt(model, command);
-  const steps = host
+  const startPath = start.event.at.file.path;
+  const isOneRole = startPath.includes('/tasks/') && folderOf(startPath) === folderOf(file.path);
+  const isOnNode = isOneRole ? placement.cwd === undefined : startPath === file.path && isTyped(command);
+  if (!placement.machine && !isOnNode) return [];
+  const steps = hostAt(model, command)
     .steps(GIVES_ACCESS)
     .filter(({ event }) => !(event.kind === 'command' && model.of(callers).has(event.command)));
   const isLater = ({ event }: Sighting): boolean => event.sequence === moment.sequence && event.order > moment.order;
   const isElsewhere = ({ event, relation }: Sighting): boolean =>
     relation === 'nearby' && event.placement.flow.isolated;
-  if (!steps.every((step) => isLater(step) || isElsewhere(step))) return [];
+  // The shell that is running does not read what is written for the next login.
+  const isForLogin = ({ event }: Sighting): boolean =>
+    event.kind === 'write' &&
+    LOGIN_FILE.test(event.destination) &&
+    event.at.file === file &&
+    file.path.endsWith('.sh') &&
+    !LOGS_IN.test(file.content);
+  if (!steps.every((step) => isLater(step) || isElsewhere(step) || isForLogin(step))) return [];
   const late = steps.find((step) => isLater(step) && !mayTouchAnything(step.event));
-  // The machine may have come with one, unless the files show that their author has to provide it.
-  const isGivenElsewhere = model
-    .of(calls)
-    .some((other) => other.placement.flow === placement.flow && isWritten(other.kubeconfig));
-  if (!late && !isGivenElsewhere && !start.cluster.installer.bundlesKubectl) return [];
+  // A caller may export the variable, unless the script shows that its author has to provide the file.
+  if (command.env.rest !== 'nothing' && late?.event.at.file !== file) return [];
   const admin = start.cluster.installer.adminKubeconfig ?? '';
   return [
     {
       at: command.at,
-      message: `${program} has no kubeconfig here: \`KUBECONFIG\` is not set, and ${admin} is not copied to ~/.kube/config before`,
+      message: `${clientOf(call)} has no kubeconfig here: \`KUBECONFIG\` is not set, and ${admin} is not copied to ~/.kube/config before`,
       related: late ? [{ at: late.event.at, message: 'this comes later' }] : [],
     },
   ];
+}
+
+/** Only a control-plane node is left a kubeconfig, and no step brings one to this worker. */
+function onWorker(model: Model, call: Call): Lookup[] {
+  const { command, kubeconfig, placement } = call;
+  if (kubeconfig.state !== 'absent' || command.env.rest !== 'nothing' || !isTyped(command)) return [];
+  if (!isSureWorker(model, placement) || /\|\||2>/.test(lineAt(command.at))) return [];
+  const steps = hostAt(model, command).steps(/\.kube\b|KUBECONFIG|k3s\.yaml/);
+  return steps.every(({ event, relation }) => relation === 'nearby' && event.placement.flow.isolated)
+    ? [
+        {
+          at: command.at,
+          message: `${call.program} runs on the worker ${spell(hostNameOf(placement))}, which has no kubeconfig`,
+          related: [],
+        },
+      ]
+    : [];
 }
 
 /** The kubeconfig is there, in the home of another user or in a variable that the program does not get. */
@@ -156,6 +188,7 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
         : event.kind === 'command' && /^(cp|install)$/.test(programOf(event.command))
           ? (event.command.argv.at(-1)?.value ?? '')
           : '';
+    if (words === '~/.kube/config' && !/\bsu(do)? /.test(lineAt(event.at))) return event.placement.user;
     const [, root, other] = /^\/(?:(root)|home\/([\w.-]+))\/\.kube\/config$/.exec(words) ?? [];
     return root ?? other;
   };
@@ -264,6 +297,12 @@ export function failingLookups(model: Model): Lookup[] {
       return found.length > 0 ? found : outOfSight(model, call);
     }),
     ...onWorkers,
+    ...firstOfFlow(onWorker),
+    ...readsOfOtherInstaller(model).map(({ word, meant }) => ({
+      at: word,
+      message: `nothing writes ${word.value}${didYouMean(meant)}`,
+      related: [],
+    })),
     ...beforeStart(model),
     ...readsBeforeInstall(model).map(({ read: { at, path }, install }) => ({
       at,

@@ -26,3 +26,9 @@ export function isSlipFor(name: string, other: string): boolean {
     (wordsOf(ours) === wordsOf(theirs) || nearest(ours, [theirs]) !== undefined)
   );
 }
+
+/** Two downloads of one thing, for other versions or processors. */
+export function isOtherBuild(name: string, other: string): boolean {
+  const bare = (text: string): string => text.replace(/amd64|x86_64|aarch64|arm(64|hf)?|v?\d+(\.\d+)+/g, '');
+  return name !== other && bare(name) === bare(other);
+}

@@ -17,7 +17,8 @@ import { didYouMean } from '../../text/wording.js';
 import { getOrCreate, groupBy, only } from '../../values/collections.js';
 import { areExclusive, isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
-import { isSlipFor } from './file-names.js';
+import { isOtherBuild, isSlipFor } from './file-names.js';
+import { madeBeside, missingRemoteFiles, printedInstead } from './near-steps.js';
 import { isEdit, neededFiles, needsOf, type NeededFile } from './needed-files.js';
 import { buildingEvents, isTyped, machineAt } from './scope.js';
 import { slipsOf } from './slips.js';
@@ -148,7 +149,9 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
       baseName(destination) === name
         ? isForConfig || !COMMON_NAME.test(name) || baseName(folderOf(destination)) === baseName(folder)
         : folderOf(destination) === folder &&
-          (isSlipFor(name, baseName(destination)) || baseName(destination).startsWith(`${name} `));
+          (isSlipFor(name, baseName(destination)) ||
+            (write.file?.url !== undefined && isOtherBuild(name, baseName(destination))) ||
+            baseName(destination).startsWith(`${name} `));
     if (
       !(isAlike || isHandedOn || isLeftOver(write)) ||
       isEdit(write) ||
@@ -326,10 +329,15 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
     .writesTo(resolved)
     .filter((write) => write.order < event.order && !isEdit(write) && counts(write));
   if (earlier.length > 0) return onOtherGuests(model, need, earlier);
+  const inOtherFolder = madeBeside(model, need);
+  if (inOtherFolder) return inOtherFolder;
   const isKubeconfig = /\.kube\/config$/.test(path) && (HOME.test(path) || path.includes(HOLE));
   const mistake = isKubeconfig
     ? undefined
-    : (writtenBeside(model, need, path) ?? writtenBeside(model, need, resolved) ?? storedBeside(model, need));
+    : (writtenBeside(model, need, path) ??
+      writtenBeside(model, need, resolved) ??
+      storedBeside(model, need) ??
+      printedInstead(model, need));
   const late = model
     .of(timelines)
     .writesTo(resolved)
@@ -373,6 +381,7 @@ function mayBeGenerated(model: Model, { subject }: Slip): boolean {
 export function missingFiles(model: Model): Mistake[] {
   return [
     ...model.of(neededFiles).flatMap((need) => mistakeAbout(model, need) ?? []),
+    ...missingRemoteFiles(model),
     ...slipsOf('missing upload')(model).filter((slip) => !mayBeGenerated(model, slip)),
   ];
 }

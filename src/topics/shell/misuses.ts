@@ -82,7 +82,7 @@ const OF_CLIENTS: readonly Misuse[] = [
   ],
   [/^kubectl label [^\s/-][^\s/]* (node-role\S+)$/, '`kubectl label` needs `node` before the name'],
   [/^kubectl (?=.*\bwait\b).* --for[= ]([Rr]eady|[Aa]vailable)( |$)/, '`--for` takes `condition=$1`'],
-  [/^kubectl .* --timeout[= ]([1-9]\d*)( |$)/, '`--timeout` needs a unit, as in `$1s`'],
+  [/^kubectl (?!.* -- ).* --timeout[= ]([1-9]\d*)( |$)/, '`--timeout` needs a unit, as in `$1s`'],
   [
     /^helm (?:install|upgrade) (?!.*--name[ =]).* (?:--create-namespace|--atomic)\b.* --timeout[= ]([1-9]\d*)( |$)/,
     '`--timeout` needs a unit, as in `$1s`',

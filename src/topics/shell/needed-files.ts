@@ -1,5 +1,6 @@
 import { programOf } from '../../artifacts/command.js';
 import type { CommandEvent, WriteEvent } from '../../artifacts/event.js';
+import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import type { Model } from '../../link/model.js';
 import type { Text } from '../../text/text.js';
 import { own } from '../../values/collections.js';
@@ -81,14 +82,15 @@ const CHANGED: Readonly<Record<string, Finder>> = {
 export function needsOf(event: CommandEvent): NeededFile[] {
   const { command } = event;
   const [first, ...args] = command.argv;
-  if (!first || command.remote || command.container) return [];
-  const program = programOf(command);
+  if (!first || command.container || (command.remote && !isInstaller(command))) return [];
+  const program = command.remote ? 'k3s' : programOf(command);
+  const tokenFile = program === 'k3s' ? command.env.variables.get('K3S_TOKEN_FILE')?.value : undefined;
 
   const isOnPath = /^k3s-[\w-]+\.sh$/.test(first.value);
   const isScript = /\.(ba)?sh$/.test(program) || /^\/(tmp|vagrant)\/[^/]+$/.test(first.value);
   const inputs = [...(own(INPUTS, program)?.(args) ?? []), ...(isScript && !isOnPath ? [first] : [])];
   return [
-    ...inputs.map((path) => ({ path, event, isInput: true })),
+    ...[...inputs, ...(tokenFile ? [tokenFile] : [])].map((path) => ({ path, event, isInput: true })),
     ...(own(CHANGED, program)?.(args) ?? []).map((path) => ({ path, event, isInput: false })),
   ].filter(({ path }) => /^[\w~./+@\uE000-]*[\w+-]$/.test(path.value) && !/^(-|\/dev\/)/.test(path.value));
 }

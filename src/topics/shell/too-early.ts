@@ -8,7 +8,7 @@ import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { operandsOf } from './operands.js';
@@ -48,7 +48,7 @@ const FOLDERS: readonly Folder[] = [
   },
   // kubectl and Helm keep a cache there.
   {
-    path: /^(~|\/root|\/home\/[^/]+)\/\.kube(?=\/config$)/,
+    path: /^(~|\/root|\/home\/[^/]+)\/?\.?kube(?=\/config$)/,
     sign: STARTS_NODE,
     isMadeBySign: false,
     madeBy: /kubectl (?!.*(version|completion))|^helm /,
@@ -140,6 +140,18 @@ function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Even
   );
 }
 
+/** Whether `mkdir` makes the `.kube` of one home, and the file goes elsewhere. */
+function isForOtherHome({ argv, placement, at }: Command, { destination }: WriteEvent): boolean {
+  const isRootsOwn = placement.user === 'root' && placement.machine !== undefined && !/\bsu(do)? /.test(lineAt(at));
+  const made = operandsOf(argv.slice(1)).map(({ value }) =>
+    joinPath(isRootsOwn ? value.replace(/^~\//, '/root/') : value),
+  );
+  return (
+    /^\/[\w./-]+$/.test(destination) &&
+    made.every((folder) => /^\/[\w/-]+\/\.kube$/.test(folder) && folder !== folderOf(destination))
+  );
+}
+
 function lacksFolder(
   model: Model,
   write: WriteEvent,
@@ -169,6 +181,8 @@ function lacksFolder(
       );
     if (event.kind === 'write')
       return event.destination.includes(`${baseName(folderOf(write.destination))}/`) && !needsFolder(event, events);
+    if (event.kind === 'command' && programOf(event.command) === 'mkdir' && isForOtherHome(event.command, write))
+      return false;
     return (
       event.kind === 'opaque' ||
       madeBy.test(wordsOf(event)) ||

@@ -1,6 +1,6 @@
 import { manifestsIn } from '../../../artifacts/manifest.js';
 import { combine } from '../../../syntax/jinja/filters/collection.js';
-import { renderTemplate } from '../../../syntax/jinja/index.js';
+import { printData, renderTemplate } from '../../../syntax/jinja/index.js';
 import { Text } from '../../../text/text.js';
 import { get, getText, getTexts, itemsOrSelf, scalar, type Data, type Mapping } from '../../../values/data.js';
 import { peek, use } from '../../commands/files.js';
@@ -23,6 +23,15 @@ function completed(step: Step, definition: Data): Data {
   return { ...combine(fields({ apiVersion, kind: step.data('kind'), metadata }), definition, true), at };
 }
 
+/** The flags by which a client gets to the cluster as the module does. */
+function accessOf(step: Step): (Text | string)[] {
+  const [kubeconfig, server] = [step.data('kubeconfig', 'kubeconfig_path'), step.data('host')];
+  return [
+    ...(kubeconfig ? ['--kubeconfig', printData(kubeconfig)] : []),
+    ...(server ? ['--server', printData(server)] : []),
+  ];
+}
+
 const k8s: Module = (step) => {
   const { unwrapper, placement, context } = step;
   if (step.removes) return;
@@ -34,8 +43,9 @@ const k8s: Module = (step) => {
   const isElsewhere = source && (/^https?:/.test(source.value) || peek(unwrapper, source, placement));
   // Only with `apply` does the module keep each object in an annotation, as a plain `kubectl apply` does.
   const manner = step.flag('apply') && !step.data('server_side_apply') ? [] : ['--server-side'];
-  if (source && isElsewhere) step.run('kubectl', 'apply', '-f', source, ...manner);
+  if (source && isElsewhere) step.run('kubectl', 'apply', '-f', source, ...manner, ...accessOf(step));
   else if (source) unwrapper.write(sourceFile(step, source, 'files', false));
+  if (!isElsewhere) step.run('kubectl', 'cluster-info', ...accessOf(step));
   for (const template of itemsOrSelf(step.data('template'))) {
     const name = getText(get(template, 'path') ?? template);
     const file = name && sourceFile(step, name, 'templates');
@@ -47,6 +57,7 @@ const helm: Module = (step) => {
   const { unwrapper, placement, at } = step;
   const chart = step.text('chart_ref');
   if (!chart || step.text('state', 'release_state')?.value === 'absent') return;
+  step.run('helm', 'status', ...accessOf(step));
   const files = getTexts(step.data('values_files')).map((name) => {
     const file = peek(unwrapper, name, placement) ?? sourceFile(step, name, 'files', false);
     use(unwrapper, file);
