@@ -1,86 +1,16 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { isSecretName } from '../../artifacts/variable-layer.js';
 import { baseName } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { only } from '../../values/collections.js';
 import { get, getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
-import { GATHERED_FACTS } from './gathered.js';
-import { mentionsIn, textsWithNames } from './mentions.js';
+import { mentionsIn } from './mentions.js';
+import { isRenamed, nameMeantBy, slipFor, visibleNames } from './near-names.js';
 import { registeredNames } from './results.js';
 import type { Use } from './review-uses.js';
 import { roleVariables } from './roles.js';
 import { winningDefinition } from './scope.js';
-
-const BUILT_IN_NAMES = [
-  'inventory_hostname',
-  'inventory_hostname_short',
-  'inventory_dir',
-  'playbook_dir',
-  'group_names',
-  'hostvars',
-  'groups',
-];
-export const PREFIXED_NAMES = ['user', 'host', 'facts', ...GATHERED_FACTS].map((name) => `ansible_${name}`);
-
-function visibleNames({ layers, target, run }: Context): Map<string, Span | undefined> {
-  const definitions = [
-    ...[...layers.defaults, ...layers.vars, ...layers.params, ...run.extra].flatMap((layer) => [
-      ...layer.definitions.values(),
-    ]),
-    ...(target.variables?.definitions() ?? []),
-  ];
-  return new Map([
-    ...BUILT_IN_NAMES.map((name) => [name, undefined] as const),
-    ...[...target.facts.setters].map(([name, [first]]) => [name, first?.task.name.at] as const),
-    ...definitions.map(({ name }) => [name.value, name.at] as const),
-  ]);
-}
-
-/** One name is the other with a word added or with its words in another order, as after a renaming. */
-function isRenamed(a: string, b: string): boolean {
-  const [short = [], long = []] = [a, b]
-    .map((name) => name.toLowerCase().split('_'))
-    .sort((x, y) => x.length - y.length);
-  return short.length >= 2 && long.length - short.length <= 1 && short.every((word) => long.includes(word));
-}
-
-/** Two long names that differ in one word, as when a prefix has changed. */
-function hasOneOtherWord(a: string, b: string): boolean {
-  const [ours, theirs] = [a.split('_'), b.split('_')];
-  return (
-    ours.length >= 3 &&
-    ours.length === theirs.length &&
-    ours.at(-1) === theirs.at(-1) &&
-    ours.filter((word, index) => word !== theirs[index]).length === 1
-  );
-}
-
-function hasOtherEnd(a: string, b: string): boolean {
-  const stem = (name: string): string => name.replace(/[^_]+$/, '');
-  return stem(a) !== '' && stem(a) === stem(b);
-}
-
-/** A word in front may be another role's, and one at the end names another thing. One in the middle only refines. */
-function hasSameEnds(a: string, b: string): boolean {
-  const ends = (name: string): string => name.replace(/_.*_/, '_');
-  return ends(a) === ends(b);
-}
-
-/** A name that several places read, beside a slip of it that only one has. */
-function inputMeantBy(name: string, workspace: Workspace): string | undefined {
-  const near =
-    name.includes('_') && !/\d/.test(name.replace(/k[38]s/g, ''))
-      ? nearest(name, mentionsIn(workspace).read)
-      : undefined;
-  if (near === undefined || Math.abs(near.length - name.length) > 1 || near.startsWith(name) || name.startsWith(near))
-    return undefined;
-  const count = (word: string): number =>
-    workspace.shared(textsWithNames).flatMap(({ value }) => value.match(new RegExp(`\\b${word}\\b`, 'g')) ?? []).length;
-  return count(name) === 1 && count(near) > 2 ? near : undefined;
-}
 
 /** Every variable that the run can have is in the repository, extra variables aside. */
 export function isClosed(name: string, context: Context): boolean {
@@ -117,7 +47,7 @@ export function undefinedAt({ at }: Use, message: string, related?: PlayFault['r
 /** No file of the repository gives the name a value. */
 export function definedNowhere(use: Use, name: string, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
-  const { optional, spoken, read, assigned, assignedOutside } = mentionsIn(workspace);
+  const { optional, spoken, assigned } = mentionsIn(workspace);
   if (optional.has(name)) return [];
   const unregistered = resultOfNothing(use, name, context);
   // A file that we cannot read may hold any name, but hardly a slip of another.
@@ -125,17 +55,16 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   if (unregistered.length > 0 || (mayBeHidden && (isSecretName(name) || spoken.has(name)))) return unregistered;
   const visible = visibleNames(context);
   const stated = `\`${name}\` is defined nowhere in the repository`;
-  const digits = (word: string): string => word.replace(/\D/g, '');
+  const slip = (meant: string): PlayFault[] =>
+    undefinedAt(use, `${stated}${didYouMean(meant)}`, [
+      { at: visible.get(meant), message: `\`${meant}\` is defined here` },
+    ]);
   if (mayBeHidden) {
-    const near = nearest(
+    const near = slipFor(
       name,
-      [...visible.keys()].filter((other) => digits(other) === digits(name) && !other.startsWith(name)),
+      [...visible.keys()].filter((other) => !other.startsWith(name)),
     );
-    return near === undefined
-      ? []
-      : undefinedAt(use, `${stated}${didYouMean(near)}`, [
-          { at: visible.get(near), message: `\`${near}\` is defined here` },
-        ]);
+    return near === undefined ? [] : slip(near);
   }
   if (context.run.inventory?.groups.has(name) && use.at.file.content.includes(`groups[${name}]`))
     return undefinedAt(use, `${stated}; the name of a group needs quotes`);
@@ -151,42 +80,9 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
     !context.lacksVariables
   )
     return undefinedAt(use, `${stated}; a string needs quotes`);
-  // A caller that is not followed, such as a Vagrantfile, may give the name that is meant.
-  const given = spoken.has(name)
-    ? []
-    : [...assignedOutside].filter(
-        (other) => read.has(other) && other.includes('_') && other.startsWith(name.charAt(0)),
-      );
-  const others = [...visible.keys(), ...PREFIXED_NAMES, ...given].filter((other) => digits(other) === digits(name));
   const isWholeWorld = isClosed(name, context) && !workspace.shared(keepsVariablesOut);
-  // What a task sets and another reads is in use under its own name, and is no new name of an input.
-  const renamed = [...visible.keys()].filter(
-    (other) =>
-      isRenamed(name, other) &&
-      !(read.has(other) && context.target.facts.setters.has(other) && !hasSameEnds(name, other)),
-  );
-  const { file, start, end } = use.visit.data.at;
-  const source = use.at.file === file ? file.content.slice(start, end) : '';
-  const meant =
-    nearest(name, others) ??
-    (spoken.has(name) ? undefined : inputMeantBy(name, workspace)) ??
-    (spoken.has(name)
-      ? undefined
-      : (renamed.find(
-          (other) =>
-            !read.has(other) || source.includes(`{{ ${other} `) || (context.run.inventory && hasSameEnds(name, other)),
-        ) ??
-        only([...visible.keys()].filter((other) => !read.has(other) && hasOneOtherWord(name, other))) ??
-        only(
-          [...visible].flatMap(([other, at]) =>
-            at?.file === use.at.file && !read.has(other) && hasOtherEnd(name, other) ? other : [],
-          ),
-        ) ??
-        (isWholeWorld ? renamed[0] : undefined)));
-  if (meant !== undefined)
-    return undefinedAt(use, `${stated}${didYouMean(meant)}`, [
-      { at: visible.get(meant), message: `\`${meant}\` is defined here` },
-    ]);
+  const meant = nameMeantBy(use, name, context, isWholeWorld);
+  if (meant !== undefined) return slip(meant);
   if (
     context.isDormant ||
     isGuarded(use, name, context) ||

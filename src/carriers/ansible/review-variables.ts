@@ -12,6 +12,7 @@ import { NO_LAYERS, type Context, type Target } from './context.js';
 import { gatheredFaultsOf, mayHaveEarlierFacts } from './gathered.js';
 import { isLocalhost, ROLE_OF_A_HOST } from './hosts.js';
 import { isSpokenOf, mentionsIn } from './mentions.js';
+import { PREFIXED_NAMES } from './near-names.js';
 import { placesOf, type Place } from './places.js';
 import { factFaultsOf, skippedFact, wrongField } from './review-facts.js';
 import { itemFaultsOf, memberFaultsOf } from './review-members.js';
@@ -21,7 +22,6 @@ import {
   isGuarded,
   keepsVariablesOut,
   misnamedGuard,
-  PREFIXED_NAMES,
   resultOfNothing,
   undefinedAt,
 } from './review-undefined.js';
