@@ -122,6 +122,7 @@ describe('sources of apt', () => {
     script(
       `curl -fsSL ${DOCKER}/gpg | gpg --dearmor -o /etc/apt/keyrings/docker.gpg\ngpg --list-keys $OWNER\necho "deb [signed-by=/etc/apt/keyrings/${keyring}] ${DOCKER} noble stable" > /etc/apt/sources.list.d/docker.list\n${rest}\napt-get install -y containerd.io`,
     );
+  check('packages/source-not-read', (rest) => adding('docker.gpg', rest), [['sync', 'apt-get update']]);
   check('packages/key-not-found', (keyring) => adding(keyring, 'apt-get update'), [['docker.asc', 'docker.gpg']]);
 });
 

@@ -259,15 +259,15 @@ export function missingFolders(model: Model): Mistake[] {
   );
 }
 
-/** Installs of kubeadm from a source that the same script has added, and that apt has not read yet. */
+const FROM_OWN_SOURCE =
+  /^apt(?:-get)? (?:-\S+ )*install (?!.*(?:-U|--update)\b).*\b(kube(?:adm|let)|containerd\.io|docker-ce)\b/;
+
+/** Installs of kubeadm or Docker's packages from a source that the same script has added, and that apt has not read yet. */
 export function unreadSources(model: Model): Mistake[] {
   return model.of(buildingCommands).flatMap((install) => {
     const { command, at, sequence, order } = install;
-    if (
-      !command.spelling ||
-      !/^apt(-get)? (-\S+ )*install (?!.*(-U|--update)\b).*\bkube(adm|let)\b/.test(joinedWords(command.argv))
-    )
-      return [];
+    const wanted = command.spelling && FROM_OWN_SOURCE.exec(joinedWords(command.argv))?.[1];
+    if (!wanted) return [];
     const earlier = (model.of(buildingEvents).get(install.placement.flow) ?? []).filter(
       (event) => event.sequence === sequence && event.order < order && canShareHost(event, install),
     );
@@ -275,7 +275,7 @@ export function unreadSources(model: Model): Mistake[] {
       (event) =>
         event.kind === 'write' &&
         event.destination.startsWith('/etc/apt/sources.list') &&
-        wordsOf(event).includes('pkgs.k8s.io'),
+        wordsOf(event).includes(wanted.startsWith('kube') ? 'pkgs.k8s.io' : 'download.docker.com'),
     );
     const isByShell =
       source?.kind === 'write' &&
