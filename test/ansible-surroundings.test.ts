@@ -74,3 +74,13 @@ test('a `port` under a module is no misplaced keyword', () => {
     'ansible/invalid-task error: `iptables` has no parameter `port`; did you mean `destination_port`?',
   ]);
 });
+
+test('the defaults of any role in the run of an install must parse', () => {
+  const files = (value) => ({
+    ...play('- import_role: {name: tools}'),
+    'roles/tools/tasks/main.yml': '- ping:\n',
+    'roles/tools/defaults/main.yml': `folder: /opt\nfile: ${value}\n`,
+  });
+  expect(of('file/unreadable', files('{{ folder }}/a'))).toHaveLength(1);
+  expect(of('file/unreadable', files('"{{ folder }}/a"'))).toEqual([]);
+});

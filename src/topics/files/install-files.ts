@@ -134,6 +134,10 @@ export function installFiles(model: Model): ReadonlySet<string> {
 
   const flows = artifacts.uses.map(({ entry, paths: used }) => [entry, ...used]);
   for (const path of flows.filter((flow) => flow.some((each) => paths.has(each))).flat()) paths.add(path);
+  // Ansible loads a role's variables with its tasks.
+  const roles = new Set([...paths].flatMap((path) => roleOf(model, path) ?? []));
+  for (const { path } of entries)
+    if (/(^|\/)(defaults|vars)\/main\.ya?ml$/.test(path) && roles.has(path.replace(ROLE_PART, ''))) paths.add(path);
   for (const { sources, varsFiles } of inventories)
     for (const { at } of [...sources, ...varsFiles]) paths.add(at.file.path);
 
