@@ -92,6 +92,7 @@ check('shell/missing-file', [
     (task) => ({ ...play(`shell: ${INIT}`, task, 'shell: kubectl apply -f cni/calico.yaml'), 'cni/calico.yaml': '' }),
     'ping:',
     'copy: src=cni dest=.',
+    'ping:\n      connection: local',
   ],
   [
     (path) => play(`copy:\n        content: x\n        dest: ${path}`, `shell: ${INIT}`, 'command: sh /tmp/join.sh'),
@@ -207,6 +208,7 @@ check('shell/missing-file', [
     (line) => script('echo a > /tmp/first.yaml', line, 'kubeadm init --config /tmp/cluster.yaml'),
     'true',
     'kubectl apply -f /tmp/first.yaml',
+    'tar xf configs.tgz -C /tmp',
   ],
 ]);
 
@@ -308,6 +310,9 @@ check('kubeconfig/not-found', [
     'name: a',
     'kubeconfig: /etc/rancher/k3s/k3s.yaml',
     'host: https://10.0.0.5:6443',
+    'kubeconfig: "{{ path | default(omit) }}"',
+    'name: a\n      connection: local',
+    'name: a\n      ignore_errors: true',
     'name: a\n      delegate_to: localhost',
   ],
   [

@@ -17,7 +17,8 @@ export function runText(shell: Shell, text: Text): void {
     problem?.certain &&
     // A whole file is judged as one, and what follows its last command may be anything.
     !(text.value.startsWith('#!') && (text.value === problem.at.file.content || /^(exit|exec)\b/m.test(text.value))) &&
-    !/makefile$|\.(mk|t?csh|fish|zsh|ksh|ps1|py)\b/i.test(problem.at.file.path)
+    !/makefile$|\.(mk|t?csh|fish|zsh)\b/i.test(problem.at.file.path) &&
+    !/^#!(?!.*[/ ](ba|da)?sh\b)/.test(text.value)
   ) {
     const message = `the shell cannot parse it (${problem.message})`;
     shell.unwrapper.record.slip({ kind: 'shell syntax', at: problem.at, placement: shell.placement, message });

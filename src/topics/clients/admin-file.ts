@@ -14,7 +14,7 @@ import { escapeRegExp, type Text } from '../../text/text.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
-import { isLaterInRun } from '../shell/scope.js';
+import { isLaterInRun, mayFail } from '../shell/scope.js';
 import { calls, startBefore, startsByFlow } from './calls.js';
 
 /** A command that reads the kubeconfig, or the token, which an installer leaves for the administrator. */
@@ -244,12 +244,8 @@ export function readsBeforeInstall(model: Model): { read: AdminRead; install: Ev
       ? programOf(command) !== 'scp'
       : programOf(command) === 'cat' || (programOf(command) === 'kubeadm' && command.at.file.path.endsWith('.sh'));
     const moment = isRead ? model.of(timelines).eventOf(command) : undefined;
-    const { file, end } = command.at;
-    const isProbe =
-      /\|\||2>/.test(lineAt(command.at)) ||
-      file.content.includes(`-f ${path}`) ||
-      file.content.includes('run_once') ||
-      /ignore_errors|failed_when/.test(file.content.slice(end, end + 300));
+    const { file } = command.at;
+    const isProbe = mayFail(command) || file.content.includes(`-f ${path}`) || file.content.includes('run_once');
     if (!moment || isProbe || onWorkers.has(read)) return [];
     const steps = hostAt(model, command)
       .steps(SETS_NODE_UP)

@@ -7,7 +7,7 @@ import { clusterOf, components } from '../../installers/index.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf } from '../../text/paths.js';
+import { baseName, folderOf, isYamlName } from '../../text/paths.js';
 import { lineAt, type Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
@@ -15,7 +15,7 @@ import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/missing-files.js';
-import { buildingEvents, isLaterInRun, isTyped, machineAt } from '../shell/scope.js';
+import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt, mayFail } from '../shell/scope.js';
 import { isSureWorker, readsBeforeInstall, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
@@ -81,6 +81,18 @@ function needsOwnConfig({ artifacts }: Model, { command, program }: Call, { inst
   return !artifacts.entries.some(({ text }) => /module_defaults|K8S_AUTH_/.test(text.value));
 }
 
+/** A copy to a place that we cannot tell, or of a folder to a home. */
+const MAY_FILL_HOME = /^(cp|ln|install|mv|rsync|scp|tar) .* (\uE000|\/root|~|\/home\/[^/ ]+)\/?$|^\uE000\n/;
+
+/** Whether a command may find a kubeconfig that no step names as one. */
+function mayBeGiven(model: Model, command: Command): boolean {
+  return (
+    (isYamlName(command.at.file.path) && model.of(hasLocalConnection)) ||
+    hostAt(model, command).names(MAY_FILL_HOME) ||
+    model.artifacts.entries.some(({ text }) => text.value.includes('K3S_KUBECONFIG_OUTPUT'))
+  );
+}
+
 const clientOf = ({ command, program }: Call): string => (isTyped(command) ? program : 'the module');
 
 /** It runs on a new node, before any step has given it a kubeconfig. */
@@ -112,6 +124,9 @@ function unconfigured(model: Model, call: Call): Lookup[] {
   const late = steps.find((step) => isLater(step) && !mayTouchAnything(step.event));
   // A caller may export the variable, unless the script shows that its author has to provide the file.
   if (command.env.rest !== 'nothing' && late?.event.at.file !== file) return [];
+  const mayBeLocal =
+    !placement.machine && isYamlName(file.path) && /localhost|127\.0\.0\.1|local_action/.test(file.content);
+  if (!late && (mayBeLocal || mayFail(command) || mayBeGiven(model, command))) return [];
   const admin = start.cluster.installer.adminKubeconfig ?? '';
   return [
     {
@@ -126,7 +141,7 @@ function unconfigured(model: Model, call: Call): Lookup[] {
 function onWorker(model: Model, call: Call): Lookup[] {
   const { command, kubeconfig, placement } = call;
   if (kubeconfig.state !== 'absent' || command.env.rest !== 'nothing' || !isTyped(command)) return [];
-  if (!isSureWorker(model, placement) || /\|\||2>/.test(lineAt(command.at))) return [];
+  if (!isSureWorker(model, placement) || mayFail(command) || mayBeGiven(model, command)) return [];
   const steps = hostAt(model, command).steps(/\.kube\b|KUBECONFIG|k3s\.yaml/);
   return steps.every(({ event, relation }) => relation === 'nearby' && event.placement.flow.isolated)
     ? [

@@ -20,7 +20,7 @@ import { isKnown } from '../../values/value.js';
 import { isOtherBuild, isSlipFor } from './file-names.js';
 import { madeBeside, missingRemoteFiles, printedInstead } from './near-steps.js';
 import { isEdit, neededFiles, needsOf, type NeededFile } from './needed-files.js';
-import { buildingEvents, isTyped, machineAt } from './scope.js';
+import { buildingEvents, hasLocalConnection, isTyped, machineAt } from './scope.js';
 import { slipsOf } from './slips.js';
 
 /** Installers and packages put files here. */
@@ -129,6 +129,8 @@ function writtenBeside(model: Model, { path: written, event }: NeededFile, path:
     kindOf(destination) === kindOf(name) &&
     !destination.includes(HOLE) &&
     model.repository.named(name).length === 0 &&
+    !anyHostOf(model, event).names(/^(tar|unzip|git|rsync) |^(cp|mv|scp) .*(\*|-\w*[rRa] )/) &&
+    model.artifacts.entries.every(({ path = '', text }) => !path.endsWith('.md') || !text.value.includes(name)) &&
     host
       .ownSteps(new RegExp(escapeRegExp(baseName(destination))))
       .every((step) =>
@@ -206,7 +208,7 @@ function outOfReach(model: Model, { path: written, event }: NeededFile, found: s
   const host = anyHostOf(model, event);
   if (machine) {
     const isAtHome = isYamlName(at.file.path)
-      ? startsAtHome(event) &&
+      ? startsAtHome(model, event) &&
         machine.addresses.some(({ address }) => isKnown(address) && !address.value.startsWith('127.'))
       : /^(vagrant|terraform|cloud-init):/.test(machine.id) && (cwd === undefined || cwd === '/') && !changesFolder;
     const mayBeCopied =
@@ -273,9 +275,13 @@ function storedBeside(model: Model, { path: written, event, isInput }: NeededFil
 }
 
 /** A task or a provisioner starts in the home of the user who logs in. */
-function startsAtHome({ placement: { cwd, machine }, at: { file, start, end }, command }: CommandEvent): boolean {
+function startsAtHome(
+  model: Model,
+  { placement: { cwd, machine }, at: { file, start, end }, command }: CommandEvent,
+): boolean {
   if (cwd !== undefined || command.env.rest !== 'nothing' || !isTyped(command)) return false;
   const isTask = isYamlName(file.path) && !/^(apiVersion|jobs|stages):|^#cloud-config/m.test(file.content);
+  if (isTask && model.of(hasLocalConnection)) return false;
   const around = isTask ? file.content.slice(Math.max(start - TASK_LENGTH, 0), end + TASK_LENGTH) : file.content;
   return (isTask || machine?.id.startsWith('vagrant:') === true) && !/\b(cd|pushd) |chdir/.test(around);
 }
@@ -315,7 +321,7 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
   const resolved = resolveAgainst(written.value, placement);
-  const path = /^\w/.test(resolved) && startsAtHome(event) ? `~/${resolved}` : resolved;
+  const path = /^\w/.test(resolved) && startsAtHome(model, event) ? `~/${resolved}` : resolved;
   const doubled = throughFile(model, need, path);
   if (doubled) return doubled;
   if (baseName(path).includes(HOLE) || MADE_BY_PROGRAMS.test(path) || (!isInput && SYSTEM_FOLDER.test(path)))

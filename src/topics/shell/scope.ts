@@ -7,7 +7,7 @@ import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { nodePlaybooks } from './node-plays.js';
 
@@ -118,4 +118,24 @@ export function machineAt(model: Model, { at, placement }: Placed): Host {
 /** Whether somebody wrote the command. One that stands for a module has only the arguments that we follow. */
 export function isTyped({ spelling, argv }: Command): boolean {
   return spelling !== undefined || argv[0]?.verbatim !== undefined;
+}
+
+/** Whether a task may run on the control machine, whichever host it is for. */
+export function hasLocalConnection({ artifacts }: Model): boolean {
+  return artifacts.entries.some(({ text }) =>
+    /^(?!.*(localhost|127\.0\.0\.1)).*(connection[=:] *["']?| -c |--connection[ =])local\b/m.test(text.value),
+  );
+}
+
+/** How far after a command the other keys of its task are looked for. */
+const TASK_END = 300;
+
+/** Whether the run may go on where the command fails. */
+export function mayFail({ at }: Command): boolean {
+  const { content } = at.file;
+  return (
+    /\|\||2>/.test(lineAt(at)) ||
+    /ignore_errors|failed_when/.test(content.slice(at.end, at.end + TASK_END)) ||
+    content.includes('rescue:', at.end)
+  );
 }

@@ -25,11 +25,15 @@ function completed(step: Step, definition: Data): Data {
 
 /** The flags by which a client gets to the cluster as the module does. */
 function accessOf(step: Step): (Text | string)[] {
-  const [kubeconfig, server] = [step.data('kubeconfig', 'kubeconfig_path'), step.data('host')];
-  return [
-    ...(kubeconfig ? ['--kubeconfig', printData(kubeconfig)] : []),
-    ...(server ? ['--server', printData(server)] : []),
-  ];
+  const flag = (name: string, ...keys: string[]): (Text | string)[] => {
+    const [value, written] = [step.data(...keys), keys.map((key) => getText(step.task.args, key)).find(Boolean)];
+    // One that comes out as `omit` is there for extra variables to set.
+    const open =
+      written && Text.hole({ written: written.value, reason: 'may be given by the caller', single: true }, written.at);
+    const word = value ? printData(value) : open;
+    return word ? [name, word] : [];
+  };
+  return [...flag('--kubeconfig', 'kubeconfig', 'kubeconfig_path'), ...flag('--server', 'host')];
 }
 
 const k8s: Module = (step) => {
