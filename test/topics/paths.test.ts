@@ -371,6 +371,14 @@ check('shell/missing-file', [
   [(flag) => script(K3S, `curl ${flag} https://example.com/cni.yaml`, 'kubectl apply -f cni.yaml'), '-L', '-LO'],
 ]);
 
+check('kubeconfig/not-found', [
+  [
+    (line) => play(`wait_for:\n        path: /var/lib/rancher/k3s/server/node-token\n        ${line}`, `shell: ${K3S}`),
+    'timeout: 60',
+    'state: absent',
+  ],
+]);
+
 test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
   const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });
   expect(['scripts/setup-nodes.sh', 'apps/wiki/setup.sh'].map(faults)).toEqual([1, 0]);

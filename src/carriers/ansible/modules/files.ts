@@ -1,5 +1,5 @@
 import type { FileArtifact } from '../../../artifacts/file.js';
-import { guardedBy } from '../../../artifacts/placement.js';
+import { asUser, guardedBy } from '../../../artifacts/placement.js';
 import { resolveAgainst } from '../../../artifacts/repository-path.js';
 import { printJson, renderString, renderTemplate } from '../../../syntax/jinja/index.js';
 import { variantsOf, withoutChoices, type Fragment } from '../../../syntax/template-variants.js';
@@ -178,6 +178,15 @@ const fetch: Module = (step) => {
   recordUnknownModule(task, context);
 };
 
+/** A wait for a file of an installer needs it as a read does, and no right to read it. */
+const waitFor: Module = (step) => {
+  const { task, placement } = step;
+  const path = step.text('path');
+  const mayFail = get(task.data, 'ignore_errors') ?? get(task.data, 'failed_when');
+  if (path && /^\/(etc|var\/lib)\/(rancher|kubernetes)\//.test(path.value) && !step.removes && !mayFail)
+    step.unwrapper.run({ ...step.command('cat', path), placement: asUser(placement, undefined) });
+};
+
 /** Adds the commands that give a module's file its mode and its owner. */
 export function withAttributes(module: Module): Module {
   return (step) => {
@@ -206,4 +215,5 @@ export const FILE_MODULES: Modules = {
   file: withAttributes(file),
   fetch,
   slurp: fetch,
+  wait_for: waitFor,
 };
