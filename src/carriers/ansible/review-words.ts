@@ -62,9 +62,9 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
   }
   if (module !== 'command' || get(args, '_uses_shell')) return [];
   const whole = withoutTags(written).trim();
-  if (line.value === '_' && /^["'][\w/-]+ +\S/.test(whole.value))
+  if (line.value === '_' && /^["']([\w-]+ +\S|[\w/-]+( .*)? --?[a-z])/.test(whole.value))
     return fault(whole, '`command` takes all that is in these quotes for the name of a program');
-  const quoted = /(^|[\s/])(\w*sh|sed|awk|echo|exec|run|patch|python3?|perl)\s/.test(line.value)
+  const quoted = /(^|[\s/])(\w*sh|sed|awk|echo|exec|run|patch|python3?|perl|-\w*c)\s/.test(line.value)
     ? undefined
     : blanked(whole, /'[^'"]*'/).match(/(?<!\\)\$\((?=[a-z][\w-]+ )/)?.whole;
   const start = line.match(/^([A-Za-z_]\w*=|(cd|source|export|set|if|for|while)(?=\s))/)?.whole;
