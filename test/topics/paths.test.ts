@@ -379,6 +379,19 @@ check('kubeconfig/not-found', [
   ],
 ]);
 
+test.each([
+  ['a list of variables', 'chart_files:\n  - templates/rbac.yml\n'],
+  ['a message', 'error_text: Run old/site.yml first\n'],
+])('a path in %s leads nowhere that we know', (_, defaults) => {
+  const files = {
+    'site.yml': '- hosts: all\n  roles: [kube]\n',
+    'roles/kube/tasks/main.yml': `- shell: ${INIT}\n`,
+    'roles/kube/templates/config.j2': '',
+    'roles/kube/defaults/main.yml': defaults,
+  };
+  expect(count('file/wrong-path', files)).toBe(0);
+});
+
 test('a script that is named for the nodes is a part of the install, and one among the applications is not', () => {
   const faults = (path) => count('file/unreadable', { ...script(INIT), [path]: '#!/bin/bash\nif true; then\n' });
   expect(['scripts/setup-nodes.sh', 'apps/wiki/setup.sh'].map(faults)).toEqual([1, 0]);

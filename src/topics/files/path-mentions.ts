@@ -93,6 +93,7 @@ export function leadOf({ at: { file, start } }: Mention): string {
 
 const EXPANSION = /\{\{.*?\}\}|\$\([^()]*\)|[$#]\{.*?\}/g;
 const TALKS = [
+  /^\s*\w*(error|fail|message|warn)\w*:|\bplease\b/i,
   /(^|\s)(#|\/\/ )|:\?/,
   /^[\s-]*(name|msg|\w+_msg|desc(ription)?|summary|title|help|prompt|comment) *[:=]|\bname: *["'][^"']*$/,
   /(^|[\s(@;"'])(echo|printf|print\w*|puts|log[\w:]*|info|warn\w*|err(or)?|die|fail|abort|raise|usage|rm|delete)\b[^|;&>]*$/i,

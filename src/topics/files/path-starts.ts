@@ -53,6 +53,8 @@ export function placesOf(model: Model, mention: Mention): string[] {
     joinPath(folderOf(file.path), path).startsWith('..')
   )
     return [joinPath(folderOf(file.path), path)];
+  // Tasks at the top of a repository may be included by any role.
+  if (role === '') return [];
   const start = role ?? (isOwn ? folderOf(file.path) : undefined);
   return start === undefined ? [] : [joinPath(start, `./${path}`)];
 }

@@ -2,7 +2,16 @@ import { isLeftOutOfGit } from '../../artifacts/ignored.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, commonFolder, folderOf, foldersUpFrom, joinPath, segmentsOf } from '../../text/paths.js';
+import {
+  baseName,
+  commonFolder,
+  folderOf,
+  foldersUpFrom,
+  isInside,
+  isYamlName,
+  joinPath,
+  segmentsOf,
+} from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { didYouMean } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
@@ -61,6 +70,16 @@ interface Stray {
   readonly namesakes: readonly string[];
 }
 
+/** A value in a list or among variables is appended to who knows what, and a script may have left the repository. */
+function startsInRepository({ at: { file, start } }: Mention, lead: string): boolean {
+  const before = file.path.endsWith('.sh') ? file.content.slice(0, start) : lead;
+  return (
+    !(isYamlName(file.path) && /^[\s"'-]*$/.test(lead)) &&
+    !/(^|\/)(defaults|(\w+_)?vars)\//.test(file.path) &&
+    !/\b(cd|pushd) (?!.*(dirname|BASH_SOURCE))|\b(tar|unzip) /.test(before)
+  );
+}
+
 function strayOf(model: Model, mention: Mention): Stray | undefined {
   const { repository } = model;
   const namesakes = model.of(pathsByName).get(mention.name) ?? [];
@@ -77,14 +96,14 @@ function strayOf(model: Model, mention: Mention): Stray | undefined {
       ? []
       : foldersUpFrom(folderOf(mention.at.file.path)).map((base) => joinPath(base, folder));
   const lead = leadOf(mention);
-  const isOurs = isPlaced || (mention.isOpen ? OWN_FOLDER_VARIABLE.test(lead) : !/\b(cd|pushd) /.test(lead));
+  const isOurs = isPlaced || (mention.isOpen ? OWN_FOLDER_VARIABLE.test(lead) : startsInRepository(mention, lead));
   return { mention, isPlaced, isOurs, home: homes.find((one) => repository.isFolder(one)), namesakes };
 }
 
 /** A file with a near name, or with the same name in another folder. */
 function storedInstead(model: Model, { mention, isPlaced, isOurs, home, namesakes }: Stray): string | undefined {
   const { repository } = model;
-  const { name, path, at } = mention;
+  const { name, at } = mention;
   const isUnnamed = (other: string): boolean =>
     !(model.of(mentionsByName).get(baseName(other)) ?? []).some(
       (one) => one !== mention && roleOf(one) === 'reads' && mayLeadTo(one, other),
@@ -98,11 +117,15 @@ function storedInstead(model: Model, { mention, isPlaced, isOurs, home, namesake
     return closest(mention, namesakes.filter(isAstray));
   }
   if (!name.includes('.')) return undefined;
-  // A bare name may be looked up in many folders, but only in those near its file.
-  const top = path === name ? folderOf(at.file.path).replace(/\/?(tasks|vars|defaults)$/, '') : '';
+  // A name may be looked up in many folders, but only in those near its file.
+  const top = folderOf(at.file.path).replace(/\/?(tasks|vars|defaults)$/, '');
+  const isWithin = (other: string): boolean =>
+    isOurs
+      ? isInside(other, top)
+      : folderOf(other) === top || (isInside(other, top) && baseName(folderOf(other)) === lastFolderOf(mention));
   return closest(
     mention,
-    repository.paths.filter((other) => other.startsWith(top) && isNear(other) && isUnnamed(other)),
+    repository.paths.filter((other) => isWithin(other) && isNear(other) && isUnnamed(other)),
   );
 }
 
