@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { examine } from '../src/run/examine.js';
+import { openInMemory } from '../src/run/project.js';
+import { FIXTURES } from './support/fixtures.js';
 import { complaints, play, script, verdicts } from './support/healthy.js';
 
 // Each kind pairs spellings that work with the nearest one that does not, so that silence is not blindness.
@@ -334,6 +337,53 @@ test('an argument that only narrows a listing may be left out', () => {
   const files = (use) => script(`f() {\n  NIC=$1\n  ${use}\n}\nf`);
   expect(complaints(files('ip addr show $NIC | grep inet'))).toEqual([]);
   expect(verdicts(files('ip link set $NIC up'))).toEqual(['shell/missing-argument warning']);
+});
+
+test('a condition may keep a value with a slash from sed', () => {
+  const edit = 'sed -i "s/a/${ID}b/" /etc/x';
+  expect(verdicts(script(`ID=/\nif grep -q "$ID" /a; then ${edit}; fi`))).toEqual(['shell/invalid-sed-script warning']);
+  expect(verdicts(script(`ID=/\n${edit}`))).toEqual(['shell/invalid-sed-script error']);
+});
+
+test("kubeadm's patches are YAML under any extension", () => {
+  const files = (path) => script(`mkdir -p /etc/kubernetes/patches\ncat > ${path} <<EOF\n[{'op': 'add'}]\nEOF`);
+  expect(complaints(files('/etc/kubernetes/patches/etcd0+json.json'))).toEqual([]);
+  expect(verdicts(files('/etc/docker/daemon.json'))).toEqual(['file/invalid-content error']);
+});
+
+test('apt_repository takes an absolute file name as it is', () => {
+  const repo = 'deb https://pkgs.k8s.io/core:/stable:/v1.34/deb/ /';
+  const files = (name) => play(`- apt_repository: {repo: "${repo}", filename: ${name}}`);
+  expect(verdicts(files('/etc/apt/sources.list.d/k8s'))).toEqual(verdicts(files('k8s')));
+  expect(verdicts(files('/etc/apt/source.list.d/k8s'))).toContain('shell/misspelt-path warning');
+});
+
+test('a pin of Ansible may have a space after its operator', () => {
+  const task = '- command: date\n  args: {warn: false}';
+  expect(complaints(play(task, { 'requirements.txt': 'ansible ~= 4.10\n' }))).toEqual([]);
+  expect(verdicts(play(task))).toEqual(['ansible/removed-feature warning']);
+});
+
+test('an earlier source of a layered inventory may declare a group', () => {
+  const files = (sources) => ({
+    'site/ansible.cfg': `[defaults]\ninventory = ${sources}\n`,
+    'common/inventory/groups': '[login]\n',
+    'site/inventory/hosts': '[masters]\nm1\n[k3s_cluster:children]\nmasters\nlogin\n',
+  });
+  expect(verdicts(files('../common/inventory,inventory'))).not.toContain('inventory/undefined-group error');
+  expect(verdicts(files('inventory'))).toContain('inventory/undefined-group error');
+});
+
+test('a file that is missing from many folders is taken to be generated', () => {
+  const files = (names) =>
+    script(names.map((name) => `kubectl apply -f parts/${name}/values.yml`).join('\n'), {
+      ...Object.fromEntries(names.map((name) => [`parts/${name}/notes.txt`, 'a\n'])),
+      'parts/values.yml': 'a: b\n',
+    });
+  const strays = (names) =>
+    examine(openInMemory(files(names), {}, FIXTURES)).findings.filter(({ ruleId }) => ruleId === 'file/wrong-path');
+  expect(strays(['a1', 'b2', 'c3', 'd4'])).toEqual([]);
+  expect(strays(['a1'])).toHaveLength(1);
 });
 
 test("an undecided test of the role may keep a server's flag from an agent", () => {

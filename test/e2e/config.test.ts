@@ -51,7 +51,7 @@ test('an assumed version outranks the files, and the message says where it came 
 });
 
 test('`clusters` joins files that would stay apart', () => {
-  const folder = folderWith({ 'a/x.sh': CLEAN, 'b/x.sh': CLEAN });
+  const folder = folderWith({ 'a/x.sh': CLEAN, 'b/x.sh': installer('--tls-san k3s.other.test') });
   expect(preflint(folder).stderr).toContain('Checked 2 clusters');
   write(folder, { '.preflintrc.yaml': 'clusters:\n  - {name: lab, files: [a, b]}\n' });
   expect(preflint(folder).stderr).toContain('Checked 1 cluster with 2 nodes');

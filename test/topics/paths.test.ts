@@ -13,7 +13,9 @@ const vagrant = (...lines) => ({
   Vagrantfile: `Vagrant.configure("2") do |config|\n  config.vm.box = "bento/ubuntu-24.04"\n${lines.map((line) => `  config.vm.${line}\n`).join('')}  config.vm.provision "shell", path: "install.sh"\nend\n`,
 });
 const count = (ruleId, files) =>
-  lint(files).filter((finding) => finding.ruleId === ruleId && finding.level !== 'info').length;
+  lint(files).filter(
+    (finding) => finding.ruleId === ruleId && (finding.level !== 'info' || ruleId === 'file/wrong-path'),
+  ).length;
 
 /** Each row has the files around a part, the faulty part and the sound ones. */
 function check(ruleId, rows) {

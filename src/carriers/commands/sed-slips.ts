@@ -76,12 +76,13 @@ export function noteSedSlips(command: Command, call: SedCall, unwrapper: Unwrapp
   const slash = refusal.delimiters
     .map((index) => script.slice(index, index + 1))
     .find(({ uses }) => uses.length > script.uses.length);
+  const doubt = slash && placement.guards.length > 0 ? 'a condition may keep this value away' : undefined;
   unwrapper.record.slip({
     kind: 'sed syntax',
     at,
     placement,
     message: `sed refuses this script: ${refusal.reason}`,
     related: slash && { at: slash.at, message: 'this character of the value ends a part of the command' },
-    guess: script.hasHoles ? 'a part of the script is not known' : undefined,
+    guess: script.hasHoles ? 'a part of the script is not known' : doubt,
   });
 }

@@ -36,7 +36,7 @@ export function buildingReviews(model: Model): readonly Review[] {
 const MAY_PIN =
   /(^|\/)(requirements[^/]*\.(txt|in)|pyproject\.toml|Pipfile|Dockerfile|Makefile|Vagrantfile|[^/]+\.(md|sh)|[^/]*vars\.ya?ml)$/;
 /** As pip takes it, or quoted after `=` as in a Pipfile. */
-const REQUIREMENT = /\b(ansible(?:[-_]core|-base)?) *(?:= *["'])?([=<>~]=?\d[\d.*,=<>~ ]*)/gi;
+const REQUIREMENT = /\b(ansible(?:[-_]core|-base)?) *(?:= *["'])?([=<>~]=? ?\d[\d.*,=<>~ ]*)/gi;
 /** A variable that a script hands to its package manager. */
 const VERSION_VARIABLE = /^(?:export )?ansible_version *[:=] *["']?(2\.\d+(?:\.\d+)?)/gim;
 

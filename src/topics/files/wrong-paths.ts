@@ -24,6 +24,8 @@ import { isNixPath, leadOf, mentionsByName, roleOf, type Mention } from './path-
 import { mayBeFilled, mayBeProvided } from './path-sources.js';
 import { isOnMachine, lastFolderOf, mayLeadTo, placesOf, tailOf } from './path-starts.js';
 
+const MANY_FOLDERS = 4;
+
 const OF_THE_SYSTEM = /^\/(etc|var|usr|lib|run|proc|sys|boot|dev|s?bin|snap)\//;
 /** Installers, kubespray and NixOS bring these. */
 const COMES_WITH_A_TOOL =
@@ -208,10 +210,15 @@ export function wrongPaths(model: Model): Mistake[] {
     !(isOpen && path === name) &&
     !COMES_WITH_A_TOOL.test(name);
   const suspects = [...model.of(mentionsByName).values()].flat().filter(isSuspect);
-  const found = uniqueBy(suspects, ({ at, path }) => `${at.file.path} ${path}`).flatMap((mention) => {
+  const strays = uniqueBy(suspects, ({ at, path }) => `${at.file.path} ${path}`).flatMap((mention) => {
     const stray = strayOf(model, mention);
-    return (stray && mistakeAbout(model, stray)) ?? [];
+    const mistake = stray && mistakeAbout(model, stray);
+    return mistake ? [{ mention, mistake }] : [];
   });
+  // A name that is missing from many folders is that of a generated file.
+  const found = [...groupBy(strays, ({ mention }) => mention.name).values()]
+    .filter((group) => new Set(group.map(({ mention }) => mention.path)).size < MANY_FOLDERS)
+    .flatMap((group) => group.map(({ mistake }) => mistake));
   if (found.length === 0) return [];
   const reported = [
     ...model.of(missingFiles),

@@ -19,7 +19,8 @@ const QUOTED = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 const BLANK = /\$[{(A-Za-z_]|\{\{|\{%|%\{|<[\w -]+>|__\w+__|@\w+@|%\w+%|\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b|\.\.\./;
 
 export function formatOf(name: string): Format | undefined {
-  if (isYamlName(name)) return 'YAML';
+  // kubeadm reads its patches as YAML, whatever their extension.
+  if (isYamlName(name) || /\/patches\/(kube|etcd|coredns)[^/]*\.json$/.test(name)) return 'YAML';
   // Editors and other desktop programs allow comments and trailing commas.
   if (/(^|\/)\.(config|vscode[\w-]*)\//.test(name)) return undefined;
   if (/\.(json|conflist)$|\/cni\/net\.d\/.*\.conf$/.test(name)) return 'JSON';

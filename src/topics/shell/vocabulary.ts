@@ -137,7 +137,7 @@ export const PACKAGES_OF_PROGRAMS: Readonly<Record<string, string>> = {
 
 /** Other packages that installs ask for. A word is only judged by its nearness to one. */
 export const COMMON_PACKAGES: readonly string[] = words(
-  'apt-transport-https ca-certificates software-properties-common gnupg-agent lsb-release docker-ce-cli docker-ce docker-ee docker-ee-cli ' +
+  'apt-transport-https ca-certificates software-properties-common gnupg-agent lsb-release docker-ce-cli docker-cli docker-ce docker-ee docker-ee-cli ' +
     'docker.io conntrack conntrackd conntrack-tools nfs-common nfs-utils open-iscsi iscsi-initiator-utils yum-utils ' +
     'device-mapper-persistent-data ipvsadm bridge-utils cri-tools net-tools iproute-tc ebtables ethtool',
 );

@@ -39,7 +39,8 @@ const aptRepository: Module = (step) => {
   const line = step.text('repo')?.replaceAll(/\n(?=\s*\S)(?!\s*deb\b)/, () => ' ');
   // Ansible names the file after the address unless it is told a name.
   const name = step.text('filename')?.value ?? line?.value.replace(/^.*:\/\//, '').replace(/\W+/g, '_');
-  if (line) writeSource(step, `/etc/apt/sources.list.d/${name ?? ''}.list`, [[line]]);
+  const folder = name?.startsWith('/') ? '' : '/etc/apt/sources.list.d/';
+  if (line) writeSource(step, `${folder}${name ?? ''}.list`, [[line]]);
 };
 
 const deb822Repository: Module = (step) => {
