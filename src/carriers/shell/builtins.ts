@@ -112,7 +112,10 @@ const read: Builtin = (shell, args, written) => {
   const fields =
     isRead && args.every(({ value: word }) => /^(-r?a?|\w+)$/.test(word)) ? fieldsGiven(shell, written) : undefined;
   const array = value('-a');
-  if (fields && (array ? operands.length === 0 : operands.length >= fields.length)) {
+  // Of an array, only the first item would change.
+  const isPlain = ({ value: name }: Text): boolean =>
+    !shell.arrays.has(name) && (shell.lookUp(name)?.items.length ?? 0) <= 1;
+  if (fields && operands.every(isPlain) && (array ? operands.length === 0 : operands.length >= fields.length)) {
     if (array) shell.assign(array, { items: fields });
     for (const [index, name] of operands.entries())
       shell.assign(name, { items: [fields[index] ?? name.rewritten('')] });
