@@ -372,6 +372,7 @@ test('an earlier source of a layered inventory may declare a group', () => {
   });
   expect(verdicts(files('../common/inventory,inventory'))).not.toContain('inventory/undefined-group error');
   expect(verdicts(files('inventory'))).toContain('inventory/undefined-group error');
+  expect(verdicts(files('inventory,../common/inventory'))).toContain('inventory/undefined-group error');
 });
 
 test('a file that is missing from many folders is taken to be generated', () => {

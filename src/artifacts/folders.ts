@@ -75,3 +75,12 @@ export function siteOf(part: Pick<Placed, 'at'>): string {
 export function siteAt(folder: string): string {
   return folder.replace(PART_OF_A_SITE, '');
 }
+
+/** The folder of the role under `roles/` that a file is a part of. */
+export function roleFolderOf(path: string): string | undefined {
+  return /^(.*\broles\/.+?)\/(?:tasks|handlers|templates|files|defaults|vars)\//.exec(path)?.[1];
+}
+
+export function isInTestFolder(path: string): boolean {
+  return /(^|\/)(tests?|molecule)\//.test(path);
+}

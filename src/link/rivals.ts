@@ -1,4 +1,4 @@
-import { siteAt, siteOf } from '../artifacts/folders.js';
+import { roleFolderOf, siteAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
 import { baseName, folderOf, isInside } from '../text/paths.js';
@@ -11,7 +11,6 @@ import type { Model } from './model.js';
 import { isNamed, isProse } from './named-values.js';
 import { isTriedOnSample } from './standing.js';
 
-const IN_A_ROLE = /^(?:.*\/)?roles\/(?:[^/]+\/)*?([^/]+)(?=\/(?:tasks|templates|files|defaults|vars)\/)/;
 const GIVEN_UP = /(?<![a-z])(old|bak|backup|bkp|orig|copy|tmp)(?![a-z])/i;
 const STATIC_POD = /^\s*kind: *Pod\b/m;
 
@@ -20,15 +19,15 @@ function entryOf({ cluster }: Layout): string {
 }
 
 function isFromPlaybook(layout: Layout): boolean {
-  return !IN_A_ROLE.test(entryOf(layout)) && layout.cluster.parts.some(({ at }) => IN_A_ROLE.test(at.file.path));
+  return !roleFolderOf(entryOf(layout)) && layout.cluster.parts.some(({ at }) => roleFolderOf(at.file.path));
 }
 
 /** It lies in a role that no other file names. */
 function isInIdleRole({ artifacts }: Model, layout: Layout): boolean {
-  const [folder, role] = IN_A_ROLE.exec(entryOf(layout)) ?? [];
-  if (folder === undefined || role === undefined) return false;
+  const folder = roleFolderOf(entryOf(layout));
+  if (folder === undefined) return false;
   const call = new RegExp(
-    String.raw`^[ \t]*(- +|[^#\n]{0,80}\b(role|name|roles)[:=] *\[?)["']?([\w.]+\.|[\w./-]+/)?${escapeRegExp(role)}(?![\w./-])`,
+    String.raw`^[ \t]*(- +|[^#\n]{0,80}\b(role|name|roles)[:=] *\[?)["']?([\w.]+\.|[\w./-]+/)?${escapeRegExp(baseName(folder))}(?![\w./-])`,
     'm',
   );
   return !artifacts.entries.some(

@@ -14,6 +14,7 @@ import type { Selection } from './selection.js';
 
 const PROSE = /\.(md|mdx|markdown|txt)$|(^|\/)[a-z][\w-]*$/i;
 
+/** Far fewer than `isSetAside` names: that only chooses between candidates, and this takes an error away. */
 const ASIDE = /^(docs?|tests?)\//i;
 
 const HOLD_ON_ANY_BRANCH = new Set(RULES.flatMap(({ id, holdsOnAnyBranch }) => (holdsOnAnyBranch ? id : [])));

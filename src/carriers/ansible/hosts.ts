@@ -1,3 +1,4 @@
+import { isInTestFolder } from '../../artifacts/folders.js';
 import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
 import { folderOf, foldersUpFrom, isInside, joinPath } from '../../text/paths.js';
 import { groupBy, only } from '../../values/collections.js';
@@ -88,7 +89,7 @@ export function inventoriesNear(
     const isAbove = isInside(folder, config ?? inventory.folder.replace(INVENTORY_FOLDER, ''));
     const isBelow =
       isInside(inventory.folder.replace(INVENTORY_FOLDER, ''), folder) &&
-      !/(^|\/)(tests?|molecule)(\/|$)/.test(inventory.folder.slice(folder.length));
+      !isInTestFolder(`${inventory.folder.slice(folder.length)}/`);
     return (isAbove || isBelow) && suits(inventory);
   });
   const levels = foldersUpFrom(folder).map((level) =>

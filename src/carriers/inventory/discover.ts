@@ -118,7 +118,9 @@ class Finder {
     const left = new Set(files);
     const together = this.#configured.map((sources) => {
       const named = sources.flatMap(({ path }) =>
-        files.filter((file) => pathOf(file) === path || (folderOf(pathOf(file)) === path && isReadFromFolder(file))),
+        files.filter(
+          (file) => pathOf(file) === path || (folderOf(pathOf(file)) === path && isReadFromFolder(pathOf(file))),
+        ),
       );
       return named.length > 1 && !repeatEachOther(named) ? named.filter((file) => left.delete(file)) : [];
     });
@@ -143,7 +145,27 @@ class Finder {
       this.#standIns.has(path) ||
       this.#contentsIn(folder).some(isDynamicSource) ||
       this.#isListedWithUnseen(configured);
-    return this.#build(first.text, { path, folder, files, configured, hasUnseenSource }, roots);
+    const isDeclaredEarlier = (group: Text): boolean => this.#isDeclaredEarlier(group);
+    return this.#build(first.text, { path, folder, files, configured, hasUnseenSource, isDeclaredEarlier }, roots);
+  }
+
+  /** A layer that several environments share is no part of each one's inventory, and Ansible still reads it first. */
+  #isDeclaredEarlier(group: Text): boolean {
+    const { workspace } = this;
+    const { repository, journal } = workspace;
+    const earlier = this.#configured
+      .filter((sources) => sources.length > 1)
+      .flatMap((sources) => {
+        const paths = sources.flatMap(({ path }) =>
+          repository.isFolder(path) ? repository.children(path).filter(isReadFromFolder).sort() : path,
+        );
+        return paths.slice(0, Math.max(paths.indexOf(group.at.file.path), 0));
+      });
+    return earlier.some((path) => {
+      const text = workspace.textOf(path);
+      const statements = text?.value.includes(group.value) ? readHostsFile(text, journal).statements : [];
+      return statements.some((statement) => statement.kind === 'group' && statement.name.value === group.value);
+    });
   }
 
   /** `inventory = ~/bin/cloud-hosts,groups.ini`: the other source is a program, or is not committed. */
@@ -221,16 +243,17 @@ function isSplitByProgram({ value, at }: Text, { repository }: Workspace): boole
   );
 }
 
-function isReadFromFolder(file: HostsFile): boolean {
-  return !/(\.(bak|md|txt|rst|orig|cfg|retry)|~)$/.test(pathOf(file));
+function isReadFromFolder(path: string): boolean {
+  return !/(\.(bak|md|txt|rst|orig|cfg|retry)|~)$/.test(path);
+}
+
+function filledGroups({ statements }: HostsFile): string[] {
+  return [...new Set(statements.flatMap((statement) => (statement.kind === 'host' ? statement.group : [])))].sort();
 }
 
 /** Files in a default folder that each fill the same groups are picked one at a time with `-i`. */
 function repeatEachOther(files: readonly HostsFile[]): boolean {
-  const filled = files.map(({ statements }) => {
-    const groups = statements.flatMap((statement) => (statement.kind === 'host' ? [statement.group] : []));
-    return [...new Set(groups)].sort();
-  });
+  const filled = files.map(filledGroups);
   // A larger layout repeats the groups of a smaller one, and adds its own.
   const isExtended = (groups: readonly string[]): boolean =>
     groups.length > 1 && filled.some((other) => other !== groups && groups.every((group) => other.includes(group)));
@@ -241,11 +264,7 @@ function repeatEachOther(files: readonly HostsFile[]): boolean {
 function completeEachOther(files: readonly HostsFile[]): boolean {
   const lacksGroup = (some: readonly HostsFile[]): boolean =>
     new GroupTree(some).faults.some(({ kind }) => kind === 'undefined-group');
-  const filled = files
-    .flatMap(({ statements }) => [
-      ...new Set(statements.flatMap((statement) => (statement.kind === 'host' ? [statement.group] : []))),
-    ])
-    .filter((group) => group !== 'all' && group !== 'ungrouped');
+  const filled = files.flatMap(filledGroups).filter((group) => group !== 'all' && group !== 'ungrouped');
   return new Set(filled).size === filled.length && files.some((file) => lacksGroup([file])) && !lacksGroup(files);
 }
 

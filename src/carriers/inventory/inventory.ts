@@ -36,6 +36,8 @@ export interface InventoryParts extends Pick<
   readonly outline?: HostsFile | undefined;
   /** A script or a plugin is read with the files. */
   readonly hasUnseenSource?: boolean | undefined;
+  /** Whether a source that Ansible reads earlier declares this group. */
+  readonly isDeclaredEarlier?: ((group: Text) => boolean) | undefined;
   /** Why its folder may hold more variables than these. */
   readonly openBecause?: string | undefined;
   /** The machines behind its hosts, by name, where another file defines them. */
@@ -77,10 +79,14 @@ export class AnsibleInventory implements Inventory {
       (parts.hasUnseenSource ?? false) || parts.outline
         ? this.#tree.faults.filter(({ kind }) => kind !== 'undefined-group')
         : this.#tree.faults;
-    this.faults = [...parts.files.flatMap((file) => file.faults), ...references];
-    const isRefused = this.faults.some(({ kind }) => kind === 'syntax' || kind === 'undefined-group');
+    const faults = [...parts.files.flatMap((file) => file.faults), ...references];
+    this.faults = faults.filter(
+      (fault) => !(fault.kind === 'undefined-group' && parts.isDeclaredEarlier?.(fault.name)),
+    );
+    // The hosts of a group that an earlier source declares are not here either.
+    const isPartial = faults.some(({ kind }) => kind === 'syntax' || kind === 'undefined-group');
     const isComplete = !parts.hasUnseenSource && parts.files.every((file) => file.isComplete);
-    this.hostsAreKnown = isComplete && !isRefused && this.#tree.hosts.size > 0;
+    this.hostsAreKnown = isComplete && !isPartial && this.#tree.hosts.size > 0;
 
     const hosts = new Map([...this.#tree.hosts].map(([name, node]) => [name, this.#host(node)]));
     this.hosts = [...hosts.values()];

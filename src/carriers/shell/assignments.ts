@@ -57,14 +57,24 @@ function contentsAfter(
   const text = expandValue(shell, value);
   if (index && append) return undefined;
   if (index) return withItem(shell, shell.lookUp(name.value) ?? { items: [] }, expandValue(shell, index), text);
+  if (!append) return withValue(shell, name, earlier, text);
   if (earlier?.keys) return undefined;
-  // Only the first item of an array changes, and an array of unknown length stays one.
-  if (!append)
-    return shell.arrays.has(name.value) && earlier?.items.slice(0, 1).some(mayBeMany)
-      ? undefined
-      : { items: [text, ...(earlier?.items.slice(1) ?? [])] };
   const [first, ...others] = earlier?.items ?? [inherited(name.value, name)];
   return { items: [first ? Text.concat([first, text]) : text, ...others] };
+}
+
+/** Only the first item of an array changes, and an array of unknown length stays one. */
+function withValue(shell: Shell, name: Text, earlier: Contents | undefined, value: Text): Contents | undefined {
+  const { items = [], keys } = earlier ?? {};
+  if (keys || (shell.arrays.has(name.value) && items.slice(0, 1).some(mayBeMany))) return undefined;
+  return { items: [value, ...items.slice(1)] };
+}
+
+/** What `name=value` does, for a builtin that is given the name. */
+export function assignValue(shell: Shell, name: Text, value: Text): void {
+  const contents = withValue(shell, name, shell.lookUp(name.value), value);
+  if (contents) shell.assign(name, contents);
+  else shell.forget(name, 'computed at run time');
 }
 
 function keyedItems(shell: Shell, elements: readonly Syntax.Word[]): Contents | undefined {

@@ -4,6 +4,7 @@ import { expandGlob } from '../commands/glob.js';
 import { parseOptions } from '../commands/options.js';
 import { print } from '../commands/streams.js';
 import { parseInteger } from './arithmetic.js';
+import { assignValue } from './assignments.js';
 import { rejoining } from './branch.js';
 import { namesChangedBy } from './changes.js';
 import { changeFolder, setFolder, workingFolder } from './folders.js';
@@ -112,16 +113,12 @@ const read: Builtin = (shell, args, written) => {
   const fields =
     isRead && args.every(({ value: word }) => /^(-r?a?|\w+)$/.test(word)) ? fieldsGiven(shell, written) : undefined;
   const array = value('-a');
-  // Of an array, only the first item would change.
-  const isPlain = ({ value: name }: Text): boolean =>
-    !shell.arrays.has(name) && (shell.lookUp(name)?.items.length ?? 0) <= 1;
-  if (fields && operands.every(isPlain) && (array ? operands.length === 0 : operands.length >= fields.length)) {
+  if (fields && (array ? operands.length === 0 : operands.length >= fields.length)) {
     if (array) shell.assign(array, { items: fields });
-    for (const [index, name] of operands.entries())
-      shell.assign(name, { items: [fields[index] ?? name.rewritten('')] });
+    for (const [index, name] of operands.entries()) assignValue(shell, name, fields[index] ?? name.rewritten(''));
     return true;
   }
-  for (const name of [...operands, value('-a') ?? written.rewritten(isRead ? 'REPLY' : 'MAPFILE')])
+  for (const name of [...operands, array ?? written.rewritten(isRead ? 'REPLY' : 'MAPFILE')])
     shell.forget(name, 'read at run time');
   return newDoubt(shell, written);
 };

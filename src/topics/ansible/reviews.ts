@@ -1,4 +1,5 @@
 import { joinedWords } from '../../artifacts/command.js';
+import { isInTestFolder } from '../../artifacts/folders.js';
 import type { PlayFault, PlayFaultKind, Review } from '../../artifacts/review.js';
 import { holds } from '../../data/lifetime.js';
 import { clusters } from '../../installers/index.js';
@@ -55,8 +56,6 @@ function pinnedRanges({ repository }: Model): VersionRange[] {
 
 const MAX_ODD_NAMES = 2;
 
-const OF_A_TEST = /(^|\/)(tests?|molecule)\//;
-
 function allPlayFaults(model: Model): readonly PlayFault[] {
   const all = model.of(buildingReviews).flatMap((review) => review.faults());
   const oddNames = new Set(all.flatMap(({ oddName }) => oddName ?? []));
@@ -64,7 +63,7 @@ function allPlayFaults(model: Model): readonly PlayFault[] {
     model.of(pinnedRanges).some((range) => holds({ since }, range) === 'never');
   const faults = all.filter(
     ({ at, oddName, since }) =>
-      !OF_A_TEST.test(at.file.path) &&
+      !isInTestFolder(at.file.path) &&
       (oddName === undefined || oddNames.size <= MAX_ODD_NAMES) &&
       (since === undefined || !isPinnedBefore(since)),
   );

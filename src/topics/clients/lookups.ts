@@ -127,10 +127,9 @@ function unconfigured(model: Model, call: Call): Lookup[] {
   const mayBeLocal =
     !placement.machine && isYamlName(file.path) && /localhost|127\.0\.0\.1|local_action/.test(file.content);
   // A play's machine may have come with one, unless the files show that their author has to provide it.
-  const isGivenElsewhere = model
-    .of(calls)
-    .some((other) => other.placement.flow === placement.flow && other.kubeconfig.state !== 'absent');
-  if (!late && isYamlName(file.path) && !isGivenElsewhere && !start.cluster.installer.bundlesKubectl) return [];
+  const isGivenElsewhere = (): boolean =>
+    model.of(calls).some((other) => other.placement.flow === placement.flow && other.kubeconfig.state !== 'absent');
+  if (!late && isYamlName(file.path) && !start.cluster.installer.bundlesKubectl && !isGivenElsewhere()) return [];
   if (!late && (mayBeLocal || mayFail(command) || mayBeGiven(model, command))) return [];
   const admin = start.cluster.installer.adminKubeconfig ?? '';
   return [

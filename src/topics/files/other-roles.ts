@@ -1,29 +1,22 @@
-import { clusters } from '../../installers/index.js';
-import { timelines } from '../../link/hosts.js';
+import { roleFolderOf } from '../../artifacts/folders.js';
 import type { Model } from '../../link/model.js';
 import { isInside } from '../../text/paths.js';
 import { NODE_WORK, nodePlaybooks } from '../shell/node-plays.js';
+import { partsAndSteps } from '../shell/scope.js';
 
-const ROLE_FOLDER = /^(.*\broles\/.+?)\/(?:tasks|handlers|templates|files|defaults|vars)\//;
 /** Unlike a container runtime or a balancer, these serve nothing but a cluster. */
 const CLUSTER_STEP = /kube(adm|let|spray|-vip)|\/etc\/kubernetes|k3s|rke2|br_netfilter|swapoff|:6443/;
 
 /** The entry files that are surely for the machines of a cluster. */
 function clusterEntries(model: Model): ReadonlySet<string> {
-  const placed = [
-    ...model.of(clusters).flatMap(({ parts }) => parts),
-    ...model
-      .of(timelines)
-      .touching(CLUSTER_STEP)
-      .filter(({ kind }) => kind !== 'opaque'),
-  ];
+  const placed = partsAndSteps(model, CLUSTER_STEP);
   const files = [...placed.map(({ placement }) => placement.flow.entry), ...model.of(nodePlaybooks)];
   return new Set(files.map(({ path }) => path));
 }
 
 /** A file of a role that does nothing for a cluster, in playbooks that merely also install Docker or a balancer. */
 export function isOfOtherRole(model: Model, path: string): boolean {
-  const role = ROLE_FOLDER.exec(path)?.[1];
+  const role = roleFolderOf(path);
   if (role === undefined) return false;
   const { entries, uses } = model.artifacts;
   const users = uses.filter(({ entry, paths }) => entry !== path && paths.has(path));

@@ -131,20 +131,9 @@ export interface PlacedFault {
 }
 
 export function hostsFileFaults(model: Model): readonly PlacedFault[] {
-  const isLayered = model.repository
-    .named('ansible.cfg')
-    .some((path) => /^inventory *=.*,/m.test(model.repository.read(path)?.content ?? ''));
-  // Of several sources, an earlier one may declare the group.
-  const isDeclaredElsewhere = (fault: InventoryFault): boolean =>
-    isLayered &&
-    fault.kind === 'undefined-group' &&
-    model.artifacts.entries.some(({ text }) =>
-      [']', ':children]'].some((end) => `\n${text.value}`.includes(`\n[${fault.name.value}${end}`)),
-    );
   return model
     .of(kubernetesInventories)
-    .flatMap(({ inventory }) => inventory.faults.map((fault) => ({ fault, inventory })))
-    .filter(({ fault }) => !isDeclaredElsewhere(fault));
+    .flatMap(({ inventory }) => inventory.faults.map((fault) => ({ fault, inventory })));
 }
 
 /** Ansible never opens the files of groups and hosts that it does not have. */

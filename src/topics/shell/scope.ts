@@ -46,14 +46,15 @@ function flowsOf({ artifacts }: Model, parts: readonly Placed[]): Flow[] {
     .filter(({ isolated, isSwitchedOff, entry }) => !isolated || (!isSwitchedOff && playbooks.has(entry)));
 }
 
+/** The parts of all clusters, and the steps of this kind that we can see into. */
+export function partsAndSteps(model: Model, step: RegExp): Placed[] {
+  const steps = model.of(timelines).touching(step);
+  return [...model.of(clusters).flatMap(({ parts }) => parts), ...steps.filter(({ kind }) => kind !== 'opaque')];
+}
+
 /** The flows that build a cluster or prepare its machines. What goes wrong in any other is not ours to report. */
 export function buildingFlows(model: Model): ReadonlySet<Flow> {
-  const parts = model.of(clusters).flatMap((cluster) => cluster.parts);
-  const steps = model
-    .of(timelines)
-    .touching(BUILDING_STEP)
-    .filter(({ kind }) => kind !== 'opaque');
-  const flows = new Set(flowsOf(model, [...parts, ...steps]));
+  const flows = new Set(flowsOf(model, partsAndSteps(model, BUILDING_STEP)));
   // A machine may fetch the repository's own install script, and run that.
   const scripts = [...flows].map(({ entry }) => baseName(entry.path)).filter((name) => name.endsWith('.sh'));
   const fetches = model.artifacts.commands.filter(
