@@ -84,3 +84,7 @@ export function roleFolderOf(path: string): string | undefined {
 export function isInTestFolder(path: string): boolean {
   return /(^|\/)(tests?|molecule)\//.test(path);
 }
+
+export function isInventoryVarsPath(path: string): boolean {
+  return /(^|\/)(group|host)_vars\//.test(path);
+}

@@ -10,3 +10,8 @@ export function isLeftOutOfGit(repository: Repository, path: string): boolean {
     .map((line) => line.trim().replace(/\/\**$/, ''))
     .some((line) => /^[^#!]/.test(line) && names.some((name) => matchesPattern(baseName(line), name)));
 }
+
+/** Whether any `.gitignore` has the name, in whichever line or folder. */
+export function isNamedInGitignore(repository: Repository, name: string): boolean {
+  return repository.named('.gitignore').some((path) => repository.read(path)?.content.includes(name));
+}

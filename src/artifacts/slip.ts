@@ -1,5 +1,6 @@
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
+import { didYouMean, nearMissOf } from '../text/wording.js';
 import type { Placed } from './placement.js';
 
 /** A place where a step does not do what was typed. */
@@ -11,6 +12,12 @@ export interface Mistake {
   readonly orderedAt?: Span | undefined;
   /** Why it is only probable. */
   readonly guess?: string | undefined;
+}
+
+/** A word that is nearly one of the known ones. `lead` starts the message, as in "Vagrant has no setting". */
+export function nearMiss(word: Text | undefined, known: readonly string[], lead: string): Mistake[] {
+  const meant = word && !word.hasHoles ? nearMissOf(word.value, known) : undefined;
+  return word && meant !== undefined ? [{ at: word.at, message: `${lead} \`${word.value}\`${didYouMean(meant)}` }] : [];
 }
 
 /** A mistake that shows only while a step is taken apart. Readers decide whether it concerns a cluster. */

@@ -1,3 +1,4 @@
+import { isInventoryVarsPath } from '../artifacts/folders.js';
 import { flagRemoval, flagsOf } from '../installers/components/releases.js';
 import { clusters } from '../installers/index.js';
 import { findK3sFlag } from '../installers/k3s/flags.js';
@@ -56,7 +57,7 @@ export function referencesAt(cursor: Cursor): Reference[] {
 
   const touched = model.of(nodesOf).filter(isOfFile);
   // Another file may outrank a variable for some hosts, and they are part of the answer.
-  const owners = new Set(/(^|\/)(group|host)_vars\//.test(file.path) ? touched.map(({ node }) => node.cluster) : []);
+  const owners = new Set(isInventoryVarsPath(file.path) ? touched.map(({ node }) => node.cluster) : []);
   const nodes = model.of(nodesOf).filter((one) => touched.includes(one) || owners.has(one.node.cluster));
   const settingsWhere = (fits: (name: string, setting: Effective) => boolean): Reference[] =>
     nodes.flatMap(({ node, settings }) =>

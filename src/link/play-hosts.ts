@@ -2,6 +2,7 @@ import type { FileArtifact } from '../artifacts/file.js';
 import type { Inventory } from '../artifacts/inventory.js';
 import type { Machine } from '../artifacts/placement.js';
 import { parseYaml } from '../syntax/yaml/index.js';
+import { isYamlName } from '../text/paths.js';
 import type { Text } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
 import { getEntries, getText, type Data } from '../values/data.js';
@@ -99,7 +100,7 @@ function madeRows(text: Text): Row[] {
 /** The machines that a playbook is meant for, where they are in no inventory that it runs with. For showing only. */
 export function hostsMeantIn({ text, path = '' }: FileArtifact): Machine[] {
   if (text.length > MAX_SETTINGS || isProse(path) || !/master|control|server|cp/i.test(text.value)) return [];
-  const isLooped = /\.ya?ml$/.test(path) && (MAKES_MACHINES.test(text.value) || LISTS_MACHINES.test(text.value));
+  const isLooped = isYamlName(path) && (MAKES_MACHINES.test(text.value) || LISTS_MACHINES.test(text.value));
   const listed = inventoryRows(text);
   const rows = listed.length === 0 && isLooped && !/^apiVersion:/m.test(text.value) ? madeRows(text) : listed;
   return [...groupBy(rows, ({ name, copy = 0 }) => `${name.value} ${copy}`).values()].flatMap((mentions) => {

@@ -1,5 +1,5 @@
 import type { Machine, Placed } from '../artifacts/placement.js';
-import { segmentsOf } from '../text/paths.js';
+import { isYamlName, segmentsOf } from '../text/paths.js';
 import { only } from '../values/collections.js';
 import { isKnown } from '../values/value.js';
 
@@ -136,7 +136,7 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
     const meant = only(rolesSaidBy([machine.meantAs ?? '']));
     const named = meant ?? sources.map((names) => only(rolesSaidBy(names))).find(Boolean);
     const isAlone =
-      machines.length === 1 && !machine.repeated && groups.length === 0 && !/\.ya?ml$/.test(machine.fleet ?? '');
+      machines.length === 1 && !machine.repeated && groups.length === 0 && !isYamlName(machine.fleet ?? '');
     // A template for all nodes is none besides those that are made from it.
     const isPlainNode = sources.flat().some((name) => PLAIN_NODE.test(name)) && !(machine.repeated && hasWorker);
     const role = named ?? (isAlone ? 'control-plane' : isPlainNode ? 'worker' : undefined);

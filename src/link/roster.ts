@@ -1,7 +1,7 @@
 import { environmentFolderOf, projectAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside } from '../text/paths.js';
+import { baseName, folderOf, isInside, isYamlName } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
@@ -265,7 +265,7 @@ export class Rosters {
     const { path } = cluster.placement.flow.entry;
     const isOurs = ({ fleet }: Roster): boolean =>
       isProse(fleet)
-        ? !/\.ya?ml$/.test(path) && (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
+        ? !isYamlName(path) && (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
         : !isSetAside(fleet) &&
           !isProse(path) &&
           !this.#byFleet.has(fleet) &&

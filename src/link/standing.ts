@@ -1,5 +1,6 @@
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
+import { isYamlName } from '../text/paths.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 
 /** How near a cluster is to what the repository is for. Only those that stand highest are shown in full. */
@@ -9,7 +10,6 @@ const SET_ASIDE =
   /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|optional|obsolete|archived?|deprecated|legacy|backups?)\//i;
 const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
-const YAML = /\.ya?ml$/;
 
 export function isSetAside(path: string): boolean {
   return SET_ASIDE.test(path);
@@ -34,7 +34,7 @@ export function isTriedOnSample(cluster: Cluster): boolean {
   const { path } = cluster.placement.flow.entry;
   const isInventory = machinesOf(cluster)[0]?.fleet === path;
   const isSample = isSetAside(path) || /(^|\/)samples?\//.test(path);
-  return !isSample && (isInventory ? isNamedAsSample(path) : YAML.test(path) && !isNamedAsSample(path));
+  return !isSample && (isInventory ? isNamedAsSample(path) : isYamlName(path) && !isNamedAsSample(path));
 }
 
 /** People keep a copy of a static pod that an installer wrote, to edit it. */
@@ -44,7 +44,7 @@ function isLoneManifest({ installer, at, placement: { flow, machine } }: Cluster
     !installer.listsAllNodes &&
     !machine &&
     flow.entry === at.file &&
-    YAML.test(at.file.path)
+    isYamlName(at.file.path)
   );
 }
 

@@ -83,6 +83,11 @@ export class Repository {
     return this.#tree().has(path);
   }
 
+  /** Whether there is such a folder at any depth. `name` may have several segments. */
+  hasFolderNamed(name: string): boolean {
+    return this.paths.some((path) => `/${path}`.includes(`/${name}/`));
+  }
+
   isExecutable(path: string): boolean {
     return this.#storage.isExecutable?.(path) ?? false;
   }

@@ -43,3 +43,8 @@ export function firstLineOf(file: SourceFile): Span {
 export function lineBefore({ file, start }: Span): string {
   return file.content.slice(file.content.lastIndexOf('\n', start - 1) + 1, start);
 }
+
+/** The whole line on which a span ends. */
+export function lastLineAt({ file, end }: Span): string {
+  return file.lineText(file.position(end).line);
+}

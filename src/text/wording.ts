@@ -27,6 +27,23 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** The same, but nothing for a name that is itself known. */
+export function nearMissOf(name: string, known: readonly string[]): string | undefined {
+  return known.includes(name) ? undefined : nearest(name, known);
+}
+
+export function haveSameDigits(a: string, b: string): boolean {
+  return a.replace(/\D/g, '') === b.replace(/\D/g, '');
+}
+
+/** For names that people number: `worker2` is no slip for `worker1`. */
+export function nearestWithSameDigits(name: string, candidates: readonly string[]): string | undefined {
+  return nearest(
+    name,
+    candidates.filter((other) => haveSameDigits(name, other)),
+  );
+}
+
 /** A cheap test that rules out most words: each edit can take away one letter at most. */
 function mayBeWithin(edits: number, a: string, b: string): boolean {
   let missing = 0;

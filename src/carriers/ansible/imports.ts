@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from '../../text/paths.js';
+import { folderOf, isYamlName, joinPath } from '../../text/paths.js';
 import type { Workspace } from '../workspace.js';
 import { isPlayList, loadYaml } from './search.js';
 
@@ -8,7 +8,7 @@ const IMPORT = /^(?:- +| {2})(?:ansible\.builtin\.)?import_playbook: *["']?([\w.
 export function importedPlaybooks(workspace: Workspace): ReadonlySet<string> {
   const imports = new Map<string, string[]>();
   for (const path of workspace.entries) {
-    const content = /\.ya?ml$/.test(path) && !workspace.isolated.has(path) ? workspace.textOf(path)?.value : undefined;
+    const content = isYamlName(path) && !workspace.isolated.has(path) ? workspace.textOf(path)?.value : undefined;
     const names = content?.includes('import_playbook') ? [...content.matchAll(IMPORT)] : [];
     if (names.length > 0 && isPlayList(loadYaml(workspace, path)))
       imports.set(

@@ -1,5 +1,5 @@
 import { guardedBy } from '../../artifacts/placement.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isYamlName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, scalar } from '../../values/data.js';
@@ -46,7 +46,7 @@ export function includeTasks({ args, freeForm, module }: Task, contexts: readonl
   const included = contexts.flatMap((outer) => {
     const context = freeForm ? withLayers(outer, 'params', [layerFrom(args)]) : outer;
     const name = written && getText(render(written, context));
-    const paths = name && /\.ya?ml$/.test(name.value) ? taskFilesNamed(name, context) : [];
+    const paths = name && isYamlName(name.value) ? taskFilesNamed(name, context) : [];
     if (name && paths.length === 0) noteMissing(name, 'task file', context);
     if (module !== 'include' && name && !name.hasHoles && paths[0] !== undefined) noteNoTasks(name, paths[0], context);
     if (paths.length === 0) recordUnseen(`the task file \`${name?.display ?? ''}\``, args.at, [context]);

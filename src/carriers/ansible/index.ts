@@ -2,6 +2,7 @@ import { programOf } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
+import { isYamlName } from '../../text/paths.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getItems, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
@@ -51,7 +52,7 @@ export const ansibleCarrier: Carrier = {
       renderAlone(file, unwrapper);
       return true;
     }
-    if (path !== undefined && !/\.ya?ml$/.test(path)) return false;
+    if (path !== undefined && !isYamlName(path)) return false;
     const plays = PLAY.test(text.value) ? parseYaml(text).tree[0] : undefined;
     if (isPlayList(plays)) {
       if (path !== undefined && unwrapper.workspace.shared(importedPlaybooks).has(path)) return true;

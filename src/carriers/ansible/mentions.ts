@@ -1,3 +1,4 @@
+import { isYamlName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import type { Workspace } from '../workspace.js';
 
@@ -41,7 +42,7 @@ function gather(workspace: Workspace): Mentions {
     const isOutside =
       !isAnsible ||
       (!HOLDS_TASKS.test(content) && !/\/templates\//.test(path)) ||
-      (/^\w+:/m.test(content) && /\.ya?ml$/.test(path));
+      (/^\w+:/m.test(content) && isYamlName(path));
     for (const [, name = ''] of content.matchAll(ASSIGNMENT)) {
       sets.assigned.add(name);
       if (isOutside) sets.assignedOutside.add(name);

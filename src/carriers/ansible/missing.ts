@@ -1,3 +1,4 @@
+import { isNamedInGitignore } from '../../artifacts/ignored.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
@@ -88,8 +89,7 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     written.value.includes('/') &&
     foldersUpFrom(context.playbookFolder).some((folder) => repository.has(joinPath(folder, written.value)));
   if (!isSource && (IS_PRIVATE.test(written.value) || (!isFromAbove && mayBeMade(name, workspace)))) return [];
-  if (!isFromAbove && repository.named('.gitignore').some((path) => workspace.textOf(path)?.value.includes(name)))
-    return [];
+  if (!isFromAbove && isNamedInGitignore(repository, name)) return [];
   const [elsewhere] = repository.named(name);
   // The user makes the folder from a sample of it.
   if (!isSource && elsewhere !== undefined && /[._-](example|sample)s?\//.test(elsewhere)) return [];
@@ -168,8 +168,8 @@ function missingRole(name: Text, { run, playbookFolder, roleFolder }: Context): 
   // Roles may be sorted into folders, which no collection or download fills.
   const isAmongOwnRoles =
     name.value.includes('/') &&
-    repository.paths.some((path) => `/${path}`.includes(`/roles/${segmentsOf(name.value)[0] ?? ''}/`)) &&
-    !repository.paths.some((path) => `/${path}`.includes(`/${name.value}/`)) &&
+    repository.hasFolderNamed(`roles/${segmentsOf(name.value)[0] ?? ''}`) &&
+    !repository.hasFolderNamed(name.value) &&
     repository.submodules.size === 0;
   const isInstalled = repository.paths.some(
     (path) =>

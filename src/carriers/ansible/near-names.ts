@@ -1,5 +1,5 @@
 import type { Span } from '../../text/span.js';
-import { nearest } from '../../text/wording.js';
+import { nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { only } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
@@ -76,22 +76,13 @@ function inputMeantBy(name: string, workspace: Workspace): string | undefined {
   return count(name) === 1 && count(near) > 2 ? near : undefined;
 }
 
-/** The name among some that another is a slip for. One with other digits names another thing. */
-export function slipFor(name: string, others: readonly string[]): string | undefined {
-  const digits = (word: string): string => word.replace(/\D/g, '');
-  return nearest(
-    name,
-    others.filter((other) => digits(other) === digits(name)),
-  );
-}
-
 /** What a name that nothing defines stands for, after a slip or a renaming. `isWholeWorld`: nothing unseen can set it. */
 export function nameMeantBy(use: Use, name: string, context: Context, isWholeWorld: boolean): string | undefined {
   const { workspace } = context.run.unwrapper;
   const { spoken, read, assignedOutside } = mentionsIn(workspace);
   const visible = visibleNames(context);
   const names = [...visible.keys()];
-  if (spoken.has(name)) return slipFor(name, [...names, ...PREFIXED_NAMES]);
+  if (spoken.has(name)) return nearestWithSameDigits(name, [...names, ...PREFIXED_NAMES]);
   // A caller that is not followed, such as a Vagrantfile, may give the name that is meant.
   const given = [...assignedOutside].filter(
     (other) => read.has(other) && other.includes('_') && other.startsWith(name.charAt(0)),
@@ -106,7 +97,7 @@ export function nameMeantBy(use: Use, name: string, context: Context, isWholeWor
   const source = use.at.file === file ? file.content.slice(start, end) : '';
   const unread = names.filter((other) => !read.has(other));
   return (
-    slipFor(name, [...names, ...PREFIXED_NAMES, ...given]) ??
+    nearestWithSameDigits(name, [...names, ...PREFIXED_NAMES, ...given]) ??
     inputMeantBy(name, workspace) ??
     renamed.find(
       (other) =>

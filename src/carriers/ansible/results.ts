@@ -1,4 +1,5 @@
 import type { Command } from '../../artifacts/command.js';
+import { isYamlName } from '../../text/paths.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
@@ -34,7 +35,7 @@ export function commandsBehind(template: Text, { target, placement }: Context): 
 
 /** The names that any task of the repository stores its result under. */
 export function registeredNames(workspace: Workspace): ReadonlySet<string> {
-  const contents = workspace.entries.map((path) => (/\.ya?ml$/.test(path) && workspace.textOf(path)?.value) || '');
+  const contents = workspace.entries.map((path) => (isYamlName(path) && workspace.textOf(path)?.value) || '');
   return new Set(contents.flatMap((content) => content.match(/(?<=\bregister: ["']?)\w+/g) ?? []));
 }
 

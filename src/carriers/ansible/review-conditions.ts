@@ -7,7 +7,7 @@ import { readOf } from '../../syntax/jinja/reads.js';
 import type { Expression } from '../../syntax/jinja/tree.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { groupBy, own } from '../../values/collections.js';
 import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
@@ -86,7 +86,7 @@ function whyJustMissed(left: Expression, set: Data, right: Expression, context: 
     return undefined;
   const [a, b] = [typeof typedOf(set), typeof typedOf(right.value)];
   if (a === b)
-    return a === 'string' && ours.replace(/\D/g, '') === theirs.replace(/\D/g, '') && nearest(theirs, [ours])
+    return a === 'string' && nearestWithSameDigits(theirs, [ours])
       ? `\`${left.written}\` is \`${ours}\`, which is not quite \`${theirs}\``
       : undefined;
   const isSame = ours === theirs || (flagOf(set) !== undefined && flagOf(set) === flagOf(right.value));

@@ -2,7 +2,7 @@ import type { Definition } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { typedOf } from '../../syntax/jinja/operand.js';
 import type { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, haveSameDigits, nearest } from '../../text/wording.js';
 import { getText, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context, Layers } from './context.js';
@@ -23,14 +23,13 @@ function lostZerosIn(name: Text, value: Data, workspace: Workspace): PlayFault[]
 /** A name that nothing reads, beside one that falls back on a default. */
 function misspelt({ name }: Definition, inputs: readonly string[], workspace: Workspace): PlayFault[] {
   if (mentionsIn(workspace).read.has(name.value) || !/^(?!ansible_)[a-z]\w*_\w+$/.test(name.value)) return [];
-  const digits = (word: string): string => word.replace(/\D/g, '');
   const meant = nearest(name.value, inputs);
   // Two other letters in one word make another word, as in `model` and `node`.
   const isOtherWord = (word: string, index: number): boolean => {
     const other = meant?.split('_')[index] ?? '';
     return word !== other && word.length > 3 && !nearest(word, [other]);
   };
-  if (meant === undefined || digits(meant) !== digits(name.value) || name.value.split('_').some(isOtherWord)) return [];
+  if (meant === undefined || !haveSameDigits(meant, name.value) || name.value.split('_').some(isOtherWord)) return [];
   const [isBeside, isUsed] = [new RegExp(`\\b${meant}\\b`), new RegExp(`\\b${name.value}\\b(?! *[:=][^=])`)];
   return isBeside.test(name.at.file.content) || workspace.shared(textsWithNames).some(({ value }) => isUsed.test(value))
     ? []

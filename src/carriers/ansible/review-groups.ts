@@ -1,9 +1,10 @@
+import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { Inventory, InventoryGroup } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
 import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { inventoriesOf } from '../inventory/index.js';
@@ -132,9 +133,9 @@ function unknownGroup(
           !isInUse(group.name, workspace)),
     )?.name ??
     groups.find((group) => singular(group.name) === singular(name))?.name ??
-    nearest(
+    nearestWithSameDigits(
       name,
-      groups.map((group) => group.name).filter((other) => other.replace(/\D/g, '') === name.replace(/\D/g, '')),
+      groups.map((group) => group.name),
     ) ??
     (isClosed
       ? unusedPeer(
@@ -172,7 +173,7 @@ function patternFromInventory(pattern: Text, play: Data, { run }: Context): Play
   const places = name && !get(play, 'vars_files') ? placesOf(name.value, run.unwrapper.workspace) : [];
   const isOfHosts = ({ kind, name: { at } }: Place): boolean =>
     kind === 'file' &&
-    /(^|\/)(group|host)_vars\//.test(at.file.path) &&
+    isInventoryVarsPath(at.file.path) &&
     !isSpokenOf(run.unwrapper.workspace, at.file.path.replace(/.*\/(?=\w+_vars\/)|^/, '@'));
   return name && places.length > 0 && places.every(isOfHosts)
     ? [

@@ -1,6 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { isYamlName } from '../../text/paths.js';
+import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { getTexts, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
@@ -8,7 +9,7 @@ import type { Context } from './context.js';
 /** Whatever may name a handler, in any file that has some. */
 function handlerNames(workspace: Workspace): string[] {
   return workspace.entries.flatMap((path) => {
-    const content = /\.ya?ml$/.test(path) ? (workspace.textOf(path)?.value ?? '') : '';
+    const content = isYamlName(path) ? (workspace.textOf(path)?.value ?? '') : '';
     const handlers = path.includes('handlers') ? [content] : content.split(/^ *handlers:/m).slice(1);
     const lines = handlers.join('\n').matchAll(/^[ -]*(?:name:|listen:|- (?![\w.]+:)) *(.+)/gm);
     return [...lines]
@@ -21,7 +22,7 @@ function handlerNames(workspace: Workspace): string[] {
 export function misspeltHandlers(task: Data, { run }: Context): PlayFault[] {
   return getTexts(task, 'notify').flatMap((name): PlayFault[] => {
     const names = run.unwrapper.workspace.shared(handlerNames);
-    const meant = hasJinja(name) || names.includes(name.value) ? undefined : nearest(name.value, names);
+    const meant = hasJinja(name) ? undefined : nearMissOf(name.value, names);
     return meant === undefined
       ? []
       : [

@@ -1,5 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
+import { isYamlName } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, listed, nearest } from '../../text/wording.js';
@@ -173,7 +174,7 @@ function combinationFaults(
   ];
   const missing = needed.find((names) => !names.some(has));
   // A script that writes a playbook may fill a value in from its caller.
-  const isGenerated = !/\.ya?ml$/.test(name.at.file.path);
+  const isGenerated = !isYamlName(name.at.file.path);
   const mayGetMore =
     isGenerated ||
     freeForm !== undefined ||

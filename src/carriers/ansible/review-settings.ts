@@ -1,7 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
-import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { getTexts, hasMembers, isNull, type Data } from '../../values/data.js';
 import { withoutSampleMark } from '../inventory/recognise.js';
@@ -17,11 +17,11 @@ const SECTIONS = ['defaults', 'privilege_escalation'];
 const NEEDED = ['inventory', 'roles_path', 'remote_user', 'private_key_file', 'become'];
 
 function faultOfSetting(section: string, key: Text, value: Text, workspace: Workspace): string | undefined {
-  const meantSection = SECTIONS.includes(section) ? undefined : nearest(section, SECTIONS);
+  const meantSection = nearMissOf(section, SECTIONS);
   if (meantSection !== undefined && NEEDED.includes(key.value))
     return `Ansible reads no section \`[${section}]\`${didYouMean(`[${meantSection}]`)}`;
   if (section !== 'defaults') return undefined;
-  const meant = NEEDED.includes(key.value) ? undefined : nearest(key.value, NEEDED);
+  const meant = nearMissOf(key.value, NEEDED);
   if (meant !== undefined) return `Ansible has no setting \`${key.value}\`${didYouMean(meant)}`;
   const { repository } = workspace;
   const path = joinPath(folderOf(key.at.file.path), value.value);
@@ -96,6 +96,6 @@ export function variablesFileFaultsOf(
   );
   return [
     ...ofPlays.flatMap((path) => faultsOfVariables(path, true, workspace)),
-    ...ofRoles.filter((path) => /\.ya?ml$/.test(path)).flatMap((path) => faultsOfVariables(path, false, workspace)),
+    ...ofRoles.filter((path) => isYamlName(path)).flatMap((path) => faultsOfVariables(path, false, workspace)),
   ];
 }

@@ -1,6 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
-import { baseName, joinPath } from '../../text/paths.js';
+import { baseName, isYamlName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own, uniqueBy } from '../../values/collections.js';
@@ -196,7 +196,7 @@ export function shapeFaultsOfPlay(play: Data): PlayFault[] {
   if (
     first &&
     stray.length === 0 &&
-    /\.ya?ml$/.test(play.at.file.path) &&
+    isYamlName(play.at.file.path) &&
     (get(play, 'hosts') === undefined || getTexts(play, 'hosts').length === 0)
   )
     return [invalid(first.key.at, 'this play has no `hosts`')];

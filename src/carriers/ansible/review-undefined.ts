@@ -1,12 +1,12 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { isSecretName } from '../../artifacts/variable-layer.js';
 import { baseName } from '../../text/paths.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { get, getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { mentionsIn } from './mentions.js';
-import { isRenamed, nameMeantBy, slipFor, visibleNames } from './near-names.js';
+import { isRenamed, nameMeantBy, visibleNames } from './near-names.js';
 import { registeredNames } from './results.js';
 import type { Use } from './review-uses.js';
 import { roleVariables } from './roles.js';
@@ -60,7 +60,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
       { at: visible.get(meant), message: `\`${meant}\` is defined here` },
     ]);
   if (mayBeHidden) {
-    const near = slipFor(
+    const near = nearestWithSameDigits(
       name,
       [...visible.keys()].filter((other) => !other.startsWith(name)),
     );

@@ -2,6 +2,7 @@ import type { Definition } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
 import type { Read } from '../../syntax/jinja/reads.js';
+import { isYamlName } from '../../text/paths.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getText, type Data } from '../../values/data.js';
 import { isKnown, type Value } from '../../values/value.js';
@@ -97,9 +98,7 @@ export function usesOfVisit(
       flagOf(get(visit.data, 'run_once')) === true || /^(add_host|pause)$/.test(taskOf(visit.data)?.module ?? '');
     const contexts = uniqueBy(all, ({ target }) => target).slice(0, isOnce ? 1 : undefined);
     // An include with an unknown name is taken for each file that fits, and most of them are never meant.
-    const mayNotRun = contexts.some(({ placement }) =>
-      placement.guards.some(({ condition }) => /\.ya?ml$/.test(condition)),
-    );
+    const mayNotRun = contexts.some(({ placement }) => placement.guards.some(({ condition }) => isYamlName(condition)));
     if (contexts.length > 0)
       for (const read of reads)
         follow({ ...read, isConditional: read.isConditional || mayNotRun, key, visit, turn, contexts }, []);

@@ -1,3 +1,4 @@
+import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { dataOfExpression } from '../../syntax/jinja/index.js';
 import { baseName, isInside } from '../../text/paths.js';
@@ -75,7 +76,7 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
     if (kind === 'fact')
       return !mayHaveEarlierFacts(first) && !run.progress.visits.some(({ data }) => data.at.file === at.file);
     if (kind === 'scoped' || (MISSPELT_FOLDER.test(path) && !isSpokenOf(workspace, path))) return true;
-    if (/(^|\/)(group|host)_vars\//.test(path))
+    if (isInventoryVarsPath(path))
       return unset.every((context) => isClosed(name, context)) && !isSpokenOf(workspace, `@${path}`);
     // Any other file may be given with `--extra-vars`, unless another play shows how it is loaded.
     const loads = new RegExp(`(vars_files|include_vars):[^:]{0,200}(file: \\S*)?${escapeRegExp(baseName(path))}`);

@@ -1,7 +1,7 @@
 import type { VariableLayer } from '../../artifacts/inventory.js';
 import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
-import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
@@ -28,7 +28,7 @@ export function repositoryFolder(name: string, folder: string, at: Span): Text {
 /** Where Ansible looks for a relative path, in order. */
 export function candidatesFor(path: string, kind: Kind, { roleFolder, playbookFolder, trail }: Context): string[] {
   if (/^[/~]/.test(path)) return [];
-  const includer = trail.findLast((step) => /\.ya?ml$/.test(step));
+  const includer = trail.findLast((step) => isYamlName(step));
   const own = includer === undefined ? [] : [folderOf(includer)];
   const roles = [
     ...(roleFolder === undefined ? [] : [roleFolder]),

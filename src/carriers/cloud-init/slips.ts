@@ -1,7 +1,6 @@
 import type { FileArtifact } from '../../artifacts/file.js';
-import type { Mistake } from '../../artifacts/slip.js';
+import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import { HOLE } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
 import { getEntries, getText, getTexts, isNull, lookup, type Data } from '../../values/data.js';
 import type { Unwrapper } from '../unwrapper.js';
 
@@ -12,13 +11,9 @@ const OTHER_DIALECT = /^(coreos|k3os|rancher|stages|install)$/;
 const KNOWN_START = /^\s*([{\uE000<]|#(include|cloud-|upstart|part-handler|ps1)|## *template|[\w-]+-[\w-]+: |variant:)/;
 
 function nearMisses(mapping: Data, known: readonly string[]): Mistake[] {
-  return getEntries(mapping).flatMap(({ key }) => {
-    const meant =
-      known.includes(key.value) || /^ssh-|^package_upgrade$/.test(key.value) ? undefined : nearest(key.value, known);
-    return meant === undefined
-      ? []
-      : { at: key.at, message: `cloud-init does not read \`${key.value}\`${didYouMean(meant)}` };
-  });
+  return getEntries(mapping).flatMap(({ key }) =>
+    /^ssh-|^package_upgrade$/.test(key.value) ? [] : nearMiss(key, known, 'cloud-init does not read'),
+  );
 }
 
 function inList(config: Data, name: string): Mistake[] {

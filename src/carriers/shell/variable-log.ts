@@ -1,5 +1,6 @@
 import { inheritedName } from '../../artifacts/inherited.js';
 import type { UnsetRead } from '../../artifacts/slip.js';
+import { lineAt } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import type { Shell, ShellFunction } from './shell.js';
 
@@ -81,6 +82,6 @@ export class VariableLog {
 }
 
 /** `PATH=$PATH:/opt/bin` */
-function takesOwnValue({ at: { file, start }, value }: Text): boolean {
-  return new RegExp(String.raw`\$\{?${escapeRegExp(value)}\b`).test(file.lineText(file.position(start).line));
+function takesOwnValue({ at, value }: Text): boolean {
+  return new RegExp(String.raw`\$\{?${escapeRegExp(value)}\b`).test(lineAt(at));
 }

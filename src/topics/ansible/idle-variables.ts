@@ -1,7 +1,7 @@
 import type { Definition } from '../../artifacts/inventory.js';
 import { setups } from '../../installers/kubespray/setups.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/paths.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
@@ -24,7 +24,7 @@ export function strandedVariables(model: Model): readonly StrandedVariables[] {
   return artifacts.inventories.flatMap(({ sources, folder, varsFiles, isLayer, placement, destination }) => {
     if (sources.length > 0 || isLayer || placement.flow.isolated || destination !== undefined) return [];
     const files = artifacts.entries.filter(({ path = '' }) => isInside(path, folder)).map(({ text }) => text.at.file);
-    const playbooks = files.filter((file) => PLAYBOOK.test(file.content) && /\.ya?ml$/.test(file.path));
+    const playbooks = files.filter((file) => PLAYBOOK.test(file.content) && isYamlName(file.path));
     if (
       !playbooks.some((file) => model.of(buildingEntries).has(file)) ||
       playbooks.some(({ path }) => folderOf(path) === folder)

@@ -1,6 +1,6 @@
 import { codeOf } from '../../artifacts/references.js';
 import type { Model } from '../../link/model.js';
-import { folderOf } from '../../text/paths.js';
+import { folderOf, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { isAboutCluster, NODE_NAME, NODE_WORK } from '../shell/node-plays.js';
 import { buildingEntries, buildingReviews } from './reviews.js';
@@ -37,7 +37,7 @@ export function playbookPaths(model: Model): string[] {
     );
   };
   const others = model.artifacts.entries.flatMap(({ path = '', text, placement }) =>
-    /\.ya?ml$/.test(path) && !placement.flow.isolated && isOurs(text.at.file) ? text.at.file : [],
+    isYamlName(path) && !placement.flow.isolated && isOurs(text.at.file) ? text.at.file : [],
   );
   return [...building, ...others].map(({ path }) => path);
 }

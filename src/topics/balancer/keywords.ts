@@ -1,7 +1,6 @@
+import { nearMiss } from '../../artifacts/slip.js';
 import type { Directive } from '../../syntax/blocks.js';
 import type { HaproxyLine, HaproxySection } from '../../syntax/haproxy.js';
-import type { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { isPlaceholder } from '../../values/placeholder.js';
 import type { ConfigFault } from './proxy.js';
@@ -31,14 +30,6 @@ const OF_VRRP = words(
     'auth_pass virtual_ipaddress track_script unicast_src_ip mcast_src_ip unicast_peer interval',
 );
 
-/** `_` and `-` differ for both programs, and so does case. */
-function nearMiss(word: Text | undefined, known: readonly string[], program: string): ConfigFault[] {
-  const meant = word && !word.hasHoles && !known.includes(word.value) ? nearest(word.value, known) : undefined;
-  return word && meant !== undefined
-    ? [{ at: word.at, message: `${program} has no \`${word.value}\`${didYouMean(meant)}` }]
-    : [];
-}
-
 function inLine({ keyword, words: [first, ...rest] }: HaproxyLine): ConfigFault[] {
   const { at, value } = keyword;
   if (/^[A-Z\d][\w.:]*$/.test(value) && !isPlaceholder(value) && /\d/.test(value) && !value.includes('_'))
@@ -53,9 +44,9 @@ function inLine({ keyword, words: [first, ...rest] }: HaproxyLine): ConfigFault[
     return [{ at: first.at, message: 'a server needs a name before its address' }];
   const options = value === 'server' ? rest.slice(1, 2) : [];
   return [
-    ...nearMiss(keyword, OF_PROXY, 'HAProxy'),
-    ...nearMiss(first, own(ARGUMENTS, value) ?? [], 'HAProxy'),
-    ...options.flatMap((option) => nearMiss(option, OF_SERVER, 'HAProxy')),
+    ...nearMiss(keyword, OF_PROXY, 'HAProxy has no'),
+    ...nearMiss(first, own(ARGUMENTS, value) ?? [], 'HAProxy has no'),
+    ...options.flatMap((option) => nearMiss(option, OF_SERVER, 'HAProxy has no')),
   ];
 }
 
@@ -70,6 +61,6 @@ export function unknownInHaproxy(sections: readonly HaproxySection[]): ConfigFau
 export function unknownInKeepalived(directives: readonly Directive[]): ConfigFault[] {
   return directives
     .flatMap((top) => [top, ...(top.name.value === 'vrrp_instance' ? (top.block ?? []) : [])])
-    .flatMap(({ name }) => nearMiss(name, OF_VRRP, 'keepalived'))
+    .flatMap(({ name }) => nearMiss(name, OF_VRRP, 'keepalived has no'))
     .map((fault) => ({ ...fault, level: 'warning' }));
 }

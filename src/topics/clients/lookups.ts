@@ -8,13 +8,13 @@ import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isYamlName } from '../../text/paths.js';
-import { lineAt, type Span } from '../../text/span.js';
+import { lastLineAt, lineAt, type Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
-import { FILLS_NO_FOLDER } from '../shell/missing-files.js';
+import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
 import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt, mayFail } from '../shell/scope.js';
 import { isSureWorker, readsBeforeInstall, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
@@ -262,7 +262,7 @@ function beforeStart(model: Model): Lookup[] {
           isImplied(event.placement.guards, start.event.placement.guards) &&
           needsIt(event.command),
       );
-    if (!early || /\|\||2>/.test(early.at.file.lineText(early.at.file.position(early.at.end).line))) return [];
+    if (!early || /\|\||2>/.test(lastLineAt(early.at))) return [];
     if (
       machineAt(model, early)
         .steps(/^kubeadm (init|join|reset)/)

@@ -5,10 +5,10 @@ import { lineAt, type Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
 import { isEdit, neededFiles } from '../shell/needed-files.js';
-import { buildingEvents, isTyped } from '../shell/scope.js';
+import { buildingWrites, isTyped } from '../shell/scope.js';
 import { LOOK_ALIKES } from '../shell/vocabulary.js';
 import { installFiles } from './install-files.js';
-import { codeFiles, roleOf, systemPathsIn, type Role } from './path-mentions.js';
+import { codeFiles, purposeOf, systemPathsIn, type Purpose } from './path-mentions.js';
 
 /** What programs find by name in each folder, with the real names that are near those. */
 const FIXED_NAMES: ReadonlyMap<string, readonly string[]> = new Map(
@@ -90,24 +90,24 @@ function missOf(path: string): Miss | undefined {
 interface Use {
   readonly path: string;
   readonly at: Span;
-  readonly role: () => Role;
+  readonly purpose: () => Purpose;
 }
 
 /** The paths as they are typed, and then as the steps put them together. */
 function usesOf(model: Model): Use[] {
-  const writes = [...model.of(buildingEvents).values()].flat().filter((event) => event.kind === 'write');
+  const writes = model.of(buildingWrites);
   return [
     ...model
       .of(codeFiles)
       .flatMap(systemPathsIn)
-      .map((mention) => ({ ...mention, role: () => roleOf(mention) })),
+      .map((mention) => ({ ...mention, purpose: () => purposeOf(mention) })),
     ...writes.flatMap((write): Use | [] =>
-      isEdit(write) ? [] : { path: write.destination, at: write.at, role: () => 'provides' },
+      isEdit(write) ? [] : { path: write.destination, at: write.at, purpose: () => 'provides' },
     ),
     ...model
       .of(neededFiles)
       .filter(({ event }) => isTyped(event.command))
-      .map(({ path }): Use => ({ path: path.value, at: path.at, role: () => 'reads' })),
+      .map(({ path }): Use => ({ path: path.value, at: path.at, purpose: () => 'reads' })),
   ];
 }
 
@@ -119,10 +119,12 @@ export function misspeltPaths(model: Model): Mistake[] {
   const misses = [...byPath.keys()].flatMap((path) => (path.startsWith('/') ? (missOf(path) ?? []) : []));
   return [...new Map(misses.map(({ written, meant }) => [written, meant]))].flatMap(([written, meant]) => {
     const uses = [...byPath].flatMap(([path, all]) => (isInside(path, written) ? all : []));
-    const roles = new Set(uses.filter(({ at }) => !/\bch(mod|own) /.test(lineAt(at))).map(({ role }) => role()));
+    const purposes = new Set(
+      uses.filter(({ at }) => !/\bch(mod|own) /.test(lineAt(at))).map(({ purpose }) => purpose()),
+    );
     // A file that is both written and asked for under that name works.
-    if (roles.has('provides') && roles.has('reads')) return [];
-    const use = uses.find(({ at, role }) => ours.has(at.file.path) && /provides|reads/.test(role()));
+    if (purposes.has('provides') && purposes.has('reads')) return [];
+    const use = uses.find(({ at, purpose }) => ours.has(at.file.path) && /provides|reads/.test(purpose()));
     return use ? { at: use.at, message: `no program uses \`${written}\`${didYouMean(meant)}` } : [];
   });
 }

@@ -17,7 +17,7 @@ export interface Mention {
 }
 
 /** `provides`: the file may be made there. `probes`: it is allowed to be absent. `talks`: a message, a title or a comment. */
-export type Role = 'reads' | 'provides' | 'probes' | 'talks';
+export type Purpose = 'reads' | 'provides' | 'probes' | 'talks';
 
 const EXTENSION =
   /\.(?:sh|bash|ya?ml|j2|tftpl|tpl|tmpl|nix|ini|toml|conf|cfg|service|py|rb|json|env|txt|repo)(?![\w/(*-]|\.[\w{$])/g;
@@ -120,7 +120,7 @@ function isInMessage({ at: { file, start } }: Mention): boolean {
   return false;
 }
 
-export function roleOf(mention: Mention): Role {
+export function purposeOf(mention: Mention): Purpose {
   const { file, end } = mention.at;
   const lead = leadOf(mention).replace(EXPANSION, 'X');
   const rest = file.content.slice(end, end + 200).split('\n', 1)[0] ?? '';

@@ -1,9 +1,10 @@
+import { isNamedInGitignore } from '../../artifacts/ignored.js';
 import { codeOf } from '../../artifacts/references.js';
 import { timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, segmentsOf } from '../../text/paths.js';
 import { escapeRegExp } from '../../text/text.js';
-import { codeFiles, leadOf, mentionsByName, roleOf, type Mention } from './path-mentions.js';
+import { codeFiles, leadOf, mentionsByName, purposeOf, type Mention } from './path-mentions.js';
 import { isOnMachine, lastFolderOf, tailOf } from './path-starts.js';
 
 const SAMPLE_MARK =
@@ -41,12 +42,12 @@ export function mayBeProvided(model: Model, mention: Mention, isInRepository: bo
     (!isStored && !(isInRepository && isOnMachine(other) && !other.path.startsWith('/vagrant'))) ||
     (!isInRepository && (lastFolderOf(other) === '' || folder === ''));
   const provides = (other: Mention): boolean =>
-    mayBeSame(other) && (/^(provides|probes)$/.test(roleOf(other)) || isWrittenThroughVariable(model, other));
+    mayBeSame(other) && (/^(provides|probes)$/.test(purposeOf(other)) || isWrittenThroughVariable(model, other));
   return (
     (model.of(mentionsByName).get(name) ?? []).some(provides) ||
     model.of(timelines).destinations.some((path) => baseName(path) === name && mayBeSame({ path, isOpen: false })) ||
     model.of(namesOfSamples).has(name) ||
-    repository.named('.gitignore').some((path) => repository.read(path)?.content.includes(name))
+    isNamedInGitignore(repository, name)
   );
 }
 
@@ -56,7 +57,7 @@ export function mayBeFilled(model: Model, mention: Mention, isPlaced: boolean): 
   const folders = segmentsOf(folderOf(tailOf(mention)));
   if (isAway && /^(tmp|root|opt|home\/[^/]+|)$/.test(folders.join('/'))) return true;
   return (isAway ? folders.slice(folders[0] === 'home' ? 2 : 1) : folders).some((name) => {
-    if (model.repository.paths.some((path) => `/${path}`.includes(`/${name}/`))) return isAway;
+    if (model.repository.hasFolderNamed(name)) return isAway;
     const [folder, file] = [name, mention.name].map(escapeRegExp);
     return isSaidInCode(
       model,

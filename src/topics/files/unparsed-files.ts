@@ -1,4 +1,5 @@
 import type { Unreadable } from '../../artifacts/artifacts.js';
+import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { Model } from '../../link/model.js';
 import type { Parsed } from '../../syntax/define-syntax.js';
 import { parseHcl, parseHclTemplate, TERRAFORM_TEMPLATE } from '../../syntax/hcl/index.js';
@@ -141,12 +142,7 @@ export function unparsedFiles(model: Model): UnparsedFile[] {
   );
   return model.artifacts.entries.flatMap(({ text }) => {
     const { file } = text.at;
-    if (
-      !ours.has(file.path) ||
-      ownRule.has(file) ||
-      /(^|\/)(group|host)_vars\//.test(file.path) ||
-      file.conflicts.length > 0
-    )
+    if (!ours.has(file.path) || ownRule.has(file) || isInventoryVarsPath(file.path) || file.conflicts.length > 0)
       return [];
     const format = FORMATS.find(({ fits }) => fits(file, model));
     const problem = format?.problemIn(text);

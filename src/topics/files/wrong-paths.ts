@@ -12,7 +12,7 @@ import {
   joinPath,
   segmentsOf,
 } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
+import { describeSpan } from '../../text/span.js';
 import { didYouMean } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { playFaults } from '../ansible/reviews.js';
@@ -20,7 +20,7 @@ import { isSlipFor } from '../shell/file-names.js';
 import { missingFiles } from '../shell/missing-files.js';
 import { missingTerraformFiles } from '../terraform/files.js';
 import { installFiles } from './install-files.js';
-import { isNixPath, leadOf, mentionsByName, roleOf, type Mention } from './path-mentions.js';
+import { isNixPath, leadOf, mentionsByName, purposeOf, type Mention } from './path-mentions.js';
 import { mayBeFilled, mayBeProvided } from './path-sources.js';
 import { isOnMachine, lastFolderOf, mayLeadTo, placesOf, tailOf } from './path-starts.js';
 
@@ -90,7 +90,7 @@ function strayOf(model: Model, mention: Mention): Stray | undefined {
   const isThere = isPlaced
     ? places.some((place) => place === '' || repository.reveal(place))
     : namesakes.some((other) => mayLeadTo(mention, other));
-  if (isThere || roleOf(mention) !== 'reads') return undefined;
+  if (isThere || purposeOf(mention) !== 'reads') return undefined;
   const folder = folderOf(tailOf(mention));
   const homes = isPlaced
     ? places.map(folderOf)
@@ -108,7 +108,7 @@ function storedInstead(model: Model, { mention, isPlaced, isOurs, home, namesake
   const { name, at } = mention;
   const isUnnamed = (other: string): boolean =>
     !(model.of(mentionsByName).get(baseName(other)) ?? []).some(
-      (one) => one !== mention && roleOf(one) === 'reads' && mayLeadTo(one, other),
+      (one) => one !== mention && purposeOf(one) === 'reads' && mayLeadTo(one, other),
     );
   const isNear = (other: string): boolean => isSlipFor(name, baseName(other));
   const beside = closest(mention, home === undefined ? [] : repository.children(home).filter(isNear));
@@ -136,20 +136,22 @@ function writtenInstead(model: Model, { mention, namesakes }: Stray): Mention | 
   if (namesakes.length > 0 || !CONSUMES.test(leadOf(mention))) return undefined;
   return [...model.of(mentionsByName)]
     .flatMap(([other, all]) => (isSlipFor(mention.name, other) ? all : []))
-    .find((one) => roleOf(one) === 'provides' && lastFolderOf(one) === lastFolderOf(mention));
+    .find((one) => purposeOf(one) === 'provides' && lastFolderOf(one) === lastFolderOf(mention));
 }
 
 /** The file is only ever written to other folders of a machine, and no step moves it. */
 function writtenElsewhere(model: Model, { mention, namesakes }: Stray): Mention | undefined {
   const isScratch = (one: Mention): boolean => !one.isOpen && SCRATCH.test(one.path);
   if (namesakes.length > 0 || !isScratch(mention) || !CONSUMES.test(leadOf(mention))) return undefined;
-  const others = (model.of(mentionsByName).get(mention.name) ?? []).filter((one) => roleOf(one) !== 'talks');
-  const writes = others.filter((one) => roleOf(one) !== 'reads');
-  const isMoved = others.some((one) => one.path !== mention.path && roleOf(one) === 'reads' && MOVES.test(leadOf(one)));
+  const others = (model.of(mentionsByName).get(mention.name) ?? []).filter((one) => purposeOf(one) !== 'talks');
+  const writes = others.filter((one) => purposeOf(one) !== 'reads');
+  const isMoved = others.some(
+    (one) => one.path !== mention.path && purposeOf(one) === 'reads' && MOVES.test(leadOf(one)),
+  );
   const isApart = writes.every((one) => isScratch(one) && folderOf(one.path) !== folderOf(mention.path));
   const isComposed = model.of(timelines).writesTo(mention.path).length > 0;
   return isApart && !isMoved && !isComposed
-    ? writes.find((one) => roleOf(one) === 'provides' && one.at.file === mention.at.file)
+    ? writes.find((one) => purposeOf(one) === 'provides' && one.at.file === mention.at.file)
     : undefined;
 }
 
@@ -193,8 +195,6 @@ function mistakeAbout(model: Model, stray: Stray): Mistake | undefined {
     : { at, message: `there is no \`${shown}\`${meant === undefined ? '' : `; the repository has \`${meant}\``}` };
 }
 
-const lineOf = ({ file, start }: Span): string => `${file.path}:${file.position(start).line}`;
-
 /** Paths in the files of an install that lead to nothing, whichever the language, where no rule on a step has seen it. */
 export function wrongPaths(model: Model): Mistake[] {
   const ours = model.of(installFiles);
@@ -225,6 +225,6 @@ export function wrongPaths(model: Model): Mistake[] {
     ...model.of(missingTerraformFiles),
     ...playFaults('missing-file')(model),
   ];
-  const lines = new Set(reported.map(({ at }) => lineOf(at)));
-  return found.filter(({ at }) => !lines.has(lineOf(at)));
+  const lines = new Set(reported.map(({ at }) => describeSpan(at)));
+  return found.filter(({ at }) => !lines.has(describeSpan(at)));
 }

@@ -1,17 +1,16 @@
 import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
+import { lineAt } from '../../text/span.js';
 import { nodeHosts } from '../host/nodes.js';
 import type { FirewallRefusal } from './calls.js';
 import { firewalldRefusal } from './firewalld.js';
 import { ufwRefusal } from './ufw.js';
 
 /** ufw lets ICMP in by itself, so its refusal costs nothing unless it ends the run. */
-function asksForPingInVain({ argv, at: { file, start } }: Command): boolean {
-  const endsRun = /^[ \t]*set +-(\w*e|o errexit)|^#!.* -\w*e/m.test(file.content) || isYamlName(file.path);
-  return (
-    /\bufw .*\bicmp\b/.test(joinedWords(argv)) && (!endsRun || file.lineText(file.position(start).line).includes('||'))
-  );
+function asksForPingInVain({ argv, at }: Command): boolean {
+  const endsRun = /^[ \t]*set +-(\w*e|o errexit)|^#!.* -\w*e/m.test(at.file.content) || isYamlName(at.file.path);
+  return /\bufw .*\bicmp\b/.test(joinedWords(argv)) && (!endsRun || lineAt(at).includes('||'));
 }
 
 /** The commands of a flow on a node's machine that ufw or firewalld refuses. */

@@ -1,7 +1,12 @@
-import { nearest } from '../../text/wording.js';
+import { haveSameDigits, nearest } from '../../text/wording.js';
 
+/** Names that many unrelated files have. */
+export const COMMON_NAME =
+  /^(config|values|main|hosts|inventory|install|setup|kustomization|namespace|env|common|\.\w+)(\.\w+)?$/;
+export const OWN_FILE = /\.(sh|ya?ml)$/;
+
+export const kindOf = (name: string): string | undefined => OWN_FILE.exec(name)?.[1]?.replace('yaml', 'yml');
 const stemOf = (name: string): string => name.replace(/(\.(ya?ml|j2))+$|(?<=.)\.\w+$/, '');
-const digitsOf = (name: string): string => name.replace(/\D/g, '');
 const wordsOf = (name: string): string => name.split(/[-_.]/).sort().join();
 
 /** The spellings of one kind of file: an extension that is lost, doubled, cut short or of YAML's other form. */
@@ -21,7 +26,7 @@ export function isSlipFor(name: string, other: string): boolean {
   if (ours === theirs) return isOtherEnding(...endings);
   return (
     endings[0].replace('yaml', 'yml') === endings[1].replace('yaml', 'yml') &&
-    digitsOf(ours) === digitsOf(theirs) &&
+    haveSameDigits(ours, theirs) &&
     ours.replace('un', '') !== theirs.replace('un', '') &&
     (wordsOf(ours) === wordsOf(theirs) || nearest(ours, [theirs]) !== undefined)
   );

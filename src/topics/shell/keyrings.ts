@@ -6,11 +6,11 @@ import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
-import { FILLS_NO_FOLDER } from './missing-files.js';
-import { buildingEvents } from './scope.js';
+import { FILLS_NO_FOLDER } from './file-providers.js';
+import { buildingWrites } from './scope.js';
 
 const FETCHES_KEY = /Release\.key|apt-key\.gpg|\/gpg\b/;
 
@@ -38,10 +38,8 @@ function wrongFormat(host: Host, path: Text): Mistake | undefined {
 }
 
 /** The step that fetches the key names a keyring that no source uses, and only sources name the one that is wanted. */
-function isSavedInVain(host: Host, { at: { file, start } }: Event, wanted: string): boolean {
-  const saved = /\/(?:etc\/apt|usr\/share)\/keyrings\/[\w.-]+\.(?:gpg|asc)\b/.exec(
-    file.lineText(file.position(start).line),
-  )?.[0];
+function isSavedInVain(host: Host, { at }: Event, wanted: string): boolean {
+  const saved = /\/(?:etc\/apt|usr\/share)\/keyrings\/[\w.-]+\.(?:gpg|asc)\b/.exec(lineAt(at))?.[0];
   const naming = (path: string): string[] =>
     host
       .steps(new RegExp(escapeRegExp(baseName(path))))
@@ -57,7 +55,7 @@ function isSavedInVain(host: Host, { at: { file, start } }: Event, wanted: strin
 
 /** Keyrings that a source of a node's packages names, while its key is saved to another place. */
 export function missingKeyrings(model: Model): Mistake[] {
-  const writes = [...model.of(buildingEvents).values()].flat().filter((event) => event.kind === 'write');
+  const writes = model.of(buildingWrites);
   const sources = uniqueBy(
     writes.filter(({ destination }) => destination.startsWith('/etc/apt/sources.list')),
     ({ at }) => spanKey(at),

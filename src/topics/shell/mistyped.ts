@@ -6,7 +6,7 @@ import type { SourceFile } from '../../text/source-file.js';
 import { firstLineOf, lineAt, lineNumberOf, spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingSteps } from './scope.js';
 import { slipsOf } from './slips.js';
 
 const TAKES_ADDRESSES = /^(kubeadm|k3s|k3sup|curl|wget|apt|apt-get|yum|dnf)$/;
@@ -106,7 +106,7 @@ function wrongInterpreter({ content }: SourceFile): string | undefined {
 
 /** Lines that a lost or a wrong character makes mean something else. */
 export function mistypedLines(model: Model): Mistake[] {
-  const events = [...model.of(buildingEvents).values()].flat();
+  const events = model.of(buildingSteps);
   const steps = uniqueBy(events, ({ at }) => spanKey(at));
   const runByPath = new Set(
     events.flatMap(({ at, placement }) => (placement.machine?.id.startsWith('ssh:') === false ? at.file : [])),

@@ -21,10 +21,7 @@ function commandsBefore(model: Model, event: CommandEvent, words: RegExp): Comma
 function mayBeMade(model: Model, event: CommandEvent, folder: string): boolean {
   const name = escapeRegExp(baseName(folder));
   const makes = String.raw`^(mkdir|virtualenv|python\S* -m venv|cp|mv|ln|rsync|scp|tar|unzip|git) (.*[ /])?(${name}/?( |$)|\uE000$)|^(mkdir|git) .*\b${name}\b|^(tar|unzip) `;
-  return (
-    model.repository.paths.some((path) => `/${path}`.includes(`/${baseName(folder)}/`)) ||
-    anyHostOf(model, event).names(new RegExp(makes))
-  );
+  return model.repository.hasFolderNamed(baseName(folder)) || anyHostOf(model, event).names(new RegExp(makes));
 }
 
 /** A step has made a folder for such files, under another name. */

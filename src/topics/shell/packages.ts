@@ -3,6 +3,7 @@ import type { CommandEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
+import { lastLineAt } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
@@ -62,7 +63,7 @@ function nameMeant(word: string, command: Command): string | undefined {
 export function unknownPackages(model: Model): Mistake[] {
   return model.of(packageInstalls).flatMap(({ command }) => {
     // The next command may be there for the other family.
-    const hasFallback = command.at.file.lineText(command.at.file.position(command.at.end).line).includes('||');
+    const hasFallback = lastLineAt(command.at).includes('||');
     return (hasFallback ? [] : command.argv.slice(2)).flatMap((word) => {
       const meant = nameMeant(word.value, command);
       return meant === undefined

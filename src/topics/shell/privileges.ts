@@ -3,11 +3,11 @@ import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isYamlName } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingEvents, buildingSteps } from './scope.js';
 
 const FOR_ROOT_ONLY =
   /^(kubeadm (init|join|reset|upgrade)|k3s (server|agent)(?!.*--rootless)|(apt|apt-get|yum|dnf)( -\S+)* (install|update|upgrade)|swapoff|modprobe|sysctl (-w|-p|--system))\b/;
@@ -76,7 +76,7 @@ function forgottenBecome(model: Model): Mistake[] {
     // Only a task on the control machine starts in a folder of the repository.
     const own = events.filter(
       ({ at, placement }) =>
-        /\.ya?ml$/.test(at.file.path) && !placement.inContainer && (placement.cwd ?? '/').startsWith('/'),
+        isYamlName(at.file.path) && !placement.inContainer && (placement.cwd ?? '/').startsWith('/'),
     );
     const isPlaybook = model.artifacts.reviews.some(
       (review) => review.placement.flow.entry === entry && review.audiences().length > 0,
@@ -106,7 +106,7 @@ function forgottenBecome(model: Model): Mistake[] {
 
 /** In each file, the first step that only root may take and that another user does. */
 export function unprivilegedSteps(model: Model): Mistake[] {
-  const found = [...model.of(buildingEvents).values()].flat().flatMap((event) => {
+  const found = model.of(buildingSteps).flatMap((event) => {
     const {
       placement: { user, inContainer },
       at,

@@ -3,7 +3,7 @@ import type { CommandEvent, Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
-import { firstLineOf, spanKey } from '../../text/span.js';
+import { firstLineOf, lastLineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { didYouMean } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
@@ -65,7 +65,7 @@ export function orderedBy(first: Event, second: Event): Mistake['orderedAt'] {
 
 function mistakeAbout(model: Model, { name, broughtBy, isExtra }: Tool, use: CommandEvent): Mistake | undefined {
   const { at, placement, command } = use;
-  if (/\|\||^\s*(if|until|while) /.test(at.file.lineText(at.file.position(at.end).line))) return undefined;
+  if (/\|\||^\s*(if|until|while) /.test(lastLineAt(at))) return undefined;
   const host = machineAt(model, use);
   const providers = host.steps(broughtBy).flatMap(({ event }) => (mayInstall(event) ? event : []));
   const unnamed = host.names(

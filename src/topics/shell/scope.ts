@@ -1,5 +1,5 @@
 import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
-import type { CommandEvent, Event } from '../../artifacts/event.js';
+import type { CommandEvent, Event, WriteEvent } from '../../artifacts/event.js';
 import { isNamedForNodes } from '../../artifacts/node-scripts.js';
 import type { Flow, Placed } from '../../artifacts/placement.js';
 import type { Host } from '../../hosts/host.js';
@@ -90,6 +90,15 @@ export function buildingEvents(model: Model): ReadonlyMap<Flow, readonly Event[]
   const flows = model.of(buildingFlows);
   const events = model.artifacts.events.filter(({ placement }) => flows.has(placement.flow));
   return groupBy(events, ({ placement }) => placement.flow);
+}
+
+/** The same, as one list. */
+export function buildingSteps(model: Model): readonly Event[] {
+  return [...model.of(buildingEvents).values()].flat();
+}
+
+export function buildingWrites(model: Model): readonly WriteEvent[] {
+  return model.of(buildingSteps).filter((event) => event.kind === 'write');
 }
 
 /** The commands of those flows. A line that runs alike on many hosts is here once. */

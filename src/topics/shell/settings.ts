@@ -5,9 +5,9 @@ import { PINS_ELSEWHERE } from '../../installers/packages/pins.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingWrites } from './scope.js';
 
 const SYSCTLS = [
   'net.ipv4.ip_forward',
@@ -30,8 +30,7 @@ const DAEMON_KEYS = [
 
 function nearKey(line: string, known: readonly string[], reader: string): string | undefined {
   const key = /^\s*([\w.-]+)\s*=/.exec(line)?.[1];
-  const meant =
-    key === undefined || known.includes(key) || key.startsWith('net.ipv6.') ? undefined : nearest(key, known);
+  const meant = key === undefined || key.startsWith('net.ipv6.') ? undefined : nearMissOf(key, known);
   return meant && `${reader} has no \`${key ?? ''}\`${didYouMean(meant)}`;
 }
 
@@ -90,7 +89,7 @@ function retiredDockerOption(model: Model, write: WriteEvent): Mistake[] {
 
 /** Lines of a node's settings files that their reader passes over. */
 export function unreadSettings(model: Model): Mistake[] {
-  const writes = [...model.of(buildingEvents).values()].flat().filter((event) => event.kind === 'write');
+  const writes = model.of(buildingWrites);
   const found = writes.flatMap(({ destination, file }) => {
     // A template of another name may have been taken for this file.
     const isOther = destination === '/etc/hosts' && file?.path?.includes('hosts') === false;

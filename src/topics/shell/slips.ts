@@ -11,7 +11,7 @@ import { lineAt, spanKey, type Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { buildingEvents, buildingFlows } from './scope.js';
+import { buildingEvents, buildingFlows, buildingWrites } from './scope.js';
 
 const SETTINGS_FILE =
   /^\/etc\/(apt\/sources|yum\.repos\.d\/|(rancher|containerd|crio|docker)\/.*\.(ya?ml|toml|conf|json)$|sysctl|modules|hosts$|(default|sysconfig)\/kubelet$)/;
@@ -92,7 +92,7 @@ export function unexpandedVariables(model: Model): Mistake[] {
 
 /** `$(lsb_release -cs)` in a source of apt that no shell has expanded. */
 function commandsInSources(model: Model): Mistake[] {
-  const writes = [...model.of(buildingEvents).values()].flat().filter((event) => event.kind === 'write');
+  const writes = model.of(buildingWrites);
   return writes.flatMap((write) => {
     const found = write.destination.startsWith('/etc/apt/sources.list')
       ? write.file?.text.match(/^deb .*?(\$\((lsb_release|dpkg) )/m)?.groups[1]

@@ -9,7 +9,7 @@ import { HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
-import { buildingEvents } from './scope.js';
+import { buildingSteps } from './scope.js';
 
 const APT_SOURCE = /^\/etc\/apt\/sources\.list\.d\/[^/]+$/;
 const OF_A_NODE = /kubernetes|k8s|docker|cri-o|libcontainers/;
@@ -99,7 +99,7 @@ function inUrl(text: Text): Mistake[] {
 
 /** Sources of a node's packages that the package manager refuses or never reads. */
 export function invalidSources(model: Model): Mistake[] {
-  const events = uniqueBy([...model.of(buildingEvents).values()].flat(), ({ at }) => spanKey(at));
+  const events = uniqueBy(model.of(buildingSteps), ({ at }) => spanKey(at));
   const reported = new Set(
     model
       .of(packageSources)

@@ -5,9 +5,9 @@ import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents, isTyped, machineAt } from './scope.js';
+import { buildingSteps, isTyped, machineAt } from './scope.js';
 
 /** A place, which is the pattern's first group, where a step names something that others define. */
 interface Term {
@@ -21,7 +21,7 @@ function oneOf(place: RegExp, what: string, list: string): Term {
   return {
     place,
     judge(word) {
-      const meant = names.includes(word) ? undefined : nearest(word, names);
+      const meant = nearMissOf(word, names);
       return meant && `there is no ${what} \`${word}\`${didYouMean(meant)}`;
     },
   };
@@ -113,7 +113,7 @@ function missedDriver(model: Model, event: Event, text: Text | undefined): Mista
 
 /** Sockets, taints, kernel parameters and the like that a step gets slightly wrong. */
 export function misspeltTerms(model: Model): Mistake[] {
-  const found = [...model.of(buildingEvents).values()].flat().flatMap((event) => {
+  const found = model.of(buildingSteps).flatMap((event) => {
     const text = MAY_HAVE_TERM.test(wordsOf(event)) ? textOf(event) : undefined;
     const missed = missedDriver(model, event, text);
     if (missed.length > 0) return missed;

@@ -7,7 +7,7 @@ import { wordsOf } from '../../hosts/mentions.js';
 import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/paths.js';
 import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
@@ -94,7 +94,7 @@ function mayMake({ argv }: Command, folder: string): boolean {
 /** A folder of the author's own choice, which no step speaks of except to use this file. */
 function lacksOwnFolder(model: Model, write: WriteEvent): boolean {
   const [, name] = OWN_FOLDER.exec(write.destination) ?? [];
-  if (name === undefined || model.repository.paths.some((path) => `/${path}`.includes(`/${name}/`))) return false;
+  if (name === undefined || model.repository.hasFolderNamed(name)) return false;
   const mentions = model.artifacts.entries.flatMap(
     ({ text }) => text.value.match(new RegExp(`${escapeRegExp(name)}(?![\\w.-])\\S*`, 'g')) ?? [],
   );
@@ -282,7 +282,7 @@ export function unreadSources(model: Model): Mistake[] {
       source.file?.lacksExecuteBit === true &&
       !source.file.makesFolders &&
       source.at.file === at.file &&
-      !/\.ya?ml$/.test(at.file.path);
+      !isYamlName(at.file.path);
     const mayUpdate = (event: Event): boolean =>
       event.kind === 'opaque' ||
       (event.kind === 'command' &&

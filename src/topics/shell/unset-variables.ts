@@ -34,11 +34,11 @@ function usedNames(events: readonly Event[]): Set<string | undefined> {
 }
 
 /** `if [ "$ROLE" = first ]`. A switch that is compared with `true` may well be left unset. */
-function picksAnArm({ at: { file, start }, name }: UnsetRead): boolean {
+function picksAnArm({ at, name }: UnsetRead): boolean {
   const comparison = new RegExp(
     String.raw`\bif \[\[? "?\$\{?${name}\}?"? ==? ["']?(?!true|yes|on\b|y\b|false|no\b)[a-z]`,
   );
-  return comparison.test(file.lineText(file.position(start).line));
+  return comparison.test(lineAt(at));
 }
 
 /** Whether a file may set the variable or tell people to: it has the name, and not just to expand it. */
@@ -130,9 +130,9 @@ function mayHandOver(file: SourceFile, { name, at, isClosed, placement }: UnsetR
 }
 
 /** These programs only pass a command on, so their own arguments are in no event. */
-function picksAMachine({ at: { file, start }, name }: UnsetRead): boolean {
+function picksAMachine({ at, name }: UnsetRead): boolean {
   return new RegExp(String.raw`^\s*(vagrant ssh|multipass exec|ssh|sshpass -p) ?(-\S+ )*"?(\S+@)?\$\{?${name}\b`).test(
-    file.lineText(file.position(start).line),
+    lineAt(at),
   );
 }
 

@@ -7,7 +7,7 @@ import { spanKey } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingSteps } from './scope.js';
 
 const words = (list: string): string[] => list.split(' ');
 
@@ -153,7 +153,7 @@ function textsOf(event: Event): readonly Text[] {
 
 /** URLs of a cluster's parts that, by the way their projects publish, lead to no file. */
 export function wrongUrls(model: Model): Mistake[] {
-  const found = [...model.of(buildingEvents).values()].flat().flatMap((event) =>
+  const found = model.of(buildingSteps).flatMap((event) =>
     textsOf(event).flatMap((text) => {
       const url = text.match(URL)?.whole;
       const message = url && faultOf(url, model);

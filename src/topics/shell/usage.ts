@@ -1,7 +1,7 @@
 import { joinedWords, mayHideFlags, programOf, type Command } from '../../artifacts/command.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isYamlName } from '../../text/paths.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { only, own } from '../../values/collections.js';
@@ -78,7 +78,7 @@ const sed: Check = ({ args, line, isCountable, command: { spelling, at } }) => {
     spelling?.text.value.includes('>') === false &&
     /(^|\n)[ \t]*$/.test(file.content.slice(Math.max(start - 40, 0), start)) &&
     /^[ \t]*(\n(?!\s*[)}|])|$)/.test(file.content.slice(end, end + 40)) &&
-    !/\.ya?ml$/.test(file.path);
+    !isYamlName(file.path);
   const path = operands.at(-1) ?? '';
   return (
     standsAlone &&

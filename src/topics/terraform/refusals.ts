@@ -1,8 +1,9 @@
-import type { Mistake } from '../../artifacts/slip.js';
+import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { Block, Body, Expression } from '../../syntax/hcl/tree.js';
 import { visitsOf } from '../../syntax/hcl/walk.js';
 import { spanKey } from '../../text/span.js';
+import type { Text } from '../../text/text.js';
 import { counted, didYouMean, listed, nearest } from '../../text/wording.js';
 import { groupBy, own, uniqueBy } from '../../values/collections.js';
 import { ARITIES, GRAMMARS, TOP_BLOCKS } from './language.js';
@@ -154,15 +155,16 @@ function inType(type: Expression | undefined, isWhole = true): Mistake[] {
     : [{ at, message: `\`${value}\` is no type${didYouMean(nearest(value, ['string', 'number', 'bool']))}` }];
 }
 
-function nearMisses({ attributes, blocks, type }: Block, known: readonly string[]): Mistake[] {
-  const names = [
+/** The names of a block's arguments and inner blocks. */
+export function namesIn({ attributes, blocks }: Block): Text[] {
+  return [
     ...[...attributes.values()].map(({ name }) => name),
     ...blocks.flatMap(({ header }) => header.words().slice(0, 1)),
   ];
-  return names.flatMap(({ at, value }) => {
-    const meant = known.includes(value) ? undefined : nearest(value, known);
-    return meant === undefined ? [] : { at, message: `\`${type}\` takes no \`${value}\`${didYouMean(meant)}` };
-  });
+}
+
+function nearMisses(block: Block, known: readonly string[]): Mistake[] {
+  return namesIn(block).flatMap((name) => nearMiss(name, known, `\`${block.type}\` takes no`));
 }
 
 function inDependencies({ attributes, type }: Block): Mistake[] {

@@ -1,8 +1,9 @@
-import type { Mistake } from '../../artifacts/slip.js';
+import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Block } from '../../syntax/hcl/tree.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { declaredIn, isGuarded, referenceAt, type TerraformModule, type Use } from './modules.js';
+import { namesIn } from './refusals.js';
 
 const words = (list: string): string[] => list.split(' ');
 
@@ -77,18 +78,11 @@ function wrongAttribute({ attribute, owner, parents }: Use, type: string, name: 
     : undefined;
 }
 
-function inBody({ attributes, blocks }: Block, title: string): Mistake[] {
+function inBody(block: Block, title: string): Mistake[] {
   const known = own(ARGUMENTS, title) ?? [];
-  const names = [
-    ...[...attributes.values()].map(({ name }) => name),
-    ...blocks.flatMap(({ header }) => header.words().slice(0, 1)),
-  ];
   return [
-    ...names.flatMap(({ at, value }) => {
-      const meant = known.includes(value) || value === 'tag' ? undefined : nearest(value, known);
-      return meant === undefined ? [] : { at, message: `\`${title}\` takes no \`${value}\`${didYouMean(meant)}` };
-    }),
-    ...(known.length > 0 ? blocks : []).flatMap((inner) => inBody(inner, `${title} ${inner.type}`)),
+    ...namesIn(block).flatMap((name) => (name.value === 'tag' ? [] : nearMiss(name, known, `\`${title}\` takes no`))),
+    ...(known.length > 0 ? block.blocks : []).flatMap((inner) => inBody(inner, `${title} ${inner.type}`)),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
 import { codeOf } from '../../artifacts/references.js';
-import type { Mistake } from '../../artifacts/slip.js';
+import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
 import type { Node } from '../../syntax/ruby/tree.js';
@@ -89,13 +89,6 @@ function pairsOf({ args }: Call): { key: Text; value: Node }[] {
   });
 }
 
-function nearMiss(word: Text | undefined, known: readonly string[], what: string): Mistake[] {
-  const meant = word && !known.includes(word.value) ? nearest(word.value, known) : undefined;
-  return word && meant !== undefined
-    ? [{ at: word.at, message: `Vagrant has no ${what} \`${word.value}\`${didYouMean(meant)}` }]
-    : [];
-}
-
 /** A constant or a variable that Ruby does not know where it stands. */
 function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
   if (node.kind !== 'call' || node.receiver || node.block) return [];
@@ -148,15 +141,19 @@ function inSetting({ node, parent }: Spot): Mistake[] {
     pairsOf(node).some(({ key }) => key.value === 'script')
   )
     return [{ at: source.at, message: 'a shell provisioner takes its script as `path`' }];
-  if (name === 'network') return nearMiss(plainText(args[0]), NETWORKS, 'kind of network');
+  if (name === 'network') return nearMiss(plainText(args[0]), NETWORKS, 'Vagrant has no kind of network');
   if (name === 'provision')
     return kind?.value === 'shell'
-      ? pairsOf(node).flatMap(({ key }) => nearMiss(key, SHELL_OPTIONS, 'option of a shell provisioner'))
-      : nearMiss(kind?.value.toLowerCase() === kind?.value ? kind : undefined, PROVISIONERS, 'provisioner');
+      ? pairsOf(node).flatMap(({ key }) => nearMiss(key, SHELL_OPTIONS, 'Vagrant has no option of a shell provisioner'))
+      : nearMiss(
+          kind?.value.toLowerCase() === kind?.value ? kind : undefined,
+          PROVISIONERS,
+          'Vagrant has no provisioner',
+        );
   return nearMiss(
     source.slice(receiver.source.length + 1, receiver.source.length + 1 + name.length),
     MACHINE_SETTINGS,
-    'setting',
+    'Vagrant has no setting',
   );
 }
 
@@ -186,7 +183,9 @@ function inForm({ node, parent, bound }: Spot): Mistake[] {
     isOnBlock &&
     isAssigned &&
     new RegExp(String.raw`provider[ (]+["':]virtualbox\W+do \|${receiver.name}\|`).test(at.file.content);
-  return isProvider ? nearMiss(node.source.slice(node.source.length - name.length), PROVIDER_SETTINGS, 'setting') : [];
+  return isProvider
+    ? nearMiss(node.source.slice(node.source.length - name.length), PROVIDER_SETTINGS, 'Vagrant has no setting')
+    : [];
 }
 
 /** A path on the host that a node gives to Vagrant or runs. */

@@ -1,8 +1,6 @@
 import type { Manifest } from '../../artifacts/manifest.js';
-import type { Mistake } from '../../artifacts/slip.js';
+import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import type { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, type Data } from '../../values/data.js';
 import { ownWorkloads, type OwnWorkload } from './objects.js';
@@ -31,11 +29,6 @@ const SPECS: Readonly<Record<string, Readonly<Record<string, readonly string[]>>
   },
 };
 const OF_KUBE_VIP = words('vip_interface vip_leaderelection vip_address vip_servicesinterface');
-
-function nearMiss(word: Text | undefined, known: readonly string[], what: string): Mistake[] {
-  const meant = word && !word.hasHoles && !known.includes(word.value) ? nearest(word.value, known) : undefined;
-  return word && meant !== undefined ? [{ at: word.at, message: `${what} \`${word.value}\`${didYouMean(meant)}` }] : [];
-}
 
 function inKeys(data: Data | undefined, known: readonly string[], owner: string): Mistake[] {
   return getEntries(data).flatMap(({ key }) => nearMiss(key, known, `${owner} has no field`));

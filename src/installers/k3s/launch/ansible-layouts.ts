@@ -1,4 +1,5 @@
 import { EMPTY_ENVIRONMENT, withVariables, type Variable } from '../../../artifacts/command.js';
+import { isInventoryVarsPath } from '../../../artifacts/folders.js';
 import type { Inventory, InventoryHost, Variables } from '../../../artifacts/inventory.js';
 import type { Placed } from '../../../artifacts/placement.js';
 import type { Model } from '../../../link/model.js';
@@ -44,7 +45,6 @@ const LAYOUTS: readonly Layout[] = [
 ];
 
 const MAY_SET_VARIABLES = /\.(ya?ml|sh)$|Makefile$|Vagrantfile$/;
-const INVENTORY_VARS = /(^|\/)(group|host)_vars\//;
 
 /** A host, or all the hosts of a group where the inventory lists none. */
 export interface Target extends Placed {
@@ -54,7 +54,7 @@ export interface Target extends Placed {
 /** Says of a name that no play, role or command of the repository sets it. */
 function unsetNames({ artifacts }: Model): (name: string) => boolean {
   const answers = new Map<string, boolean>();
-  const files = artifacts.entries.filter(({ path = '' }) => MAY_SET_VARIABLES.test(path) && !INVENTORY_VARS.test(path));
+  const files = artifacts.entries.filter(({ path = '' }) => MAY_SET_VARIABLES.test(path) && !isInventoryVarsPath(path));
   return (name) =>
     getOrCreate(answers, name, () => {
       const assignment = new RegExp(
