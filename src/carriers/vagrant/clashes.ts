@@ -5,7 +5,7 @@ import { isImplied } from '../../values/guard.js';
 import { parseIp } from '../../values/ip.js';
 import { literal } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
-import type { Setting } from './interpreter.js';
+import type { Setting } from './scope.js';
 
 interface Claim {
   readonly machine: Machine;

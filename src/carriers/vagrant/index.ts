@@ -21,8 +21,9 @@ import type { Unwrapper } from '../unwrapper.js';
 import { AnsibleProvisioners } from './ansible.js';
 import { noteClashes } from './clashes.js';
 import { provisionByPlugin } from './installer-plugin.js';
-import { Interpreter, type Setting } from './interpreter.js';
+import { Interpreter } from './interpreter.js';
 import { rubyText } from './methods.js';
+import type { Setting } from './scope.js';
 import { specsOf } from './specs.js';
 
 /** The address of the first interface of every VirtualBox machine. */

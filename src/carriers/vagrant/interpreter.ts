@@ -1,57 +1,22 @@
 import type { Placement } from '../../artifacts/placement.js';
-import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
 import type { Node, Routine } from '../../syntax/ruby/tree.js';
-import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
 import { listOf } from '../../values/data-tree.js';
-import { get, getItems, isHole, scalar, type Data } from '../../values/data.js';
-import { hostChoiceOf, isImplied, type Guard } from '../../values/guard.js';
+import { get, isHole, scalar, type Data } from '../../values/data.js';
+import { hostChoiceOf, isImplied } from '../../values/guard.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { literal, primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { appended, resultOfLoop, withEntry } from './collections.js';
+import { changedInPlace, CHANGES_IN_PLACE, itemsOfLoop, resultOfLoop, withEntry } from './collections.js';
 import { LOADS_DOTENV, RubyEnvironment } from './environment.js';
-import { applyMethod, ipAddress, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
+import { libraryFunction } from './library.js';
+import { applyMethod, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
+import { holderOf, newRound, record, type Recorder, type RubyValue, type Scope, type Setting } from './scope.js';
 
 const MAX_STEPS = 100_000;
 
-/** A call or an assignment on one of Vagrant's objects, such as `vm.network`. */
-export interface Setting {
-  readonly name: string;
-  readonly args: readonly Data[];
-  readonly source: Text;
-  readonly guards: readonly Guard[];
-  /** It is in a loop whose rounds are unknown. */
-  readonly repeated: boolean;
-  /** What its block sets on the object that it is given. */
-  readonly inner: Setting[];
-}
-
-/** One of Vagrant's objects. It only records what is done to it. */
-interface Recorder {
-  readonly type: 'recorder';
-  readonly settings: Setting[];
-  readonly prefix: string;
-}
-
-type RubyValue = Data | Recorder;
 type Call = Extract<Node, { kind: 'call' }>;
-
-/** What `next` and `return` have done so far to one run of a block: ended it, or left the rest under conditions. */
-interface Round {
-  isOver: boolean;
-  readonly guards: Guard[];
-  readonly results: (RubyValue | undefined)[];
-}
-
-interface Scope {
-  readonly variables: Map<string, { readonly value: RubyValue; readonly guards: readonly Guard[] }>;
-  readonly outer?: Scope;
-  readonly guards: readonly Guard[];
-  readonly repeated: boolean;
-  readonly round: Round;
-}
 
 const LOOPS =
   /^(each(_with_index|_pair|_key|_value)?|times|upto|downto|step|reverse_each|with_index|map|flat_map|collect|select|filter|reject|find|detect|count)$/;
@@ -68,12 +33,7 @@ export class Interpreter {
   readonly #configurations: (() => void)[] = [];
   readonly #functions = new Map<string, Routine>();
   readonly #classes = new Map<string, readonly Node[]>();
-  readonly #globals: Scope = {
-    variables: new Map(),
-    guards: [],
-    repeated: false,
-    round: { isOver: false, guards: [], results: [] },
-  };
+  readonly #globals: Scope = { variables: new Map(), guards: [], repeated: false, round: newRound() };
   readonly #environment = new RubyEnvironment();
   readonly #required = new Set<Text>();
   #steps = 0;
@@ -185,10 +145,6 @@ export class Interpreter {
       : undefined;
   }
 
-  #holderOf(name: string, scope: Scope | undefined): Scope | undefined {
-    return !scope || scope.variables.has(name) ? scope : this.#holderOf(name, scope.outer);
-  }
-
   #assign(target: Node, value: RubyValue, scope: Scope): RubyValue {
     if (target.kind === 'array') {
       for (const [index, one] of target.items.entries()) {
@@ -198,7 +154,7 @@ export class Interpreter {
     if (target.kind !== 'call') return value;
     const { name, receiver, source } = target;
     if (!receiver) {
-      const holder = /^[A-Z$@]/.test(name) ? this.#globals : (this.#holderOf(name, scope) ?? scope);
+      const holder = /^[A-Z$@]/.test(name) ? this.#globals : (holderOf(name, scope) ?? scope);
       holder.variables.set(name, { value, guards: scope.guards });
       return value;
     }
@@ -212,15 +168,7 @@ export class Interpreter {
       this.#forgetEntry(receiver, withEntry(object, key, unknownValue(source)), scope);
     else if (object.type !== 'recorder')
       this.#change(receiver, key && value.type !== 'recorder' ? withEntry(object, key, value) : undefined, scope);
-    else if (value.type !== 'recorder')
-      object.settings.push({
-        name: object.prefix + name,
-        args: [value],
-        source,
-        inner: [],
-        guards: scope.guards,
-        repeated: scope.repeated,
-      });
+    else if (value.type !== 'recorder') record(object, { name, args: [value], source, inner: [] }, scope);
     return value;
   }
 
@@ -233,7 +181,7 @@ export class Interpreter {
   /** A loop over unknown options may set some entries of a hash, and leaves the others as they were. */
   #forgetEntry(changed: Node, rest: Data | undefined, scope: Scope): void {
     const name = changed.kind === 'call' && !changed.receiver ? changed.name : '';
-    const { variables } = this.#holderOf(name, scope) ?? scope;
+    const { variables } = holderOf(name, scope) ?? scope;
     const held = variables.get(name);
     if (held && rest) variables.set(name, { ...held, value: rest });
     else this.#forget(changed, scope);
@@ -262,14 +210,14 @@ export class Interpreter {
         { value: valueOf(name, index) ?? unknownValue(source.rewritten(name)), guards },
       ]),
     );
-    const round: Round = { isOver: false, guards: [], results: [] };
+    const round = newRound();
     let result: RubyValue | undefined;
     this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer, round })));
     return round.isOver && round.guards.length === 0 && round.results.length === 1 ? round.results[0] : result;
   }
 
   #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
-    const variable = this.#holderOf(name, scope)?.variables.get(name);
+    const variable = holderOf(name, scope)?.variables.get(name);
     if (variable) return isImplied(variable.guards, scope.guards) ? variable.value : undefined;
     const routine = this.#functions.get(name);
     const values = args.map((argument) => this.#evaluate(argument, scope));
@@ -318,29 +266,13 @@ export class Interpreter {
     if (owner === 'Struct' && name === 'new' && !block) return listOf(args(), source.at);
     if (name === 'new' && this.#classes.has(owner))
       return this.#construct(this.#classes.get(owner) ?? [], args(), source, scope);
-    if (owner === 'IPAddr' && name === 'new') return ipAddress(args()[0]);
-    if (owner === 'File' && name === 'join') return scalar(Text.join(args().map(rubyText), '/', source.at));
-    if (owner === 'File' && name === 'expand_path')
-      return scalar(Text.join(args().reverse().map(rubyText), '/', source.at));
-    if (owner === 'File' && /^(exists?|file)\?$/.test(name))
-      return this.#isCommitted(args()[0]) ? primitive(true, source) : undefined;
-    if (owner === 'File' && name === 'read') return this.#read(args()[0]);
-    if (owner === 'YAML' || owner === 'JSON') {
-      const content = name.endsWith('_file') ? this.#read(args()[0]) : args()[0];
-      return content && parseYaml(rubyText(content)).tree[0];
-    }
+    const ofLibrary = libraryFunction(owner, name);
+    if (ofLibrary) return ofLibrary(args(), source, this);
     const receiver = this.#evaluate(receiverNode, scope);
     if (receiver.type === 'recorder') {
       if (call.args.length === 0 && !block) return { ...receiver, prefix: `${receiver.prefix}${name}.` };
       const inner: Recorder = { type: 'recorder', settings: [], prefix: '' };
-      receiver.settings.push({
-        name: receiver.prefix + name,
-        args: args(),
-        source,
-        inner: inner.settings,
-        guards: scope.guards,
-        repeated: scope.repeated,
-      });
+      record(receiver, { name, args: args(), source, inner: inner.settings }, scope);
       if (block) this.#invoke(block, [inner], source, scope);
       return undefined;
     }
@@ -359,16 +291,8 @@ export class Interpreter {
       return receiver.items[0];
     }
     if (name === 'match' && call.args[0]) return matchOf(receiver, call.args[0].source);
-    if (/^(<<|push|append|concat|unshift|pop|delete\w*|\w+!)$/.test(name)) {
-      const added = /^(<<|push|append|concat)$/.test(name) ? args() : undefined;
-      const items =
-        name === 'concat'
-          ? added?.every(({ type }) => type === 'list')
-            ? added.flatMap((list) => getItems(list))
-            : undefined
-          : added;
-      const result = items && appended(receiver, items, source);
-      this.#change(receiverNode, result, scope);
+    if (CHANGES_IN_PLACE.test(name)) {
+      this.#change(receiverNode, changedInPlace(receiver, name, args, source), scope);
       return undefined;
     }
     if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
@@ -396,7 +320,7 @@ export class Interpreter {
 
   /** `$count ||= 3` gives the default, unless a file that was read has set it. */
   #isUnassigned({ source: { value: name } }: Node, whole: Text, scope: Scope): boolean {
-    return /^[$@]?\w+ *\|\|=/.test(whole.value) && !this.#holderOf(name, scope);
+    return /^[$@]?\w+ *\|\|=/.test(whole.value) && !holderOf(name, scope);
   }
 
   #loop(
@@ -410,12 +334,7 @@ export class Interpreter {
       this.#invoke(block, [], source, { ...scope, repeated: true });
       return undefined;
     }
-    const items =
-      collection.type === 'list'
-        ? collection.items
-        : collection.entries.map(({ key, value }) =>
-            name === 'each_value' ? value : name === 'each_key' ? scalar(key) : listOf([scalar(key), value], key.at),
-          );
+    const items = itemsOfLoop(name, collection);
     const results = items.map((item, index) => {
       const isSpread = item.type === 'list' && block.parameters.length > (start ? 2 : 1);
       const result = this.#invoke(
@@ -430,19 +349,5 @@ export class Interpreter {
       return result && result.type !== 'recorder' ? result : unknownValue(source);
     });
     return resultOfLoop(name, collection, items, results, source);
-  }
-
-  /** Any other file may be made by the user, or by an earlier run. */
-  #isCommitted(path: Data | undefined): boolean {
-    const { repository } = this.unwrapper.workspace;
-    return path !== undefined && findInRepository(repository, rubyText(path).value, this.placement) !== undefined;
-  }
-
-  /** A template for Ruby to fill in is left to be read on its own. */
-  #read(path: Data | undefined): Data | undefined {
-    const written = path && rubyText(path).value;
-    const file =
-      written === undefined || written.endsWith('.erb') ? undefined : this.unwrapper.open(written, this.placement);
-    return file && scalar(file.text);
   }
 }

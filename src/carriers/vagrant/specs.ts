@@ -2,7 +2,7 @@ import type { Specs } from '../../artifacts/placement.js';
 import type { Text } from '../../text/text.js';
 import { getItems, getText, type Data } from '../../values/data.js';
 import { literal } from '../evaluated.js';
-import type { Setting } from './interpreter.js';
+import type { Setting } from './scope.js';
 
 /** What a machine's box and its first provider say of it. A setting under an open condition says nothing. */
 export function specsOf(settings: readonly Setting[]): Specs {

@@ -12,8 +12,11 @@ import { KERNEL_CAUSES } from './kernel.js';
 import { KUBEADM_CAUSES } from './kubeadm.js';
 import { NETWORK_CAUSES } from './network.js';
 import { PACKAGES_CAUSES } from './packages.js';
+import { PERMISSIONS_CAUSES } from './permissions.js';
 import { REGISTRY_CAUSES } from './registry.js';
 import { RUNTIME_CAUSES } from './runtime.js';
+import { SCRIPTS_CAUSES } from './scripts.js';
+import { STORAGE_CAUSES } from './storage.js';
 import { WORKLOADS_CAUSES } from './workloads.js';
 
 export const CAUSES = {
@@ -26,6 +29,9 @@ export const CAUSES = {
   ...DNS_CAUSES,
   ...ETCD_CAUSES,
   ...HOST_CAUSES,
+  ...STORAGE_CAUSES,
+  ...PERMISSIONS_CAUSES,
+  ...SCRIPTS_CAUSES,
   ...K3S_CAUSES,
   ...KERNEL_CAUSES,
   ...KUBEADM_CAUSES,

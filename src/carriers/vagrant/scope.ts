@@ -1,0 +1,56 @@
+import type { Text } from '../../text/text.js';
+import type { Data } from '../../values/data.js';
+import type { Guard } from '../../values/guard.js';
+
+/** A call or an assignment on one of Vagrant's objects, such as `vm.network`. */
+export interface Setting {
+  readonly name: string;
+  readonly args: readonly Data[];
+  readonly source: Text;
+  readonly guards: readonly Guard[];
+  /** It is in a loop whose rounds are unknown. */
+  readonly repeated: boolean;
+  /** What its block sets on the object that it is given. */
+  readonly inner: Setting[];
+}
+
+/** One of Vagrant's objects. It only records what is done to it. */
+export interface Recorder {
+  readonly type: 'recorder';
+  readonly settings: Setting[];
+  readonly prefix: string;
+}
+
+export type RubyValue = Data | Recorder;
+
+/** What `next` and `return` have done so far to one run of a block: ended it, or left the rest under conditions. */
+export interface Round {
+  isOver: boolean;
+  readonly guards: Guard[];
+  readonly results: (RubyValue | undefined)[];
+}
+
+export interface Scope {
+  readonly variables: Map<string, { readonly value: RubyValue; readonly guards: readonly Guard[] }>;
+  readonly outer?: Scope;
+  readonly guards: readonly Guard[];
+  readonly repeated: boolean;
+  readonly round: Round;
+}
+
+export function newRound(): Round {
+  return { isOver: false, guards: [], results: [] };
+}
+
+/** The innermost scope that has a variable. */
+export function holderOf(name: string, scope: Scope | undefined): Scope | undefined {
+  return !scope || scope.variables.has(name) ? scope : holderOf(name, scope.outer);
+}
+
+export function record(
+  { settings, prefix }: Recorder,
+  { name, args, source, inner }: Pick<Setting, 'name' | 'args' | 'source' | 'inner'>,
+  { guards, repeated }: Scope,
+): void {
+  settings.push({ name: prefix + name, args, source, inner, guards, repeated });
+}
