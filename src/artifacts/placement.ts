@@ -3,7 +3,7 @@ import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
 import { Text } from '../text/text.js';
 import { areExclusive, type Guard } from '../values/guard.js';
-import type { Value } from '../values/value.js';
+import { valueOf, type Value } from '../values/value.js';
 import type { Observation } from './observation.js';
 
 /** One thing that a user would run or apply: a script, a playbook, a make target, a code block. Its steps have an order. */
@@ -23,6 +23,11 @@ export interface MachineAddress {
   readonly address: Value<string>;
   /** `access` is only how it is reached from outside (SSH), which may be through NAT. */
   readonly kind: 'interface' | 'access';
+}
+
+/** The addresses of a machine of which a file gives one at most. */
+export function interfaceAddresses(address: Text | undefined): MachineAddress[] {
+  return address ? [{ address: valueOf(address), kind: 'interface' }] : [];
 }
 
 /** What a machine is made from, and its size. Memory is in MB. */

@@ -1,4 +1,4 @@
-import { lineBefore, type Span } from '../text/span.js';
+import { lineBefore, writtenAt, type Span } from '../text/span.js';
 import type { Edit } from './rule.js';
 
 /** A quote of the level that its backslashes give, or the start of code within a string. */
@@ -37,7 +37,7 @@ function layersAt(at: Span): Layer[] | undefined {
 export function escapedForFile(edits: readonly Edit[]): Edit[] | undefined {
   // Such an edit starts within an escape of a format around it, and would leave half of that behind.
   if (edits.some(({ at }) => at.file.content.charAt(at.start - 1) === '\\')) return undefined;
-  const replaced = edits.map(({ at }) => at.file.content.slice(at.start, at.end)).join('');
+  const replaced = edits.map(({ at }) => writtenAt(at)).join('');
   const escaped = edits.flatMap((edit) => {
     const added = ['"', "'"].filter((quote) => edit.text.includes(quote) && !replaced.includes(quote));
     if (added.length === 0) return edit;

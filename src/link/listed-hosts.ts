@@ -1,5 +1,5 @@
 import type { FileArtifact } from '../artifacts/file.js';
-import type { Machine } from '../artifacts/placement.js';
+import { interfaceAddresses, type Machine } from '../artifacts/placement.js';
 import { parseYaml } from '../syntax/yaml/index.js';
 import { escapeRegExp, Text } from '../text/text.js';
 import { only, uniqueBy } from '../values/collections.js';
@@ -8,6 +8,7 @@ import { unknown, valueOf } from '../values/value.js';
 import { OTHER_WORK, roleNamedBy } from './roles.js';
 
 const ADDRESS = /(?<![\w./-])(?!127\.|0\.)(?:\d{1,3}\.){3}[1-9]\d{0,2}(?![\w.:-]|\/(?!(?:16|2[0-4])\b))/;
+export const WHOLE_ADDRESS = /^(?:\d{1,3}\.){3}\d{1,3}(?=(\/\d\d)?$)/;
 /** A line of a hosts file, alone or in the quotes of `echo` or of a list. */
 const HOSTS_LINE = new RegExp(String.raw`(?:^[ \t]*|["']|\\n)(${ADDRESS.source})((?:[ \t]+[a-z][\w.-]*)+)`, 'im');
 /** A row of a table, or of an array that holds a machine's fields. */
@@ -123,26 +124,29 @@ function roleOfSetting(name: string): string | undefined {
   return NO_MACHINE.test(name) || OTHER_WORK.test(name) ? undefined : roleNamedBy([plain]);
 }
 
+/** The first string of a record whose key fits. */
+export function fieldOf(record: Data, keys: RegExp): Text | undefined {
+  return getEntries(record).flatMap(({ key, value }) => (keys.test(key.value) ? (getText(value) ?? []) : []))[0];
+}
+
 /** The records of a settings file that have an address, such as `{ name: a, ip: 10.0.0.1, role: master }`. */
 function recordsIn(data: Data | undefined, keys: readonly Text[]): Row[] {
   if (!data || keys.length > MAX_NESTING) return [];
   if (data.type === 'list') return data.items.flatMap((item) => recordsIn(item, [...keys, Text.derived('', item.at)]));
-  const field = (names: RegExp): Text | undefined =>
-    getEntries(data).flatMap(({ key, value }) => (names.test(key.value) ? (getText(value) ?? []) : []))[0];
   const written =
     data.type === 'scalar'
       ? data.text
-      : field(/^((private|internal|static|node|vm)_?)?(ip(v4)?(_?addr(ess)?)?|address)$/i);
-  const address = written?.match(/^(?:\d{1,3}\.){3}\d{1,3}(?=(\/\d\d)?$)/)?.whole;
+      : fieldOf(data, /^((private|internal|static|node|vm)_?)?(ip(v4)?(_?addr(ess)?)?|address)$/i);
+  const address = written?.match(WHOLE_ADDRESS)?.whole;
   if (!address) return getEntries(data).flatMap(({ key, value }) => recordsIn(value, [...keys, key]));
   const path = keys.map(({ value }) => value).filter(Boolean);
   if (path.some((key) => NO_MACHINE.test(key)) || (data.type === 'scalar' && written.value.includes('/'))) return [];
-  const name = [field(/^((host|vm|node)_?)?name$/i), keys.at(-1)].find(
+  const name = [fieldOf(data, /^((host|vm|node)_?)?name$/i), keys.at(-1)].find(
     (one, index) => one && HOST_NAME.test(one.value) && (index === 0 || /[-\d]/.test(one.value)),
   );
-  const hints = [field(/^(node_?)?(role|type)$/i)?.value, name?.value, ...path.slice(-2).reverse()];
+  const hints = [fieldOf(data, /^(node_?)?(role|type)$/i)?.value, name?.value, ...path.slice(-2).reverse()];
   const roles = hints.map((hint) => roleOfSetting(hint ?? '')).filter((role) => role !== undefined);
-  const leads = field(/^(is_?)?(master|control_?plane)$/i)?.value === 'true';
+  const leads = fieldOf(data, /^(is_?)?(master|control_?plane)$/i)?.value === 'true';
   return roles.length > 0 && !OTHER_WORK.test(hints.join())
     ? [{ address, name, role: leads ? 'control-plane' : roles[0] }]
     : [];
@@ -182,7 +186,7 @@ export function hostsListedIn({ text, path = '' }: Pick<FileArtifact, 'text' | '
         name: name ? valueOf(name) : unknown('only its address is given'),
         label: mark.value,
         at: mark.at,
-        addresses: address ? [{ address: valueOf(address), kind: 'interface' }] : [],
+        addresses: interfaceAddresses(address),
         groups: role === undefined ? [] : [role],
         fleet: path,
       },

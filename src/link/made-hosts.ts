@@ -1,6 +1,6 @@
 import { programOf, type Command } from '../artifacts/command.js';
 import type { FileArtifact } from '../artifacts/file.js';
-import type { Machine } from '../artifacts/placement.js';
+import { interfaceAddresses, type Machine } from '../artifacts/placement.js';
 import type { Text } from '../text/text.js';
 import { only } from '../values/collections.js';
 import { isKnown, valueOf } from '../values/value.js';
@@ -38,7 +38,7 @@ export function hostCreatedBy(command: Command): Machine[] {
       id: `created:${name.value}`,
       name: valueOf(name),
       at: name.at,
-      addresses: address ? [{ address: valueOf(address), kind: 'interface' }] : [],
+      addresses: interfaceAddresses(address),
       groups: [],
       fleet: placement.flow.entry.path,
     },

@@ -1,6 +1,6 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Inventory } from '../artifacts/inventory.js';
-import type { Machine } from '../artifacts/placement.js';
+import { interfaceAddresses, type Machine } from '../artifacts/placement.js';
 import { parseYaml } from '../syntax/yaml/index.js';
 import { isYamlName } from '../text/paths.js';
 import type { Text } from '../text/text.js';
@@ -8,7 +8,7 @@ import { groupBy } from '../values/collections.js';
 import { getEntries, getText, type Data } from '../values/data.js';
 import { unknown, valueOf } from '../values/value.js';
 import { MAX_COPIES } from './copies.js';
-import { MAX_NESTING, MAX_SETTINGS } from './listed-hosts.js';
+import { fieldOf, MAX_NESTING, MAX_SETTINGS, WHOLE_ADDRESS } from './listed-hosts.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 
@@ -16,7 +16,6 @@ const SECTION = /^[ \t]*\[([\w-]+)\][ \t]*\n((?:(?![ \t]*(?:\[|EO[A-Z]+\b|```)).
 const HOST_LINE = /^[ \t]*([^\s#;]+)(.*)/m;
 const HOST_NAME = /^[a-z\d][\w.-]*$/i;
 const BLANK = /^<[\w.-]+>$/;
-const ADDRESS = /^(?:\d{1,3}\.){3}\d{1,3}(?=(\/\d\d)?$)/;
 const ADDRESS_VARIABLE =
   /\b(?:ansible_(?:ssh_)?host|(?:(?:private|internal|node|host|static)_)?ip(?:_addr(?:ess)?)?)=["']?([\d.]+)/;
 const MAKES_MACHINES =
@@ -35,7 +34,7 @@ interface Row {
 function inventoryRows(text: Text): Row[] {
   const rows = text.matchAll(SECTION).flatMap(({ groups: [, group, lines] }) =>
     (lines?.matchAll(HOST_LINE) ?? []).flatMap(({ groups: [, name, rest] }) => {
-      const address = (rest?.match(ADDRESS_VARIABLE)?.groups[1] ?? name)?.match(ADDRESS)?.whole;
+      const address = (rest?.match(ADDRESS_VARIABLE)?.groups[1] ?? name)?.match(WHOLE_ADDRESS)?.whole;
       return name ? { name, address, group: group?.value } : [];
     }),
   );
@@ -46,11 +45,9 @@ function inventoryRows(text: Text): Row[] {
 }
 
 function rowOf(item: Data, key?: Text): Row | undefined {
-  const field = (names: RegExp): Text | undefined =>
-    getEntries(item).flatMap((entry) => (names.test(entry.key.value) ? (getText(entry.value) ?? []) : []))[0];
-  const name = field(/^((host|vm|node)_?)?name$/) ?? key ?? getText(item);
-  const address = field(/^(ansible_host|(\w+_)?ip(v4)?(_?addr(ess)?)?|address)$/)?.match(ADDRESS)?.whole;
-  const group = field(/^(node_)?(role|type|groups?)$/)?.value;
+  const name = fieldOf(item, /^((host|vm|node)_?)?name$/) ?? key ?? getText(item);
+  const address = fieldOf(item, /^(ansible_host|(\w+_)?ip(v4)?(_?addr(ess)?)?|address)$/)?.match(WHOLE_ADDRESS)?.whole;
+  const group = fieldOf(item, /^(node_)?(role|type|groups?)$/)?.value;
   return name && HOST_NAME.test(name.value) ? { name, address, group } : undefined;
 }
 
@@ -113,7 +110,7 @@ export function hostsMeantIn({ text, path = '' }: FileArtifact): Machine[] {
       name: BLANK.test(name.value) ? unknown('it is left blank') : valueOf(name),
       label: name.value,
       at: name.at,
-      addresses: address ? [{ address: valueOf(address), kind: 'interface' as const }] : [],
+      addresses: interfaceAddresses(address),
       groups: mentions.flatMap(({ group }) => group ?? []),
       fleet: path,
     };
@@ -130,13 +127,13 @@ export function hostsByVariables({ hosts }: Inventory): Machine[] {
       host.layers
         .flatMap(({ definitions }) => names.map((name) => getText(definitions.get(name)?.value)?.match(form)?.whole))
         .find(Boolean);
-    const [name, address] = [own(NAME_VARIABLES, HOST_NAME), own(ADDRESS_VARIABLES, ADDRESS)];
+    const [name, address] = [own(NAME_VARIABLES, HOST_NAME), own(ADDRESS_VARIABLES, WHOLE_ADDRESS)];
     if (!name && !address) return [];
     const { machine } = host;
     return {
       ...machine,
       groups: [],
-      name: name && ADDRESS.test(host.name) ? valueOf(name) : machine.name,
+      name: name && WHOLE_ADDRESS.test(host.name) ? valueOf(name) : machine.name,
       addresses: address ? [{ address: valueOf(address), kind: 'interface' as const }] : machine.addresses,
     };
   });

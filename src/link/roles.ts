@@ -1,5 +1,6 @@
 import type { Machine, Placed } from '../artifacts/placement.js';
 import { isYamlName, segmentsOf } from '../text/paths.js';
+import { writtenAt } from '../text/span.js';
 import { only } from '../values/collections.js';
 import { isKnown } from '../values/value.js';
 
@@ -39,7 +40,7 @@ export function roleOfMachine({ groups, name, label, id, meantAs = '' }: Machine
 /** What the names around a node say of its role, where its command does not tell. */
 export function roleByNames({ at, placement: { machine, flow } }: Placed): Role | undefined {
   const folders = [at.file, flow.entry].flatMap(({ path }) => segmentsOf(path).reverse().slice(0, 3));
-  const written = at.file.content.slice(at.start, at.end).match(/[\w-]*join[\w-]*/i) ?? [];
+  const written = writtenAt(at).match(/[\w-]*join[\w-]*/i) ?? [];
   return (
     (machine && roleOfMachine(machine)) ??
     [...folders, ...written].map((name) => roleNamedBy([name])).find((role) => role !== undefined)

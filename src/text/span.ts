@@ -20,6 +20,11 @@ export function spanKey({ file, start, end }: Span): string {
   return `${file.path}:${start}-${end}`;
 }
 
+/** What a span covers in its file. */
+export function writtenAt({ file, start, end }: Span): string {
+  return file.content.slice(start, end);
+}
+
 /** From 1. */
 export function lineNumberOf({ file, start }: Span): number {
   return file.position(start).line;

@@ -1,6 +1,6 @@
 import { cut, isSamePiece, moved, type Piece } from './piece.js';
 import { lastAtOrBefore, type SourceFile } from './source-file.js';
-import { joinSpans, sameSpan, type Span } from './span.js';
+import { joinSpans, sameSpan, writtenAt, type Span } from './span.js';
 
 /** Stands in a text's value for a part that cannot be known. Parsers take it as a letter. */
 export const HOLE = '\uE000';
@@ -127,7 +127,7 @@ export class Text {
   /** The span whose characters are exactly this text, if there is one. Only such text can be fixed in place. */
   get verbatim(): Span | undefined {
     const { at } = this;
-    return at.file.content.slice(at.start, at.end) === this.value ? at : undefined;
+    return writtenAt(at) === this.value ? at : undefined;
   }
 
   get hasHoles(): boolean {

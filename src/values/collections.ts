@@ -35,6 +35,11 @@ export function only<T>(items: Iterable<T>): T | undefined {
   return distinct.length === 1 ? distinct[0] : undefined;
 }
 
+/** For long lists of names in our own source. */
+export function wordList(text: string): string[] {
+  return text.match(/\S+/g) ?? [];
+}
+
 /** Code point order, the same on every machine. */
 export function compareStrings(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

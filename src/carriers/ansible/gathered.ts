@@ -3,7 +3,7 @@ import type { Read } from '../../syntax/jinja/reads.js';
 import { baseName } from '../../text/paths.js';
 import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { own } from '../../values/collections.js';
+import { own, wordList } from '../../values/collections.js';
 import { getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context, Target } from './context.js';
@@ -11,31 +11,29 @@ import { mentionsIn } from './mentions.js';
 import type { Use } from './review-uses.js';
 import { taskOf } from './task.js';
 
-const words = (list: string): readonly string[] => list.split(/\s+/);
-
 /** The facts that installs read, without their `ansible_`. Every Linux host gives them once facts are gathered. */
 export const GATHERED_FACTS =
-  words(`all_ipv4_addresses all_ipv6_addresses architecture cmdline date_time default_ipv4 default_ipv6 devices
+  wordList(`all_ipv4_addresses all_ipv6_addresses architecture cmdline date_time default_ipv4 default_ipv6 devices
   distribution distribution_major_version distribution_release distribution_version dns domain env fqdn hostname interfaces kernel lsb machine
   memtotal_mb memory_mb mounts nodename os_family pkg_mgr processor_cores processor_count processor_vcpus selinux service_mgr
   swaptotal_mb swapfree_mb system user_dir user_gid user_id user_uid virtualization_type`);
 
 /** Other names that Ansible gives a meaning, and that are only a letter or two from one of those. */
-export const OTHER_FACTS = words(
+const OTHER_FACTS = wordList(
   'distribution_minor_version memfree_mb machine_id user_gecos processor_nproc virtualization_role user_shell systemd',
 );
 
-export const ADDRESS_KEYS = words(
+const ADDRESS_KEYS = wordList(
   'address alias broadcast gateway interface macaddress mtu netmask network prefix type scope metric',
 );
 export const INTERFACE_NAME = /^(eth|en[ops]|wlan|bond|tailscale|wg)\d\w*$/;
 
 /** The values that a fact has on the systems that clusters run on. */
 export const FACT_VALUES: Readonly<Record<string, readonly string[]>> = {
-  os_family: words('Debian RedHat Suse Archlinux Alpine Flatcar'),
-  distribution: words('Ubuntu Debian CentOS RedHat Rocky AlmaLinux Fedora Amazon OracleLinux Archlinux Alpine'),
-  system: words('Linux Darwin'),
-  architecture: words('x86_64 aarch64 armv7l'),
+  os_family: wordList('Debian RedHat Suse Archlinux Alpine Flatcar'),
+  distribution: wordList('Ubuntu Debian CentOS RedHat Rocky AlmaLinux Fedora Amazon OracleLinux Archlinux Alpine'),
+  system: wordList('Linux Darwin'),
+  architecture: wordList('x86_64 aarch64 armv7l'),
 };
 
 /** Names that people take for facts, with what Ansible calls them. */
@@ -52,10 +50,10 @@ const MADE_UP: readonly (readonly [RegExp, string])[] = [
   [/^((distribution|lsb)_)?codename$/, 'ansible_distribution_release'],
 ];
 /** Variables that are no facts, and that have their prefix. */
-const OF_A_CONNECTION = words('user host ssh_user ssh_host facts play_hosts');
+const OF_A_CONNECTION = wordList('user host ssh_user ssh_host facts play_hosts');
 /** Other names with a meaning that are a letter from one of those. */
 const NEAR_A_CONNECTION = /^(su_user|hosts?|users?|ssh_port|scp_\w+)$/;
-const LSB_KEYS = words('codename description id major_release release');
+const LSB_KEYS = wordList('codename description id major_release release');
 /** Facts that only a module of their own gathers. */
 const GATHERED_BY: Readonly<Record<string, string>> = { services: 'service_facts', packages: 'package_facts' };
 

@@ -1,8 +1,6 @@
 import table from '../../data/ansible/modules.json';
 import retired from '../../data/ansible/retired.json';
-import { own } from '../../values/collections.js';
-
-const words = (list: string): readonly string[] => list.match(/\S+/g) ?? [];
+import { own, wordList } from '../../values/collections.js';
 
 const COMMON_KEYWORDS = `name vars tags environment become become_user become_method become_flags become_exe run_once no_log check_mode diff
   connection remote_user port any_errors_fatal throttle timeout collections module_defaults debugger ignore_errors ignore_unreachable`;
@@ -10,25 +8,25 @@ const TASK_ONLY = `args when loop loop_control register delegate_to delegate_fac
 /** Releases that are still pinned here and there take these. */
 const RETIRED = Object.keys(retired.keywords).join(' ');
 
-export const TASK_KEYWORDS = words(`${COMMON_KEYWORDS} ${TASK_ONLY} ${RETIRED}`);
-export const BLOCK_KEYWORDS = words(
+export const TASK_KEYWORDS = wordList(`${COMMON_KEYWORDS} ${TASK_ONLY} ${RETIRED}`);
+export const BLOCK_KEYWORDS = wordList(
   `${COMMON_KEYWORDS} ${RETIRED} block rescue always when delegate_to delegate_facts notify`,
 );
 export const PLAY_KEYWORDS =
-  words(`${COMMON_KEYWORDS} ${RETIRED} user accelerate hosts tasks pre_tasks post_tasks roles handlers vars_files vars_prompt serial strategy
+  wordList(`${COMMON_KEYWORDS} ${RETIRED} user accelerate hosts tasks pre_tasks post_tasks roles handlers vars_files vars_prompt serial strategy
   order gather_facts gather_subset gather_timeout fact_path force_handlers max_fail_percentage validate_argspec`);
 
 /** An include is a step of its own, and hands no other keyword down. */
-export const INCLUDE_KEYWORDS = words(
+export const INCLUDE_KEYWORDS = wordList(
   `name args collections debugger ignore_errors loop loop_control no_log register run_once tags timeout vars when listen action ${RETIRED}`,
 );
-export const LOOP_CONTROLS = words('loop_var index_var label pause extended extended_allitems break_when');
-export const SWITCH_KEYWORDS = words('become gather_facts run_once ignore_errors delegate_facts any_errors_fatal');
-export const META_ACTIONS = words(
+export const LOOP_CONTROLS = wordList('loop_var index_var label pause extended extended_allitems break_when');
+export const SWITCH_KEYWORDS = wordList('become gather_facts run_once ignore_errors delegate_facts any_errors_fatal');
+export const META_ACTIONS = wordList(
   'noop flush_handlers refresh_inventory clear_facts clear_host_errors end_play end_batch end_host end_role reset_connection',
 );
-export const FILTERS = words(table.filters);
-export const TESTS = words(`${table.tests} none == != < <= > >=`);
+export const FILTERS = wordList(table.filters);
+export const TESTS = wordList(`${table.tests} none == != < <= > >=`);
 
 /** A parameter, under its name and its aliases. */
 type Names = readonly string[];
@@ -79,14 +77,14 @@ const ONE_OF: Readonly<Record<string, string>> = {
 };
 
 function grammars(): ReadonlyMap<string, ModuleGrammar> {
-  const spelt = (list: string): Names[] => words(list).map((names) => names.split('|'));
+  const spelt = (list: string): Names[] => wordList(list).map((names) => names.split('|'));
   const rows = Object.entries(table.modules).map(([full, row]): [string, ModuleGrammar] => {
     const [name, collection] = [full.replace(/.*\./, ''), full.replace(/\.\w+$/, '')];
     const all = spelt(`${row.switches} ${row.singles} ${row.others} ${own(UNDOCUMENTED, name) ?? ''}`);
     const choices: Readonly<Record<string, string | undefined>> = row.choices;
     const choicesFor = (parameter: string): Names | undefined => {
       const listed = own(choices, all.find((names) => names.includes(parameter))?.[0] ?? '');
-      return listed === undefined ? undefined : words(listed);
+      return listed === undefined ? undefined : wordList(listed);
     };
     const required = /^service$|_role$|^cron$/.test(name) ? '' : row.required;
     return [
@@ -120,7 +118,7 @@ export function hasModule(collection: string, module: string): boolean {
 
 /** The names that a slip may be meant for. */
 export function usualModules(): string[] {
-  return [...moduleGrammars().keys(), ...words('package yum set_fact add_host meta raw import_playbook')];
+  return [...moduleGrammars().keys(), ...wordList('package yum set_fact add_host meta raw import_playbook')];
 }
 
 export interface Retirement {
@@ -134,5 +132,5 @@ export function retirementOf(
   name: string,
 ): Retirement | undefined {
   const rows = Object.entries<Retirement>(retired[kind]);
-  return rows.find(([key]) => (kind === 'filters' ? words(key).includes(name) : key === name))?.[1];
+  return rows.find(([key]) => (kind === 'filters' ? wordList(key).includes(name) : key === name))?.[1];
 }

@@ -5,7 +5,7 @@ import { typedOf } from '../../syntax/jinja/operand.js';
 import { parseExpression } from '../../syntax/jinja/parse-expression.js';
 import { readOf } from '../../syntax/jinja/reads.js';
 import type { Expression } from '../../syntax/jinja/tree.js';
-import type { Span } from '../../text/span.js';
+import { writtenAt, type Span } from '../../text/span.js';
 import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { groupBy, own } from '../../values/collections.js';
@@ -23,7 +23,7 @@ import { closedInventory, hostMeantBy } from './review-groups.js';
 import { CONDITION_KEY, type Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
 import { taskOf } from './task.js';
-import { describeType, loopOf, RUNS_A_COMMAND, typeOf, type Site } from './value-types.js';
+import { describeType, loopOf, RUNS_A_COMMAND, stepAt, taskRegistering, typeOf, type Site } from './value-types.js';
 
 const LINES_OF_A_CONDITION = 3;
 const RESULT_KEY = /^[a-z_]+$/;
@@ -206,7 +206,7 @@ function testsIn(part: Expression): Expression[] {
 }
 
 function alwaysTrue(test: Expression, whole: Expression, site: Site): PlayFault[] {
-  const step = site.context.run.progress.visits[site.turn]?.data.at;
+  const step = stepAt(site)?.at;
   const type = test.kind === 'name' || test.kind === 'member' ? typeOf(test, site) : undefined;
   const text = type?.name === 'string' ? getText(type.data)?.value : undefined;
   if (text !== undefined && /^(false|no|off)$/i.test(text))
@@ -216,9 +216,7 @@ function alwaysTrue(test: Expression, whole: Expression, site: Site): PlayFault[
     type?.resultOf?.module === 'stat' ||
     type?.fields?.['exists'] !== undefined ||
     (type?.resultOf && whole.written.includes(`not ${test.written}`));
-  return type &&
-    isTelling &&
-    !(step?.file.content.slice(step.start, step.end) ?? whole.written).includes(`${test.written}.`)
+  return type && isTelling && !(step ? writtenAt(step) : whole.written).includes(`${test.written}.`)
     ? fault(test.at, `\`${test.written}\` is ${describeType(type)} and no test, so it is never false`)
     : [];
 }
@@ -228,8 +226,8 @@ function unseenOutcome(whole: Expression, site: Site): PlayFault[] {
   const [, name, outcome = ''] =
     /^\(? *(\w+)(\.rc *(?:!= *0|== *[1-9]\d*|> *0)|(?: is |\.)(?:failed|changed)) *\)?$/.exec(whole.written) ?? [];
   const { visits, plays } = site.context.run.progress;
-  const task = name === undefined ? undefined : typeOf({ ...whole, kind: 'name', name }, site)?.resultOf;
-  const step = visits[site.turn]?.data;
+  const task = taskRegistering(name, site);
+  const step = stepAt(site);
   if (
     !task ||
     !step ||
@@ -261,7 +259,7 @@ function unseenOutcome(whole: Expression, site: Site): PlayFault[] {
 /** A task registers its result even where it fails or is skipped. */
 function neverUndefined(whole: Expression, site: Site): PlayFault[] {
   const name = /^(\w+) is (?:not defined|undefined)$/.exec(whole.written)?.[1];
-  const task = name === undefined ? undefined : typeOf({ ...whole, kind: 'name', name }, site)?.resultOf;
+  const task = taskRegistering(name, site);
   return task?.name.at.file === whole.at.file && task.data.at.end <= whole.at.start && !get(task.data, 'tags')
     ? fault(whole.at, `this never holds: a task registers \`${name ?? ''}\` even if it fails or is skipped`)
     : [];
@@ -269,8 +267,8 @@ function neverUndefined(whole: Expression, site: Site): PlayFault[] {
 
 /** Retries that wait for the result of an earlier task. */
 function staleRetry({ reads }: Snippet, whole: Expression, site: Site): PlayFault[] {
-  const task = site.context.run.progress.visits[site.turn]?.data;
-  const results = reads.map(({ name }) => typeOf({ ...whole, kind: 'name', name }, site)?.resultOf);
+  const task = stepAt(site);
+  const results = reads.map(({ name }) => taskRegistering(name, site));
   const isStale = results.length > 0 && results.every((result) => result && result.data !== task);
   return isStale && reads.every(({ name }) => name !== getText(task, 'register')?.value)
     ? fault(whole.at, 'this tests the result of an earlier task, which no retry changes')

@@ -1,6 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName, isYamlName, joinPath } from '../../text/paths.js';
+import { writtenAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own, uniqueBy } from '../../values/collections.js';
@@ -91,8 +92,7 @@ const TASK_LIST = /^((pre_|post_)?tasks|handlers|block|rescue|always|roles)$/;
 /** Ansible keeps the last of two equal keys, with a warning that is easy to miss. */
 function repeatedKeys(data: Data, owner: string): PlayFault[] {
   const entries = getEntries(data).filter(({ merged }) => !merged);
-  const source = (value: Data): string =>
-    getText(value)?.value ?? value.at.file.content.slice(value.at.start, value.at.end).trim();
+  const source = (value: Data): string => getText(value)?.value ?? writtenAt(value.at).trim();
   return entries.flatMap(({ key, value }, index): PlayFault[] => {
     const later = entries.slice(index + 1).find((other) => other.key.value === key.value);
     if (

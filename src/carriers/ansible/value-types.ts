@@ -77,6 +77,11 @@ const FILTERS: readonly (readonly [RegExp, ValueType])[] = [
 /** Variables are followed through this many others. */
 const DEEPEST = 6;
 
+/** The task or block that an expression belongs to. */
+export function stepAt({ context, turn }: Site): Data | undefined {
+  return context.run.progress.visits[turn]?.data;
+}
+
 export function loopOf(task: Data | undefined): Entry | undefined {
   return getEntries(task).find(({ key }) => /^(loop$|with_)/.test(key.value));
 }
@@ -120,7 +125,7 @@ function typeOfFact(name: string, setters: readonly Setter[], site: Site): Value
 }
 
 function typeOfItem(site: Site): ValueType | undefined {
-  const loop = loopOf(site.context.run.progress.visits[site.turn]?.data);
+  const loop = loopOf(stepAt(site));
   const items = loop && /^(loop|with_items)$/.test(loop.key.value) ? typeOfData(loop.value, site) : undefined;
   return items?.name === 'list' ? items.member : undefined;
 }
@@ -132,7 +137,7 @@ function typeOfName(name: string, site: Site): ValueType | undefined {
     const type = items && typeOf(items, { ...site, depth: depth + 1 });
     return type?.name === 'list' ? type.member : undefined;
   }
-  const task = context.run.progress.visits[turn]?.data;
+  const task = stepAt(site);
   if (name === (getText(task, 'loop_control', 'loop_var')?.value ?? 'item')) return typeOfItem(site);
   const definition = winningDefinition(name, context);
   if (!isKnown(definition) && own(BUILT_IN, name)) return own(BUILT_IN, name);
@@ -160,8 +165,13 @@ function typeOfName(name: string, site: Site): ValueType | undefined {
   return isBlank ? undefined : typeOfData(value, site);
 }
 
+/** The task whose whole result a name holds. */
+export function taskRegistering(name: string | undefined, site: Site): Task | undefined {
+  return name === undefined ? undefined : typeOfName(name, site)?.resultOf;
+}
+
 /** Methods of a mapping, which hide its keys after a dot. */
-export const MAPPING_METHOD = /^(keys|values|items|get|update|pop|copy|setdefault|iteritems)$/;
+const MAPPING_METHOD = /^(keys|values|items|get|update|pop|copy|setdefault|iteritems)$/;
 
 function typeOfMember(of: Expression, key: Expression, site: Site): ValueType | undefined {
   const field = key.kind === 'literal' ? key.value.text.value : undefined;

@@ -5,7 +5,7 @@ import { codeOf } from '../../artifacts/references.js';
 import { maskTemplates } from '../../syntax/template-mask.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { decodeBase64 } from '../../text/base64.js';
-import { spanKey } from '../../text/span.js';
+import { spanKey, writtenAt } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts, lookupString, type Data } from '../../values/data.js';
 import { firstSet, unknown } from '../../values/value.js';
@@ -99,7 +99,7 @@ function machineOf(config: Data, outer: Machine | undefined, unwrapper: Unwrappe
 /** A key that we do not follow may touch what it names. One that hands over to another tool may touch anything. */
 function recordOtherModules(config: Data, placement: Placement, unwrapper: Unwrapper): void {
   for (const { key, value } of getEntries(config).filter((entry) => !FOLLOWED_KEY.test(entry.key.value))) {
-    const words = (): string => `${key.value} ${codeOf(value.at.file.content.slice(value.at.start, value.at.end))}`;
+    const words = (): string => `${key.value} ${codeOf(writtenAt(value.at))}`;
     unwrapper.record.opaque({
       at: key.at,
       placement,

@@ -1,9 +1,9 @@
 import type { NixService } from '../../artifacts/marks.js';
-import type { Machine } from '../../artifacts/placement.js';
+import { interfaceAddresses, type Machine } from '../../artifacts/placement.js';
 import { folderOf, foldersUpFrom, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { only, uniqueBy } from '../../values/collections.js';
-import { known, valueOf } from '../../values/value.js';
+import { known } from '../../values/value.js';
 import type { Workspace } from '../workspace.js';
 import { topModules } from './machine.js';
 import { definitionsAt, withImports, type Module } from './modules.js';
@@ -63,7 +63,7 @@ function hostOf({ value, at }: Text, address?: Text, role?: Text): Machine {
     id: `nixos:${value}`,
     name: known(value, { at }),
     at,
-    addresses: address ? [{ address: valueOf(address), kind: 'interface' }] : [],
+    addresses: interfaceAddresses(address),
     meantAs: role?.value,
     groups: [],
   };

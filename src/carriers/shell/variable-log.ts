@@ -1,6 +1,6 @@
 import { inheritedName } from '../../artifacts/inherited.js';
 import type { UnsetRead } from '../../artifacts/slip.js';
-import { lineAt } from '../../text/span.js';
+import { lineAt, writtenAt } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import type { Shell, ShellFunction } from './shell.js';
 
@@ -69,7 +69,7 @@ export class VariableLog {
       const { at } = whole;
       if (!name || name.at.file !== at.file || name.at.start > at.start || takesOwnValue(name)) continue;
       // A template's own look-up of the environment is meant to come first.
-      if (!at.file.content.slice(at.start, at.end).includes('$')) continue;
+      if (!writtenAt(at).includes('$')) continue;
       this.shell.unwrapper.record.slip({
         kind: 'early expansion',
         at,

@@ -1,5 +1,5 @@
 import { parseHcl, parseHclTemplate } from '../../syntax/hcl/index.js';
-import type { Attribute, Block, Body, Expression } from '../../syntax/hcl/tree.js';
+import { isRepeated, type Attribute, type Block, type Body, type Expression } from '../../syntax/hcl/tree.js';
 import { encodeBase64 } from '../../text/base64.js';
 import { joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
@@ -76,11 +76,11 @@ export class Module implements Context {
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
     if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
     const named = this.#byAddress.get(`${root}.${name}`);
-    if (named && isMultiple(named)) return read(2, () => this.#instances(named));
+    if (named && isRepeated(named)) return read(2, () => this.#instances(named));
     if (root === 'module') return read(3, () => this.#output(name, third));
     if (root === 'data') {
       const block = this.#byAddress.get(`data.${name}.${third}`);
-      const length = block && isMultiple(block) ? 5 : 4;
+      const length = block && isRepeated(block) ? 5 : 4;
       if (block && name === 'http' && /^(response_)?body$/.test(steps[length - 1] ?? ''))
         return read(length, () => this.#download(block, source));
       return read(length, () =>
@@ -229,10 +229,6 @@ export class Module implements Context {
 
 export function addressOf({ type, labels }: Block): string {
   return (type === 'resource' ? labels : [type, ...labels]).join('.');
-}
-
-function isMultiple({ attributes }: Block): boolean {
-  return attributes.has('count') || attributes.has('for_each');
 }
 
 export function attributeOf(body: Body, name: string, scope: Scope): Data | undefined {

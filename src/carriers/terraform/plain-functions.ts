@@ -2,6 +2,7 @@ import type { Text } from '../../text/text.js';
 import { compareStrings } from '../../values/collections.js';
 import { listOf } from '../../values/data-tree.js';
 import { scalar, type Data } from '../../values/data.js';
+import { formatCidr, formatIp, nthAddress, parseCidr, sizeOf, widthOf } from '../../values/ip.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 import { itemsOf, numberOf, sketchOf, type Builtin } from './value.js';
 
@@ -27,16 +28,19 @@ const onStrings =
 const onNumbers = (compute: (...args: number[]) => number): Builtin =>
   onStrings((...args) => compute(...args.map(Number)));
 
-/** The address at an offset into the `index`th part of an IPv4 range that is cut by more bits, and that part's length. */
-function addressIn(range: string, bits: number, index: number, offset: number): [string, number] | undefined {
-  const [, address, written] = /^((?:\d{1,3}\.){3}\d{1,3})\/(\d\d?)$/.exec(range) ?? [];
-  const length = Number(written) + bits;
-  const size = 2 ** (32 - length);
-  if (address === undefined || !(length <= 32 && index >= 0 && index < 2 ** bits && offset >= 0 && offset < size))
-    return undefined;
-  const base = address.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
-  const value = base - (base % (size * 2 ** bits)) + index * size + offset;
-  return [[24, 16, 8, 0].map((shift) => (value >>> shift) & 255).join('.'), length];
+function cidrhost(written: string, host: string): string | undefined {
+  const range = parseCidr(written);
+  return range?.family === 4 && /^\d+$/.test(host) && BigInt(host) < sizeOf(range)
+    ? formatIp(nthAddress(range, Number(host)))
+    : undefined;
+}
+
+function cidrsubnet(written: string, bits: string, index: string): string | undefined {
+  const range = parseCidr(written);
+  if (range?.family !== 4 || ![bits, index].every((number) => /^\d+$/.test(number))) return undefined;
+  const first = { ...range, prefix: range.prefix + Number(bits) };
+  if (first.prefix > widthOf(range.family) || Number(index) >= 2 ** Number(bits)) return undefined;
+  return formatCidr({ ...first, network: first.network + BigInt(index) * sizeOf(first) });
 }
 
 const slice: Builtin = ([list, ...bounds], { at }) => {
@@ -100,8 +104,8 @@ const trimming =
 export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   can: ([value], source) => (value && sketchOf(value).isMissing ? primitive(false, source) : undefined),
   ceil: onNumbers(Math.ceil),
-  cidrhost: onStrings((range, host) => addressIn(range, 0, 0, Number(host))?.[0]),
-  cidrsubnet: onStrings((range, bits, part) => addressIn(range, Number(bits), Number(part), 0)?.join('/')),
+  cidrhost: onStrings(cidrhost),
+  cidrsubnet: onStrings(cidrsubnet),
   coalescelist: (lists) => lists.find((list) => itemsOf(list)?.length !== 0),
   endswith: onStrings((text, end) => text.endsWith(end)),
   floor: onNumbers(Math.floor),

@@ -2,12 +2,11 @@ import commands from '../../data/kubeadm/commands.json';
 import { KUBEADM } from '../../data/facts.js';
 import table from '../../data/kubeadm/facts.json';
 import { holds, type Lifetime } from '../../data/lifetime.js';
+import { wordList } from '../../values/collections.js';
 import type { VersionRange } from '../../values/version.js';
 
-const words = (text: string): readonly string[] => text.trim().split(/\s+/);
-
 /** The logging flags differ by release, so all that there ever were pass. */
-const EVERYWHERE = words(`config dry-run ignore-preflight-errors skip-phases rootfs v vmodule help h
+const EVERYWHERE = wordList(`config dry-run ignore-preflight-errors skip-phases rootfs v vmodule help h
   add-dir-header alsologtostderr log-backtrace-at log-dir log-file log-file-max-size log-flush-frequency logtostderr
   one-output skip-headers skip-log-headers stderrthreshold version`);
 
@@ -23,14 +22,14 @@ const REMOVED_FLAGS = new Map<string, RemovedFlag>(Object.entries(table.removedF
 export const KUBEADM_FLAGS: ReadonlyMap<string, readonly string[]> = new Map(
   Object.entries(commands.flags).map(([action, names]) => [
     action,
-    [...words(names).filter((name) => !removedFlag(action, name)), ...EVERYWHERE],
+    [...wordList(names).filter((name) => !removedFlag(action, name)), ...EVERYWHERE],
   ]),
 );
 
 const SWITCH =
   /^(dry-run|(experimental-)?(upload-certs|control-plane)|skip-(?!phases).*|allow-.*|print-.*|certificate-renewal|etcd-upgrade|cleanup-tmp-dir|discovery-token-unsafe-skip-ca-verification|force|yes|help|[fyh]+|(also)?logtostderr)$/;
 
-const BESIDE_CONFIG = words(
+const BESIDE_CONFIG = wordList(
   'config ignore-preflight-errors dry-run kubeconfig node-name upload-certs rootfs v log-file',
 );
 

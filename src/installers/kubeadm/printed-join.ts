@@ -3,6 +3,7 @@ import type { Event } from '../../artifacts/event.js';
 import { codeOf } from '../../artifacts/references.js';
 import { roleNamedBy } from '../../link/roles.js';
 import { baseName } from '../../text/paths.js';
+import { writtenAt } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 
 const PRINTS_JOIN_COMMAND =
@@ -16,7 +17,7 @@ const NAMES_A_CONTROL_PLANE = /control|master|(?<![a-z])cp(?![a-z])/i;
 
 /** What a command calls the script or the variable that it runs. */
 function namesOf(script: Text): string[] {
-  const references = script.hasHoles ? script.uses.map(({ file, start, end }) => file.content.slice(start, end)) : [];
+  const references = script.hasHoles ? script.uses.map(writtenAt) : [];
   const written = script.value === HOLE ? script.display : baseName(script.display);
   return [written, ...references].flatMap((name) => name.match(/[\w.-]+/g) ?? []);
 }

@@ -7,7 +7,7 @@ import type { Model } from '../../link/model.js';
 import { isNamed, isOfOtherInstaller, isProse } from '../../link/named-values.js';
 import { isSetAside } from '../../link/standing.js';
 import { isInside } from '../../text/paths.js';
-import { firstLineOf } from '../../text/span.js';
+import { firstLineOf, writtenAt } from '../../text/span.js';
 import { listed } from '../../text/wording.js';
 import { broughtPlugins } from '../../topics/cni/index.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
@@ -29,9 +29,7 @@ function pluginsOfRun(model: Model, cluster: Cluster): Known<string>[] {
     )
     .filter((event) => INSTALLS.test(wordsOf(event)));
   return PLUGIN_NAMES.flatMap((name) => {
-    const step = steps.find(({ at }) =>
-      new RegExp(name, 'i').test(`${at.file.path} ${at.file.content.slice(at.start, at.end)}`),
-    );
+    const step = steps.find(({ at }) => new RegExp(name, 'i').test(`${at.file.path} ${writtenAt(at)}`));
     return step ? known(name, { at: step.at, guess: 'only its name is read' }) : [];
   });
 }

@@ -50,3 +50,8 @@ export interface Block extends Body {
   readonly labels: readonly string[];
   readonly header: Text;
 }
+
+/** It may have several instances, or none. */
+export function isRepeated({ attributes }: Block): boolean {
+  return attributes.has('count') || attributes.has('for_each');
+}

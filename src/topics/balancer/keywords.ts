@@ -1,31 +1,29 @@
 import { nearMiss } from '../../artifacts/slip.js';
 import type { Directive } from '../../syntax/blocks.js';
 import type { HaproxyLine, HaproxySection } from '../../syntax/haproxy.js';
-import { own } from '../../values/collections.js';
+import { own, wordList } from '../../values/collections.js';
 import { isPlaceholder } from '../../values/placeholder.js';
 import type { ConfigFault } from './proxy.js';
 
-const words = (list: string): string[] => list.split(' ');
-
 /** The usual keywords of a proxy, with the real ones that are near them. A word is only judged by its nearness to one. */
-const OF_PROXY = words(
+const OF_PROXY = wordList(
   'frontend backend listen defaults bind mode balance server option timeout retries maxconn default_backend use_backend ' +
     'default-server http-check tcp-check stats',
 );
 /** The word that follows a keyword. */
 const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
-  mode: words('tcp http'),
-  balance: words('roundrobin leastconn source'),
-  timeout: words(
+  mode: wordList('tcp http'),
+  balance: wordList('roundrobin leastconn source'),
+  timeout: wordList(
     'connect client server check queue tunnel http-request http-keep-alive client-fin client-hs server-fin',
   ),
-  option: words('tcplog httplog httpslog tcp-check httpchk ssl-hello-chk redispatch dontlognull forwardfor'),
+  option: wordList('tcplog httplog httpslog tcp-check httpchk ssl-hello-chk redispatch dontlognull forwardfor'),
 };
-const OF_SERVER = words('check check-ssl check-sni verify inter fall rise backup');
+const OF_SERVER = wordList('check check-ssl check-sni verify inter fall rise backup');
 /** The only keywords of a proxy that take no argument. */
 const STANDS_ALONE = /^(disabled|enabled|transparent|balance|description|\..*)$/;
 
-const OF_VRRP = words(
+const OF_VRRP = wordList(
   'vrrp_instance vrrp_script global_defs state interface virtual_router_id priority advert_int authentication auth_type ' +
     'auth_pass virtual_ipaddress track_script unicast_src_ip mcast_src_ip unicast_peer interval',
 );

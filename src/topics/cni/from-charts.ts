@@ -2,6 +2,7 @@ import type { ChartRelease } from '../../artifacts/chart.js';
 import { mayHideFlags, programOf, type Command } from '../../artifacts/command.js';
 import { CILIUM } from '../../data/facts.js';
 import type { Model } from '../../link/model.js';
+import { writtenAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { mappingOf, opened, overlay } from '../../values/data-tree.js';
 import { get, lookup, lookupString, lookupStrings, scalar, type Data } from '../../values/data.js';
@@ -34,8 +35,7 @@ export function pluginsFromCharts({ artifacts }: Model): Plugin[] {
 }
 
 function fromRelease({ chart, values, version: tag, at, placement }: ChartRelease): Plugin[] {
-  const takesNewest =
-    chart === 'cilium' && /^helm .* cilium\/cilium\s/s.test(`${at.file.content.slice(at.start, at.end)} `);
+  const takesNewest = chart === 'cilium' && /^helm .* cilium\/cilium\s/s.test(`${writtenAt(at)} `);
   const version = tag ? convert(valueOf(tag), parseVersion) : takesNewest ? NEWEST_CILIUM : unknown('not pinned');
   const common = { at, placement, version, isStock: false };
   if (chart === 'tigera-operator') return [{ ...common, ...calicoOperator(lookup(values, 'installation')) }];

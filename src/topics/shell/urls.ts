@@ -6,27 +6,27 @@ import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { uniqueBy } from '../../values/collections.js';
+import { uniqueBy, wordList } from '../../values/collections.js';
 import { buildingSteps } from './scope.js';
-
-const words = (list: string): string[] => list.split(' ');
 
 const FETCHES = /^(curl|wget|kubectl|helm|git|rpm|yum|dnf|yum-config-manager|(add-apt|apt-add)-repository)$/;
 const LISTS_SOURCES = /^\/etc\/(apt\/sources\.list|yum\.repos\.d\/)/;
 const URL = /(?<![\w-])(?:h[tps]{2,5}|ttps?):?\/+[\w-]+\.[^\s"'<>]+/;
 
 /** The sites that installs fetch from, with the real ones that are near them. */
-const SITES = words(
+const SITES = wordList(
   'download.docker.com pkgs.k8s.io raw.githubusercontent.com raw.gitmirror.com github.com docs.projectcalico.org ' +
     'packages.cloud.google.com storage.googleapis.com download.opensuse.org apt.kubernetes.io yum.kubernetes.io helm.cilium.io',
 );
-const DOCKER_SYSTEMS = words('ubuntu debian raspbian centos fedora rhel sles static alma rocky oracle');
+const DOCKER_SYSTEMS = wordList('ubuntu debian raspbian centos fedora rhel sles static alma rocky oracle');
 
 /** Each of their releases is tagged `vX.Y.Z`. */
 const TAGGED = [
-  ...words('containerd/containerd containerd/nerdctl opencontainers/runc containernetworking/plugins etcd-io/etcd'),
-  ...words('kubernetes-sigs/cri-tools kubernetes-sigs/kubespray mirantis/cri-dockerd k3s-io/k3s kube-vip/kube-vip'),
-  ...words('projectcalico/calico flannel-io/flannel metallb/metallb cilium/cilium-cli coreos/etcd kubernetes/release'),
+  ...wordList('containerd/containerd containerd/nerdctl opencontainers/runc containernetworking/plugins etcd-io/etcd'),
+  ...wordList('kubernetes-sigs/cri-tools kubernetes-sigs/kubespray mirantis/cri-dockerd k3s-io/k3s kube-vip/kube-vip'),
+  ...wordList(
+    'projectcalico/calico flannel-io/flannel metallb/metallb cilium/cilium-cli coreos/etcd kubernetes/release',
+  ),
 ];
 const IN_PROJECT =
   /^(?:github\.com\/([^/]+\/[^/]+)\/releases\/download|raw\.githubusercontent\.com\/([^/]+\/[^/]+))\/([^/]+)\/(.+)/;
@@ -44,10 +44,10 @@ const MANIFESTS: readonly (readonly [place: RegExp, names: readonly string[]])[]
   [/^[^/]+\/(flannel-io|coreos)\/flannel\//, ['kube-flannel.yml']],
   [
     /^(raw\.githubusercontent\.com\/projectcalico\/calico|docs\.projectcalico\.org)\/(.*\/)?manifests\//,
-    words('calico.yaml calicoctl.yaml canal.yaml tigera-operator.yaml custom-resources.yaml'),
+    wordList('calico.yaml calicoctl.yaml canal.yaml tigera-operator.yaml custom-resources.yaml'),
   ],
   [/^raw\.githubusercontent\.com\/metallb\/metallb\//, ['metallb-native.yaml']],
-  [/^pkgs\.k8s\.io\/.*\/deb\//, words('Release.key Release.gpg')],
+  [/^pkgs\.k8s\.io\/.*\/deb\//, wordList('Release.key Release.gpg')],
   [/^download\.docker\.com\/linux\/\w+\/[^/]+$/, ['docker-ce.repo']],
 ];
 

@@ -1,29 +1,32 @@
-const words = (list: string): string[] => list.split(' ');
-const PACKAGE_VERBS = words('install reinstall update upgrade remove autoremove clean search list info');
+import { wordList } from '../../values/collections.js';
+
+const PACKAGE_VERBS = wordList('install reinstall update upgrade remove autoremove clean search list info');
 
 /** The common subcommands of the programs that installs use. A word is only ever judged by its nearness to one. */
 export const VERBS: Readonly<Record<string, readonly string[]>> = {
-  kubeadm: words('init join reset token config upgrade certs version kubeconfig completion alpha'),
-  kubectl: words(
+  kubeadm: wordList('init join reset token config upgrade certs version kubeconfig completion alpha'),
+  kubectl: wordList(
     'apply create delete describe label taint patch rollout cordon uncordon drain config annotate wait edit exec get',
   ),
-  k3s: words('server agent kubectl crictl token certificate etcd-snapshot secrets-encrypt'),
-  k3sup: words('install join ready'),
-  helm: words('install uninstall upgrade repo template'),
-  systemctl: words('enable reenable disable start restart stop status reload daemon-reload daemon-reexec mask unmask'),
+  k3s: wordList('server agent kubectl crictl token certificate etcd-snapshot secrets-encrypt'),
+  k3sup: wordList('install join ready'),
+  helm: wordList('install uninstall upgrade repo template'),
+  systemctl: wordList(
+    'enable reenable disable start restart stop status reload daemon-reload daemon-reexec mask unmask',
+  ),
   'apt-get': [...PACKAGE_VERBS, 'purge', 'dist-upgrade'],
   apt: [...PACKAGE_VERBS, 'purge', 'full-upgrade'],
-  'apt-mark': words('hold unhold'),
+  'apt-mark': wordList('hold unhold'),
   yum: PACKAGE_VERBS,
   dnf: PACKAGE_VERBS,
-  containerd: words('config'),
-  hostnamectl: words('set-hostname hostname'),
-  git: words('clone checkout'),
-  terraform: words('init plan apply output destroy'),
-  vagrant: words('up provision destroy'),
-  pip: words('install uninstall'),
-  pip3: words('install uninstall'),
-  'ansible-galaxy': words('install collection role'),
+  containerd: wordList('config'),
+  hostnamectl: wordList('set-hostname hostname'),
+  git: wordList('clone checkout'),
+  terraform: wordList('init plan apply output destroy'),
+  vagrant: wordList('up provision destroy'),
+  pip: wordList('install uninstall'),
+  pip3: wordList('install uninstall'),
+  'ansible-galaxy': wordList('install collection role'),
 };
 
 /** All the subcommands, of any release, of the programs that take no plug-ins. A key may end in a subcommand. */
@@ -79,7 +82,7 @@ export const ARGUMENTS: Readonly<Record<string, RegExp>> = {
 
 /** Real programs, packages and services whose names are near one of the above or of the node's own. */
 export const LOOK_ALIKES: ReadonlySet<string> = new Set(
-  words(
+  wordList(
     'kubectx kubectl kubeadm kubelet kubevpn kubecfg kwokctl k3d k0s helm2 helm3 wget2 wcurl curlie gcurl hurl xcurl ecurl ' +
       'gmkdir gchmod gchown gsudo sudoe pget mget aget lwget sysctl systemctl containerd container containers containerd2 ' +
       'docker dockerd podman tdnf dnf5 dnf4 apt-fast apt-key apt-mark overlayfs overlay2 keepalive haproxy2 export exportfs ' +
@@ -88,31 +91,31 @@ export const LOOK_ALIKES: ReadonlySet<string> = new Set(
 );
 
 /** What a node installs, starts and loads. */
-export const NODE_PARTS: readonly string[] = words(
+export const NODE_PARTS: readonly string[] = wordList(
   'kubelet kubeadm kubectl kubernetes-cni containerd containerd.io k3s-agent keepalived haproxy br_netfilter overlay firewalld',
 );
 
 /** The long options that installs use, with the real ones that are near them. As with subcommands, only nearness counts. */
 export const LONG_OPTIONS: Readonly<Record<string, readonly string[]>> = {
-  kubectl: words(
+  kubectl: wordList(
     'kubeconfig namespace namespaces all-namespaces filename timeout overwrite selector server-side force-conflicts from-literal from-file dry-run validate output context recursive kustomize ' +
       'ignore-daemonsets delete-emptydir-data no-headers field-selector serviceaccount clusterrole',
   ),
-  helm: words(
+  helm: wordList(
     'kubeconfig namespace all-namespaces create-namespace install version versions values timeout set-string reuse-values reset-values atomic',
   ),
-  k3sup: words(
+  k3sup: wordList(
     'cluster context k3s-extra-args k3s-version k3s-channel local-path server server-ip server-host server-user server-url ssh-key ssh-port tls-san datastore no-extras',
   ),
-  'ansible-playbook': words(
+  'ansible-playbook': wordList(
     'inventory inventory-file become become-user become-method extra-vars private-key limit ask-become-pass vault-password-file skip-tags',
   ),
-  'firewall-cmd': words('permanent reload add-port add-masquerade add-source add-service add-interface'),
-  sysctl: words('system'),
-  gpg: words('dearmour dearmor enarmor enarmour'),
-  yum: words('disableexcludes'),
-  dnf: words('disableexcludes'),
-  'apt-get': words('allow-change-held-packages allow-downgrades no-install-recommends'),
+  'firewall-cmd': wordList('permanent reload add-port add-masquerade add-source add-service add-interface'),
+  sysctl: wordList('system'),
+  gpg: wordList('dearmour dearmor enarmor enarmour'),
+  yum: wordList('disableexcludes'),
+  dnf: wordList('disableexcludes'),
+  'apt-get': wordList('allow-change-held-packages allow-downgrades no-install-recommends'),
 };
 
 /** Packages that a node is given, and that only one family of systems has under that name. */
@@ -136,7 +139,7 @@ export const PACKAGES_OF_PROGRAMS: Readonly<Record<string, string>> = {
 };
 
 /** Other packages that installs ask for. A word is only judged by its nearness to one. */
-export const COMMON_PACKAGES: readonly string[] = words(
+export const COMMON_PACKAGES: readonly string[] = wordList(
   'apt-transport-https ca-certificates software-properties-common gnupg-agent lsb-release docker-ce-cli docker-cli docker-ce docker-ee docker-ee-cli ' +
     'docker.io conntrack conntrackd conntrack-tools nfs-common nfs-utils open-iscsi iscsi-initiator-utils yum-utils ' +
     'device-mapper-persistent-data ipvsadm bridge-utils cri-tools net-tools iproute-tc ebtables ethtool',

@@ -2,7 +2,7 @@ import { joinedWords, mayHideFlags } from '../../artifacts/command.js';
 import type { CommandEvent, WriteEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import type { Span } from '../../text/span.js';
+import { writtenAt } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { namedManager } from './packages.js';
@@ -10,8 +10,6 @@ import { buildingCommands, buildingEvents, isLaterInRun, machineAt } from './sco
 
 const INSTALLS_NODE = /^(yum|dnf) (-\S+ )*install .*\bkube(adm|let)\b/;
 const EXCLUDES = /^[ \t]*exclude(pkgs)?[ \t]*[=:].*\bkube(\*|let|adm)/m;
-
-const writtenAt = ({ file, start, end }: Span): string => file.content.slice(start, end);
 
 function againstSource(model: Model, install: CommandEvent, source: WriteEvent): Mistake[] {
   const { at, command } = install;

@@ -1,4 +1,4 @@
-const words = (list: string): string[] => list.split(' ');
+import { wordList } from '../../values/collections.js';
 
 /** The arguments and inner blocks that a block may have, and those of which it needs one. */
 export interface Grammar {
@@ -6,7 +6,7 @@ export interface Grammar {
   readonly needs?: readonly (readonly string[])[];
 }
 
-export const TOP_BLOCKS = words(
+export const TOP_BLOCKS = wordList(
   'resource data variable locals output module provider terraform moved removed import check ephemeral action list language',
 );
 
@@ -14,18 +14,18 @@ const OF_ANY_PROVISIONER = 'when on_failure connection';
 
 /** The blocks that Terraform and OpenTofu define themselves. Those of resources are their providers'. */
 export const GRAMMARS: Readonly<Record<string, Grammar>> = {
-  variable: { takes: words('default type description validation sensitive nullable ephemeral deprecated const') },
+  variable: { takes: wordList('default type description validation sensitive nullable ephemeral deprecated const') },
   output: {
-    takes: words('value description sensitive depends_on precondition ephemeral deprecated type'),
+    takes: wordList('value description sensitive depends_on precondition ephemeral deprecated type'),
     needs: [['value']],
   },
   lifecycle: {
-    takes: words(
+    takes: wordList(
       'create_before_destroy prevent_destroy ignore_changes replace_triggered_by precondition postcondition enabled destroy action_trigger',
     ),
   },
   connection: {
-    takes: words(
+    takes: wordList(
       'type user password host port timeout script_path private_key certificate agent agent_identity host_key target_platform ' +
         'https insecure use_ntlm cacert bastion_host bastion_host_key bastion_port bastion_user bastion_password ' +
         'bastion_private_key bastion_certificate proxy_scheme proxy_host proxy_port proxy_user_name proxy_user_password',
@@ -33,21 +33,21 @@ export const GRAMMARS: Readonly<Record<string, Grammar>> = {
     needs: [['host']],
   },
   'provisioner file': {
-    takes: words(`source content destination ${OF_ANY_PROVISIONER}`),
+    takes: wordList(`source content destination ${OF_ANY_PROVISIONER}`),
     needs: [['destination'], ['source', 'content']],
   },
   'provisioner local-exec': {
-    takes: words(`command interpreter working_dir environment quiet ${OF_ANY_PROVISIONER}`),
+    takes: wordList(`command interpreter working_dir environment quiet ${OF_ANY_PROVISIONER}`),
     needs: [['command']],
   },
   'provisioner remote-exec': {
-    takes: words(`inline script scripts ${OF_ANY_PROVISIONER}`),
+    takes: wordList(`inline script scripts ${OF_ANY_PROVISIONER}`),
     needs: [['inline', 'script', 'scripts']],
   },
 };
 
 const taking = (least: number, most: number, names: string): [string, readonly [number, number]][] =>
-  words(names).map((name) => [name, [least, most]]);
+  wordList(names).map((name) => [name, [least, most]]);
 
 /** The built-in functions, with the least and the most arguments that each takes. */
 export const ARITIES: ReadonlyMap<string, readonly [least: number, most: number]> = new Map([

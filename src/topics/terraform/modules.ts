@@ -69,6 +69,17 @@ export function calledFolder(folder: string, { type, attributes }: Block): strin
   return type === 'module' && source !== undefined ? joinPath(folder, source) : undefined;
 }
 
+/** The folders of the modules that another calls. */
+export function calledFolders(model: Model): ReadonlySet<string> {
+  const modules = [...model.of(terraformModules).values()];
+  return new Set(modules.flatMap(({ folder, blocks }) => blocks.flatMap((block) => calledFolder(folder, block) ?? [])));
+}
+
+/** `aws_instance.node[*].private_ip` */
+export function isFieldOfEach(expression: Expression | undefined): boolean {
+  return /^[\w.-]+(\.\*|\[\*\])(\.[a-z_]\w*)+$/.test(expression?.source.value ?? '');
+}
+
 export function terraformModules(model: Model): ReadonlyMap<string, TerraformModule> {
   const { repository, artifacts } = model;
   const files = artifacts.entries.filter(({ path, placement }) => path?.endsWith('.tf') && !placement.flow.isolated);

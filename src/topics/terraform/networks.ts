@@ -1,9 +1,9 @@
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import type { Block, Expression } from '../../syntax/hcl/tree.js';
+import { isRepeated, type Block, type Expression } from '../../syntax/hcl/tree.js';
 import type { Span } from '../../text/span.js';
 import { containsIp, containsRange, overlaps, parseCidr, parseIp } from '../../values/ip.js';
-import { calledFolder, declaredIn, terraformModules, variableFiles, type TerraformModule } from './modules.js';
+import { calledFolders, declaredIn, terraformModules, variableFiles, type TerraformModule } from './modules.js';
 import { wordOf } from './shapes.js';
 
 interface Written {
@@ -59,8 +59,6 @@ class Values {
   }
 }
 
-const isSwitched = ({ attributes }: Block): boolean => attributes.has('count') || attributes.has('for_each');
-
 function outsideItsNetwork(block: Block, values: Values): Mistake[] {
   return NESTINGS.filter(([type]) => type === block.labels[0]).flatMap(([, own, link, outer]) => {
     const holder = values.referredBy(block, link);
@@ -87,7 +85,7 @@ function outsideItsNetwork(block: Block, values: Values): Mistake[] {
 
 function overlappingSubnets(resources: readonly Block[], values: Values): Mistake[] {
   const subnets = resources
-    .filter((block) => block.labels[0] === 'aws_subnet' && !isSwitched(block))
+    .filter((block) => block.labels[0] === 'aws_subnet' && !isRepeated(block))
     .flatMap((block) => {
       const [written, network] = [values.in(block, 'cidr_block'), values.referredBy(block, 'vpc_id')];
       const range = parseCidr(written?.value ?? '');
@@ -145,20 +143,18 @@ function inPlace(block: Block, values: Values): Mistake[] {
 
 /** Ranges, ports and places that the cloud refuses for the machines' network. */
 export function refusedNetworks(model: Model): Mistake[] {
-  const modules = [...model.of(terraformModules).values()];
-  const called = new Set(modules.flatMap(({ folder, blocks }) => blocks.map((block) => calledFolder(folder, block))));
-  return modules.flatMap((module) => {
-    const values = new Values(model, module, called.has(module.folder));
+  return [...model.of(terraformModules).values()].flatMap((module) => {
+    const values = new Values(model, module, model.of(calledFolders).has(module.folder));
     const resources = module.sound.filter(({ type }) => type === 'resource');
     const rules = resources.flatMap((block) =>
       block.labels[0] === 'aws_security_group'
         ? block.blocks.filter(({ type }) => /^(in|e)gress$/.test(type))
-        : block.labels[0] === 'aws_security_group_rule' && !isSwitched(block)
+        : block.labels[0] === 'aws_security_group_rule' && !isRepeated(block)
           ? block
           : [],
     );
     return [
-      ...resources.filter((block) => !isSwitched(block)).flatMap((block) => outsideItsNetwork(block, values)),
+      ...resources.filter((block) => !isRepeated(block)).flatMap((block) => outsideItsNetwork(block, values)),
       ...overlappingSubnets(resources, values),
       ...rules.flatMap((rule) => inRule(rule, values)),
       ...module.sound.filter(({ type }) => type !== 'data').flatMap((block) => inPlace(block, values)),

@@ -1,11 +1,12 @@
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import type { Block } from '../../syntax/hcl/tree.js';
+import { isRepeated, type Block } from '../../syntax/hcl/tree.js';
 import { didYouMean, listed, nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import {
   calledFolder,
   declaredIn,
+  isFieldOfEach,
   referenceAt,
   terraformModules,
   variableFiles,
@@ -34,7 +35,7 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
     if (block) {
       const child = modules.get(calledFolder(module.folder, block) ?? '\0');
       const outputs = child?.blocks.flatMap(({ type, labels }) => (type === 'output' ? labels : [])) ?? [];
-      const isMultiple = block.attributes.has('count') || block.attributes.has('for_each');
+      const isMultiple = isRepeated(block);
       if (!child?.isWhole || child.mayHide('output') || isMultiple || output === undefined || outputs.includes(output))
         return [];
       return { at: source.at, name: `${address}.${output}`, meant: nearest(output, outputs), isSure: true };
@@ -136,13 +137,11 @@ export function undefinedReferences(model: Model): Mistake[] {
   );
 }
 
-const SPLAT = /^[\w.-]+(\.\*|\[\*\])(\.[a-z_]\w*)+$/;
-
 function listAsValue(use: Use, declared: ReadonlyMap<string, Block>): Mistake | undefined {
   const { expression, parents, attribute, block } = use;
   const parent = parents.at(-1);
   const { at, value } = expression.source;
-  if (SPLAT.test(value) && parent?.kind !== 'index') {
+  if (isFieldOfEach(expression) && parent?.kind !== 'index') {
     const calls = parents.flatMap((outer) => (outer.kind === 'call' ? outer.name : []));
     const isHost = !parent && block.type === 'connection' && attribute === 'host';
     const isInText =
@@ -153,7 +152,7 @@ function listAsValue(use: Use, declared: ReadonlyMap<string, Block>): Mistake | 
       parent?.kind === 'tuple' &&
       parents.at(-2)?.kind === 'object' &&
       calls.includes('yamlencode') &&
-      parent.items.some((item) => !SPLAT.test(item.source.value));
+      parent.items.some((item) => !isFieldOfEach(item));
     const place = isHost
       ? 'a connection has one host'
       : isInText

@@ -1,11 +1,9 @@
 import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Block } from '../../syntax/hcl/tree.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { own } from '../../values/collections.js';
+import { own, wordList } from '../../values/collections.js';
 import { declaredIn, isGuarded, referenceAt, type TerraformModule, type Use } from './modules.js';
 import { namesIn } from './refusals.js';
-
-const words = (list: string): string[] => list.split(' ');
 
 const OF_A_RULE = 'from_port to_port protocol cidr_blocks description';
 
@@ -14,31 +12,31 @@ const OF_A_RULE = 'from_port to_port protocol cidr_blocks description';
  * them. Providers have many more of both, so a name is only judged by its nearness to one.
  */
 const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
-  aws_instance: words(
+  aws_instance: wordList(
     'instance_type subnet_id vpc_security_group_ids security_groups key_name user_data private_ip associate_public_ip_address iam_instance_profile availability_zone root_block_device tags',
   ),
-  aws_security_group: words('vpc_id description ingress egress tags'),
-  'aws_security_group ingress': words(`${OF_A_RULE} security_groups`),
-  'aws_security_group egress': words(`${OF_A_RULE} security_groups`),
-  aws_security_group_rule: words(`${OF_A_RULE} security_group_id source_security_group_id`),
-  aws_subnet: words('vpc_id cidr_block availability_zone map_public_ip_on_launch tags'),
-  aws_internet_gateway: words('vpc_id tags'),
-  aws_route_table: words('vpc_id route tags'),
-  aws_route_table_association: words('subnet_id route_table_id'),
-  aws_key_pair: words('key_name public_key'),
-  aws_launch_template: words('image_id instance_type user_data vpc_security_group_ids key_name'),
-  aws_autoscaling_group: words('min_size max_size desired_capacity vpc_zone_identifier target_group_arns'),
-  google_compute_instance: words('machine_type boot_disk network_interface metadata metadata_startup_script tags'),
-  google_compute_firewall: words('network source_ranges source_tags target_tags'),
-  hcloud_server: words('server_type image location ssh_keys user_data firewall_ids labels'),
-  digitalocean_droplet: words('region image ssh_keys user_data tags'),
+  aws_security_group: wordList('vpc_id description ingress egress tags'),
+  'aws_security_group ingress': wordList(`${OF_A_RULE} security_groups`),
+  'aws_security_group egress': wordList(`${OF_A_RULE} security_groups`),
+  aws_security_group_rule: wordList(`${OF_A_RULE} security_group_id source_security_group_id`),
+  aws_subnet: wordList('vpc_id cidr_block availability_zone map_public_ip_on_launch tags'),
+  aws_internet_gateway: wordList('vpc_id tags'),
+  aws_route_table: wordList('vpc_id route tags'),
+  aws_route_table_association: wordList('subnet_id route_table_id'),
+  aws_key_pair: wordList('key_name public_key'),
+  aws_launch_template: wordList('image_id instance_type user_data vpc_security_group_ids key_name'),
+  aws_autoscaling_group: wordList('min_size max_size desired_capacity vpc_zone_identifier target_group_arns'),
+  google_compute_instance: wordList('machine_type boot_disk network_interface metadata metadata_startup_script tags'),
+  google_compute_firewall: wordList('network source_ranges source_tags target_tags'),
+  hcloud_server: wordList('server_type image location ssh_keys user_data firewall_ids labels'),
+  digitalocean_droplet: wordList('region image ssh_keys user_data tags'),
   proxmox_vm_qemu: [],
-  libvirt_domain: words('memory cloudinit network_interface'),
-  null_resource: words('triggers'),
-  local_file: words('content filename file_permission'),
+  libvirt_domain: wordList('memory cloudinit network_interface'),
+  null_resource: wordList('triggers'),
+  local_file: wordList('content filename file_permission'),
 };
 
-const ADDRESSES = words('private_ip public_ip private_dns public_dns ipv4_address ipv6_address ipv6_addresses');
+const ADDRESSES = wordList('private_ip public_ip private_dns public_dns ipv4_address ipv6_address ipv6_addresses');
 
 /** What one provider calls a machine's address, and another does not have. */
 const FOREIGN_ATTRIBUTES: Readonly<Record<string, readonly [names: RegExp, meant: string]>> = {

@@ -2,13 +2,13 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { parseHclTemplate } from '../../syntax/hcl/index.js';
 import { namesNotGiven } from '../../syntax/hcl/template-names.js';
-import type { Expression } from '../../syntax/hcl/tree.js';
+import { isRepeated, type Expression } from '../../syntax/hcl/tree.js';
 import { joinPath } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { slipsOf } from '../shell/slips.js';
-import { calledFolder, isGuarded, terraformModules, type Use } from './modules.js';
+import { calledFolders, isFieldOfEach, isGuarded, terraformModules, type Use } from './modules.js';
 import { Shapes, wordOf } from './shapes.js';
 
 /** A call of `templatefile` that writes out both its file and its variables, and so needs no evaluation. */
@@ -23,9 +23,6 @@ interface TemplateCall {
 
 function templateCalls(model: Model): TemplateCall[] {
   const modules = model.of(terraformModules);
-  const called = new Set(
-    [...modules.values()].flatMap(({ folder, blocks }) => blocks.map((block) => calledFolder(folder, block))),
-  );
   return [...modules.values()].flatMap((module) => {
     const shapes = new Shapes(module, modules);
     return module.uses.flatMap((use) => {
@@ -33,12 +30,11 @@ function templateCalls(model: Model): TemplateCall[] {
       if (expression.kind !== 'call' || expression.name !== 'templatefile' || isGuarded(use)) return [];
       const [name, variables] = expression.args;
       const [, own, path] = /^"(\$\{path\.module\}\/)?([\w./-]+)"$/.exec(name?.source.value ?? '') ?? [];
-      const isFound = path !== undefined && (own !== undefined || !called.has(module.folder));
+      const isFound = path !== undefined && (own !== undefined || !model.of(calledFolders).has(module.folder));
       const file = isFound ? model.repository.read(joinPath(module.folder, path)) : undefined;
       if (!file || variables?.kind !== 'object') return [];
       const given = new Map(variables.items.map(({ key, value }) => [wordOf(key) ?? '', value]));
-      const isSwitched = owner.attributes.has('count') || owner.attributes.has('for_each');
-      const guess = isSwitched ? 'the block may have no instances' : undefined;
+      const guess = isRepeated(owner) ? 'the block may have no instances' : undefined;
       const related = { at: variables.source.at, message: 'the variables that it is given' };
       return given.has('') ? [] : { use, shapes, text: Text.ofFile(file), given, related, guess };
     });
@@ -84,8 +80,7 @@ export function wrongTemplateValues(model: Model): Mistake[] {
     return (parts.length > 1 ? parts : []).flatMap((part) => {
       const name = part.kind === 'interpolation' ? part.expression : part.kind === 'for' ? part.collection : undefined;
       const value = name?.kind === 'name' ? given.get(name.source.value) : undefined;
-      const isSplat = /^[\w.-]+(\.\*|\[\*\])(\.[a-z_]\w*)+$/.test(value?.source.value ?? '');
-      const kind = isSplat ? 'list' : shapes.of(value, use)?.kind;
+      const kind = isFieldOfEach(value) ? 'list' : shapes.of(value, use)?.kind;
       if (!name || !value || kind === undefined || (kind === 'single') !== (part.kind === 'for')) return [];
       const message =
         kind === 'single'

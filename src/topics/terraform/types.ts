@@ -2,7 +2,15 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { Block, Expression } from '../../syntax/hcl/tree.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { calledFolder, isGuarded, terraformModules, variableFiles, type TerraformModule, type Use } from './modules.js';
+import {
+  calledFolder,
+  isFieldOfEach,
+  isGuarded,
+  terraformModules,
+  variableFiles,
+  type TerraformModule,
+  type Use,
+} from './modules.js';
 import { shapeOfType, Shapes, wordOf, type Shape } from './shapes.js';
 
 const NOUNS: Readonly<Record<Shape['kind'], string>> = {
@@ -73,8 +81,7 @@ function wrongCount({ expression, parents, attribute, block, owner, bound }: Use
   const where = `${block === owner || block.type !== 'provisioner' ? (owner.labels[0] ?? '') : 'provisioner'} ${attribute}`;
   const wanted = TAKES_LIST.test(where) ? 'list' : TAKES_ONE.test(where) ? 'single' : undefined;
   if (wanted === undefined || owner.type !== 'resource' || parents.length > 0) return undefined;
-  const isSplat = /^[\w.-]+(\.\*|\[\*\])(\.[a-z_]\w*)+$/.test(expression.source.value);
-  const kind = isSplat ? 'list' : shapes.of(expression, { owner, bound })?.kind;
+  const kind = isFieldOfEach(expression) ? 'list' : shapes.of(expression, { owner, bound })?.kind;
   return (kind === 'single' || kind === 'list') && kind !== wanted
     ? `${quoted(expression)} is ${NOUNS[kind]}, and \`${attribute}\` takes ${NOUNS[wanted]}`
     : undefined;

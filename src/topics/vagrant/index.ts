@@ -9,7 +9,7 @@ import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js
 import type { SourceFile } from '../../text/source-file.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { only, uniqueBy } from '../../values/collections.js';
+import { only, uniqueBy, wordList } from '../../values/collections.js';
 import { buildingFlows } from '../shell/scope.js';
 
 /** A node of a Vagrantfile, with what holds it. */
@@ -23,16 +23,15 @@ interface Spot {
 
 type Call = Extract<Node, { kind: 'call' }>;
 
-const words = (list: string): string[] => list.split(' ');
-const MACHINE_SETTINGS = words(
+const MACHINE_SETTINGS = wordList(
   'box box_url box_version hostname host_name network provision provider synced_folder define boot_timeout disk disks networks provisioners',
 );
-const SHELL_OPTIONS = words(
+const SHELL_OPTIONS = wordList(
   'inline path args env privileged reboot reset name run type binary upload_path keep_color sensitive before after',
 );
-const PROVIDER_SETTINGS = words('memory cpus name linked_clone');
-const NETWORKS = words('private_network public_network forwarded_port');
-const PROVISIONERS = words('shell ansible ansible_local');
+const PROVIDER_SETTINGS = wordList('memory cpus name linked_clone');
+const NETWORKS = wordList('private_network public_network forwarded_port');
+const PROVISIONERS = wordList('shell ansible ansible_local');
 const RUBYS_OWN =
   /^(ENV|ARG[VF]|STD(IN|OUT|ERR)|RUBY_\w+|YAML|JSON|ERB|URI|CSV|IO|GC|DATA|UI|TOML|WIN32OLE|RAND|__\w+__)$/;
 const SHELL_WORD = /^(source|export|echo|sudo)$/;

@@ -1,34 +1,32 @@
 import type { Manifest } from '../../artifacts/manifest.js';
 import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import { own } from '../../values/collections.js';
+import { own, wordList } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, type Data } from '../../values/data.js';
 import { ownWorkloads, type OwnWorkload } from './objects.js';
 
-const words = (list: string): string[] => list.split(' ');
-
 /** The usual fields, with the real ones that are near them. A key is only judged by its nearness to one. */
-const OF_POD = words(
+const OF_POD = wordList(
   'containers initContainers volumes hostNetwork hostPID hostIPC hostAliases nodeSelector tolerations affinity dnsPolicy ' +
     'serviceAccountName serviceAccount priorityClassName',
 );
-const OF_CONTAINER = words(
+const OF_CONTAINER = wordList(
   'image imagePullPolicy command args env envFrom ports volumeMounts securityContext livenessProbe readinessProbe',
 );
-const OF_CHART = words('chart repo version targetNamespace createNamespace valuesContent chartContent bootstrap');
+const OF_CHART = wordList('chart repo version targetNamespace createNamespace valuesContent chartContent bootstrap');
 const SPECS: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>> = {
   'metallb.io': {
-    IPAddressPool: words('addresses autoAssign avoidBuggyIPs'),
-    AddressPool: words('addresses protocol'),
-    L2Advertisement: words('ipAddressPools ipAddressPoolSelectors nodeSelectors interfaces'),
-    BGPPeer: words('myASN peerASN peerAddress peerPort'),
+    IPAddressPool: wordList('addresses autoAssign avoidBuggyIPs'),
+    AddressPool: wordList('addresses protocol'),
+    L2Advertisement: wordList('ipAddressPools ipAddressPoolSelectors nodeSelectors interfaces'),
+    BGPPeer: wordList('myASN peerASN peerAddress peerPort'),
   },
   'helm.cattle.io': { HelmChart: OF_CHART, HelmChartConfig: ['valuesContent'] },
   'upgrade.cattle.io': {
-    Plan: words('concurrency nodeSelector serviceAccountName channel version upgrade prepare cordon'),
+    Plan: wordList('concurrency nodeSelector serviceAccountName channel version upgrade prepare cordon'),
   },
 };
-const OF_KUBE_VIP = words('vip_interface vip_leaderelection vip_address vip_servicesinterface');
+const OF_KUBE_VIP = wordList('vip_interface vip_leaderelection vip_address vip_servicesinterface');
 
 function inKeys(data: Data | undefined, known: readonly string[], owner: string): Mistake[] {
   return getEntries(data).flatMap(({ key }) => nearMiss(key, known, `${owner} has no field`));
@@ -54,7 +52,7 @@ function inContainer(container: Data): Mistake[] {
       /^(hostNetwork|volumes|tolerations|nodeSelector|serviceAccountName)$/,
       'is a field of the pod, and is indented under a container',
     ),
-    ...nearMiss(getText(container, 'imagePullPolicy'), words('Always IfNotPresent Never'), 'there is no policy'),
+    ...nearMiss(getText(container, 'imagePullPolicy'), wordList('Always IfNotPresent Never'), 'there is no policy'),
     ...(isKubeVip ? getItems(container, 'env') : []).flatMap((each) =>
       nearMiss(getText(each, 'name'), OF_KUBE_VIP, 'kube-vip does not read'),
     ),
@@ -79,7 +77,7 @@ function inWorkload({ pod }: OwnWorkload): Mistake[] {
 function inObject({ apiVersion, kind, name, data }: Manifest): Mistake[] {
   if (kind === 'ConfigMap' && name?.value === 'kubevip')
     return getEntries(data, 'data').flatMap(({ key }) =>
-      nearMiss(key, words('range-global cidr-global'), 'kube-vip does not read'),
+      nearMiss(key, wordList('range-global cidr-global'), 'kube-vip does not read'),
     );
   const [group = '', version] = apiVersion.split('/');
   const kinds = own(SPECS, group);
