@@ -255,6 +255,7 @@ export { installerLines, installerScripts } from './topics/shell/scripts.js';
 // The steps around an installer. Each reader gives the mistakes of one kind, in the flows that build a cluster.
 export type { Mistake } from './artifacts/slip.js';
 export { missingFiles } from './topics/shell/missing-files.js';
+export { missingFolders } from './topics/shell/missing-folders.js';
 export { wrongPaths } from './topics/files/wrong-paths.js';
 export { misspeltCommands } from './topics/shell/misspellings.js';
 export { missingKeyrings } from './topics/shell/keyrings.js';
@@ -276,7 +277,7 @@ export { vagrantRefusals } from './topics/vagrant/index.js';
 export { missingResources } from './topics/workloads/kustomizations.js';
 export { unprivilegedSteps } from './topics/shell/privileges.js';
 export { unansweredPrompts } from './topics/shell/prompts.js';
-export { earlyReboots, missingFolders, unreadSources } from './topics/shell/too-early.js';
+export { earlyReboots, unreadSources } from './topics/shell/too-early.js';
 export { bashForms, missedSubstitutions, slipsOf, unexpandedVariables, unrunnableFiles } from './topics/shell/slips.js';
 export { unsetVariables } from './topics/shell/unset-variables.js';
 export { ignoredUnitLines, secondCommands } from './topics/systemd/mistakes.js';

@@ -35,6 +35,11 @@ export class Workspace {
     });
   }
 
+  /** Whether the text of any entry has a match. */
+  hasText(pattern: RegExp): boolean {
+    return this.entries.some((path) => pattern.test(this.textOf(path)?.value ?? ''));
+  }
+
   /** Computes something about the whole repository once, such as its inventories. */
   shared<T>(compute: (workspace: Workspace) => T): T {
     return getOrCreate(this.#shared, compute, () => compute(this)) as T;

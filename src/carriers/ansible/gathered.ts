@@ -69,9 +69,7 @@ export function factOf({
 }
 
 function mayRemember(workspace: Workspace): boolean {
-  return workspace.entries.some((path) =>
-    /^[^#;\n]*(fact_caching *=|ANSIBLE_CACHE_PLUGIN)/m.test(workspace.textOf(path)?.value ?? ''),
-  );
+  return workspace.hasText(/^[^#;\n]*(fact_caching *=|ANSIBLE_CACHE_PLUGIN)/m);
 }
 
 /** Whether a host may start this playbook with facts: from a cache, or from a playbook before it on one command line. */
@@ -81,9 +79,7 @@ export function mayHaveEarlierFacts({ run, placement }: Context): boolean {
   const follows = new RegExp(
     `ansible-playbook.*(?<!(-i|-e|-vars) \\S*)\\.ya?ml +(\\S*/)?${name}|(import_playbook|include):.*(${name}|\\{\\{)`,
   );
-  return (
-    workspace.shared(mayRemember) || workspace.entries.some((path) => follows.test(workspace.textOf(path)?.value ?? ''))
-  );
+  return workspace.shared(mayRemember) || workspace.hasText(follows);
 }
 
 function isUngathered(target: Target, { turn }: Use, context: Context): boolean {

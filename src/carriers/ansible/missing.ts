@@ -42,7 +42,7 @@ function fileMeantBy(name: string, names: readonly string[]): string | undefined
 /** Some task fetches, writes or clones a file of this name, perhaps to the control machine. */
 function mayBeMade(name: string, workspace: Workspace): boolean {
   const makes = new RegExp(`(\\b(dest|path|filename|creates)\\b|>|-o\\b|\\b(cp|mv|tee)\\b).*${escapeRegExp(name)}`);
-  return workspace.entries.some((path) => makes.test(workspace.textOf(path)?.value ?? ''));
+  return workspace.hasText(makes);
 }
 
 /** Whether a `.gitignore` has a line for the extension of these paths, or for one of their folders. */

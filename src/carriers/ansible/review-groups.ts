@@ -44,7 +44,7 @@ export function hostMeantBy(name: string, { run }: Context): string | undefined 
 
 function isInUse(group: string, workspace: Workspace): boolean {
   const use = new RegExp(`(hosts:|groups|group_names|when:).*(?<![\\w-])${escapeRegExp(group)}(?![\\w-])`);
-  return workspace.entries.some((path) => use.test(workspace.textOf(path)?.value ?? ''));
+  return workspace.hasText(use);
 }
 
 /** One name is the other with a word in front. */
@@ -120,8 +120,9 @@ function unknownGroup(
     'm',
   );
   const isMade = [...run.changedGroups].some((group) => fits(name, group.split(HOLE)));
+  const ownGroups = own.flatMap((inventory) => [...inventory.groups.values()]);
   const groups: readonly Pick<InventoryGroup, 'name' | 'at'>[] = isClosed
-    ? own.flatMap((inventory) => [...inventory.groups.values()])
+    ? ownGroups
     : [...workspace.shared(shownGroups), ...usualGroups(name, workspace)];
   const singular = (word: string): string => word.replace(/s$/, '').replaceAll('-', '_');
   const meant =
@@ -137,21 +138,10 @@ function unknownGroup(
       name,
       groups.map((group) => group.name),
     ) ??
-    (isClosed
-      ? unusedPeer(
-          name,
-          own.flatMap((inventory) => [...inventory.groups.values()]),
-          workspace,
-        )
-      : undefined);
+    (isClosed ? unusedPeer(name, ownGroups, workspace) : undefined);
   if (meant === undefined && (needsNearMiss || !isClosed)) return [];
   const hasVariables = workspace.entries.some((path) => new RegExp(`_vars/${name}(\\.|/|$)`).test(path));
-  if (
-    isMade ||
-    (!isClosed && hasVariables) ||
-    workspace.entries.some((path) => declares.test(workspace.textOf(path)?.value ?? ''))
-  )
-    return [];
+  if (isMade || (!isClosed && hasVariables) || workspace.hasText(declares)) return [];
   const related = [{ at: groups.find((group) => group.name === meant)?.at, message: 'the group in the inventory' }];
   return [
     {
@@ -235,21 +225,12 @@ function unknownHost(name: string, at: Span, { run }: Context): PlayFault[] {
       : nearest(name, run.addedHosts);
   if (added !== undefined)
     return [{ kind: 'unknown-group', at, message: `no task adds a host \`${name}\`${didYouMean(added)}` }];
-  if (
-    !inventory?.hostsAreKnown ||
-    inventory.placement.flow.isolated ||
-    run.hasDynamicGroups ||
-    isLocalhost(name) ||
-    inventory.groups.has(name)
-  )
-    return [];
+  if (!inventory || !closedInventory(run) || isLocalhost(name) || inventory.groups.has(name)) return [];
   const isListed = [inventory, ...inventoriesOf(workspace)].some((other) => hostNamed(other, name));
   const longer = inventory.hosts.find((host) => host.name.startsWith(`${name}-`))?.name;
   if (
     hostNamed(inventory, name) ??
-    ((isListed && longer === undefined) ||
-      /^(keys|values|items|get)$/.test(name) ||
-      workspace.entries.some((path) => workspace.textOf(path)?.value.includes('add_host')))
+    ((isListed && longer === undefined) || /^(keys|values|items|get)$/.test(name) || workspace.hasText(/add_host/))
   )
     return [];
   const meant =

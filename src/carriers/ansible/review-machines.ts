@@ -22,7 +22,7 @@ const WRITES_DEST = /^(copy|template|get_url|uri)$/;
 function mayRunOnANode(workspace: Workspace): boolean {
   const sign =
     /^(?!.*(localhost|127\.0\.0\.1)).*ansible_connection[=: "']+local|ansible_local|ansible-pull|\.provision\W+shell\b.*ansible-playbook|(-c|--connection)[ =]local/m;
-  return workspace.entries.some((path) => sign.test(workspace.textOf(path)?.value ?? ''));
+  return workspace.hasText(sign);
 }
 
 /** Whether a task is sure to run on another machine than Ansible does. */

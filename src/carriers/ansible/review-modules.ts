@@ -194,7 +194,7 @@ function combinationFaults(
 }
 
 function hasModuleDefaults(workspace: Workspace): boolean {
-  return workspace.entries.some((path) => workspace.textOf(path)?.value.includes('module_defaults'));
+  return workspace.hasText(/module_defaults/);
 }
 
 /** Faults in how the arguments are written down, which leave the arguments themselves unclear. */

@@ -81,8 +81,7 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
     // Any other file may be given with `--extra-vars`, unless another play shows how it is loaded.
     const loads = new RegExp(`(vars_files|include_vars):[^:]{0,200}(file: \\S*)?${escapeRegExp(baseName(path))}`);
     const isLoaded =
-      (run.inventory !== undefined && /(^|\/)roles\/.*\/(defaults|vars)\//.test(path)) ||
-      workspace.entries.some((other) => loads.test(workspace.textOf(other)?.value ?? ''));
+      (run.inventory !== undefined && /(^|\/)roles\/.*\/(defaults|vars)\//.test(path)) || workspace.hasText(loads);
     return isLoaded && !isSpokenOf(workspace, `@${path}`) && !isSpokenOf(workspace, `@${baseName(path)}`);
   };
   if (!places.every(isApart) || (workspace.shared(keepsVariablesOut) && place.kind !== 'fact')) return [];

@@ -30,9 +30,7 @@ export function userOf(context: Context): Text | string | undefined {
 }
 
 function becomesByOption(workspace: Workspace): boolean {
-  return workspace.entries.some((path) =>
-    /ansible-playbook\b[^]{0,300}?\s(-b|--become)(\s|$)|\.(become|sudo) *=|raw_arguments|ANSIBLE_BECOME/.test(
-      workspace.textOf(path)?.value ?? '',
-    ),
+  return workspace.hasText(
+    /ansible-playbook\b[^]{0,300}?\s(-b|--become)(\s|$)|\.(become|sudo) *=|raw_arguments|ANSIBLE_BECOME/,
   );
 }

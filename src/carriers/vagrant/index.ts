@@ -138,7 +138,7 @@ function noteMissingShare({ args, guards }: Setting, host: Placement, { workspac
   const { repository } = workspace;
   const mayBeMade = new RegExp(`(mkdir|clone|[Cc]reate|make|ln |New-Item|tar |unzip).*${escapeRegExp(baseName(full))}`);
   if (repository.reveal(full) || repository.submodules.size > 0) return;
-  if (workspace.entries.some((path) => mayBeMade.test(workspace.textOf(path)?.value ?? ''))) return;
+  if (workspace.hasText(mayBeMade)) return;
   const message = `the repository has no folder \`${source.value}\` to sync; add it, or give \`create: true\``;
   record.slip({ kind: 'missing upload', at: source.uses.at(-1) ?? source.at, placement: host, message });
 }

@@ -1,0 +1,256 @@
+import { programOf, type Command } from '../../artifacts/command.js';
+import type { Event, WriteEvent } from '../../artifacts/event.js';
+import type { Mistake } from '../../artifacts/slip.js';
+import type { Sighting } from '../../hosts/host.js';
+import { wordsOf } from '../../hosts/mentions.js';
+import { isInstaller } from '../../installers/k3s/launch/installer.js';
+import { anyHostOf } from '../../link/hosts.js';
+import type { Model } from '../../link/model.js';
+import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
+import { describeSpan, lineAt, spanKey, writtenAt } from '../../text/span.js';
+import { escapeRegExp, HOLE } from '../../text/text.js';
+import { uniqueBy } from '../../values/collections.js';
+import { operandsOf } from './operands.js';
+import { buildingEvents, isLaterInRun, machineAt } from './scope.js';
+
+/** A folder that a new machine does not have. */
+interface Folder {
+  readonly path: RegExp;
+  /** The step that shows the machine to be new: it comes later in the run, or else anywhere in it. */
+  readonly sign: RegExp;
+  readonly isMadeBySign: boolean;
+  /** The words of the steps that may make it, beside those that name it. */
+  readonly madeBy: RegExp;
+}
+
+const ofPackage = (path: RegExp, names: string): Folder => ({
+  path,
+  sign: new RegExp(String.raw`^(apt|apt-get|yum|dnf) .*install .*\b(${names})`),
+  isMadeBySign: true,
+  madeBy: new RegExp(String.raw`install .*(${names}|\uE000)|get\.docker|^(tar|dpkg|rpm) `),
+});
+const OWN_FOLDER =
+  /^(?:\/root|\/home\/[\w-]+|\/tmp|\/vagrant|\/opt|\/etc\/kubernetes)\/(?!\.(?:ssh|config|local|kube|docker|cache|aws)\/|(?:manifests|pki|bin|ssl)\/|tmp\.)([\w.-]+)\/[\w.-]+$/;
+export const STARTS_NODE = /^kubeadm (init|join)|^\S*get\.k3s\.io/;
+
+const FOLDERS: readonly Folder[] = [
+  ofPackage(/^\/etc\/containerd(?=\/[^/]+$)/, 'containerd|docker'),
+  ofPackage(/^\/etc\/docker(?=\/[^/]+$)/, 'docker'),
+  ofPackage(/^\/etc\/kubernetes(?=\/[^/]+$)/, 'kubelet|kubeadm'),
+  ofPackage(/^\/etc\/haproxy(?=\/[^/]+$)/, 'haproxy'),
+  ofPackage(/^\/etc\/keepalived(?=\/[^/]+$)/, 'keepalived'),
+  {
+    path: /^\/etc\/systemd\/system\/(containerd|docker|crio|k3s|k3s-agent)\.service\.d(?=\/)/,
+    sign: STARTS_NODE,
+    isMadeBySign: false,
+    madeBy: /^systemctl edit/,
+  },
+  // kubectl and Helm keep a cache there.
+  {
+    path: /^(~|\/root|\/home\/[^/]+)\/?\.?kube(?=\/config$)/,
+    sign: STARTS_NODE,
+    isMadeBySign: false,
+    madeBy: /kubectl (?!.*(version|completion))|^helm /,
+  },
+];
+
+/** Ansible makes folders only for a `dest` that is one. */
+function isCopiedByName({ at, destination }: WriteEvent): boolean {
+  const task = writtenAt(at);
+  return (
+    /^(ansible\.builtin\.)?(copy|template):/.test(task) &&
+    baseName(destination).includes('.') &&
+    new RegExp(String.raw`\bdest[:=].*/${escapeRegExp(baseName(destination))}["']?(\s|$)`).test(task)
+  );
+}
+
+/** Whether the step that writes a file is known to make no folder for it. */
+function needsFolder(write: WriteEvent, events: readonly Event[]): boolean {
+  const { file, at } = write;
+  const isCopy = (event: Event): boolean =>
+    event.kind === 'command' &&
+    (event.command.spelling !== undefined || wordsOf(event).endsWith('/.kube/config')) &&
+    event.at.file === at.file &&
+    event.at.start <= at.start &&
+    at.end <= event.at.end &&
+    /^(cp|mv) (?!.*(-\w*[rRa]\b|--parents))/.test(wordsOf(event));
+  return (
+    !file?.makesFolders &&
+    (file?.lacksExecuteBit === true ||
+      (file?.path?.endsWith('.j2') === true && file.tree === undefined) ||
+      isCopiedByName(write) ||
+      events.some(isCopy))
+  );
+}
+
+function mayMake({ argv }: Command, folder: string): boolean {
+  return (
+    folder.includes(HOLE) ||
+    operandsOf(argv.slice(1)).some(({ value }) => !/^\/[\w./-]+$/.test(value) || isInside(joinPath(value), folder))
+  );
+}
+
+/** A folder of the author's own choice, which no step speaks of except to use this file. */
+function lacksOwnFolder(model: Model, write: WriteEvent): boolean {
+  const [, name] = OWN_FOLDER.exec(write.destination) ?? [];
+  if (name === undefined || model.repository.hasFolderNamed(name)) return false;
+  const mentions = model.artifacts.entries.flatMap(
+    ({ text }) => text.value.match(new RegExp(`${escapeRegExp(name)}(?![\\w.-])\\S*`, 'g')) ?? [],
+  );
+  const isFileOnly = mentions.every((word) => word.startsWith(`${name}/${baseName(write.destination)}`));
+  return (
+    isFileOnly &&
+    machineAt(model, write)
+      .steps(/^(mkdir|install) .*\uE000|^(tar|unzip|git|rsync) /)
+      .every(({ event }) => event.sequence === write.sequence && event.order > write.order)
+  );
+}
+
+/** k3s's folders come with its installer. */
+function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Event[]): boolean {
+  const isFirstBoot =
+    write.placement.cwd === '/' && !events.some((event) => event.kind === 'command' && isInstaller(event.command));
+  const isFresh =
+    isFirstBoot ||
+    events.some(
+      (event) =>
+        isLaterInRun(event, write) &&
+        (event.kind === 'command'
+          ? isInstaller(event.command)
+          : wordsOf(event).startsWith('/etc/systemd/system/k3s.service\n')),
+    );
+  const mayMakeIt = ({ event }: Sighting): boolean => {
+    if (event.sequence === write.sequence && event.order >= write.order) return false;
+    if (event.kind === 'write') return event.file?.lacksExecuteBit !== true || event.file.makesFolders === true;
+    if (event.kind === 'command' && programOf(event.command) === 'mkdir')
+      return mayMake(event.command, folderOf(write.destination));
+    return (
+      event.kind === 'opaque' ||
+      /^(mkdir|install|cp|rsync|mount|ln|tar|k3s|systemctl)/.test(wordsOf(event)) ||
+      isInstaller(event.command)
+    );
+  };
+  return (
+    isFresh &&
+    !anyHostOf(model, write)
+      .steps(/\/rancher|k3s|^(mkdir|install) .*\uE000/)
+      .filter(({ event }) => event.kind !== 'write' || event.destination.includes('/rancher/'))
+      .some(mayMakeIt)
+  );
+}
+
+/** Whether `mkdir` makes the `.kube` of one home, and the file goes elsewhere. */
+function isForOtherHome({ argv, placement, at }: Command, { destination }: WriteEvent): boolean {
+  const isRootsOwn = placement.user === 'root' && placement.machine !== undefined && !/\bsu(do)? /.test(lineAt(at));
+  const made = operandsOf(argv.slice(1)).map(({ value }) =>
+    joinPath(isRootsOwn ? value.replace(/^~\//, '/root/') : value),
+  );
+  return (
+    /^\/[\w./-]+$/.test(destination) &&
+    made.every((folder) => /^\/[\w/-]+\/\.kube$/.test(folder) && folder !== folderOf(destination))
+  );
+}
+
+function lacksFolder(
+  model: Model,
+  write: WriteEvent,
+  events: readonly Event[],
+  { sign, isMadeBySign, madeBy }: Folder,
+): boolean {
+  const isFresh = events.some(
+    (event) =>
+      event.kind === 'command' &&
+      (isLaterInRun(event, write) || (!isMadeBySign && isLaterInRun(write, event))) &&
+      sign.test(wordsOf(event)),
+  );
+  if (!isFresh) return false;
+  const name = escapeRegExp(baseName(folderOf(write.destination)));
+  const mayMakeIt = ({ event }: Sighting): boolean => {
+    if (event.sequence === write.sequence && event.order >= write.order) return false;
+    // Guides and scripts that make this folder need the cluster, and so come later.
+    if (
+      name.endsWith('.kube') &&
+      event.placement.flow !== write.placement.flow &&
+      /\.(md|sh)$/.test(event.at.file.path)
+    )
+      return (
+        event.at.file.path.endsWith('.sh') &&
+        !event.at.file.content.includes('.kube/config') &&
+        wordsOf(event).includes('.kube')
+      );
+    if (event.kind === 'write')
+      return event.destination.includes(`${baseName(folderOf(write.destination))}/`) && !needsFolder(event, events);
+    if (event.kind === 'command' && programOf(event.command) === 'mkdir' && isForOtherHome(event.command, write))
+      return false;
+    return (
+      event.kind === 'opaque' ||
+      madeBy.test(wordsOf(event)) ||
+      /^(mkdir|install|cp|rsync|scp|mount|ln|tar)/.test(wordsOf(event))
+    );
+  };
+  return !anyHostOf(model, write)
+    .steps(new RegExp(String.raw`${name}|${madeBy.source}|^(mkdir|install) .*\uE000`))
+    .some(mayMakeIt);
+}
+
+/** Folders that guides take for granted, with the boxes that lack them. Ubuntu's own package of containerd brings none. */
+const NOT_IN_IMAGES = [
+  {
+    folder: '/etc/apt/keyrings',
+    image: /xenial|bionic|focal|(16|18|20)\.?04|buster|bullseye|debian-?1[01]/,
+    madeBy: /^(mkdir|install) .*(keyrings|\uE000)|get\.docker/,
+  },
+  {
+    folder: '/etc/containerd',
+    image: /ubuntu/,
+    madeBy: /^(mkdir|install) .*(containerd|\uE000)|containerd\.io|docker|^tar |install .*\uE000/,
+  },
+];
+
+function lackedByImages(model: Model): Mistake[] {
+  return [...model.of(buildingEvents).values()].flatMap((events) =>
+    NOT_IN_IMAGES.flatMap(({ folder, image, madeBy }) => {
+      const first = events.find(
+        (event) =>
+          image.test(event.placement.machine?.specs?.image?.value ?? '') &&
+          (event.kind === 'write'
+            ? folderOf(event.destination) === folder && needsFolder(event, events)
+            : new RegExp(`^gpg .*-o ${folder}/`).test(wordsOf(event))),
+      );
+      const isStock = /^(ubuntu|bento|generic|debian)\//.test(first?.placement.machine?.specs?.image?.value ?? '');
+      return first &&
+        isStock &&
+        machineAt(model, first)
+          .steps(madeBy)
+          .every(({ event }) => isLaterInRun(event, first))
+        ? { at: first.at, message: `the machine's box has no folder \`${folder}\`, and nothing has made it` }
+        : [];
+    }),
+  );
+}
+
+/** Files that are put into a folder before a package, an installer or any other step has made it. */
+export function missingFolders(model: Model): Mistake[] {
+  const inWrites = [...model.of(buildingEvents).values()].flatMap((events) => {
+    const writes = events.filter((event) => event.kind === 'write').filter(({ placement }) => !placement.inContainer);
+    return uniqueBy(writes, ({ at }) => spanKey(at)).flatMap((write) => {
+      const { destination, at } = write;
+      const isOfK3s = /^\/(etc|var\/lib)\/rancher\/k3s\//.test(destination);
+      const folder = FOLDERS.find(({ path }) => path.test(destination));
+      if (!(isOfK3s || folder || OWN_FOLDER.test(destination)) || !needsFolder(write, events)) return [];
+      return (
+        folder
+          ? lacksFolder(model, write, events, folder)
+          : isOfK3s
+            ? lacksFolderOfK3s(model, write, events)
+            : lacksOwnFolder(model, write)
+      )
+        ? {
+            at,
+            message: `nothing has made the folder \`${folderOf(destination).replaceAll(HOLE, '...')}\` when this file is written`,
+          }
+        : [];
+    });
+  });
+  return uniqueBy([...inWrites, ...lackedByImages(model)], ({ at }) => describeSpan(at));
+}
