@@ -28,8 +28,7 @@ const SPELT_OTHERWISE: readonly (readonly [fact: string, before: RegExp, wanted:
 
 /** Linux and Go have the same names for POWER and IBM Z. */
 function isForOtherProcessors(workspace: Workspace): boolean {
-  const names = (pattern: RegExp): boolean => workspace.hasText(pattern);
-  return names(/ppc64le|s390x/) && !names(/amd64|x86_64/);
+  return workspace.hasText(/ppc64le|s390x/) && !workspace.hasText(/amd64|x86_64/);
 }
 
 /** It is written into a file that a program reads, and not into a log. */

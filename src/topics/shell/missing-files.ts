@@ -7,7 +7,6 @@ import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
-import { only } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { HOME, providersOf, SCRATCH } from './file-providers.js';
 import { madeBeside, missingRemoteFiles, printedInstead } from './near-steps.js';
