@@ -491,6 +491,17 @@ end`;
       '1.30.1 absent 10.8.0.0/16 10.96.0.0/12',
     ]);
   });
+
+  test.each(['', ' # pods'])('leave a variable that the Vagrantfile has set (%#)', (comment) => {
+    const Vagrantfile = `ENV['PODS'] = '10.7.0.0/16'
+Vagrant.configure("2") do |config|
+Dotenv.load
+config.vm.provision "shell", inline: "kubeadm init --pod-network-cidr=#{ENV['PODS']} --kubernetes-version v1.30.1"
+end`;
+    expect(factsOf({ Vagrantfile, '.env.example': `PODS=10.8.0.0/16${comment}` })).toEqual([
+      '1.30.1 absent 10.7.0.0/16 10.96.0.0/12',
+    ]);
+  });
 });
 
 describe('several clusters from the same files', () => {

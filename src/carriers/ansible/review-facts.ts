@@ -1,6 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { isInside } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
+import { writtenAt, type Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { entryOf, get, getText, getTexts, type Data } from '../../values/data.js';
 import { isUnconditional } from './conditions.js';
@@ -131,7 +131,7 @@ function sometimesSkipped(use: Use, earlier: readonly Setter[], context: Context
   if (!isLost || probe === undefined) return [];
   const mayStop = visits
     .slice(0, turn)
-    .some(({ data }) => /^(fail|assert|meta)$/.test(taskOf(data)?.module ?? '') && sourceOf(data).includes(probe));
+    .some(({ data }) => /^(fail|assert|meta)$/.test(taskOf(data)?.module ?? '') && writtenAt(data.at).includes(probe));
   const lack = isResult ? `has no \`${members[0] ?? ''}\`` : 'is undefined';
   return mayStop || (isResult && getTexts(use.visit.data, 'when').length > 1)
     ? []
@@ -159,10 +159,6 @@ function testedTooLate(use: Use, setter: Setter): PlayFault[] {
         'the task that may be skipped',
       )
     : [];
-}
-
-function sourceOf({ at: { file, start, end } }: Data): string {
-  return file.content.slice(start, end);
 }
 
 function unsetOn(use: Use, context: Context): PlayFault[] {

@@ -1,4 +1,5 @@
 import { codeOf } from '../../artifacts/references.js';
+import { writtenAt } from '../../text/span.js';
 import type { Span } from '../../text/span.js';
 import type { Data } from '../../values/data.js';
 import type { Context } from './context.js';
@@ -22,7 +23,7 @@ export function recordUnknownModule({ module, name, data }: Task, context: Conte
   if (/^(?!(gather|service|package)_)\w+_facts$/.test(module))
     context.target.facts.openBecause ??= `the module \`${module}\` may set it`;
   if (CHANGES_NOTHING.test(module)) return;
-  const sourceOf = ({ at: { file, start, end } }: Data): string => codeOf(file.content.slice(start, end));
+  const sourceOf = ({ at }: Data): string => codeOf(writtenAt(at));
   let words: string | undefined;
   context.run.unwrapper.record.opaque({
     at: name.at,

@@ -22,9 +22,9 @@ export class RubyEnvironment {
 
   load(file: Text | undefined): void {
     for (const { name, value } of file ? parseEnvFile(file).tree.variables : []) {
-      // References are expanded, and a comment may end the line.
-      if (!/[$#]/.test(value.value) && !this.has(name.value)) this.set(name.value, scalar(value), []);
-      else if (/^[^$#]*\s#/.test(value.value)) this.set(name.value, scalar(value.splitOnce('#')[0].trim()), []);
+      // A comment may end the line. References are expanded, which we do not follow.
+      const bare = /^[^#]*\s#/.test(value.value) ? value.splitOnce('#')[0].trim() : value;
+      if (!/[$#]/.test(bare.value) && !this.has(name.value)) this.set(name.value, scalar(bare), []);
     }
   }
 
