@@ -36,6 +36,11 @@ export default defineRule({
     const accepted = KUBEADM_FLAGS.get(action);
     if (!accepted || !invocation) return;
     each(invocation.flags, ({ name: at }) => {
+      const glued = /^([a-z-]+):/.exec(at.value)?.[1];
+      if (glued !== undefined && accepted.includes(glued)) {
+        report({ at, message: `--${glued} takes its value after \`=\` or a space, and not after a colon` });
+        return;
+      }
       const name = need(valueOf(at)).replaceAll('_', '-');
       if (accepted.includes(name) && name.length > 2 && hasOneDash(invocation, at)) {
         report({ at, message: `-${name} needs two dashes, since kubeadm reads each letter after one as a flag` });

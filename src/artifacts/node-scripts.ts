@@ -2,7 +2,7 @@ import { baseName, folderOf, segmentsOf } from '../text/paths.js';
 
 const SET_UP_WORD =
   /^(\d+|(k[38]s|kube(rnetes|adm|spray|let|ctl)?|cluster|master|worker|node|control(ler)?|plane|server|agent|join|init|install|set|up|setup|bootstrap|provision|prepare|prereq\w*|pre|common|deploy|create|configure|start|all|vm|host|ssh|key|inventory|containerd|docker|cni|haproxy|keepalived|lb|etcd|cert)s?\d*)$/i;
-const CLUSTER_WORD = /(^|[-_])(k[38]s|kube(adm|spray|rnetes)|master|worker|bootstrap)([-_]|$)/i;
+const CLUSTER_WORD = /(^|[-_])(k[38]s|kube(adm|spray|rnetes)|master|worker|bootstrap|inventory)([-_]|$)/i;
 const OTHER_WORK =
   /test|e2e|debug|check|verify|reset|uninstall|destroy|delete|remove|clean|backup|restore|old|demo|app|example|dashboard|monitor|log|release|build/i;
 const PLAIN_FOLDER =

@@ -13,7 +13,7 @@ import type { Context, PlaybookRun } from './context.js';
 import { mayBeSameName, namesOfHandler } from './handlers.js';
 import { isSpokenOf } from './mentions.js';
 import { stringsIn } from './review-templates.js';
-import { candidatesFor, CHECKOUT, type Kind } from './search.js';
+import { candidatesFor, CHECKOUT, roleFolders, type Kind } from './search.js';
 
 type Wanted = 'task file' | 'playbook' | 'template' | 'file' | 'variables file';
 
@@ -161,10 +161,10 @@ export function noteMissing(written: Text, wanted: Wanted, context: Context): vo
   context.run.progress.suspicions.push(() => missingFile(written, wanted, context));
 }
 
-function missingRole(name: Text, { run, playbookFolder, roleFolder }: Context): PlayFault[] {
-  const { workspace } = run.unwrapper;
+function missingRole(name: Text, context: Context): PlayFault[] {
+  const { workspace } = context.run.unwrapper;
   const { repository } = workspace;
-  const folders = [joinPath(playbookFolder, 'roles'), ...(roleFolder === undefined ? [] : [folderOf(roleFolder)])];
+  const folders = roleFolders(context).filter((folder) => folder !== context.playbookFolder);
   // Roles may be sorted into folders, which no collection or download fills.
   const isAmongOwnRoles =
     name.value.includes('/') &&

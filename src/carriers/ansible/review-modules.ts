@@ -82,7 +82,7 @@ function nameFaults(task: Task): PlayFault[] {
       ? []
       : [invalid(name.at, `\`${collection}\` has no module \`${module}\`${didYouMean(meant)}`)];
   }
-  const meant = /^(win|eos|ios)_|\d$/.test(module) ? undefined : nearest(module, usualModules());
+  const meant = /^(win|eos|ios)_|\d$/.test(module) ? undefined : nearest(module, [...usualModules(), 'block']);
   const isProgram = /^(systemctl|kubectl|kubeadm|apt[-_]get|mkdir|chmod|chown|curl|wget|bash|cmd|sleep)$/.test(module);
   return meant === undefined && !isProgram
     ? []

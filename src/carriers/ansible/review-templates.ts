@@ -134,10 +134,13 @@ function pluginFaults(part: Expression, workspace: Workspace): PlayFault[] {
   const [known, others] = kind === 'filter' ? [FILTERS, TESTS] : [TESTS, FILTERS];
   // A name with its collection before it may be any.
   if (known.includes(name) || written.replace('ansible.builtin.', '').includes(`.${name}`)) return [];
-  if (
-    workspace.repository.paths.some((path) => /(filter|test)(_plugins)?\/[^/]+\.py$/.test(path) && /plugins/.test(path))
-  )
-    return [];
+  const mayDefineIt = (path: string): boolean => {
+    if (!/(filter|test)(_plugins)?\/[^/]+\.py$/.test(path) || !path.includes('plugins')) return false;
+    const code = workspace.repository.read(path)?.content ?? name;
+    // A plugin may also compute its names.
+    return code.includes(name) || !/def (filters|tests)\(self\):\s+(("""[^]*?"""|#.*)\s+)*return \{\s*["']/.test(code);
+  };
+  if (workspace.repository.paths.some(mayDefineIt)) return [];
   const retirement = kind === 'filter' ? retirementOf('filters', name) : undefined;
   if (retirement) return [removedFeature(at, `\`${name}\` as a filter`, { ...retirement, instead: `is ${name}` })];
   const hint = others.includes(name)

@@ -125,12 +125,19 @@ export function resultOfNothing(use: Use, name: string, { target, run }: Context
     (field !== '' && use.key === 'until' && !get(use.visit.data, 'register')) ||
     /^(std(out|err)(_lines)?|rc|stat|changed|failed|skipped|results)$/.test(field) ||
     /^ +is (not )?(changed|failed|succe\w+|skipped)\b/.test(after);
-  // A file of variables holds no results.
-  if (!isResult || !(target.facts.openBecause ?? 'include_vars').includes('include_vars')) return [];
+  if (!isResult) return [];
   const { workspace } = run.unwrapper;
   const all = [...workspace.shared(registeredNames)];
   if (all.includes(name)) return [];
+  // After a renaming, the file has a result that nothing reads.
+  const { content } = use.at.file;
+  const unread = (content.slice(0, use.at.start).match(/(?<=\bregister: ["']?)\w+/g) ?? []).findLast(
+    (other) => !mentionsIn(workspace).read.has(other) && content.split(new RegExp(`\\b${other}\\b`)).length === 2,
+  );
   const meant = nearest(name, all);
+  // A file of variables holds no results, and an unseen role may register any.
+  if ((meant ?? unread) === undefined && !(target.facts.openBecause ?? 'include_vars').includes('include_vars'))
+    return [];
   return undefinedAt(use, `no task registers \`${name}\`${didYouMean(meant)}`);
 }
 

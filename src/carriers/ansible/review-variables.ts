@@ -37,8 +37,13 @@ const MISSPELT_FOLDER =
   /(^|\/)(roles\/[^/]+\/(default|var)\/main\.|(groups[-_]vars?|group[-_]var|hosts_vars?|host_var|(group|host)-vars)\/)/;
 
 /** A condition on the state of the machine may keep a shared role's task from running in this playbook. */
-function dependsOnlyOnHost({ placement }: Context): boolean {
-  return placement.guards.every(({ condition }) => condition === ROLE_OF_A_HOST || /^ansible_/.test(condition));
+function dependsOnlyOnHost({ placement }: Context, mayPickGroups: boolean): boolean {
+  return placement.guards.every(
+    ({ condition }) =>
+      condition === ROLE_OF_A_HOST ||
+      /^ansible_/.test(condition) ||
+      (mayPickGroups && /^inventory_hostname in \(?groups\b/.test(condition)),
+  );
 }
 
 /** The name has a value somewhere, but in nothing that this host's play loads. */
@@ -61,8 +66,9 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
     );
   };
   const unset = contexts.filter(isUnset);
+  const isForOneTask = places.every(({ kind }) => kind === 'scoped');
   if (
-    !unset.some(dependsOnlyOnHost) ||
+    !unset.some((context) => dependsOnlyOnHost(context, isForOneTask)) ||
     optional.has(name) ||
     passed.has(name) ||
     run.hasUnseenPlays ||
@@ -239,5 +245,7 @@ export function variableFaultsOf(use: Use): PlayFault[] {
   if (places.length > 0)
     return use.isOptional ? [] : [...factFaultsOf(use), ...skippedFact(use), ...outOfReach(use, places)].slice(0, 1);
   if (use.isOptional) return use.key === 'when' ? misnamedGuard(use, first) : [];
+  if (use.isOfOtherLoop && definition.state === 'absent' && !first.isAlone && !mentionsIn(workspace).optional.has(name))
+    return undefinedAt(use, `\`${name}\` is undefined here, outside the loop that sets it`);
   return definedNowhere(use, name, first);
 }

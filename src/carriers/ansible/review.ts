@@ -163,10 +163,13 @@ function visitsOfOtherTemplates({ visits, unwrapper: { workspace } }: Progress):
 function faultsOf(progress: Progress): PlayFault[] {
   const { plays, suspicions } = progress;
   const visits = [...progress.visits, ...visitsOfOtherTemplates(progress)];
-  const turns = new Map<PlaybookRun, Map<Data, number>>();
+  const whenRun = new Map<PlaybookRun, Map<Data, number>>();
+  const whenSkipped = new Map(whenRun);
   const found = visits.flatMap((visit, turn) => {
     const [context] = visit.contexts;
     if (!context) return [];
+    // A play that skips the task takes no turn from a later one that runs it.
+    const turns = visit.entered?.length === 0 ? whenSkipped : whenRun;
     const counts = getOrCreate(turns, context.run, () => new Map<Data, number>());
     const count = counts.get(visit.data) ?? 0;
     counts.set(visit.data, count + 1);

@@ -102,17 +102,22 @@ function configuredRoleFolders(workspace: Workspace, folder: string): string[] {
   );
 }
 
-/** The folder of a role. One of a collection, or one that is installed by name, is found if the repository holds it. */
-export function findRole(name: string, { run, playbookFolder, roleFolder }: Context): string | undefined {
-  const { workspace } = run.unwrapper;
+/** The folders that roles are looked for in, by the settings or by custom. */
+export function roleFolders({ run, playbookFolder, roleFolder }: Context): string[] {
   const above = foldersUpFrom(playbookFolder);
-  const bases = [
+  return [
     joinPath(playbookFolder, 'roles'),
-    ...above.flatMap((folder) => configuredRoleFolders(workspace, folder)),
+    ...above.flatMap((folder) => configuredRoleFolders(run.unwrapper.workspace, folder)),
     ...(roleFolder === undefined ? [] : [folderOf(roleFolder)]),
     playbookFolder,
     ...above.map((folder) => joinPath(folder, 'roles')),
   ];
+}
+
+/** The folder of a role. One of a collection, or one that is installed by name, is found if the repository holds it. */
+export function findRole(name: string, context: Context): string | undefined {
+  const { workspace } = context.run.unwrapper;
+  const bases = roleFolders(context);
   const names = [name, ...(/^\w+\.\w+\.(\w+)$/.exec(name)?.slice(1) ?? [])];
   const candidates = name.startsWith(FROM_ROOT)
     ? [joinPath(name.slice(FROM_ROOT.length))]

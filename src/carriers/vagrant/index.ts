@@ -213,13 +213,15 @@ function noteMissingScript(
   if (!/^[\w.][\w./-]*\.(ba)?sh$/.test(path.value) || full.startsWith('..') || repository.reveal(full)) return;
   const name = baseName(full);
   const beside = repository.children(folderOf(full)).map(baseName);
-  const meant = nearest(name, beside) ?? only(repository.named(name));
+  const meant = nearest(name, beside) ?? only(repository.named(name)) ?? nearest(full, repository.paths);
   const isMadeByRuby =
     path.at.file.content.split(name).length > 2 && /File\.(write|open|exist)/.test(path.at.file.content);
   if (isMadeByRuby || (meant === undefined && (placement.guards.length > 0 || repository.submodules.size > 0))) return;
   record.slip({
     kind: 'missing upload',
     subject: name,
+    // The script that is not found may be all that shows the install.
+    isOfInstall: meant !== undefined && /k[38]s|kube/i.test(`${path.at.file.content} ${meant}`),
     at: path.at,
     placement,
     message: `there is no script \`${path.value}\`${didYouMean(meant)}`,

@@ -235,7 +235,9 @@ export class Interpreter {
 
   /** A file of the repository shares its constants, globals and functions, and keeps its other variables. */
   #require(path: RubyValue | undefined, source: Text): void {
-    const written = path?.type === 'scalar' ? path.text.value.replace(/(\.rb)?$/, '.rb') : undefined;
+    // `load` takes the name as it is.
+    const ending = source.value.startsWith('load') ? '$&' : '.rb';
+    const written = path?.type === 'scalar' ? path.text.value.replace(/(\.rb)?$/, ending) : undefined;
     const isLibrary = source.value.startsWith('require ') && !written?.includes('/');
     const file = written === undefined || isLibrary ? undefined : this.unwrapper.open(written, this.placement);
     if (!file || this.#required.has(file.text)) return;

@@ -60,6 +60,8 @@ class TemplateParser {
     if (++this.#depth > MAX_BLOCK_DEPTH) throw new RangeError('too many nested blocks');
     const nodes: Node[] = [];
     for (let segment = this.segments[this.#next]; segment; segment = this.segments[this.#next]) {
+      if (/^end(if|for)\b\s*[^\s\uE000]/.test(segment.inner.value) && segment.kind === 'statement')
+        this.report(`nothing may follow \`${keywordOf(segment)}\` in its tag`, segment.whole.at);
       if (closers.includes(keywordOf(segment))) break;
       this.#next++;
       nodes.push(...this.#nodesOf(segment));
@@ -124,6 +126,7 @@ class TemplateParser {
     if (!closer) this.report('this `for` has no `endfor`', opener.whole.at);
     const otherwise = keywordOf(closer) === 'else' ? this.#closedBy('endfor', opener) : [];
     const separator = /\sin\b/.exec(head.value);
+    if (!separator && !head.hasHoles) this.report('this `for` has no `in`', opener.whole.at);
     if (!separator || /\srecursive$/.test(head.value)) return opaque(opener.whole);
     const source = this.#expression(withoutColon(head.slice(separator.index + separator[0].length)), opener.whole);
     const [items, filter] = source.kind === 'if' && !source.no ? [source.yes, source.test] : [source];

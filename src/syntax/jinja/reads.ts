@@ -14,6 +14,8 @@ export interface Read {
   readonly isOptional: boolean;
   /** It is all that a `{{ }}` prints. */
   readonly isPrinted: boolean;
+  /** A loop of the same template has this name, and the read is outside it. */
+  readonly isOfOtherLoop?: boolean;
 }
 
 export interface Uses {
@@ -102,8 +104,10 @@ function walkNodes(nodes: readonly Node[], isConditional: boolean, uses: Uses): 
       const [name = '', second] = node.names;
       const isOnlyList = !uses.bound.has(name) || uses.bound.get(name)?.written === node.items.written;
       for (const each of node.names) uses.bound.set(each, isOnlyList && second === undefined ? node.items : undefined);
+      const earlier = uses.reads.length;
       // A template is rendered for the sake of the hosts that it lists.
       walkNodes(node.body, isConditional || node.filter !== undefined || !OF_HOSTS.test(node.items.written), uses);
+      uses.reads.push(...uses.reads.splice(earlier).filter((read) => !node.names.includes(read.name)));
       walkNodes(node.otherwise, true, uses);
     }
   }
@@ -113,10 +117,17 @@ function walkNodes(nodes: readonly Node[], isConditional: boolean, uses: Uses): 
 export function usesOfTemplate(nodes: readonly Node[], source: string): Uses {
   const uses = noUses();
   walkNodes(nodes, false, uses);
+  const everywhere = new Set<string>();
   for (const tag of source.match(BINDING_TAG) ?? [])
-    for (const name of tag.match(/\w+/g) ?? [])
-      if (!uses.bound.has(name) || !/^\W*for\s/.test(tag)) uses.bound.set(name, undefined);
-  return { ...uses, reads: uses.reads.filter(({ name }) => !uses.bound.has(name)) };
+    for (const name of tag.match(/\w+/g) ?? []) {
+      if (uses.bound.has(name) && /^\W*for\s/.test(tag)) continue;
+      uses.bound.set(name, undefined);
+      everywhere.add(name);
+    }
+  const reads = uses.reads
+    .filter(({ name }) => !everywhere.has(name))
+    .map((read) => (uses.bound.has(read.name) ? { ...read, isOfOtherLoop: true } : read));
+  return { ...uses, reads };
 }
 
 export function usesOfExpression(expression: Expression, isConditional: boolean): Uses {

@@ -2,10 +2,11 @@ import type { Problem } from '../../text/source-file.js';
 import type { Text } from '../../text/text.js';
 
 /** Forms in which a quote may be no quote, or that are somebody's template. */
-const NOT_UNDERSTOOD = /^=begin|^__END__|\$["'`]|\s\?["'`#]|\{\{|\{%|<%/m;
+const NOT_UNDERSTOOD = /^=begin|^__END__|\$["'`]|\s\?["'`#]|\bclass *<<|\{\{|\{%|<%/m;
 const KEYWORD = /^(if|unless|while|until|rescue|ensure|do|then|end|and|or|in|else|elsif|when)$/;
 const TOKEN =
   /#.*|\\\n|<<[-~]?(?:(["'`])(.+?)\1|([A-Za-z_]\w*))|%[a-zA-Z]?[^\w\s=]|::|:?[\w$@]+[?!]?(?::(?!:))?|=>|[^ \t\r]/g;
+const LOOK_AROUND = 200;
 const PAIRS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 
 /** The offset after a literal whose text starts at `from`, or -1 if it has no end. */
@@ -43,8 +44,43 @@ function afterHeredocs(code: string, from: number, names: readonly string[]): nu
   return offset;
 }
 
+/** Tokens that Ruby never takes after one another on a line. `"` stands for a string. */
+const NEVER_ADJACENT: readonly (readonly [before: RegExp, after: RegExp, message: string])[] = [
+  [/^,$/, /^(,|do|=>)$/, 'a value is missing before this'],
+  [/^(:\w+|[\]}]|\d+)$/, /^(?!(do|then|end|else|if|unless):)\w+:$/, 'a comma is missing before this'],
+  [/^(:\w+|[\]}])$/, /^["']$/, 'a comma is missing before this'],
+  [/^"$/, /^=$/, 'a string cannot be assigned to; a pair takes `=>`'],
+  [/^do$/, /^do$/, '`do` is typed twice'],
+];
+
+/** What the start of the code from a token on shows to be wrong, given the line up to there. */
+function slipAt(previous: string, token: string, line: string, rest: string): string | undefined {
+  if (/^,\s*\n\s*end\b(?!:)/.test(rest)) return 'nothing follows this comma';
+  if (/^:\w+ += /.test(rest) && /^[,({]$/.test(previous)) return 'a symbol cannot be assigned to; a pair takes `=>`';
+  if (
+    /^["'\d]/.test(token) &&
+    /, [a-z_]+ $/.test(line) &&
+    /^(?!not|yield|super)/.test(previous) &&
+    !KEYWORD.test(previous)
+  )
+    return 'a colon is missing before this';
+  if (/^= +[=>] /.test(rest) && line.endsWith(' ')) return 'a space splits this operator';
+  if (
+    /^\| *\w+ *\|[ \t]*\n/.test(rest) &&
+    /\.(vm\.\w+|each\w*|configure)\b/.test(line) &&
+    !/\bdo\b|[{|]/.test(line.replace(/#\{.*?\}/g, ''))
+  )
+    return 'the parameter of a block needs `do` before it';
+  if (previous === 'do' && /^\| *\w+[ \t]*\n(?!\s*[|,])/.test(rest)) return 'this `|` is never closed';
+  if (token === ':' && /(\.vm\.\w+|, \w*) $/.test(line) && !line.includes('?') && /^: /.test(rest))
+    return 'a colon cannot stand apart from its name';
+  return /^=[=~]/.test(rest) || line.trim() === ''
+    ? undefined
+    : NEVER_ADJACENT.find(([before, after]) => before.test(previous) && after.test(token))?.[2];
+}
+
 /**
- * A quote or a comma that is lost. The parser passes over what it does not know, and so can seldom be sure of these;
+ * A bracket, a quote or a comma that is lost. The parser passes over what it does not know, and so can seldom be sure of these;
  * the tokens alone show them.
  */
 export function lostPunctuation(text: Text): Problem | undefined {
@@ -57,16 +93,19 @@ export function lostPunctuation(text: Text): Problem | undefined {
   });
   const tokens = new RegExp(TOKEN);
   const heredocs: string[] = [];
-  let [previous, isNewLine] = ['', true];
+  const brackets: number[] = [];
+  let [previous, isNewLine, lineStart] = ['', true, 0];
   // After a lost quote, strings and code change places, and the first string of several lines is the likely cause.
   let suspect: number | undefined;
   for (let match = tokens.exec(code); match; match = tokens.exec(code)) {
     const { 0: token, index } = match;
     if (token === '\n') {
       tokens.lastIndex = afterHeredocs(code, index + 1, heredocs.splice(0));
-      isNewLine = true;
+      [isNewLine, lineStart] = [true, tokens.lastIndex];
     }
     if (/^[#\\\n]/.test(token)) continue;
+    // `?(` is a character, `$/` a variable, and a pattern may hold any bracket.
+    if (token === '$' || token.startsWith('%r') || (token === '?' && !endsValue(previous))) return undefined;
     const isLabel = /^\w+:$/.test(token) && !KEYWORD.test(token.slice(0, -1));
     const isPair =
       isLabel || (/^:\w/.test(token) && /^ *=> *["'\d]/.test(code.slice(tokens.lastIndex, tokens.lastIndex + 40)));
@@ -75,8 +114,15 @@ export function lostPunctuation(text: Text): Problem | undefined {
       return suspect !== undefined || (code.charAt(index - 1) !== ' ' && !isNewLine)
         ? problem(suspect ?? index - 1, 'a quote is missing in this string, or one needs a backslash')
         : problem(index, 'a comma is missing before this');
-    if (isLabel && !isNewLine && /^(:\w+|\]|\d+)$/.test(previous))
-      return problem(index, 'a comma is missing before this');
+    const line = code.slice(Math.max(lineStart, index - LOOK_AROUND), index);
+    const slip = slipAt(previous, token, line, code.slice(index, index + LOOK_AROUND));
+    if (slip !== undefined) return problem(suspect ?? index, slip);
+    if (/^[([{]$/.test(token)) brackets.push(index);
+    else if (/^[)\]}]$/.test(token)) {
+      const opening = brackets.pop();
+      if (opening === undefined) return problem(suspect ?? index, 'this closes no bracket');
+      if (PAIRS[code.charAt(opening)] !== token) return problem(suspect ?? opening, 'this is never closed');
+    }
     const heredoc = match[2] ?? match[3];
     if (heredoc !== undefined) heredocs.push(heredoc);
     const isOperator = !isNewLine && endsValue(previous);
@@ -97,5 +143,6 @@ export function lostPunctuation(text: Text): Problem | undefined {
     }
     [previous, isNewLine] = [isString ? '"' : isLiteral ? ')' : token, false];
   }
-  return undefined;
+  const unclosed = brackets.pop();
+  return unclosed === undefined ? undefined : problem(suspect ?? unclosed, 'this is never closed');
 }

@@ -52,6 +52,8 @@ const MISTAKEN: readonly (readonly [written: RegExp, meant: string])[] = [
   [/^\/etc\/(kubernetes(\/pki)?|kubeadm|kube)\/admin\.(conf|config|cfg|ya?ml)$/, '/etc/kubernetes/admin.conf'],
   [/^\/etc\/containerd\/(config\.(ya?ml|conf)|containerd\.toml)$/, '/etc/containerd/config.toml'],
   [/^\/etc\/rancher\/k3s\/(server|agent|master|worker|k3s-config)\.ya?ml$/, '/etc/rancher/k3s/config.yaml'],
+  [/^\/var\/lib\/rancher\/k3s\/(server[-_]|agent\/)node-token$/, '/var/lib/rancher/k3s/server/node-token'],
+  [/^\/etc\/(dnf\.repos\.d|yum\.repos|yum\.d)(?=\/)/, '/etc/yum.repos.d'],
   [/^\/etc\/haproxy\/haproxy\.conf$/, '/etc/haproxy/haproxy.cfg'],
   [/^\/etc\/keepalived\/keepalived\.cfg$/, '/etc/keepalived/keepalived.conf'],
   [/^\/etc\/sysctl(?=\/)/, '/etc/sysctl.d'],

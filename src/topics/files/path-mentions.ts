@@ -121,7 +121,7 @@ function isInMessage({ at: { file, start } }: Mention): boolean {
 }
 
 export function purposeOf(mention: Mention): Purpose {
-  const { file, end } = mention.at;
+  const { file, start, end } = mention.at;
   const lead = leadOf(mention).replace(EXPANSION, 'X');
   const rest = file.content.slice(end, end + 200).split('\n', 1)[0] ?? '';
   if (mention.path.startsWith('//')) return 'provides';
@@ -130,7 +130,8 @@ export function purposeOf(mention: Mention): Purpose {
     /\b(scp|rsync|install|COPY|ADD) /.test(lead) &&
     !/ -\w*[fr] \S*$|--values/.test(lead) &&
     !/^["']? +[^\s|&;>#-]/.test(rest);
-  const isKeyOrEdited = rest.startsWith(':') || (isYamlName(file.path) && /\bpath["']?[:=]/.test(lead));
+  const isAwaited = /\b(wait_for|slurp):\s+path[:=] *["']?$/.test(file.content.slice(Math.max(start - 80, 0), start));
+  const isKeyOrEdited = rest.startsWith(':') || (isYamlName(file.path) && /\bpath["']?[:=]/.test(lead) && !isAwaited);
   const mayFail = /2> *\/dev\/null|\|\| *(true|:)/.test(rest);
   if (isLastOperand || isKeyOrEdited || PROVIDES.some((pattern) => pattern.test(lead))) return 'provides';
   return mayFail || PROBES.test(lead) ? 'probes' : 'reads';

@@ -7,7 +7,7 @@ import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
-import { describeSpan, lineAt, spanKey, writtenAt } from '../../text/span.js';
+import { describeSpan, lineAt, sameSpan, spanKey, writtenAt } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { operandsOf } from './operands.js';
@@ -48,7 +48,7 @@ const FOLDERS: readonly Folder[] = [
   // kubectl and Helm keep a cache there.
   {
     path: /^(~|\/root|\/home\/[^/]+)\/?\.?kube(?=\/config$)/,
-    sign: STARTS_NODE,
+    sign: new RegExp(`${STARTS_NODE.source}|^systemctl (enable|(re)?start) (--now )?k3s(\\.service)?$`),
     isMadeBySign: false,
     madeBy: /kubectl (?!.*(version|completion))|^helm /,
   },
@@ -90,6 +90,22 @@ function mayMake({ argv }: Command, folder: string): boolean {
   );
 }
 
+/** A test of whether a step is the write or follows it. Another playbook that runs the same role has the same order. */
+function laterThan(write: WriteEvent, events: readonly Event[]): (step: Event) => boolean {
+  const isLater = ({ sequence, order }: Event): boolean => sequence === write.sequence && order >= write.order;
+  const inFile = events.filter(({ at }) => at.file === write.at.file);
+  return (step) => {
+    const own = step.placement.flow === write.placement.flow ? [] : inFile.filter(({ at }) => sameSpan(at, step.at));
+    return isLater(step) || (own.length > 0 && own.every(isLater));
+  };
+}
+
+/** An archive or a clone whose target is written out, and lies under another top folder. */
+function fillsOtherFolder(event: Event, { destination }: WriteEvent): boolean {
+  const target = /^(?:tar (?:C\w+|.*-C)|unzip .*-d|git clone .*) (\/[\w-]+)/.exec(wordsOf(event))?.[1];
+  return target !== undefined && !isInside(destination, target);
+}
+
 /** A folder of the author's own choice, which no step speaks of except to use this file. */
 function lacksOwnFolder(model: Model, write: WriteEvent): boolean {
   const [, name] = OWN_FOLDER.exec(write.destination) ?? [];
@@ -102,7 +118,9 @@ function lacksOwnFolder(model: Model, write: WriteEvent): boolean {
     isFileOnly &&
     machineAt(model, write)
       .steps(/^(mkdir|install) .*\uE000|^(tar|unzip|git|rsync) /)
-      .every(({ event }) => event.sequence === write.sequence && event.order > write.order)
+      .every(
+        ({ event }) => isLaterInRun(event, write) || event.placement.flow.isolated || fillsOtherFolder(event, write),
+      )
   );
 }
 
@@ -119,14 +137,15 @@ function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Even
           ? isInstaller(event.command)
           : wordsOf(event).startsWith('/etc/systemd/system/k3s.service\n')),
     );
+  const comesLater = laterThan(write, events);
   const mayMakeIt = ({ event }: Sighting): boolean => {
-    if (event.sequence === write.sequence && event.order >= write.order) return false;
+    if (comesLater(event)) return false;
     if (event.kind === 'write') return event.file?.lacksExecuteBit !== true || event.file.makesFolders === true;
     if (event.kind === 'command' && programOf(event.command) === 'mkdir')
       return mayMake(event.command, folderOf(write.destination));
     return (
       event.kind === 'opaque' ||
-      /^(mkdir|install|cp|rsync|mount|ln|tar|k3s|systemctl)/.test(wordsOf(event)) ||
+      /^(mkdir|install|cp|rsync|mount|ln|tar|k3s|systemctl .*(start|--now))/.test(wordsOf(event)) ||
       isInstaller(event.command)
     );
   };
@@ -165,8 +184,9 @@ function lacksFolder(
   );
   if (!isFresh) return false;
   const name = escapeRegExp(baseName(folderOf(write.destination)));
+  const comesLater = laterThan(write, events);
   const mayMakeIt = ({ event }: Sighting): boolean => {
-    if (event.sequence === write.sequence && event.order >= write.order) return false;
+    if (comesLater(event)) return false;
     // Guides and scripts that make this folder need the cluster, and so come later.
     if (
       name.endsWith('.kube') &&

@@ -11,13 +11,14 @@ import { slipsOf } from './slips.js';
 import { ALL_VERBS, ARGUMENTS, FALSE_VERBS, LOOK_ALIKES, NODE_PARTS, VERBS } from './vocabulary.js';
 
 const COMMON_PROGRAMS = [...Object.keys(VERBS), ...Object.keys(ARGUMENTS), 'cd', 'cp', 'mv', 'cat', 'bash', 'sh'];
+const TAKES_VALUE = /^(-n|--(namespace|kubeconfig|context))$/;
 const NAMES_PARTS = /^(apt|apt-get|apt-mark|yum|dnf|systemctl|modprobe)$/;
 const NAMED_AS_FUNCTION =
   /^(install|setup|ensure|check|log|print|wait|configure|create|init|join|get|prepare|deploy|disable|enable|start|generate)_[a-z]/;
 const NO_SCRIPT = /^\/(etc|usr\/share\/keyrings)\/\S+\.(list|gpg|conf|toml|ya?ml|repo|json)$/;
 
 function fits(program: string, args: readonly string[]): boolean {
-  const verb = args.find((word) => !word.startsWith('-')) ?? '';
+  const verb = args.find((word, index) => !word.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? '')) ?? '';
   return own(VERBS, program)?.includes(verb) ?? own(ARGUMENTS, program)?.test(args.join(' ')) ?? false;
 }
 
@@ -93,6 +94,14 @@ function aboutOwnName(model: Model, word: string, command: Command): string | un
     )
   )
     return `\`${word}\` is an alias, and bash does not expand those in a script`;
+  const key = /^(\w+):$/.exec(word)?.[1];
+  if (
+    key !== undefined &&
+    spelling &&
+    new RegExp(String.raw`\$\{?${key}\b`).test(file.content) &&
+    file.path.endsWith('.sh')
+  )
+    return `the shell runs \`${word}\` as a program; a variable is set with \`${key}=\``;
   if (!spelling || !/^[A-Za-z]\w*$/.test(word) || !/_|[a-z][A-Z]|^[A-Z]{3}/.test(word)) return undefined;
   if (
     argv.length === 1 &&

@@ -99,6 +99,16 @@ function swallowedLists(file: SourceFile): Mistake[] {
     });
 }
 
+/** Vagrant uploads a script as it is saved. Only the text of `inline` is Ruby's. */
+function rubyInScript(file: SourceFile): Mistake[] {
+  if (!file.path.endsWith('.sh') || !file.content.includes('#{') || /ruby|Vagrant\.|\.rb\b|<%/.test(file.content))
+    return [];
+  const found = Text.ofFile(file).match(/^[^#\n]*[^\s#$s](#\{[\w$@][^}\n]*\})(?!#)/m)?.groups[1];
+  return found
+    ? [{ at: found.at, message: 'Ruby fills in `#{ }` only in the Vagrantfile, and here it is plain text' }]
+    : [];
+}
+
 /** The kernel takes the path as it is. */
 function wrongInterpreter({ content }: SourceFile): string | undefined {
   return /^#! ?(bin\/(ba)?sh|usr\/bin\/\S+|\/usr\/bin\/env\/\w+|\/bash\/bin)\s/.exec(content)?.[1];
@@ -117,6 +127,7 @@ export function mistypedLines(model: Model): Mistake[] {
       spanKey(at),
     ),
     ...overwrites(steps),
+    ...[...runByPath].flatMap(rubyInScript),
     ...[...new Set(steps.map(({ at }) => at.file))].filter(({ path }) => path.endsWith('.sh')).flatMap(swallowedLists),
     ...[...runByPath].flatMap((file) => {
       const path = wrongInterpreter(file);

@@ -6,7 +6,7 @@ import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, folderOf } from '../../text/paths.js';
 import { lineAt, spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { nodePlaybooks } from './node-plays.js';
@@ -64,18 +64,20 @@ export function buildingFlows(model: Model): ReadonlySet<Flow> {
   return new Set([
     ...flows,
     ...flowsOf(model, [...fetches, ...onNodes]),
-    ...(flows.size > 0 ? supportingFlows(model) : []),
+    ...(flows.size > 0 ? supportingFlows(model, flows) : []),
   ]);
 }
 
 /** These build no cluster by themselves, and are a part of the install where the repository has one. */
-function supportingFlows(model: Model): Flow[] {
+function supportingFlows(model: Model, building: ReadonlySet<Flow>): Flow[] {
+  const folders = new Set([...building].map(({ entry }) => folderOf(entry.path)));
   const supports = ({ argv, placement: { flow, machine } }: Command): boolean => {
     const { path } = flow.entry;
     if (machine?.id.startsWith('vagrant:')) return /k[38]s|kube|master|worker|control/i.test(flow.entry.content);
     if (!/\.(ba)?sh$/.test(path) || OTHER_PURPOSE.test(path)) return false;
     return (
       isNamedForNodes(path) ||
+      (folders.has(folderOf(path)) && isNamedForNodes(baseName(path))) ||
       SUPPORTING_STEP.test(joinedWords(argv)) ||
       (SETS_UP.test(baseName(path)) && argv[0]?.value === 'ansible-playbook')
     );

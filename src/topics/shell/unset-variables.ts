@@ -4,17 +4,17 @@ import { isReferredTo } from '../../artifacts/references.js';
 import type { Mistake, UnsetRead } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf } from '../../text/paths.js';
+import { baseName, folderOf, isInside } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { lineAt, spanKey } from '../../text/span.js';
-import { Text } from '../../text/text.js';
+import { escapeRegExp, Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, only, uniqueBy } from '../../values/collections.js';
 import { buildingEvents } from './scope.js';
 
 /** What a login, a shell, a release file or a common tool sets. */
 const SET_BY_SYSTEM =
-  /^(PATH|USER|LOGNAME|USERNAME|SHELL|SHLVL|TERM|LANG\w*|LC_\w+|TZ|TMP(DIR)?|TEMP|EDITOR|MAIL|DISPLAY|OLDPWD|E?UID|GROUPS|PPID|HOST(NAME|TYPE)?|(OS|MACH)TYPE|IFS|PS\d|LINENO|FUNCNAME|PIPESTATUS|REPLY|OPT(ARG|IND)|COLUMNS|LINES|EPOCH\w+|SRANDOM|(BASH|ZSH|SUDO|SSH|XDG|GITHUB|RUNNER|CI|DISTRIB|VERSION|UBUNTU|COREOS|VIRTUAL|INSTANCE)(_\w+|PID)?|ID(_LIKE)?|(PRETTY_)?NAME|(\w+_)?(proxy|PROXY)|basearch|releasever)$/;
+  /^(PATH|USER|LOGNAME|USERNAME|SHELL|SHLVL|TERM|LANG\w*|LC_\w+|TZ|TMP(DIR)?|TEMP|EDITOR|MAIL|DISPLAY|OLDPWD|E?UID|GROUPS|PPID|HOST(NAME|TYPE)?|(OS|MACH)TYPE|IFS|PS\d|LINENO|FUNCNAME|PIPESTATUS|REPLY|OPT(ARG|IND)|COLUMNS|LINES|EPOCH\w+|SRANDOM|(BASH|ZSH|SUDO|XDG|GITHUB|RUNNER|CI|DISTRIB|VERSION|UBUNTU|COREOS|VIRTUAL|INSTANCE)(_\w+|PID)?|SSH_(AUTH_SOCK|AGENT_PID|ASKPASS|CLIENT|CONNECTION|TTY|ORIGINAL_COMMAND)|ID(_LIKE)?|(PRETTY_)?NAME|(\w+_)?(proxy|PROXY))$/;
 const OF_A_LOGIN = ['HOME', 'USER', 'HOSTNAME'];
 /** A script works as well when such a variable is empty. */
 const MAY_BE_EMPTY = /arg|opt|flag|param|extra|sudo|suffix|prefix|debug|verbose|dry/i;
@@ -103,6 +103,7 @@ function mayHandOver(file: SourceFile, { name, at, isClosed, placement }: UnsetR
   if (
     file !== placement.flow.entry &&
     /[Vv]agrantfile$/.test(file.path) &&
+    isInside(at.file.path, folderOf(file.path)) &&
     file.content.includes(baseName(at.file.path))
   )
     return true;
@@ -136,6 +137,34 @@ function picksAMachine({ at, name }: UnsetRead): boolean {
   );
 }
 
+/** A file's folder, where the path is only known as a whole. */
+function picksAFolder({ at: { file, start, end } }: UnsetRead): boolean {
+  return (
+    /(>|\btee( -a)?) *"?$/.test(file.content.slice(Math.max(start - 10, 0), start)) &&
+    /^"?\//.test(file.content.slice(end, end + 2))
+  );
+}
+
+/** Vagrant gives a script only what its Vagrantfile writes out, also in an arm that is not taken or not followed. */
+function isOnlyProvisioner({ artifacts }: Model, { placement, name }: UnsetRead): boolean {
+  const script = baseName(placement.flow.entry.path);
+  const named = new RegExp(String.raw`(?<![\w-])${escapeRegExp(script)}`);
+  const callers = artifacts.entries
+    .map(({ text }) => text.at.file)
+    .filter((file) => file !== placement.flow.entry && !DOCUMENT.test(file.path) && named.test(file.content));
+  const provisions = new RegExp(String.raw`^[^#\n]*\bpath\b[:=> ]+["'][^"']*\b${escapeRegExp(script)}["']`, 'm');
+  return (
+    callers.length > 0 &&
+    callers.every(
+      ({ path, content }) =>
+        /[Vv]agrantfile$/.test(path) &&
+        provisions.test(content) &&
+        !content.includes(name) &&
+        !/\benv\b *(:|=>?) *[^\s{>]|\.merge|\/etc\/(environment|profile)/.test(content),
+    )
+  );
+}
+
 /** The one variable that a script works out and nothing reads, as a renaming leaves it. */
 function idleVariable(file: SourceFile, { artifacts }: Model): Text | undefined {
   const files = artifacts.entries.map(({ text }) => text.at.file);
@@ -162,6 +191,10 @@ function isPlainSlip({ artifacts }: Model, name: string, script: string): boolea
 function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | undefined {
   const { name, at, setLater, setOutside, isClosed } = read;
   const script = read.scripts.map(({ value }) => value).join('\n');
+  if (/^(basearch|releasever)$/.test(name))
+    return isUsed && !setLater && !read.isLoaded && /^\s*(baseurl|gpgkey) ?=.*:\/\//.test(lineAt(at))
+      ? { at, message: `the shell expands \`$${name}\` to nothing before yum can fill it in; write \`\\$${name}\`` }
+      : undefined;
   if (!isUsed && ONLY_PRINTS.test(lineAt(at))) return undefined;
   if (!isUsed && nameMeant(name, script) === undefined) return undefined;
   if (read.isLoaded && (setLater ?? setOutside ?? !isPlainSlip(model, name, script))) return undefined;
@@ -211,6 +244,7 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
   // What a caller is meant to export has capitals, or is taken over by an assignment.
   const isOwn =
     isClosed ||
+    isOnlyProvisioner(model, read) ||
     idle !== undefined ||
     (!/[A-Z]/.test(name) && /^\s*\w+=/m.test(script) && !/^\s*(export )?\w+=\W*\w+\W*$/.test(lineAt(at)));
   if (meant === undefined && (!isOwn || MAY_BE_EMPTY.test(name))) return undefined;
@@ -226,7 +260,7 @@ export function unsetVariables(model: Model): Mistake[] {
     const events = model.of(buildingEvents).get(flow);
     const used = usedNames(events ?? []);
     return uniqueBy(inFlow, ({ at }) => spanKey(at)).flatMap((read) => {
-      const isUsed = used.has(read.name) || picksAnArm(read) || picksAMachine(read);
+      const isUsed = used.has(read.name) || picksAnArm(read) || picksAMachine(read) || picksAFolder(read);
       return isUsed || events ? (mistakeIn(model, read, isUsed) ?? []) : [];
     });
   });

@@ -8,7 +8,7 @@ import { only, own } from '../../values/collections.js';
 import { misuseIn } from './misuses.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
 import { buildingCommands, isTyped } from './scope.js';
-import { LONG_OPTIONS, NODE_PARTS } from './vocabulary.js';
+import { LONG_OPTIONS, NODE_PARTS, SHORT_OPTIONS } from './vocabulary.js';
 
 /** A command as the checks of its program see it. */
 interface Call {
@@ -229,6 +229,17 @@ const misspeltOption: Check = ({ program, args }) => {
   return undefined;
 };
 
+const unknownLetter: Check = ({ program, args }) => {
+  const letters = own(SHORT_OPTIONS, program);
+  const words = valuesOf(args);
+  const isOptions = (word: string, index: number): boolean =>
+    /^-[a-zA-Z]+$/.test(word) && !words.slice(0, index).includes('--');
+  const given = letters === undefined ? '' : (words.find(isOptions)?.slice(1) ?? '');
+  // What follows a letter that takes a value is that value.
+  const letter = given.split('').find((each) => !letters?.includes(each) || letters.includes(`${each}:`));
+  return letter !== undefined && !letters?.includes(letter) && `\`${program}\` has no option \`-${letter}\``;
+};
+
 const CHECKS: readonly (readonly [program: RegExp, check: Check])[] = [
   [/^(cp|mv|scp|rsync)$/, copying],
   [/^(chmod|chown)$/, changingMode],
@@ -244,6 +255,7 @@ const CHECKS: readonly (readonly [program: RegExp, check: Check])[] = [
   [/^(apt|apt-get|yum|dnf|kubeadm|kubectl|helm|curl)$/, swallowing],
   [/./, ({ program, line }) => misuseIn(`${program}${line}`.trimEnd())],
   [/./, misspeltOption],
+  [/./, unknownLetter],
 ];
 
 /** Commands that their program refuses, or that do not do what they are there for. */

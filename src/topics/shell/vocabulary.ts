@@ -78,6 +78,13 @@ export const ARGUMENTS: Readonly<Record<string, RegExp>> = {
   tee: /^(-a )?\/etc\//,
   sed: /^-i /,
   gpg: /--dearmor/,
+  iptables: /^(-t \w+ )?-[AIP] (INPUT|FORWARD|OUTPUT|P\w+ROUTING) /,
+  'update-alternatives': /^--set /,
+  usermod: /^-aG /,
+  timedatectl: /^set-(timezone|ntp) /,
+  'apt-cache': /^(madison|policy) /,
+  'apt-key': /^add /,
+  touch: /^\/\S+$/,
 };
 
 /** Real programs, packages and services whose names are near one of the above or of the node's own. */
@@ -99,7 +106,7 @@ export const NODE_PARTS: readonly string[] = wordList(
 export const LONG_OPTIONS: Readonly<Record<string, readonly string[]>> = {
   kubectl: wordList(
     'kubeconfig namespace namespaces all-namespaces filename timeout overwrite selector server-side force-conflicts from-literal from-file dry-run validate output context recursive kustomize ' +
-      'ignore-daemonsets delete-emptydir-data no-headers field-selector serviceaccount clusterrole',
+      'ignore-daemonsets delete-emptydir-data no-headers field-selector serviceaccount clusterrole certificate-authority client-certificate client-key embed-certs',
   ),
   helm: wordList(
     'kubeconfig namespace all-namespaces create-namespace install version versions values timeout set-string reuse-values reset-values atomic',
@@ -112,10 +119,26 @@ export const LONG_OPTIONS: Readonly<Record<string, readonly string[]>> = {
   ),
   'firewall-cmd': wordList('permanent reload add-port add-masquerade add-source add-service add-interface'),
   sysctl: wordList('system'),
+  systemctl: wordList('no-pager no-block quiet'),
+  git: wordList('branch branches single-branch recursive recurse-submodules'),
+  curl: wordList('silent location output insecure'),
+  'yum-config-manager': wordList('add-repo addrepo'),
   gpg: wordList('dearmour dearmor enarmor enarmour'),
   yum: wordList('disableexcludes'),
   dnf: wordList('disableexcludes'),
   'apt-get': wordList('allow-change-held-packages allow-downgrades no-install-recommends'),
+};
+
+/** All the short options of some programs, in GNU's, BusyBox's or BSD's form. A colon follows those that take a value. */
+export const SHORT_OPTIONS: Readonly<Record<string, string>> = {
+  mkdir: 'm:pvZ',
+  cp: 'abcdfilnprst:uvxHLNPRS:TXZ',
+  mv: 'bfhint:uvS:TZ',
+  rm: 'dfirvxIPRW',
+  ln: 'bdfhinrst:vwFLPS:T',
+  chown: 'cfhnvxHLPR',
+  tee: 'aip',
+  swapoff: 'aehvL:U:V',
 };
 
 /** Packages that a node is given, and that only one family of systems has under that name. */

@@ -1,10 +1,17 @@
+import { programOf } from '../../artifacts/command.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { isRepeated, type Block } from '../../syntax/hcl/tree.js';
+import { lineAt } from '../../text/span.js';
+import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, listed, nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
+import { operandsOf } from '../shell/operands.js';
+import { buildingCommands } from '../shell/scope.js';
 import {
   calledFolder,
+  calledFolders,
+  isGuarded,
   declaredIn,
   isFieldOfEach,
   referenceAt,
@@ -13,6 +20,7 @@ import {
   type TerraformModule,
   type Use,
 } from './modules.js';
+import { wordOf } from './shapes.js';
 import { unknownFields } from './types.js';
 
 /** With more unexplained variables than this, their file is more likely missing from the repository. */
@@ -120,6 +128,62 @@ function misspeltValues(model: Model, module: TerraformModule): Mistake[] {
     });
 }
 
+/** Keys of a variable's map that neither its default nor any file of values has. */
+function absentKeys(model: Model, module: TerraformModule): Mistake[] {
+  if (!module.isModern || module.isPartial || model.of(calledFolders).has(module.folder)) return [];
+  const declared = declaredIn(module);
+  return module.uses.flatMap((use) => {
+    const { expression } = use;
+    if (expression.kind !== 'index' || isGuarded(use)) return [];
+    const [name, key] = [expression.target.source.value, wordOf(expression.key)];
+    const variable = name.startsWith('var.') ? declared.get(name) : undefined;
+    const [value, type] = ['default', 'type'].map((attribute) => variable?.attributes.get(attribute)?.value);
+    // The attributes of an object's type are known for sure, and are checked by it.
+    if (value?.kind !== 'object' || key === undefined || type?.source.value.startsWith('object')) return [];
+    const keys = value.items.map((item) => wordOf(item.key) ?? key);
+    const given = new RegExp(String.raw`\b${name.slice('var.'.length)}\b(.*|\s*=\s*\{[^}]*)\b${escapeRegExp(key)}\b`);
+    const isGiven = (): boolean =>
+      model.repository.paths.some(
+        (path) => /tfvars|\.(md|hcl|sh)$/.test(path) && given.test(model.repository.read(path)?.content ?? ''),
+      );
+    return keys.length === 0 || keys.includes(key) || isGiven()
+      ? []
+      : {
+          at: expression.source.at,
+          message: `the only value of \`${name}\` has no key \`${key}\`${didYouMean(nearest(key, keys))}`,
+          related: { at: value.source.at, message: 'its default' },
+          guess: 'another value may be given from outside',
+        };
+  });
+}
+
+/** Outputs that a step asks Terraform for, and that no module of the repository has. */
+function undeclaredOutputs(model: Model): Mistake[] {
+  const { repository } = model;
+  return model.of(buildingCommands).flatMap(({ command, at }) => {
+    const [verb, name] = /^(terraform|tofu)$/.test(programOf(command)) ? operandsOf(command.argv.slice(1)) : [];
+    if (verb?.value !== 'output' || !name || !/^[a-z][\w-]*$/i.test(name.value)) return [];
+    const code = repository.paths
+      .filter((path) => /\.(tf|tofu|hcl)\b/.test(path))
+      .map((path) => repository.read(path)?.content ?? '')
+      .join('\n');
+    const outputs = [...code.matchAll(/^[ \t]*output +"?([\w-]+)/gm)].map(([, output = '']) => output);
+    const mayBeElsewhere =
+      outputs.length === 0 ||
+      /"output" *:/.test(code) ||
+      repository.submodules.size > 0 ||
+      /git clone|-state\b/.test(at.file.content);
+    const hasFallback = /\|\|(?! *echo (""|''))/.test(lineAt(at));
+    return outputs.includes(name.value) || mayBeElsewhere || hasFallback
+      ? []
+      : {
+          at: name.at,
+          message: `no module has an output \`${name.value}\`${didYouMean(nearest(name.value, outputs))}`,
+          guess: 'the state may be that of other code',
+        };
+  });
+}
+
 export function undefinedReferences(model: Model): Mistake[] {
   const modules = model.of(terraformModules);
   return (
@@ -133,7 +197,9 @@ export function undefinedReferences(model: Model): Mistake[] {
         ...wrongArguments(module, modules),
         ...misspeltValues(model, module),
         ...unknownFields(module, modules),
+        ...absentKeys(model, module),
       ])
+      .concat(modules.size > 0 ? undeclaredOutputs(model) : [])
   );
 }
 

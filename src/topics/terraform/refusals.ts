@@ -2,7 +2,7 @@ import { nearMiss, type Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { Block, Body, Expression } from '../../syntax/hcl/tree.js';
 import { visitsOf } from '../../syntax/hcl/walk.js';
-import { spanKey } from '../../text/span.js';
+import { spanKey, type Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { counted, didYouMean, listed, nearest } from '../../text/wording.js';
 import { groupBy, own, uniqueBy } from '../../values/collections.js';
@@ -41,14 +41,26 @@ function constantsOnly(value: Expression | undefined, place: string): Mistake[] 
     : [];
 }
 
-function duplicates({ sound }: TerraformModule): Mistake[] {
+/** What a block declares that its module may declare only once. */
+function declarationsOf({ type, labels, attributes, header: { at } }: Block): { what: string; at: Span }[] {
+  if (type === 'locals')
+    return [...attributes.values()].map(({ name }) => ({ what: `local \`${name.value}\``, at: name.at }));
+  return own(LABEL_COUNTS, type) === undefined ? [] : [{ what: `${type} \`${labels.join('.')}\``, at }];
+}
+
+/** The same for its settings. Terraform 0.11 let some of them pass. */
+function settingsOf({ type, labels, attributes, blocks, header: { at } }: Block): { what: string; at: Span }[] {
+  const alias = attributes.get('alias')?.value.source.value.replaceAll('"', '') ?? [];
+  if (type === 'provider') return [{ what: `provider \`${labels.concat(alias).join('.')}\``, at }];
+  return (type === 'terraform' ? blocks : [])
+    .filter((inner) => /^(required_providers|backend)$/.test(inner.type))
+    .map((inner) => ({ what: `block \`${inner.type}\``, at: inner.header.at }));
+}
+
+function duplicates({ sound, isModern }: TerraformModule): Mistake[] {
   const named = sound
-    .filter(({ type, header }) => own(LABEL_COUNTS, type) !== undefined && !OVERRIDES.test(header.at.file.path))
-    .flatMap(({ type, labels, attributes, header }) =>
-      type === 'locals'
-        ? [...attributes.values()].map(({ name }) => ({ what: `local \`${name.value}\``, at: name.at }))
-        : { what: `${type} \`${labels.join('.')}\``, at: header.at },
-    );
+    .filter(({ header }) => !OVERRIDES.test(header.at.file.path))
+    .flatMap((block) => [...declarationsOf(block), ...(isModern ? settingsOf(block) : [])]);
   return [...groupBy(named, ({ what }) => what).values()].flatMap(([first, second]) =>
     first && second
       ? {
@@ -170,12 +182,18 @@ function nearMisses(block: Block, known: readonly string[]): Mistake[] {
 function inDependencies({ attributes, type }: Block): Mistake[] {
   const list = type === 'locals' ? undefined : attributes.get('depends_on')?.value;
   if (list?.kind === 'index') return [{ at: list.source.at, message: '`depends_on` takes a list' }];
-  return (list?.kind === 'tuple' ? list.items : [])
-    .filter(({ source }) => /^[a-z\d]+_\w+\.[\w-]+\.(id|(public|private)_ip|ipv4_address)$/.test(source.value))
-    .map(({ source }) => ({
-      at: source.at,
-      message: '`depends_on` takes a whole resource, and not one of its attributes',
-    }));
+  return (list?.kind === 'tuple' ? list.items : []).flatMap(({ source: { at, value } }) =>
+    /^(data\.)?[a-z\d]+_\w+\.[\w-]+(\[[^\]]*\])?\.[a-z]|^[\w.-]+(\[(\*|(count|each)\.\w+)\]|\.\*)/.test(value)
+      ? { at, message: '`depends_on` takes a whole resource, and no attribute or computed index of one' }
+      : [],
+  );
+}
+
+/** A module is called by its `source`, and only one from a registry has versions. */
+function inCall({ attributes, header }: Block): Mistake[] {
+  const [source, version] = [attributes.get('source')?.value.source.value, attributes.get('version')?.name];
+  if (source === undefined) return [{ at: header.at, message: '`module` needs `source`' }];
+  return version && /^"\.\.?\//.test(source) ? [{ at: version.at, message: 'a local module has no `version`' }] : [];
 }
 
 function inBlock(block: Block): Mistake[] {
@@ -209,6 +227,7 @@ function inBlock(block: Block): Mistake[] {
     ...(type === 'variable' ? constantsOnly(attributes.get('default')?.value, 'a default') : []),
     ...(type === 'variable' ? inType(attributes.get('type')?.value) : []),
     ...(type === 'terraform' ? nearMisses(block, ['required_providers', 'required_version', 'backend']) : []),
+    ...(type === 'module' ? inCall(block) : []),
     ...inDependencies(block),
     ...repeatedIn(block),
   ];

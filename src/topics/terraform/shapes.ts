@@ -138,11 +138,18 @@ export class Shapes {
     }
   }
 
-  /** A name that the only `for` around it binds, if that is not inside a template or a `dynamic` block. */
+  /** A name that one `for` around it binds, and no other loop, template or `dynamic` block. */
   #ofLoopName({ source }: Expression, { owner, bound = [], parents = [] }: Surroundings): Shape | undefined {
-    const loop = only(parents.filter((outer) => outer.kind === 'for'));
-    if (!loop?.names.includes(source.value) || bound.length !== loop.names.length) return undefined;
-    const collection = this.of(loop.collection, owner && { owner });
+    const loop = only(
+      parents.filter((outer) => outer.kind === 'for').filter(({ names }) => names.includes(source.value)),
+    );
+    const depth = bound.indexOf(source.value);
+    if (!loop || depth === -1 || depth !== bound.lastIndexOf(source.value)) return undefined;
+    const collection = this.of(loop.collection, {
+      ...(owner && { owner }),
+      bound: bound.slice(0, depth - loop.names.indexOf(source.value)),
+      parents: parents.slice(0, parents.indexOf(loop)),
+    });
     if (loop.names.at(-1) === source.value) return memberOf(collection);
     return collection && collection.kind !== 'set' ? SINGLE : undefined;
   }

@@ -1,0 +1,153 @@
+import { describe, expect, test } from 'vitest';
+import { complaints, play, script } from '../support/healthy.js';
+
+/** In each source, `«wrong¦right»` marks the slip. The rule has one finding with it, and none without. */
+function check(ruleId, filesWith, sources) {
+  const count = (source) => complaints(filesWith(source)).filter((line) => line.startsWith(`${ruleId} `)).length;
+  test.each(sources)(`${ruleId}: %s`, (source) => {
+    expect(['$1', '$2'].map((side) => count(source.replace(/«([^¦]*)¦([^»]*)»/g, side)))).toEqual([1, 0]);
+  });
+}
+
+describe('Terraform', () => {
+  const SERVER = `variable "ami" {}
+output "ip" { value = aws_instance.a.public_ip }
+resource "aws_instance" "a" {
+  ami       = var.ami
+  user_data = "#!/bin/sh\\nkubeadm init"
+}
+`;
+  const beside = (code) => ({ 'main.tf': SERVER, 'more.tf': `${code}\n`, 'net/main.tf': 'locals {}\n' });
+  check('terraform/invalid-config', beside, [
+    'provider "aws" {}\nprovider "aws" {«¦ alias = "west" »}',
+    'terraform {\n  required_providers {}\n}\nterraform {\n  «required_providers {}¦backend "local" {}»\n}',
+    'resource "aws_eip" "a" { depends_on = [aws_instance.a«.tags¦»] }',
+    'resource "aws_eip" "a" { depends_on = [aws_eip.b[«*¦0»]] }\nresource "aws_eip" "b" { count = 1 }',
+    'module "net" {\n  source = "./net"\n  «version = "1.0"¦»\n}',
+  ]);
+  check('terraform/undefined-reference', beside, [
+    'variable "pools" { type = list(object({ size = number })) }\nlocals { a = [for p in var.pools : [for i in range(2) : p.«disk¦size»]] }',
+    'variable "m" { default = { a = 1 } }\nlocals { a = «var.m.b¦try(var.m.b, var.m.a)» }',
+  ]);
+  check(
+    'terraform/undefined-reference',
+    (values) => ({
+      ...beside('variable "m" { default = { a = 1 } }\nlocals { a = var.m.b }'),
+      'prod.tfvars.example': values,
+    }),
+    ['«¦m = {\n  b = 2\n}»'],
+  );
+  check('terraform/undefined-reference', (line) => script(line, { 'main.tf': SERVER }), [
+    'IP=$(terraform output -raw «address¦ip»)',
+    'LOGIN=$(terraform output -raw login«¦ || echo ubuntu»)',
+  ]);
+});
+
+describe('Vagrantfiles', () => {
+  const machine = (lines, more = {}) => ({
+    Vagrantfile: `Vagrant.configure("2") do |config|\n  config.vm.provision "shell", inline: "kubeadm init"\n${lines}\nend\n`,
+    ...more,
+  });
+  check('file/unreadable', machine, [
+    'config.vm.provider "virtualbox" «¦do »|vb|\n  vb.cpus = 2\nend',
+    'config.vm.provision "shell", env: { "A" => "b" }«¦,» inline: "true"',
+    'config.vm.provision "shell", :inline «=¦=>» "true"',
+    'config.vm.network "forwarded_port", guest: 80, host«¦:» 8080',
+    'config.vm.network "forwarded_port",«,¦» guest: 80',
+    'class A\nend\nsize = ENV.fetch("SIZE", "2"«¦)».to_i',
+    'config.vm.network "private_network", ip: "10.0.0.2"«,¦»',
+    'a = «[1, 2¦"x".start_with?(?/) ? [1] :b»',
+  ]);
+  check('shell/mistyped-line', (line) => machine('config.vm.provision "shell", path: "ip.sh"', { 'ip.sh': line }), [
+    'echo "KUBELET_EXTRA_ARGS=--node-ip=10.0.0.«#{i}¦${#}»" > /etc/default/kubelet',
+  ]);
+  check(
+    'shell/missing-file',
+    (name) => ({
+      Vagrantfile: `Vagrant.configure("2") do |config|\n  config.vm.provision "shell", path: "${name}"\nend\n`,
+      'kube/base.sh': 'true\n',
+    }),
+    ['kube«-¦/»base.sh'],
+  );
+  check(
+    'shell/unset-variable',
+    (env) =>
+      machine(`if false\n  config.vm.provision "shell", path: "other.sh", env: ${env}\nend`, {
+        'other.sh': '#!/bin/sh\napt-get install -y kubeadm=$RELEASE\n',
+      }),
+    ['{ "«PIN¦RELEASE»" => "1" }', '«{}¦settings»'],
+  );
+});
+
+describe('scripts', () => {
+  check('file/unreadable', script, ['ip="$(hostname -I | «| ¦»cut -f1)"']);
+  check('shell/invalid-arguments', script, [
+    'mkdir -«f¦p» /etc/containerd',
+    'cp -«o¦t»backup a b',
+    'git clone --«brnach¦branch» v1 https://example.com/a',
+  ]);
+  check('shell/misspelt-command', script, [
+    'release«: ¦=»1.30\necho $release',
+    '«kbectl¦kubectl» --kubeconfig /root/conf apply -f https://example.com/a.yaml',
+  ]);
+  check('shell/unset-variable', script, [
+    'cat > /etc/yum.repos.d/a.repo <<«EOF¦"EOF"»\n[a]\nbaseurl=https://example.com/el7-$basearch\nEOF',
+    'SSH_HOST=a\nscp "$«SSH_HSOT¦SSH_HOST»:/tmp/a" .',
+  ]);
+  check('kubeadm/unknown-flag', script, ['kubeadm join --node-name«:¦=»$1 --discovery-file a']);
+  check(
+    'shell/misspelt-command',
+    (name) => ({ 'pi/01.sh': 'kubeadm init\n', [`pi/${name}`]: 'kubektl taint nodes a b-\nsed -i d a\n' }),
+    ['«20-cluster¦20-blog».sh'],
+  );
+});
+
+describe('playbooks', () => {
+  check('ansible/invalid-task', play, ['- «blcok¦block»:\n    - command: "true"']);
+  check('ansible/template-syntax', play, [
+    '- command: "echo {% for h «¦in »groups.all %}a{% endfor %}"',
+    '- command: "echo {% if true %}a{% endif« %¦» %}"',
+  ]);
+  check(
+    'ansible/template-syntax',
+    (name) =>
+      play(`- command: echo {{ 1 | ${name} }}`, {
+        'filter_plugins/own.py': "class FilterModule:\n  def filters(self):\n    return {'halve': halve}\n",
+      }),
+    ['«iternary¦halve»'],
+  );
+  check(
+    'ansible/undefined-variable',
+    (template) => play('- template: {src: a.j2, dest: /etc/a}', { 'templates/a.j2': template }),
+    [
+      '{% for peer in groups.all %}{{ peer }}{% endfor %}\n{% for h in groups.all %}{% if h %}{{ «peer¦h» }}{% endif %}{% endfor %}\n',
+    ],
+  );
+  check('ansible/undefined-variable', play, [
+    '- include_role: {name: other.role}\n- command: hostname\n  register: «found¦answer»\n- command: echo {{ answer.stdout }}',
+  ]);
+  check(
+    'ansible/undefined-variable',
+    (name) => ({
+      ...play(''),
+      'site.yml': ['a', 'b', 'init']
+        .map((step) => `- hosts: all\n  roles: [{role: kubeadm, step: ${step}}]\n`)
+        .join(''),
+      'roles/kubeadm/tasks/main.yml': `- command: kubeadm init --node-name {{ ${name} }}\n  when: step == 'init'\n`,
+    }),
+    ['inventory_«hostnme¦hostname»'],
+  );
+  check(
+    'ansible/missing-file',
+    (name) => ({
+      'ansible.cfg': '[defaults]\nroles_path = roles\n',
+      'playbooks/site.yml': `- hosts: all\n  roles: [kubeadm, ${name}]\n`,
+      'roles/kubeadm/tasks/main.yml': '- command: kubeadm init\n',
+      'roles/network/tasks/main.yml': '- command: "true"\n',
+    }),
+    ['«netwrk¦network»'],
+  );
+  check('shell/misspelt-path', play, [
+    '- wait_for:\n    path: /var/lib/rancher/k3s/server«-¦/»node-token\n- slurp:\n    src: /var/lib/rancher/k3s/server«-¦/»node-token',
+  ]);
+});
