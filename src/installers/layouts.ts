@@ -9,8 +9,15 @@ import { hostsByVariables, hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
 import { Twins } from '../link/twins.js';
+import { isKnown } from '../values/value.js';
 import { clusters } from './index.js';
 import { builtHosts } from './kubespray/built-hosts.js';
+
+/** A workflow makes up hosts for a check of the syntax. */
+function isStub({ at, addresses }: Machine): boolean {
+  const isLoopback = addresses.some(({ address }) => isKnown(address) && address.value.startsWith('127.'));
+  return isLoopback && /^\.git(hub|lab)/.test(at.file.path);
+}
 
 /** The clusters as a person would count them. */
 export function layouts(model: Model): readonly Layout[] {
@@ -21,9 +28,9 @@ export function layouts(model: Model): readonly Layout[] {
     files,
   );
   // What only connects to a machine is none of its own, and the services of a compose file are seldom meant as nodes.
-  const listed = machines.filter(
-    ({ mayBeListedTwice, at }) => !mayBeListedTwice && !/^services:/m.test(at.file.content),
-  );
+  const listed = machines
+    .filter(({ mayBeListedTwice, at }) => !mayBeListedTwice && !/^services:/m.test(at.file.content))
+    .filter((machine) => !isStub(machine));
   const found = layoutsOf(
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
@@ -44,7 +51,7 @@ function writtenHosts({ artifacts }: Model): Machine[] {
     artifacts.commands.flatMap(hostCreatedBy),
   ].reduce((found, more) => {
     const fleets = new Set(found.map(({ fleet }) => fleet));
-    return [...found, ...more.filter(({ fleet }) => !fleets.has(fleet))];
+    return [...found, ...more.filter((machine) => !fleets.has(machine.fleet) && !isStub(machine))];
   });
 }
 

@@ -78,16 +78,6 @@ function areOneInventory(a: Cluster, b: Cluster): boolean {
   );
 }
 
-/** Variables without hosts, in a sample or in a script that fills a copy of the inventory. */
-function isDraftOf(other: Cluster, lead: Cluster): boolean {
-  return (
-    other.nodes.length === 0 &&
-    lead.nodes.length > 0 &&
-    /(?<![a-z])sample|\.(ba)?sh$/.test(other.at.file.path) &&
-    relateFolders(homeOf(other), homeOf(lead)) !== 'apart'
-  );
-}
-
 const PLATFORM =
   /(?<![a-z])(ubuntu|debian|centos|rhel|redhat|rocky|alma|fedora|suse|amazon|containerd|cri-?o|docker)(-?linux)?[-_ ]?[\d.]*(?![a-z])|v?1[._]\d\d[\d.]*/gi;
 
@@ -115,7 +105,7 @@ function holds(outer: Cluster, inner: Cluster): boolean {
 
 /** Whether `other` is `lead` once more. `lead` is the one of which more is known. */
 export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
-  if (lead.installer.listsAllNodes) return areOneInventory(other, lead) || isDraftOf(other, lead) ? 'spare' : undefined;
+  if (lead.installer.listsAllNodes) return areOneInventory(other, lead) ? 'spare' : undefined;
   const meet = (test: (ours: ClusterNode, theirs: ClusterNode) => boolean): boolean =>
     foundersOf(other).some((ours) => foundersOf(lead).some((theirs) => test(ours, theirs)));
   if (other.at.file === lead.at.file && meet(isOfOneRun)) return 'variant';

@@ -10,7 +10,7 @@ import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { onEachMachine, withCopies, withoutOthersArms, withoutRepeats, withoutSwitchedOff } from './copies.js';
 import { FolderIndex } from './folder-index.js';
 import { intendedWorkers } from './intended.js';
-import { differInRange, foundersOf, isOnlyDescribed, kinshipOf, listedMachineOf, machineNamesOf } from './kinship.js';
+import { foundersOf, isOnlyDescribed, kinshipOf, listedMachineOf, machineNamesOf } from './kinship.js';
 import type { MadeMachines } from './made-machines.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
@@ -194,32 +194,6 @@ function isMasterAsWorker({ role, placement: { machine } }: ClusterNode): boolea
   return role === 'worker' && machine !== undefined && roleNamedBy(machine.groups) === 'control-plane';
 }
 
-/** Two ways to set up the same machines are one cluster. */
-function foldAlike(layouts: readonly Layout[]): Layout[] {
-  const namesOf = ({ nodes }: Layout): string =>
-    nodes
-      .map(({ name, seat }) => (isKnown(name) ? name.value : seat?.label))
-      .sort()
-      .join();
-  const borrowed = new Set(layouts.filter(({ cluster }) => cluster.nodes.length === 0).map(namesOf));
-  const keyOf = (layout: Layout): unknown => {
-    const machines = layout.nodes.map(({ seat, placement }) => seat ?? placement.machine);
-    const marks = layout.nodes.map(({ name }, index) => (isKnown(name) ? name.value : machines[index]?.id));
-    const fleets = new Set(machines.flatMap((machine) => machine?.fleet ?? []));
-    if (fleets.size === 0 || !marks.every(Boolean)) return layout;
-    if (!layout.cluster.installer.listsAllNodes) return [...fleets, ...marks].sort().join();
-    // Variables without hosts borrow the machines that a generated inventory lists too.
-    const names = namesOf(layout);
-    return borrowed.has(names) ? names : layout;
-  };
-  return [...groupBy(layouts, keyOf).values()].flatMap(([lead, ...others]) => {
-    if (!lead) return [];
-    const alike = others.filter(({ cluster }) => !differInRange(cluster, lead.cluster));
-    const variants = [...lead.variants, ...alike.flatMap((one) => [one.cluster, ...one.variants])];
-    return [{ ...lead, variants }, ...others.filter((one) => !alike.includes(one))];
-  });
-}
-
 /** Hosts that are declared to join cannot join two clusters, so their first nodes take turns at starting one. */
 function foldSharing(layouts: readonly Layout[]): Layout[] {
   const joinersOf = ({ nodes }: Layout): string =>
@@ -301,7 +275,7 @@ export function layoutsOf(
           return split({ ...draft, isAside: isAside || isStray, ...staffing, nodes: [...listed, ...meant] });
         });
       });
-      return foldAlike(foldSharing(layouts));
+      return foldSharing(layouts);
     });
   });
 }

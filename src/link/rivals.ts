@@ -3,12 +3,11 @@ import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
 import { baseName, folderOf, isInside } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
-import { isKnown } from '../values/value.js';
 import { machinesOf } from './cluster.js';
-import { differInRange } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { Model } from './model.js';
 import { isNamed, isProse } from './named-values.js';
+import { withRepeatsFolded } from './repeats.js';
 import { isTriedOnSample } from './standing.js';
 
 const GIVEN_UP = /(?<![a-z])(old|bak|backup|bkp|orig|copy|tmp)(?![a-z])/i;
@@ -43,23 +42,11 @@ function inventoryOf({ cluster }: Layout): string | undefined {
   return machinesOf(cluster).find(({ groups }) => groups.length > 0)?.fleet;
 }
 
-/** Beside the inventory in use lie earlier ones, and the same machines under other names. */
-function isSpareInventory(layout: Layout, other: Layout): boolean {
+/** Beside the inventory in use lie earlier ones. */
+function isGivenUp(layout: Layout, other: Layout): boolean {
   const [ours, theirs] = [inventoryOf(layout), inventoryOf(other)];
-  if (
-    ours === undefined ||
-    theirs === undefined ||
-    folderOf(ours) !== folderOf(theirs) ||
-    GIVEN_UP.test(baseName(theirs))
-  )
-    return false;
-  const addressesOf = ({ cluster }: Layout): string =>
-    machinesOf(cluster)
-      .map(({ addresses }) => addresses.map(({ address }) => address).find(isKnown)?.value)
-      .sort()
-      .join();
-  const isAlike = /\d/.test(addressesOf(layout)) && addressesOf(layout) === addressesOf(other);
-  return GIVEN_UP.test(baseName(ours)) || (isAlike && ours > theirs && !differInRange(layout.cluster, other.cluster));
+  if (ours === undefined || theirs === undefined || folderOf(ours) !== folderOf(theirs)) return false;
+  return GIVEN_UP.test(baseName(ours)) && !GIVEN_UP.test(baseName(theirs));
 }
 
 /** Whether what looks like a cluster of its own is only a part of `other`, or something that was given up for it. */
@@ -67,7 +54,7 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   const { installer, at } = layout.cluster;
   if (isFromPlaybook(other) && siteOf(other.cluster) === siteOf(layout.cluster) && isInIdleRole(model, layout))
     return true;
-  if (installer === other.cluster.installer) return isSpareInventory(layout, other);
+  if (installer === other.cluster.installer) return isGivenUp(layout, other);
   if (other.cluster.installer.programs.length === 0) return false;
   // Other playbooks borrow the names of an installer's groups.
   if (installer.listsAllNodes)
@@ -84,17 +71,22 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   );
 }
 
-/** A set-up in a folder of its own, whose user copies a sample of the inventory. */
+/** A playbook whose user copies a sample of the inventory, and which no cluster in use stands for. */
 function isSetUpApart(layout: Layout, shown: readonly Layout[]): boolean {
   const siteIn = (one: Layout): string => siteAt(folderOf(entryOf(one)));
   const site = siteIn(layout);
+  const isOther = (other: Layout): boolean =>
+    (!isInside(site, siteIn(other)) && !isInside(siteIn(other), site)) ||
+    (isFromPlaybook(layout) &&
+      (other.cluster.installer !== layout.cluster.installer || /\.(ba)?sh$/.test(entryOf(other))));
   return (
     layout.cluster.placement.flow.isolated &&
+    !layout.cluster.placement.flow.isSwitchedOff &&
     isTriedOnSample(layout.cluster) &&
     !isNamedAsSample(entryOf(layout)) &&
     machinesOf(layout.cluster).some(({ fleet = '' }) => isInside(fleet, site)) &&
     layout.nodes.some(({ initialises }) => initialises) &&
-    shown.every((other) => !isInside(site, siteIn(other)) && !isInside(siteIn(other), site))
+    shown.every(isOther)
   );
 }
 
@@ -114,14 +106,12 @@ function withoutOthersMachines(layout: Layout, shown: readonly Layout[]): Layout
 /** Each installer's clusters are counted apart. This weighs them against each other. */
 export function amongRivals(model: Model, layouts: readonly Layout[]): Layout[] {
   const inUse = layouts.filter(({ isAside }) => !isAside);
-  if (inUse.length > MAX_KIN) return [...layouts];
+  if (inUse.length > MAX_KIN) return withRepeatsFolded(layouts);
   const yielding = new Set(inUse.filter((one) => inUse.some((other) => other !== one && yieldsTo(model, one, other))));
   const shown = inUse.filter((one) => !yielding.has(one));
   if (shown.length === 0) return [...layouts];
   for (const layout of layouts) if (layout.isAside && isSetUpApart(layout, shown)) shown.push(layout);
-  return layouts.map((layout) =>
-    shown.includes(layout)
-      ? { ...withoutOthersMachines(layout, shown), isAside: false }
-      : { ...layout, isAside: layout.isAside || yielding.has(layout) },
-  );
+  const folded = withRepeatsFolded(layouts.map((layout) => ({ ...layout, isAside: !shown.includes(layout) })));
+  const left = folded.filter(({ isAside }) => !isAside);
+  return folded.map((layout) => (layout.isAside ? layout : withoutOthersMachines(layout, left)));
 }

@@ -8,6 +8,10 @@ export const STANDING = { toy: -1, excerpt: 0, leftOver: 1, setAside: 2, triedOn
 
 const SET_ASIDE =
   /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|optional|obsolete|archived?|deprecated|legacy|backups?)\//i;
+/** Files that try an install out, and numbered or dated folders of what was given up. */
+const TRIAL = /(^|\/)((tests?|e2e)[-_][^/]*|[^/]*[-_]tests?)\.(ba)?sh$|(^|[/_-])(attic|graveyard|trash|retired|old)\//i;
+/** What `kubeadm config print init-defaults` gives, and nobody has filled in. */
+const STOCK_CONFIG = /^ *advertiseAddress: 1\.2\.3\.4\s*$/m;
 const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 
@@ -48,6 +52,10 @@ function isLoneManifest({ installer, at, placement: { flow, machine } }: Cluster
   );
 }
 
+function isStock({ at, nodes, placement: { flow } }: Cluster): boolean {
+  return flow.entry === at.file && nodes.every((node) => node.isOnlyDescribed) && STOCK_CONFIG.test(at.file.content);
+}
+
 function isTestFleet(machine: Machine | undefined): boolean {
   return machine?.fleet !== undefined && /^(tests?|testing|molecule)\//.test(machine.fleet);
 }
@@ -55,13 +63,15 @@ function isTestFleet(machine: Machine | undefined): boolean {
 /** Beside any other install, even one in a guide, a cluster in containers is for trying things out. */
 export function standingsAmong(started: readonly Cluster[]): (cluster: Cluster) => number {
   const isToy = ({ at }: Cluster): boolean =>
-    IN_CONTAINERS.test(at.file.content) && /\.ya?ml(\.\w+)?$/.test(at.file.path);
+    IN_CONTAINERS.test(at.file.content) && /\.(ya?ml(\.\w+)?|j2)$/.test(at.file.path);
   const toys = new Set(started.filter(isToy));
   const hasOther = started.some((cluster) => !toys.has(cluster) && !cluster.isUnused);
   return (cluster) => (hasOther && toys.has(cluster) ? STANDING.toy : standingOf(cluster));
 }
 
 function standingOf(cluster: Cluster): number {
+  const { isolated, isSwitchedOff: isOff } = cluster.placement.flow;
+  if (isolated && !isOff && isPresumed(cluster) && isTriedOnSample(cluster)) return STANDING.triedOnSample;
   if (cluster.isUnused)
     return isPresumed(cluster) && !cluster.placement.flow.isolated ? STANDING.leftOver : STANDING.excerpt;
   // A role's defaults may make a worker and leave the first node to its caller, or we may fail to reach it.
@@ -70,9 +80,12 @@ function standingOf(cluster: Cluster): number {
   if (cluster.nodes.length > 0 && cluster.nodes.every(isSwitchedOff) && !cluster.placement.flow.isolated)
     return STANDING.leftOver;
   if (cluster.placement.flow.isolated) return isTriedOnSample(cluster) ? STANDING.triedOnSample : STANDING.excerpt;
-  if (isLoneManifest(cluster) || (cluster.nodes.length > 0 && cluster.nodes.every(isLeftOver)))
+  if (isLoneManifest(cluster) || isStock(cluster) || (cluster.nodes.length > 0 && cluster.nodes.every(isLeftOver)))
     return STANDING.leftOver;
-  return cluster.parts.every(({ placement: { flow, machine } }) => isSetAside(flow.entry.path) || isTestFleet(machine))
+  return cluster.parts.every(
+    ({ placement: { flow, machine } }) =>
+      isSetAside(flow.entry.path) || TRIAL.test(flow.entry.path) || isTestFleet(machine),
+  )
     ? STANDING.setAside
     : STANDING.inUse;
 }

@@ -55,9 +55,11 @@ test('a playbook with only a sample of an inventory is the cluster where there i
   expect(inspect(SAMPLE, 'mermaid').stdout).toContain('one.local<br/>control-plane');
 });
 
-test('beside a cluster, a sample gets one line until it is named', () => {
+test('beside a cluster, a sample is only among the files until it is named', () => {
   const folder = repositoryWith({ ...LAB, ...SAMPLE });
-  expect(preflint(folder, ['inspect']).stdout).toMatch(/in full\n +main\.yml:3 +k3s +control-plane\n/);
+  const all = preflint(folder, ['inspect']).stdout;
+  expect(all).not.toMatch(/Excerpt|one\.local/);
+  expect(all).toMatch(/^ {2}main\.yml$/m);
   const { stdout, stderr } = preflint(folder, ['inspect', 'example.hosts.ini']);
   expect(stdout).toMatch(SAMPLE_IN_FULL);
   expect(stderr).toBe('');

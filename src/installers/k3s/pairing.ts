@@ -1,9 +1,9 @@
 import { impliedDestination, type FileArtifact } from '../../artifacts/file.js';
-import { homeOf } from '../../artifacts/folders.js';
+import { homeOf, roleFolderOf } from '../../artifacts/folders.js';
 import { locate } from '../../link/locate.js';
-import type { Hints, Model } from '../../link/model.js';
+import type { Model } from '../../link/model.js';
 import { PLACED, Resolver } from '../../link/resolver.js';
-import { folderOf } from '../../text/paths.js';
+import { baseName, folderOf, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { sameSpan, spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
@@ -95,6 +95,17 @@ function isAgentOfTree(launch: Launch, config: ConfigSet): boolean {
   return launch.role === 'agent' && isPlain(launch) && isAtTop && hasJoinUrl(config);
 }
 
+/** A role's template that no task names. */
+function isNeverRendered({ artifacts }: Model, { at: { file }, placement }: ConfigSet): boolean {
+  if (placement.flow.entry !== file || !file.path.endsWith('.j2') || roleFolderOf(file.path) === undefined)
+    return false;
+  const name = baseName(file.path);
+  const mayRender = (text: string): boolean => text.includes(name) || /fileglob|filetree|\}\}[\w.-]*\.j2/.test(text);
+  return !artifacts.entries.some(
+    ({ path, text }) => path !== file.path && isYamlName(path ?? '') && mayRender(text.value),
+  );
+}
+
 /** The launches without a config that lie closest to a config and could read it. */
 function launchesNear(config: ConfigSet, unpaired: Resolver<Launch>): readonly Launch[] {
   if (config.placement.flow.isolated) return [];
@@ -108,13 +119,16 @@ function launchesNear(config: ConfigSet, unpaired: Resolver<Launch>): readonly L
 }
 
 /** Pairs the launches that have no config with the configs that no launch reads, where only one reading is possible. */
-function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSet[], hints: Hints): Pairing[] {
+function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSet[], model: Model): Pairing[] {
   const index = new Resolver(
     unpaired.flatMap(({ launch }) => launch ?? []),
-    hints,
+    model.hints,
     PLACED,
   );
-  const choices = configs.map((config) => ({ config, near: launchesNear(config, index) }));
+  const choices = configs.map((config) => ({
+    config,
+    near: isNeverRendered(model, config) ? [] : launchesNear(config, index),
+  }));
   // A launch that is near the configs of several files has no one config.
   const configFileOf = new Map<Launch, SourceFile | undefined>();
   for (const {
@@ -173,5 +187,5 @@ export function pairings(model: Model): Pairing[] {
   }
   const unclaimed = model.of(configFamilies).flatMap((family) => configSetsOf(model, family));
   const lone = unclaimed.filter((config) => !config.sources.every((file) => claimed.has(file)) && !isBlank(config));
-  return withoutRenderedMaps([...paired, ...pairByPosition(unpaired, lone, model.hints)]);
+  return withoutRenderedMaps([...paired, ...pairByPosition(unpaired, lone, model)]);
 }

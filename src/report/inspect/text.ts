@@ -107,15 +107,6 @@ function corefileLines({ definedAt, role, cluster, corednsVersion, blocks }: Cor
   ];
 }
 
-function excerptLines(excerpts: readonly ClusterView[]): string[] {
-  const rows = excerpts.map(({ definedAt, installer, nodes }) => [
-    definedAt,
-    installer,
-    nodes.map(({ role }) => role).join(', '),
-  ]);
-  return ['Excerpts and samples, each judged alone; name its file to see one in full', ...table(rows)];
-}
-
 function skippedLines(skipped: Inspection['skipped']): string[] {
   const rest = skipped.length - MAX_SKIPPED_SHOWN;
   const rows = skipped.slice(0, MAX_SKIPPED_SHOWN).map(({ path, reason }) => [path, reason]);
@@ -124,12 +115,10 @@ function skippedLines(skipped: Inspection['skipped']): string[] {
 
 export function inspectionAsText({ clusters, corefiles, files, skipped }: Inspection): string {
   const inFull = clustersToShow({ clusters });
-  const excerpts = inFull.length < clusters.length ? clusters.filter(({ isExcerpt }) => isExcerpt) : [];
   const sections = [
     ...inFull.map(clusterLines),
     inFull.length === 0 ? ['No cluster was recognised.'] : [],
     ...corefiles.map(corefileLines),
-    excerpts.length > 0 ? excerptLines(excerpts) : [],
     files.length > 0 ? ['Files that gave a node or a setting', ...files.map((path) => `  ${path}`)] : [],
     skipped.length > 0 ? skippedLines(skipped) : [],
   ];

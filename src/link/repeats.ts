@@ -1,0 +1,124 @@
+import { homeOf, relateFolders, siteOf } from '../artifacts/folders.js';
+import type { Machine } from '../artifacts/placement.js';
+import { isNamedAsSample } from '../source/look-alikes.js';
+import { baseName, folderOf, isInside } from '../text/paths.js';
+import { writtenAt } from '../text/span.js';
+import { parseIp } from '../values/ip.js';
+import { isKnown } from '../values/value.js';
+import { machinesOf, type Cluster } from './cluster.js';
+import { differInRange } from './kinship.js';
+import { MAX_KIN, type Layout } from './layout.js';
+import type { DistinctNode } from './variants.js';
+
+const IN_CONTAINERS = /\b(k3d|kind)\b/;
+const LOOPBACK = /^(localhost|127\.[\d.]+)$/;
+
+/** What tells a node's machine from others. */
+interface Identity {
+  /** Its names and addresses. */
+  readonly marks: readonly string[];
+  readonly ips: readonly string[];
+  /** The Vagrant machine or the resource that it is. An inventory or a script only speaks of a machine. */
+  readonly made: string | undefined;
+}
+
+interface Candidate {
+  readonly layout: Layout;
+  /** Of the nodes of which the files tell anything. */
+  readonly identities: readonly Identity[];
+  /** The file that lists its machines, or else starts it. */
+  readonly path: string;
+}
+
+function isMade({ fleet, groups, id }: Machine): boolean {
+  return fleet !== undefined && groups.length === 0 && !id.startsWith('listed:');
+}
+
+function identityOf(node: DistinctNode): Identity[] {
+  const machines = [node.seat, node.placement.machine].filter((machine) => machine !== undefined);
+  const listed = machines.flatMap(({ name, addresses }) => [name, ...addresses.map(({ address }) => address)]);
+  // Inventories that lie together are used on the same machine.
+  const local = machines.flatMap(({ fleet, at }) => (fleet === undefined ? [] : `local ${folderOf(at.file.path)}`));
+  const marks = [node.name, ...node.addresses, ...node.externalAddresses, ...listed]
+    .filter(isKnown)
+    .flatMap(({ value }) => (LOOPBACK.test(value) ? local : value));
+  const maker = machines.find(isMade);
+  const made = maker && `${maker.fleet ?? ''} ${maker.id}`;
+  return marks.length > 0 || made ? [{ marks, ips: marks.filter((mark) => parseIp(mark)), made }] : [];
+}
+
+function candidateOf(layout: Layout): Candidate {
+  const { nodes, cluster } = layout;
+  const listed = nodes.map(({ placement }) => placement.machine).find((machine) => machine?.fleet !== undefined);
+  return { layout, identities: nodes.flatMap(identityOf), path: (listed ?? cluster).at.file.path };
+}
+
+/** Each environment or lab may have its own `master`, so between those only an address counts. */
+function isSameMachine(a: Identity, b: Identity, areApart: boolean): boolean {
+  if (a.made !== undefined && b.made !== undefined) return a.made === b.made;
+  const key = areApart || (a.ips.length > 0 && b.ips.length > 0) ? 'ips' : 'marks';
+  return a[key].some((mark) => b[key].includes(mark));
+}
+
+/** It has no control plane of its own, or starts only the members of an external etcd. */
+function isPart({ nodes }: Layout): boolean {
+  const isMember = ({ name }: DistinctNode): boolean => isKnown(name) && /^(k8s-|kube-?)?etcd/i.test(name.value);
+  const founders = nodes.filter(({ initialises }) => initialises);
+  return founders.length > 0
+    ? founders.every(isMember)
+    : nodes.length > 0 && nodes.every(({ role }) => role === 'worker');
+}
+
+/** Variables or a run that no inventory goes with. Any machines that it is shown with are borrowed. */
+function listsNothing({ cluster }: Layout): boolean {
+  return cluster.installer.listsAllNodes === true && cluster.nodes.length === 0;
+}
+
+function isInventoried(cluster: Cluster): boolean {
+  return machinesOf(cluster).some(({ groups }) => groups.length > 0);
+}
+
+function repeats({ layout, identities, path }: Candidate, lead: Candidate): boolean {
+  const [ours, theirs] = [layout.cluster, lead.layout.cluster];
+  if (ours === theirs || ours.installer !== theirs.installer) return false;
+  const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart';
+  if (listsNothing(layout) || (isPart(layout) && !isPart(lead.layout))) return !areApart;
+  if (differInRange(ours, theirs)) return false;
+  const holds = (outer: Cluster, inner: Cluster): boolean => !areApart && isInside(homeOf(inner), siteOf(outer));
+  // What names no machine, and has no folder to itself, is another way to install the cluster that lies within.
+  if (identities.length === 0)
+    return holds(ours, theirs) && !ours.placement.flow.declaresMachine && !IN_CONTAINERS.test(writtenAt(theirs.at));
+  const isOneProject = holds(ours, theirs) || holds(theirs, ours) || isInventoried(ours) !== isInventoried(theirs);
+  const areListedApart = areApart || !isOneProject || relateFolders(folderOf(path), folderOf(lead.path)) === 'apart';
+  return identities.every((one) => lead.identities.some((other) => isSameMachine(one, other, areListedApart)));
+}
+
+function rankOf({ layout, identities, path }: Candidate): number {
+  const isCopy = isNamedAsSample(path) || /\.(template|tmpl|tpl)$/.test(baseName(path));
+  const isRun = layout.cluster.steps.length > 0;
+  const flags = [!isPart(layout), !listsNothing(layout)].reduce((sum, holds) => sum * 2 + Number(holds), 0);
+  return flags * 10_000 + identities.length * 4 + Number(!isCopy) * 2 + Number(isRun);
+}
+
+/** Clusters on the same machines are one, however many playbooks, scripts and inventories set them up. */
+export function withRepeatsFolded(layouts: readonly Layout[]): Layout[] {
+  const candidates = layouts.filter(({ isAside }) => !isAside).map(candidateOf);
+  const leads: Candidate[] = [];
+  const folded = new Map<Layout, Layout | undefined>();
+  for (const candidate of candidates.toSorted((a, b) => rankOf(b) - rankOf(a))) {
+    const lead = leads.slice(0, MAX_KIN).find((other) => repeats(candidate, other))?.layout;
+    if (!lead) {
+      leads.push(candidate);
+      continue;
+    }
+    const { cluster, variants, spares, additions } = candidate.layout;
+    const grown = folded.get(lead) ?? lead;
+    folded.set(lead, {
+      ...grown,
+      spares: [...grown.spares, cluster, ...variants, ...spares],
+      additions: [...grown.additions, ...additions],
+    });
+    folded.set(candidate.layout, undefined);
+  }
+  return layouts.flatMap((layout) => (folded.has(layout) ? (folded.get(layout) ?? []) : layout));
+}

@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { inspect } from '../../src/report/inspect/view.js';
+import { modelOf } from '../support/lint.js';
+
+const nodesOf = (files) =>
+  inspect([{ model: modelOf(files), selection: { includes: () => true } }])
+    .clusters.filter(({ isExcerpt }) => !isExcerpt)
+    .map(({ nodes }) => nodes.map(({ name, role }) => `${name.value ?? '?'} ${role}`).join(', '));
+
+const K3S = 'curl -sfL https://get.k3s.io | sh -s - server';
+const play = (hosts, line) => `- hosts: ${hosts}\n  tasks:\n    - shell: "${line}"\n`;
+const spray = (name, address) =>
+  `[kube_control_plane]\n${name} ${address ? `ansible_host=${address}` : ''}\n[etcd]\n${name}\n[kube_node]\n${name}\n`;
+const ANSIBLE = {
+  'ansible/hosts.ini': '[servers]\nalpha ansible_host=10.0.0.5\n',
+  'ansible/site.yml': play('servers', K3S),
+};
+
+describe('one cluster', () => {
+  test('is set up by a playbook and by a script on the same address', () => {
+    expect(nodesOf({ ...ANSIBLE, 'manual/up.sh': `${K3S} --node-ip 10.0.0.5` })).toEqual(['alpha control-plane']);
+    expect(nodesOf({ ...ANSIBLE, 'manual/up.sh': `${K3S} --node-ip 10.0.0.6` })).toHaveLength(2);
+  });
+
+  test('takes in a script at the top that names no machine, unless its range differs', () => {
+    expect(nodesOf({ ...ANSIBLE, 'scripts/up.sh': K3S })).toEqual(['alpha control-plane']);
+    expect(nodesOf({ ...ANSIBLE, 'scripts/up.sh': `${K3S} --cluster-cidr 10.9.0.0/16` })).toHaveLength(2);
+    expect(nodesOf({ ...ANSIBLE, 'laptop/up.sh': K3S })).toHaveLength(2);
+  });
+
+  test('is listed in two folders, though environments may share a name', () => {
+    const at = (first, second) => nodesOf({ 'inventory/a/hosts.ini': first, 'inventory/b/hosts.ini': second });
+    expect(at(spray('m1', '10.0.0.1'), spray('m1', '10.0.0.1'))).toHaveLength(1);
+    expect(at(spray('m1', '10.0.0.1'), spray('m1', '10.0.1.1'))).toHaveLength(2);
+    expect(at(spray('m1'), spray('m1'))).toHaveLength(2);
+  });
+
+  test('is not joined by the script that tests it', () => {
+    expect(nodesOf({ ...ANSIBLE, 'tools/test-server.sh': `${K3S} --node-name x` })).toEqual(['alpha control-plane']);
+  });
+
+  test("is not joined by kubeadm's printed defaults", () => {
+    const defaults =
+      'apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\nlocalAPIEndpoint:\n  advertiseAddress: 1.2.3.4\n';
+    expect(nodesOf({ 'scripts/up.sh': 'kubeadm init --node-name cp', 'keep/all.yaml': defaults })).toEqual([
+      'cp control-plane',
+    ]);
+  });
+});
+
+test('a workflow that makes up hosts for a syntax check lists no nodes', () => {
+  const run = "printf '[k3s_cluster]\\n[server]\\ns ansible_host=127.0.0.1\\n' > hosts.ini";
+  const workflow = `on: push\njobs:\n  a:\n    steps:\n      - run: |\n          ${run}\n`;
+  expect(nodesOf({ 'site.yml': play('server', K3S), '.github/workflows/ci.yml': workflow })).toEqual([
+    '? control-plane',
+  ]);
+});
+
+test("a role's template that no task renders does not take the place of its install", () => {
+  const files = {
+    'hosts.ini': '[servers]\ns\n[agents]\na1\na2\n',
+    'site.yml': `${play('servers', K3S)}- hosts: agents\n  roles: [k3s_agent]\n`,
+    'roles/k3s_agent/tasks/main.yml':
+      '- shell: curl -sfL https://get.k3s.io | K3S_URL=https://s:6443 K3S_TOKEN=t sh -\n',
+    'roles/k3s_agent/templates/config.yaml.j2': 'server: https://s:6443\nflannel-iface: eth0\nnode-ip: {{ ip }}\n',
+  };
+  expect(nodesOf(files)).toEqual(['s control-plane, a1 worker, a2 worker']);
+});
