@@ -35,6 +35,26 @@ export const EMPTY_ENVIRONMENT: Environment = { variables: new Map(), rest: 'not
 export const INHERITED_ENVIRONMENT: Environment = { ...EMPTY_ENVIRONMENT, rest: 'inherited' };
 export const UNSEEN_ENVIRONMENT: Environment = { ...EMPTY_ENVIRONMENT, rest: 'unseen' };
 
+export type SortedVariables = Pick<Environment, 'variables' | 'lost'>;
+
+/** Few commands are ever asked for their variables, so those are sorted out on first use. */
+export function lazyEnvironment(
+  { rest, expanded }: Pick<Environment, 'rest' | 'expanded'>,
+  sortOut: () => SortedVariables,
+): Environment {
+  let sorted: SortedVariables | undefined;
+  return {
+    rest,
+    expanded,
+    get variables() {
+      return (sorted ??= sortOut()).variables;
+    },
+    get lost() {
+      return (sorted ??= sortOut()).lost;
+    },
+  };
+}
+
 export function withVariables(env: Environment, variables: readonly Variable[]): Environment {
   const added = variables.map((variable) => [variable.name.value, variable] as const);
   return { ...env, variables: new Map([...env.variables, ...added]) };

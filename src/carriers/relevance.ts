@@ -18,7 +18,7 @@ const PACKAGE_PART = /(^|\/)((tasks|handlers|templates|files|defaults|vars)\/.*|
 const ROLE_PART = /(^|\/)(roles|tasks|handlers|defaults|vars)\//;
 
 /** `steps/$name.sh` and `steps/*.sh` may be any script of that folder. */
-const ANY_IN_FOLDER = /([\w.-]{1,80})["']?\/["']?[$*]/g;
+const ANY_IN_FOLDER = /\/(?=["']?[$*])(?<=([\w.-]{1,80})["']?\/)/g;
 
 const WORD = /\.?\w+(?:[.-]+\w+)*/g;
 

@@ -13,6 +13,7 @@ const wholeTexts = new WeakMap<SourceFile, Text>();
 /** What the unwrappers of one run have in common. */
 export class Workspace {
   readonly #shared = new Map<unknown, unknown>();
+  readonly #searches = new Map<string, boolean>();
   readonly #texts = new Map<string, Text | undefined>();
 
   constructor(
@@ -37,7 +38,9 @@ export class Workspace {
 
   /** Whether the text of any entry has a match. */
   hasText(pattern: RegExp): boolean {
-    return this.entries.some((path) => pattern.test(this.textOf(path)?.value ?? ''));
+    return getOrCreate(this.#searches, String(pattern), () =>
+      this.entries.some((path) => pattern.test(this.textOf(path)?.value ?? '')),
+    );
   }
 
   /** Computes something about the whole repository once, such as its inventories. */

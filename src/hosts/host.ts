@@ -73,19 +73,22 @@ export class Host {
 
   /** The steps of its own flow that name one of the words. */
   ownSteps(words: RegExp): Event[] {
-    return this.steps(words).flatMap(({ event, relation }) =>
-      relation === 'own' && !mayTouchAnything(event) ? event : [],
-    );
+    const { flow } = this.place.placement;
+    return this.timelines
+      .touching(words)
+      .filter(
+        (event) => event.placement.flow === flow && !mayTouchAnything(event) && this.#relationTo(event) === 'own',
+      );
   }
 
   /** Whether some step that may be for this machine names one of the words. */
   names(words: RegExp): boolean {
-    return this.steps(words).some(({ event }) => !mayTouchAnything(event));
+    return this.timelines.touching(words).some((event) => !mayTouchAnything(event) && this.#relationTo(event));
   }
 
   /** False only in a closed world: no step names one of the words, and none is opaque. */
   mayTouch(words: RegExp): boolean {
-    return this.steps(words).length > 0;
+    return this.timelines.touching(words).some((event) => this.#relationTo(event));
   }
 
   before(a: Event, b: Event): Value<boolean> {

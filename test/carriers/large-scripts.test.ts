@@ -63,6 +63,21 @@ describe('a function that a large script calls again', () => {
   });
 });
 
+describe('a function that nothing calls', () => {
+  const uncalledRuns = (caller) =>
+    modelOf({ 'run.sh': caller, 'lib/tasks.sh': 'unused() { app spare; }\nkubeadm "$1"\n' }).artifacts.commands.filter(
+      ({ argv }) => argv[0].value === 'app',
+    );
+
+  it('is read once, however often its script runs', () => {
+    expect(uncalledRuns('bash lib/tasks.sh reset\nbash lib/tasks.sh init\n')).toHaveLength(1);
+  });
+
+  it('is read for each machine', () => {
+    expect(uncalledRuns('ssh a bash -s init < lib/tasks.sh\nssh b bash -s join < lib/tasks.sh\n')).toHaveLength(2);
+  });
+});
+
 describe('a loop over all hosts, on each host', () => {
   const hosts = (count) => Array.from({ length: count }, (_, index) => `[g${index}]\nn${index}\n`).join('');
   const play = (task) => `- hosts: all\n  tasks:\n    - ${task}\n      loop: "{{ groups.all }}"\n`;

@@ -1,12 +1,15 @@
 import { isYamlName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
 
 /** What the whole repository says of names, in any file and any language. It errs on the side of having a name. */
 export interface Mentions {
   /** Anything gives it a value, or shows how to. */
   readonly assigned: ReadonlySet<string>;
-  /** The same, in a file that is no playbook and no part of a role's tasks: a caller or an inventory. */
+  /** The files that may do so, or that build on the value that it has. */
+  readonly setIn: ReadonlyMap<string, ReadonlySet<Text>>;
+  /** As `assigned`, in a file that is no playbook and no part of a role's tasks: a caller or an inventory. */
   readonly assignedOutside: ReadonlySet<string>;
   /** The same, in a file that is not YAML, as for `--extra-vars`. */
   readonly passed: ReadonlySet<string>;
@@ -18,8 +21,9 @@ export interface Mentions {
   readonly read: ReadonlySet<string>;
 }
 
-const ASSIGNMENT = /\b([A-Za-z_]\w*)\\?["']?[ \t]*[:=](?!=)(?![ \t"']*\{\{-?\s*\1\s*[|}])/g;
-const NAMING_KEY = /\b(?:register|loop_var|index_var|name|key)["']?[:=][ \t]*["']?(\w+)["']?[ \t]*(?:$|[#,}])/gm;
+/** The second group matches where the value is the name's own. */
+const ASSIGNMENT = /\b([A-Za-z_]\w*)\\?["']?[ \t]*[:=](?!=)([ \t"']*\{\{-?\s*\1\s*[|}])?/g;
+const NAMING_KEY = /\b(?:register|loop_var|index_var|name|key)["']?[:=][ \t]*["']?(\w+)["']?[ \t]*(?:$|[#,}]|\b\w+=)/gm;
 const TOLERATED =
   /\b([A-Za-z_]\w*)(?:["']\]|\.\w+|\[[^\]\n]{0,80}\]){0,8}[ \t)]*(?:is\s+(?:not\s+)?(?:un)?defined|\|\s*(?:d|default)\b)/g;
 const TEMPLATE_OR_CONDITION = /\{[{%][^}]{0,500}|\bwhen:.*/g;
@@ -35,20 +39,26 @@ function gather(workspace: Workspace): Mentions {
     spoken: new Set<string>(),
     read: new Set<string>(),
   };
-  for (const { value: content, at } of workspace.shared(textsWithNames)) {
-    const { path } = at.file;
+  const setIn = new Map<string, Set<Text>>();
+  for (const text of workspace.shared(textsWithNames)) {
+    const [content, { path }] = [text.value, text.at.file];
     const isAnsible = IS_ANSIBLE.test(path) && !/(^|\/)\.git(hub|lab)|Taskfile/.test(path);
     if (isAnsible && /^apiVersion:/m.test(content) && !/\{[{%]/.test(content)) continue;
     const isOutside =
       !isAnsible ||
       (!HOLDS_TASKS.test(content) && !/\/templates\//.test(path)) ||
       (/^\w+:/m.test(content) && isYamlName(path));
-    for (const [, name = ''] of content.matchAll(ASSIGNMENT)) {
+    for (const [, name = '', ownValue] of content.matchAll(ASSIGNMENT)) {
+      getOrCreate(setIn, name, () => new Set<Text>()).add(text);
+      if (ownValue) continue;
       sets.assigned.add(name);
       if (isOutside) sets.assignedOutside.add(name);
       if (!isAnsible) sets.passed.add(name);
     }
-    for (const [, name = ''] of content.matchAll(NAMING_KEY)) sets.assigned.add(name);
+    for (const [, name = ''] of content.matchAll(NAMING_KEY)) {
+      getOrCreate(setIn, name, () => new Set<Text>()).add(text);
+      sets.assigned.add(name);
+    }
     const prose = isAnsible ? (content.match(/#.*/g)?.join(' ') ?? '') : content;
     for (const word of prose.match(/\w+/g) ?? []) sets.spoken.add(word);
     for (const [, name = ''] of prose.matchAll(/(?:-e|--extra-vars)[ ="']+(\w+)=/g)) sets.passed.add(name);
@@ -60,7 +70,7 @@ function gather(workspace: Workspace): Mentions {
         sets.optional.add(word);
     for (const word of content.match(TEMPLATE_OR_CONDITION)?.join(' ').match(/\w+/g) ?? []) sets.read.add(word);
   }
-  return sets;
+  return { ...sets, setIn };
 }
 
 export function mentionsIn(workspace: Workspace): Mentions {
@@ -86,5 +96,7 @@ export function textsWithNames(workspace: Workspace): readonly Text[] {
 
 /** Whether a text gives the name a value, in any language. */
 export function assigns(content: string, name: string): boolean {
-  return [ASSIGNMENT, NAMING_KEY].some((pattern) => [...content.matchAll(pattern)].some((match) => match[1] === name));
+  return [ASSIGNMENT, NAMING_KEY].some((pattern) =>
+    [...content.matchAll(pattern)].some(([, found, ownValue]) => found === name && !ownValue),
+  );
 }

@@ -3,7 +3,7 @@ import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { entryOf, get, getText, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
-import { assigns, mentionsIn, textsWithNames } from './mentions.js';
+import { assigns, mentionsIn } from './mentions.js';
 import { loadYaml } from './search.js';
 
 /** Where the repository gives a name a value, and so who can see it. */
@@ -63,10 +63,9 @@ function placesByName(): Map<string, readonly Place[]> {
 }
 
 export function placesOf(name: string, workspace: Workspace): readonly Place[] {
-  if (!mentionsIn(workspace).assigned.has(name)) return [];
+  const { assigned, setIn } = mentionsIn(workspace);
+  if (!assigned.has(name)) return [];
   return getOrCreate(workspace.shared(placesByName), name, () =>
-    workspace
-      .shared(textsWithNames)
-      .flatMap((text) => (text.value.includes(name) ? placesInFile(text, name, workspace) : [])),
+    [...(setIn.get(name) ?? [])].flatMap((text) => placesInFile(text, name, workspace)),
   );
 }

@@ -1,9 +1,11 @@
 import {
   EMPTY_ENVIRONMENT,
+  lazyEnvironment,
   UNSEEN_ENVIRONMENT,
   type Command,
   type Environment,
   type LostVariable,
+  type Variable,
 } from '../../artifacts/command.js';
 import { asUser } from '../../artifacts/placement.js';
 import { Text } from '../../text/text.js';
@@ -14,11 +16,11 @@ import { runShellText } from './shells.js';
 
 /** Runs `K=V ... program args`. */
 function runWithAssignments(command: Command, words: readonly Text[], env: Environment, unwrapper: Unwrapper): boolean {
-  const variables = new Map(env.variables);
+  const assigned = new Map<string, Variable>();
   let { rest } = env;
   for (const [index, word] of words.entries()) {
     const [name, value] = word.splitOnce('=');
-    if (value && /^\w+$/.test(name.value)) variables.set(name.value, { name, value });
+    if (value && /^\w+$/.test(name.value)) assigned.set(name.value, { name, value });
     // `env $(cat .env) program`
     else if (
       name.length === 1 &&
@@ -28,8 +30,11 @@ function runWithAssignments(command: Command, words: readonly Text[], env: Envir
     )
       rest = 'unseen';
     else {
-      const lost = env.lost.filter((variable) => !variables.has(variable.name.value));
-      unwrapper.run({ ...command, argv: words.slice(index), env: { ...env, variables, rest, lost } });
+      const extended = lazyEnvironment({ rest, expanded: env.expanded }, () => {
+        const variables = new Map([...env.variables, ...assigned]);
+        return { variables, lost: env.lost.filter((variable) => !variables.has(variable.name.value)) };
+      });
+      unwrapper.run({ ...command, argv: words.slice(index), env: extended });
       return true;
     }
   }
@@ -38,19 +43,19 @@ function runWithAssignments(command: Command, words: readonly Text[], env: Envir
 
 /** By default sudo starts its command with a fresh environment. */
 function afterReset(env: Environment, kept: readonly string[]): Environment {
-  const dropped = [...env.variables].filter(([name]) => !kept.includes(name));
-  return {
+  return lazyEnvironment({ rest: kept.length > 0 ? env.rest : 'nothing' }, () => ({
     variables: new Map([...env.variables].filter(([name]) => kept.includes(name))),
-    rest: kept.length > 0 ? env.rest : 'nothing',
     lost: [
       ...env.lost,
-      ...dropped.map(([name, variable]): LostVariable => ({
-        ...variable,
-        why: 'dropped-by-sudo',
-        isExpanded: env.expanded?.has(name) ?? false,
-      })),
+      ...[...env.variables]
+        .filter(([name]) => !kept.includes(name))
+        .map(([name, variable]): LostVariable => ({
+          ...variable,
+          why: 'dropped-by-sudo',
+          isExpanded: env.expanded?.has(name) ?? false,
+        })),
     ],
-  };
+  }));
 }
 
 const sudo: Program = (command, args, unwrapper) => {

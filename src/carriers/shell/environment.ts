@@ -1,4 +1,10 @@
-import type { Environment, LostVariable, Variable } from '../../artifacts/command.js';
+import {
+  lazyEnvironment,
+  type Environment,
+  type LostVariable,
+  type SortedVariables,
+  type Variable,
+} from '../../artifacts/command.js';
 import type { Binding } from './bindings.js';
 
 interface Sources {
@@ -9,24 +15,11 @@ interface Sources {
   readonly strays: readonly Variable[];
 }
 
-type Sorted = Pick<Environment, 'variables' | 'lost'>;
-
-/** Few of a script's commands are ever asked for their variables, so those are sorted out on first use. */
 export function environmentOf(rest: Environment['rest'], expanded: ReadonlySet<string>, sources: Sources): Environment {
-  let sorted: Sorted | undefined;
-  return {
-    rest,
-    expanded,
-    get variables() {
-      return (sorted ??= sortOut(rest, expanded, sources)).variables;
-    },
-    get lost() {
-      return (sorted ??= sortOut(rest, expanded, sources)).lost;
-    },
-  };
+  return lazyEnvironment({ rest, expanded }, () => sortOut(rest, expanded, sources));
 }
 
-function sortOut(rest: Environment['rest'], expanded: ReadonlySet<string>, sources: Sources): Sorted {
+function sortOut(rest: Environment['rest'], expanded: ReadonlySet<string>, sources: Sources): SortedVariables {
   const variables = new Map<string, Variable>();
   const lost = new Map<string, LostVariable>();
   const lose = ({ name, value }: Variable, why: LostVariable['why'], wasExpanded = false): void => {

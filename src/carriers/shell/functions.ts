@@ -90,6 +90,7 @@ export function readUncalledFunctions(shell: Shell): void {
   const earlier = slips.length;
   for (const [arm, callee] of [...own.filter((other) => !hasCaller(other)), ...own.filter(hasCaller)].entries()) {
     if (callee.isCalled || isCalledInOtherRendering(callee)) continue;
+    if (!shell.progress.isFirstReading(bodyOf(callee).text.at, shell.script.placement.machine)) continue;
     shell.inSubshell(() => {
       shell.state.left = undefined;
       shell.state.placement = guardedBy(shell.script.placement, {

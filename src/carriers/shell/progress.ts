@@ -1,4 +1,5 @@
-import { describeSpan, type Span } from '../../text/span.js';
+import type { Machine } from '../../artifacts/placement.js';
+import { describeSpan, spanKey, type Span } from '../../text/span.js';
 import { getOrCreate } from '../../values/collections.js';
 import type { Unwrapper } from '../unwrapper.js';
 import type { Shell } from './shell.js';
@@ -13,6 +14,7 @@ export class Progress {
   /** The running shells, innermost last. */
   readonly shells: Shell[] = [];
   readonly #running = new Set<unknown>();
+  readonly #read = new Set<string>();
   #steps = 0;
   #names = 0;
   #skips = 0;
@@ -41,6 +43,12 @@ export class Progress {
 
   isFirstSkip(): boolean {
     return this.#skips++ === 0;
+  }
+
+  /** A script that is run again and again leaves the same functions uncalled, and they are read once for a machine. */
+  isFirstReading(body: Span, machine: Machine | undefined): boolean {
+    const { size } = this.#read;
+    return this.#read.add(`${spanKey(body)} ${machine?.id ?? ''}`).size > size;
   }
 
   isRunning(callee: unknown): boolean {

@@ -6,6 +6,7 @@ import { isYamlName } from '../../text/paths.js';
 import { SourceFile, type Problem } from '../../text/source-file.js';
 import { lineAt, type Span } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
+import { withRecentResults } from '../../values/collections.js';
 
 export type Format = 'YAML' | 'JSON' | 'TOML';
 
@@ -91,10 +92,12 @@ function indentOf(line: Text | undefined): number {
 }
 
 const MAY_JOIN_A_COMMENT = /^[^#\n]*#[^\n]*(\n\s*\{[%{#]-|[%#]\}\n|-\}\}\n)/m;
+/** One script may hold hundreds of here-documents. */
+const mayJoinAComment = withRecentResults((content) => MAY_JOIN_A_COMMENT.test(content));
 
 /** The first thing that a template's trimming of white space has pulled onto the end of a comment. */
 export function swallowedIn(text: Text): Span | undefined {
-  if (!MAY_JOIN_A_COMMENT.test(text.at.file.content)) return undefined;
+  if (!mayJoinAComment(text.at.file.content)) return undefined;
   for (const { whole: comment } of text.matchAll(/(?<=^[ \t]*)#.*/m)) {
     const { file, start } = comment.spanOf(0, 1);
     for (const { index } of comment.value.matchAll(/(?<!\S)\S|(?<=\w)\W|(?<=\W)\w/g)) {
