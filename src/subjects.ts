@@ -98,7 +98,7 @@ export { kubeadmClusters } from './installers/kubeadm/clusters.js';
 export { mayBePatched, SECTIONS } from './installers/kubeadm/components.js';
 export { clashesWithConfig, KUBEADM_FLAGS, removedFlag } from './installers/kubeadm/flags.js';
 export type { Invocation } from './installers/kubeadm/invocations.js';
-export { setting } from './installers/kubeadm/runs.js';
+export { isLeftBlank, setting } from './installers/kubeadm/runs.js';
 export { clusterSetting } from './installers/kubeadm/shape.js';
 export { ignoredKindPatches } from './installers/kubeadm/wrappers/kind.js';
 export { API_VERSIONS } from './installers/kubeadm/versions.js';
@@ -235,7 +235,7 @@ export {
 export { connectionSetting, nameMeantBy } from './topics/inventory/names.js';
 
 // Upgrades. `transitions` are moves between versions, and `drifts` compare a cluster with the base ref.
-export { cgroupChoices } from './topics/upgrade/cgroups.js';
+export { cgroupChoiceOf, cgroupChoices } from './topics/upgrade/cgroups.js';
 export { drifts, newFounders } from './topics/upgrade/drift.js';
 export { appliedOldManifests } from './topics/upgrade/served-apis.js';
 export { upgradeHazards } from './topics/upgrade/hazards.js';

@@ -1,3 +1,5 @@
+import { KUBERNETES } from '../../src/data/facts.js';
+import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { featureNames, featureRemoval, featureUses, gateLock, isCovered, isNoted } from '../../src/subjects.js';
 import { didYouMean, nearest } from '../../src/text/wording.js';
@@ -9,7 +11,7 @@ export default defineRule({
   level: 'error',
   summary: 'a feature gate or admission plugin does not exist in this version',
   details:
-    "A gate is locked to its default once its feature is stable, and is removed a few releases later; naming it then stops the component. Flags and the `featureGates` of the kubelet's and kube-proxy's config are checked. The version must be known. From 1.17 to 1.34 a near miss is an error, and any other unknown name a warning. Up to 1.37 a near miss is a warning.",
+    "A gate is locked to its default once its feature is stable, and is removed a few releases later; naming it then stops the component. Flags and the `featureGates` of the kubelet's and kube-proxy's config are checked. The version must be known. From 1.17 to 1.34 a near miss is an error, and from 1.26 any other unknown name is a warning. Up to 1.37 a near miss is a warning.",
   symptom: 'The component exits with "unrecognized feature gate", "feature is locked to" or "plugin ... is unknown".',
   remedy: 'Remove the entry.',
   errors: [/unrecognized feature gate/, /cannot set feature gate \w+ to/, /admission-plugins plugin \S+ is unknown/],
@@ -28,8 +30,8 @@ export default defineRule({
       report({ at, related, message: `in ${tool} the ${kind} ${name} is locked and cannot be set to ${value}` });
     } else if (isNoted(range) && !featureNames(kind).has(name) && !name.startsWith('All')) {
       const meant = nearest(name, featureNames(kind));
-      // Each release adds gates, and its notes do not name them all.
-      if (meant === undefined && !isCovered(range)) return;
+      // Each release adds gates, and its notes do not name them all. Older ones still take gates that they do not list.
+      if (meant === undefined && (!isCovered(range) || holds(KUBERNETES.earlyGatesRemoved, range) !== 'always')) return;
       const level = meant !== undefined && isCovered(range) ? 'error' : 'warning';
       report({ at, level, message: `there is no ${kind} ${name}${didYouMean(meant)}`, remedy: 'Correct the name.' });
     }

@@ -14,6 +14,9 @@ const OTHER_NAMES = new Map([
   ['metrics', 'metrics-server'],
 ]);
 
+/** These hold the ports or the network that their replacement needs. The others can run beside theirs. */
+const CLASHES = /flannel|traefik|servicelb|coredns/;
+
 function adviceOn(item: string): string | undefined {
   if (/\s/.test(item)) return 'separate the names by commas';
   if (item === 'flannel') return 'use `flannel-backend=none`';
@@ -28,7 +31,7 @@ export default defineRule({
   level: 'warning',
   summary: 'an item of disable names no packaged component',
   details:
-    '`disable` takes the names of manifests and ignores those that it does not find. Network policy, kube-proxy, flannel and the Helm and cloud controllers have flags of their own. Only such near misses are reported, since any other name may be a manifest of your own. `flannel` beside `flannel-backend=none` is only advice.',
+    '`disable` takes the names of manifests and ignores those that it does not find. Network policy, kube-proxy, flannel and the Helm and cloud controllers have flags of their own. Only such near misses are reported, since any other name may be a manifest of your own. It is a warning for flannel, Traefik, ServiceLB and CoreDNS, which clash with their replacements, and advice for the rest and for `flannel` beside `flannel-backend=none`.',
   symptom: 'The component still runs.',
   remedy: 'Use coredns, servicelb, traefik, local-storage, metrics-server or runtimes, or the flag for that component.',
   evidence: ['k3s-io/k3s pkg/cli/server/server.go', 'https://github.com/k3s-io/k3s/issues/12745'],
@@ -41,7 +44,10 @@ export default defineRule({
       if (item === 'flannel' && isKnown(backend) && backend.value === 'none') {
         const message = 'disabling `flannel` has no effect, and `flannel-backend=none` already turns it off';
         report({ at, level: 'info', message, remedy: 'Drop the item.' });
-      } else if (advice !== undefined) report({ at, message: `disabling \`${item}\` has no effect; ${advice}` });
+      } else if (advice !== undefined) {
+        const level = CLASHES.test(`${item} ${advice}`) ? 'warning' : 'info';
+        report({ at, level, message: `disabling \`${item}\` has no effect; ${advice}` });
+      }
     });
   },
 });

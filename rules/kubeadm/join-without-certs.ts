@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { joins, setting } from '../../src/subjects.js';
+import { isLeftBlank, joins, setting } from '../../src/subjects.js';
 import { isWritten } from '../../src/values/value.js';
 
 export default defineRule({
@@ -15,7 +15,7 @@ export default defineRule({
   evidence: ['kubernetes/kubernetes#80483'],
   on: joins,
   check({ cluster, node: { at, role, run }, copiesCerts, uploadsCerts }, { report }) {
-    if (role !== 'control-plane' || copiesCerts || run.placement.flow.isolated) return;
+    if (role !== 'control-plane' || copiesCerts || run.placement.flow.isolated || isLeftBlank(run, 'token')) return;
     const key = setting(run, 'certificateKey');
     if (key.state === 'absent') {
       report({ at, message: 'this control-plane join has no certificate key, and nothing copies the certificates' });

@@ -2,6 +2,7 @@ import { CONTAINERD } from '../../src/data/facts.js';
 import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { criConfigs } from '../../src/subjects.js';
+import { isKnown } from '../../src/values/value.js';
 import { rangeOf } from '../../src/values/version.js';
 
 export default defineRule({
@@ -9,7 +10,7 @@ export default defineRule({
   level: 'error',
   summary: 'containerd refuses the settings of its CRI plugin, and runs without it',
   details:
-    'containerd only logs a warning when a plugin fails to load, so its service looks healthy. The CRI plugin refuses `registry.mirrors` beside a `config_path`. From 1.3 it also refuses `systemd_cgroup = true`, a switch for the retired first runtime that is easily taken for `SystemdCgroup`; containerd 2 no longer has it, which leaves the cgroup driver at `cgroupfs`, so that one is a warning. So is a runc table without `runtime_type` on containerd 1. The rule is quiet if the file has `imports`, or if a later step edits it in a way that cannot be followed.',
+    'containerd only logs a warning when a plugin fails to load, so its service looks healthy. The CRI plugin refuses `registry.mirrors` beside a `config_path`. From 1.3 it also refuses `systemd_cgroup = true`, a switch for the retired first runtime that is easily taken for `SystemdCgroup`; containerd 2 no longer has it, which leaves the cgroup driver at `cgroupfs`, so that one is a warning, or advice beside `SystemdCgroup = true` where the version is open. A warning also goes to a runc table without `runtime_type` on containerd 1. The rule is quiet if the file has `imports`, or if a later step edits it in a way that cannot be followed.',
   symptom:
     'containerd logs "failed to load plugin io.containerd.grpc.v1.cri", and kubeadm stops with "unknown service runtime.v1.RuntimeService".',
   remedy: 'Move the mirrors to `hosts.toml` files under `config_path`, or set `config_path = ""`.',
@@ -50,7 +51,8 @@ export default defineRule({
       ) {
         report({
           at: refusal.at,
-          level: 'warning',
+          // Where the right switch is on too, the file works as it is with containerd 2.
+          level: !isKnown(version) && /^\s*SystemdCgroup *= *true/m.test(refusal.at.file.content) ? 'info' : 'warning',
           message:
             '`systemd_cgroup` does not choose the cgroup driver: containerd 1 refuses it, and containerd 2 ignores it',
           remedy: 'Leave `systemd_cgroup` off, and set `SystemdCgroup = true` in the options of the runc runtime.',

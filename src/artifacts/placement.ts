@@ -64,6 +64,8 @@ export interface Machine {
   readonly copies?: (() => number | undefined) | undefined;
   /** Another machine of its fleet may be the same one, as when one resource connects to what another creates. */
   readonly mayBeListedTwice?: boolean;
+  /** A wrapper makes it from an image of its own, so the repository's scripts install nothing on it. */
+  readonly isPrebuilt?: boolean;
   /** It is a real machine, whose state was read. */
   readonly observed?: Observation | undefined;
 }

@@ -90,6 +90,7 @@ export function fleetUseOf(
           at,
           fleet,
           groups: [],
+          isPrebuilt: true,
           addresses: address && index === 0 ? [{ address, kind: 'interface' }] : [],
           repeated: index === length - 1 && length !== wanted,
         };

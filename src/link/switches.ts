@@ -28,6 +28,9 @@ export function mayComeWithMachine(
   words: RegExp,
   files: readonly SourceFile[],
 ): boolean {
+  // The setting that makes the machine may be one that is handed to a template.
+  if (machine?.isSwitchedOff && model.artifacts.entries.some((entry) => isInArm(words, entry.text.at.file)))
+    return true;
   if (machine && !machine.repeated) return false;
   return (
     files.some((file) => isInArm(words, file)) ||

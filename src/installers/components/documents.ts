@@ -91,12 +91,13 @@ export function isKubeadmDocument({ apiVersion }: ConfigDocument): boolean {
 
 /** `kind` is the part before `Configuration`. The first API versions had both init kinds in one. */
 export function documentOf({ documents }: ConfigFile, kind: string): ConfigDocument | undefined {
-  const names = [kind, ...(kind === 'Init' || kind === 'Cluster' ? ['Master'] : [])].map(
-    (name) => `${name}Configuration`,
-  );
-  return documents.find(
-    ({ apiVersion, kind }) => names.includes(kind.value) && (OUR_GROUP.test(apiVersion.value) || apiVersion.hasHoles),
-  );
+  const named = (name: string): ConfigDocument | undefined =>
+    documents.find(
+      ({ apiVersion, kind }) =>
+        kind.value === `${name}Configuration` && (OUR_GROUP.test(apiVersion.value) || apiVersion.hasHoles),
+    );
+  // The first API versions had one kind for both.
+  return named(kind) ?? (kind === 'Init' || kind === 'Cluster' ? named('Master') : undefined);
 }
 
 /** Where comments stand alone before, between or after `---` lines. YAML has no document there, but kubeadm sees one. */

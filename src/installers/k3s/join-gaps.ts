@@ -1,11 +1,13 @@
+import { K3S } from '../../data/facts.js';
+import { holds } from '../../data/lifetime.js';
 import { canCoexist } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
-import { sameSpan } from '../../text/span.js';
-import { areExclusive } from '../../values/guard.js';
-import { isWritten, placeOf } from '../../values/value.js';
-import { k3sClusters, k3sNodes, type K3sNode } from './clusters.js';
+import { isKnown, isWritten, placeOf } from '../../values/value.js';
+import { k3sClusters, type K3sNode } from './clusters.js';
 import { missedVariables } from './launch/installer.js';
+import { downloads } from './run-version.js';
 import type { K3sRun } from './run.js';
+import { versionOf } from './version.js';
 
 /** What a node lacks for its first start. `everything` is an agent with no settings in the repository at all. */
 export type JoinGap = 'installer-token' | 'everything' | 'server' | 'datastore-token' | 'server-token' | 'token';
@@ -62,21 +64,21 @@ function gapOf(model: Model, node: K3sNode, sharesDatastore: boolean): JoinGap |
   }
   if (sharesDatastore) return 'datastore-token';
   if (!lacksToken(node) || !isWritten(server) || isRepointed(node)) return undefined;
-  return node.role === 'server' ? 'server-token' : 'token';
+  if (node.role !== 'server') return 'token';
+  // Servers find each other through a datastore, whatever their `server` says.
+  return isWritten(node.settings.written('datastore-endpoint')) ? undefined : 'server-token';
 }
 
-/** The command is given a token in another arm of a condition, and the blank one is a default for a case that is not meant. */
-function isBlankDefault(node: K3sNode, nodes: readonly K3sNode[]): boolean {
-  const isWrittenBlank =
-    node.launch?.env.variables.has('K3S_TOKEN') === true || node.settings.options('token').length > 0;
-  return (
-    isWrittenBlank &&
-    nodes.some(
-      (other) =>
-        sameSpan(other.at, node.at) &&
-        areExclusive(other.placement.guards, node.placement.guards) &&
-        !lacksToken(other),
-    )
+/** A token that is given and blank is one that the user is to fill in, or that another arm of a condition does. */
+function isLeftBlank({ launch, settings }: K3sNode): boolean {
+  return launch?.env.variables.has('K3S_TOKEN') === true || settings.options('token').length > 0;
+}
+
+/** Older releases encrypt the datastore with an empty token. A run may also put one over the installer's. */
+function mayPredateTokens(model: Model, { version, placement }: K3sNode): boolean {
+  const fetched = model.of(downloads).filter((download) => download.placement.flow === placement.flow);
+  return [version, ...fetched.map(({ pin }) => versionOf(pin))].some(
+    (each) => isKnown(each) && holds(K3S.datastoreNeedsToken, each.value) !== 'always',
   );
 }
 
@@ -84,8 +86,8 @@ export function joinGaps(model: Model): { node: K3sNode; gap: JoinGap }[] {
   return model.of(k3sClusters).flatMap(({ nodes, servers }) => {
     const sharing = sharingWithoutToken(servers);
     return nodes.flatMap((node) => {
-      const gap = gapOf(model, node, sharing.has(node));
-      return gap && !(gap !== 'server' && isBlankDefault(node, model.of(k3sNodes))) ? [{ node, gap }] : [];
+      const gap = gapOf(model, node, sharing.has(node) && !mayPredateTokens(model, node));
+      return gap && (gap === 'server' || gap === 'installer-token' || !isLeftBlank(node)) ? [{ node, gap }] : [];
     });
   });
 }

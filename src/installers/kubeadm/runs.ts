@@ -151,6 +151,13 @@ export function setting(run: KubeadmRun, name: SettingName): Value<string> {
   return firstSet(isKnown(value) && value.value === '' ? ABSENT : value, asString(field));
 }
 
+/** Its flag is given an empty value, which the user is to fill in from what `init` prints. */
+export function isLeftBlank(run: KubeadmRun, name: SettingName): boolean {
+  const { flag, given } = sourcesOf(run, name);
+  const value = given ? argumentValue(given, flag) : ABSENT;
+  return isKnown(value) && value.value === '';
+}
+
 export function listSetting(run: KubeadmRun, name: SettingName): Value<string>[] {
   const { flag, given, field } = sourcesOf(run, name);
   return [...(given ? listValues(given, flag) : []), ...asStrings(field)];

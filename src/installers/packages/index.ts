@@ -94,7 +94,9 @@ function resolveInstalls(model: Model, name: string, near: Placed): Resolved<Ins
   // A host that `ssh` reaches may be any of the machines that another flow sets up.
   const anywhere = machine?.id.startsWith('ssh:') ? { placement: { ...near.placement, machine: undefined } } : near;
   const accepts = ({ install }: InstallWithSources): boolean =>
-    canShareHost(install, install.placement.flow === flow ? near : anywhere);
+    install.placement.flow === flow
+      ? canShareHost(install, near)
+      : !machine?.isPrebuilt && canShareHost(install, anywhere);
   return model.of(resolvers).get(name)?.resolve(near, accepts) ?? { items: [] };
 }
 

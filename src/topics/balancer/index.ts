@@ -52,6 +52,9 @@ function configsNamed(
   });
 }
 
+/** A copy in some working folder is read by no program. */
+const isInPlace = ({ destination = '' }: FileArtifact): boolean => destination.startsWith('/');
+
 export function balancers(model: Model): Balancer[] {
   const ofHaproxy = configsNamed(model, /haproxy[^/]*\.(cfg|conf)$/).map(({ file, ...place }): Balancer => {
     const host = hostAt(model, place);
@@ -73,7 +76,7 @@ export function balancers(model: Model): Balancer[] {
       host,
       listeners,
       faults: [...faults, ...cutShort(file)],
-      isInstalled: file.destination !== undefined,
+      isInstalled: isInPlace(file),
     };
   });
   const ofNginx = configsNamed(model, /^\/etc\/nginx\/|nginx[^/]*\.conf$/)
@@ -88,7 +91,7 @@ export function balancers(model: Model): Balancer[] {
         host,
         listeners,
         faults: [...faults, ...lackingStreams(model, host, place)],
-        isInstalled: file.destination !== undefined,
+        isInstalled: isInPlace(file),
       };
     });
   return [...ofHaproxy, ...ofNginx];

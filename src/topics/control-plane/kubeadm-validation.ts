@@ -29,6 +29,7 @@ import { checkSkippedPhases } from '../../installers/kubeadm/phases.js';
 import {
   clusterDocument,
   fieldOf,
+  isLeftBlank,
   joinEndpoint,
   listSetting,
   setting,
@@ -101,7 +102,6 @@ const SETTING_FORMATS: readonly (readonly [SettingName, Format])[] = [
   ['podSubnet', POD_RANGES],
   ['serviceSubnet', SERVICE_RANGES],
   ['dnsDomain', DNS_NAME],
-  ['certificatesDir', ABSOLUTE_PATH],
   ['imageRepository', REPOSITORY],
   ['token', TOKEN],
 ];
@@ -138,6 +138,8 @@ export function refusalsOf(run: VersionedRun): Refusal[] {
   const documents = isKnown(run.config) ? run.config.value.documents.filter(isKubeadmDocument) : [];
   return [
     ...SETTING_FORMATS.flatMap(([name, format]) => checkValue(name, setting(run, name), format)),
+    // Some other commands take a relative folder, and set it after validation.
+    ...(run.action === 'init' ? checkValue('certificatesDir', setting(run, 'certificatesDir'), ABSOLUTE_PATH) : []),
     ...checkValue('kubernetesVersion', requestedRelease(run), RELEASE),
     ...listSetting(run, 'certSANs').flatMap((name) => checkValue('certSANs', name, SAN)),
     ...(run.invocation ? checkValue('--token-ttl', argumentValue(run.invocation, 'token-ttl'), DURATION) : []),
@@ -321,6 +323,7 @@ function checkDiscovery(run: KubeadmRun): Refusal[] {
     (isKnown(endpoint) || isKnown(endpointOf(endpoint).port)) &&
     hashes.length === 0 &&
     !isTrusting &&
+    !isLeftBlank(run, 'token') &&
     setting(run, 'discoveryFile').state === 'absent';
   return [
     ...checkValue(

@@ -45,6 +45,8 @@ export function problemIn(text: Text, format: Format): Problem | undefined {
   // Tags that are left make it a template for a later tool, such as Helm.
   if (
     text.value.trim() === '' ||
+    // What is appended to an unknown file goes on in whichever list or mapping that ends with.
+    (format !== 'TOML' && text.value.startsWith(`${HOLE}\n`) && text.holes[0]?.reason === 'not in the repository') ||
     /\{\{-? *(if|range|include|with)\b/.test(text.value) ||
     (format === 'YAML' && parseYaml(text).problems.length === 0)
   )

@@ -21,6 +21,7 @@ import { dockerOf } from './docker.js';
 export interface Runtime extends Linking {
   /** The cluster, or the kubeadm package where the repository only prepares nodes. */
   readonly neededAt: Span;
+  readonly cluster?: Cluster;
   readonly kubernetes: Value<VersionRange>;
   readonly name: 'containerd' | 'Docker';
   readonly cgroupDriver: Value<string>;
@@ -40,6 +41,7 @@ export function runtimes(model: Model): readonly Runtime[] {
       if (!name || name === 'CRI-O') return [];
       const common = {
         neededAt: cluster.at,
+        cluster,
         kubernetes: cluster.versions.kubernetes,
         name,
         kubeletCgroupDriver: kubeletDriverOf(model, cluster),

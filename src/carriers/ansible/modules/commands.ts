@@ -6,9 +6,11 @@ import { splitWords } from '../../../syntax/shell/words.js';
 import { variantsOf, withoutChoices } from '../../../syntax/template-variants.js';
 import { baseNameText } from '../../../text/paths.js';
 import { Text } from '../../../text/text.js';
-import { only } from '../../../values/collections.js';
+import { getOrCreate, only } from '../../../values/collections.js';
 import { get, getItems, getText, getTexts, itemsOrSelf } from '../../../values/data.js';
+import { isImplied } from '../../../values/guard.js';
 import { scriptText } from '../../commands/script-files.js';
+import type { Target } from '../context.js';
 import { noteMissing } from '../missing.js';
 import { scopeOf } from '../scope.js';
 import { findFile } from '../search.js';
@@ -25,11 +27,22 @@ function withoutLoneBackslashes(line: Text): Text {
   return line.replaceAll(/"[^"]*"|'[^']*'| \\(?= )/, ({ whole }) => (whole.value.startsWith(' ') ? '' : whole));
 }
 
+const creators = new WeakMap<Target, Map<string, Step>>();
+
+/** An earlier task has run the same command for the same `creates`, so Ansible skips this one. */
+function isDoneAlready(step: Step, line: Text): boolean {
+  const made = step.text('creates');
+  if (!made || made.hasHoles || line.value.includes('{{')) return false;
+  const done = getOrCreate(creators, step.context.target, () => new Map<string, Step>());
+  const first = getOrCreate(done, `${step.placement.machine?.id ?? ''} ${made.value} ${line.value}`, () => step);
+  return first.task !== step.task && isImplied(first.placement.guards, step.placement.guards);
+}
+
 /** The command line. One undecided condition gives two; with more, each is a hole, so that no command is there twice. */
 function linesOf(step: Step): { text: Text; placement: Placement }[] {
   const { freeForm, args } = step.task;
   const written = freeForm ? withoutLoneBackslashes(freeForm) : getText(args, 'cmd');
-  if (!written) return [];
+  if (!written || isDoneAlready(step, written)) return [];
   const fragments = renderString(written, scopeOf(step.context));
   const variants = variantsOf(fragments, written.at);
   const isOneChoice = only(variants.map(({ guards }) => guards[0]?.condition ?? '')) !== undefined;
