@@ -1,5 +1,5 @@
 import type { Machine } from '../artifacts/placement.js';
-import { counted } from '../link/headcount.js';
+import { counted, leftOut } from '../link/headcount.js';
 import { layoutsOf, type Layout } from '../link/layout.js';
 import { hostsListedIn } from '../link/listed-hosts.js';
 import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
@@ -35,7 +35,7 @@ export function layouts(model: Model): readonly Layout[] {
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
-  ).map((layout) => ({ ...layout, nodes: counted(layout, machines) }));
+  ).map((layout) => ({ ...layout, nodes: counted(layout, machines), unjoined: leftOut(layout) }));
   return amongRivals(model, found);
 }
 

@@ -19,14 +19,17 @@ const DRIVERS: readonly Driver[] = [
     commands: ['ansible-playbook kubespray/cluster.yml'],
   },
   {
-    sign: /(?:git clone|url *=)[^\n]{0,100}\/k3s-ansible\b|\bk3s\.orchestration\.site\b|"xunleii\/k3s\/module"/,
+    sign: /(?:git clone|url *=|repo:)[^\n]{0,100}\/(k3s-ansible|ansible-(role-)?k3s)\b|\bk3s\.orchestration\.site\b|"xunleii\/k3s\/module"/,
     commands: ['k3s server', 'k3s agent'],
   },
   {
-    sign: /^[^#\n]{0,100}(git clone|url *=)[^\n]{0,100}\/(kubespray|kargo)\b/m,
+    sign: /^[^#\n]{0,100}((git clone|url *=|repo:)[^\n]{0,100}\/(kubespray|kargo)\b|\bkubespray[./]cluster\b)/m,
     commands: ['ansible-playbook kubespray/cluster.yml'],
   },
-  { sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b/, commands: ['kubeadm init', 'kubeadm join'] },
+  {
+    sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b|\burl *= *\S+\/ansible-(role-)?(k8s|kubernetes|kubeadm)(\.git)?$/m,
+    commands: ['kubeadm init', 'kubeadm join'],
+  },
   { sign: /lookup\(["'][\w.]*url["'], *["']https:\/\/get\.k3s\.io/, commands: ['k3s server'] },
 ];
 
@@ -39,6 +42,10 @@ export const PREPARATIONS: readonly Driver[] = [
   },
   { sign: /^ *- (\{ *name: *)?["']?kubeadm(["']? *$|[=-][\d{])/m, commands: ['kubeadm init'] },
   { sign: /^[^#\n]{0,100}(https:\/\/get\.k3s\.io|\/k3s\/releases\/download\/)/m, commands: ['k3s server'] },
+  {
+    sign: /^[^#\n]{0,100}[=:] *["']?(\$\{\w+:-|[\w.${}/]*\/)?kubespray\b(?![-_]?[a-z])/m,
+    commands: ['ansible-playbook kubespray/cluster.yml'],
+  },
 ];
 
 /** The install that a repository's words speak of, where none is followed. It is for showing only. */

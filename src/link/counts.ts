@@ -21,18 +21,30 @@ function countOf(model: Model, { cluster }: Layout, words: string): Known<number
   return valueNamed(model, names, parse, cluster) ?? valueWritten(model, nested, parse, cluster);
 }
 
+/** An inventory that its user has yet to fill in stands for a node of each kind. */
+function withStandIns(layout: Layout): Layout {
+  const { cluster, nodes, isAside } = layout;
+  if (isAside || nodes.length > 0) return layout;
+  const standIn = (role: 'control-plane' | 'worker'): DistinctNode => ({
+    ...bareNode({ at: cluster.at, name: unknown('no file lists its hosts') }, role, cluster),
+    roleGuess: undefined,
+  });
+  return { ...layout, nodes: [standIn('control-plane'), standIn('worker')] };
+}
+
 /** Where no file lists the one cluster's machines, a setting may still say how many there are. */
-export function withCounts(model: Model, layout: Layout, all: readonly Layout[]): Layout {
+export function withCounts(model: Model, given: Layout, all: readonly Layout[]): Layout {
+  const layout = withStandIns(given);
   const { cluster, nodes, isAside } = layout;
   const isListed = nodes.some(({ seat, placement, name }) => seat ?? placement.machine ?? name.state === 'known');
-  if (isAside || isListed || all.some((other) => other !== layout && !other.isAside)) return layout;
+  if (isAside || isListed || all.some((other) => other !== given && !other.isAside)) return layout;
   const counted = (['control-plane', 'worker'] as const).flatMap((role): DistinctNode[] => {
     const forms = nodes
       .filter((node) => node.role === role)
       .sort((a, b) => Number(b.initialises === true) - Number(a.initialises === true));
-    const count = forms.length > 0 || nodes.length === 0 ? countOf(model, layout, ROLE_WORDS[role]) : undefined;
-    if (!count?.at || (count.value === 0 && role !== 'worker')) return forms;
-    const last = forms.at(-1) ?? bareNode({ at: count.at, name: unknown('its host name') }, role, cluster);
+    const count = forms.length > 0 ? countOf(model, layout, ROLE_WORDS[role]) : undefined;
+    const last = forms.at(-1);
+    if (!last || !count || (count.value === 0 && role !== 'worker')) return forms;
     const linkGuess = 'a setting asks for this many';
     return Array.from({ length: count.value }, (_, index) => forms[index] ?? { ...last, linkGuess });
   });

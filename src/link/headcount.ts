@@ -1,4 +1,5 @@
 import type { Machine } from '../artifacts/placement.js';
+import { isYamlName } from '../text/paths.js';
 import { uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Layout } from './layout.js';
@@ -77,7 +78,18 @@ export function counted(layout: Layout, machines: readonly Machine[]): DistinctN
   const { cluster } = layout;
   const nodes = layout.isAside ? layout.nodes : [...layout.nodes, ...etcdMembers(layout, machines)];
   const hasList = nodes.some((node) => node.initialises && isListed(node));
+  // A play for a group that has no hosts yet adds none to an inventory, nor does a script for later nodes.
+  const isForLater = ({ at, placement: { flow } }: DistinctNode): boolean =>
+    (isYamlName(flow.entry.path) && flow.isSwitchedOff === true) ||
+    [at.file, flow.entry].some(({ path }) => FOR_LATER.test(path));
   return withUnknownsSettled(
     withFounderSeated(cluster.installer.hasPreflightChecks ? withOneFounder(nodes) : nodes),
-  ).filter((node) => !(hasList && isOnNoMachine(node) && FOR_LATER.test(node.at.file.path)));
+  ).filter((node) => !(hasList && isOnNoMachine(node) && isForLater(node)));
+}
+
+/** Of the machines that commands leave out, those that are nodes by a guess, or differ from a node only in a number. */
+export function leftOut({ nodes, unjoined }: Layout): Machine[] {
+  const stemOf = ({ name, id }: Machine): string => (isKnown(name) ? name.value : id).replace(/\d+/g, '');
+  const stems = new Set(nodes.flatMap(({ seat }) => (seat ? stemOf(seat) : [])));
+  return unjoined.filter((machine) => stems.has(stemOf(machine)));
 }

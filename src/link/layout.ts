@@ -161,15 +161,6 @@ function nodesOf({ cluster, variants, spares, additions }: Draft, made: MadeMach
     (spare) =>
       isOnlyDescribed(spare) && !isOnlyDescribed(cluster) && cluster.parts.some(({ at }) => at.file === spare.at.file),
   );
-  // A playbook for hosts that are yet to be listed adds none to an inventory.
-  const isListed = cluster.nodes.some(
-    ({ placement }) => placement.machine?.groups.length && placement.flow === cluster.placement.flow,
-  );
-  const isForLater = (node: ClusterNode): boolean =>
-    isListed &&
-    !node.placement.machine &&
-    node.placement.flow !== cluster.placement.flow &&
-    /(?<![a-z])(add|new|scale)/i.test(baseName(node.placement.flow.entry.path));
   // Where the run that makes the machines joins them too, a script that it does not run is left over.
   const joined = all.filter(
     ({ initialises, placement }) =>
@@ -181,7 +172,7 @@ function nodesOf({ cluster, variants, spares, additions }: Draft, made: MadeMach
   const isUnrun = (node: ClusterNode): boolean =>
     !node.placement.machine && joined.some(({ role }) => role === node.role);
   return [
-    ...all.filter((node) => (!isEcho(node) || !setUp.has(node.role)) && !isForLater(node) && !isUnrun(node)),
+    ...all.filter((node) => (!isEcho(node) || !setUp.has(node.role)) && !isUnrun(node)),
     // In a guide, the config in one code block is for the command in another.
     ...peers
       .flatMap(foundersOf)

@@ -59,8 +59,8 @@ function filesFor(model: Model, pattern: RegExp, user: User | undefined): FileAr
     );
 }
 
-/** What may stand between a name and its default: `${X:-`, `ENV['X'] ||`, `fetch('X',` or `{{ x | default(`. */
-const DEFAULTS_TO = String.raw`\$\{\w+:?[-=]|ENV\[["']\w+["']\] *\|\| *|[\w.]{1,30}\(["']\w+["'], *|\{\{[^{}\n]{1,150}?\| *d(?:efault)?\(`;
+/** What may stand between a name and its default: `${X:-`, `ENV['X'] ||`, `fetch('X',`, `{{ x | default(` or `{{ x or`. */
+const DEFAULTS_TO = String.raw`\$\{\w+:?[-=]|ENV\[["']\w+["']\] *\|\| *|[\w.]{1,30}\(["']\w+["'], *|\{\{[^{}\n]{1,150}?(?:\| *d(?:efault)?\(| or +)`;
 
 /** `name: value` and `NAME=value` in any format, with each one's forms of a default. */
 function assignmentsOf(name: string): RegExp {

@@ -35,7 +35,8 @@ function inventoryRows(text: Text): Row[] {
   const rows = text.matchAll(SECTION).flatMap(({ groups: [, group, lines] }) =>
     (lines?.matchAll(HOST_LINE) ?? []).flatMap(({ groups: [, name, rest] }) => {
       const address = (rest?.match(ADDRESS_VARIABLE)?.groups[1] ?? name)?.match(WHOLE_ADDRESS)?.whole;
-      return name ? { name, address, group: group?.value } : [];
+      // Other programs' settings have sections too, with a bare value after each name.
+      return name && !/^\s+[\w{][^=#;]*$/.test(rest?.value ?? '') ? { name, address, group: group?.value } : [];
     }),
   );
   const ofNodes = rows.filter(({ group = '' }) => roleNamedBy([group]));

@@ -52,17 +52,20 @@ function selectArms(fragments: readonly Fragment[], outer: readonly Guard[]): (r
 }
 
 function render(fragments: readonly Fragment[], guards: readonly Guard[]): Text[] {
-  return fragments.flatMap((fragment) => {
+  return fragments.flatMap((fragment, index) => {
     if (fragment instanceof Text) return [fragment];
     const chosen = guards.find((guard) => guard.condition === fragment.condition);
     if (chosen) return render(fragment.arms[chosen.arm] ?? [], guards);
     const hole = Text.hole({ written: `(if ${fragment.condition})`, reason: 'depends on a condition' }, fragment.at);
-    // A choice of whole lines leaves a line of its own.
-    const endsLine = fragment.arms.some((arm) =>
-      render(arm, [])
-        .findLast((text) => text.length > 0)
-        ?.value.match(/\n[ \t]*$/),
-    );
-    return endsLine ? [hole, Text.derived('\n', fragment.at)] : [hole];
+    const arms = fragment.arms.map((arm) => render(arm, []).filter((text) => text.length > 0));
+    // A choice of whole lines leaves a line of its own, and one of further flags leaves the word before it whole.
+    const endsLine = arms.some((arm) => arm.at(-1)?.value.match(/\n[ \t]*$/));
+    const before = fragments[index - 1];
+    const addsFlags =
+      before instanceof Text &&
+      /\S$/.test(before.value) &&
+      arms.every(([first]) => !first || /^ +--\w/.test(first.value));
+    const gap = (value: string): Text => Text.derived(value, fragment.at);
+    return [...(addsFlags ? [gap(' ')] : []), hole, ...(endsLine ? [gap('\n')] : [])];
   });
 }

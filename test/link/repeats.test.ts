@@ -66,3 +66,30 @@ test("a role's template that no task renders does not take the place of its inst
   };
   expect(nodesOf(files)).toEqual(['s control-plane, a1 worker, a2 worker']);
 });
+
+test.each([
+  ['its collection', { 'site.yml': '- import_playbook: "{{ \'kubernetes_sigs.kubespray.cluster\' }}"\n' }],
+  ['its unpacked release', { 'up.sh': 'DIR=/opt/kubespray-2.27.0\nssh "$HOST" "$DIR/run.sh"\n' }],
+])('kubespray stands for a cluster by %s', (_, files) => {
+  expect(nodesOf(files)).toEqual(['? control-plane, ? worker']);
+});
+
+test('a play for a group without hosts adds no node', () => {
+  const join = 'kubeadm join 10.0.0.1:6443 --token $T --discovery-token-unsafe-skip-ca-verification';
+  const files = {
+    'hosts.ini': '[masters]\nm1\n[workers]\n',
+    'site.yml': play('masters', 'kubeadm init') + play('workers', join),
+  };
+  expect(nodesOf(files)).toEqual(['m1 control-plane']);
+});
+
+test("a script is run by the `dest` in its download's result", () => {
+  const fetch = '    - get_url: { url: "https://get.k3s.io", dest: /tmp/get.sh }\n      register: got\n';
+  const site = `- hosts: servers\n  tasks:\n${fetch}    - shell: "{{ got.dest }} server --node-name one"\n`;
+  expect(nodesOf({ 'site.yml': site })).toEqual(['one control-plane']);
+});
+
+test('flags that a template may add leave the word before them whole', () => {
+  const line = 'kubeadm init{% if a.ok %} --upload-certs{% endif %}{% if b.ok %} --v=5{% endif %} --node-name one';
+  expect(nodesOf({ 'site.yml': play('masters', line) })).toEqual(['one control-plane']);
+});

@@ -3,9 +3,10 @@ import { isYamlName } from '../../text/paths.js';
 import { describeSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
-import { getText, getTexts, scalar, type Data } from '../../values/data.js';
+import { get, getText, getTexts, scalar, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
+import { render } from './scope.js';
 import type { Task } from './task.js';
 
 /** Stores the result of a task that ran on `source`, or was skipped. It is unknown, but equal to itself. */
@@ -18,7 +19,7 @@ export function register(
   const name = getText(task.data, 'register');
   if (!name) return;
   const value = source
-    ? resultOf(task, name, source.target.id, run.unwrapper.workspace)
+    ? (savedFileOf(task, name, source) ?? resultOf(task, name, source.target.id, run.unwrapper.workspace))
     : fields(name, { skipped: yes(name) }, false);
   target.facts.set(
     name.value,
@@ -46,6 +47,12 @@ function yes(name: Text): Data {
 function fields(name: Text, values: Readonly<Record<string, Data>>, open: boolean): Data {
   const entries = Object.entries(values).map(([key, value]) => ({ key: name.rewritten(key), value }));
   return { type: 'mapping', at: name.at, entries, open };
+}
+
+/** Playbooks run a script that they have fetched by the `dest` in the result. A folder would get the file's name added. */
+function savedFileOf({ module, args }: Task, name: Text, context: Context): Data | undefined {
+  const dest = /^(get_url|copy|template)$/.test(module) ? get(args, 'dest') : undefined;
+  return dest && getText(dest)?.value.endsWith('.sh') ? fields(name, { dest: render(dest, context) }, true) : undefined;
 }
 
 function resultOf({ freeForm, args }: Task, name: Text, host: string, { vocabulary }: Workspace): Data {

@@ -24,6 +24,9 @@ export const STRENGTH = { mention: 0, variable: 1, command: 2, declared: 3 } as 
 
 const VARIABLE =
   /^[ \t]*(?:export +)?\w*kubespray_(?:git_)?(?:version|branch|tag|ref|release)[ \t]*[:?]?[:=][ \t]*["']?(?:\$\{\w+:-)?((?:v|release-)?2\.[\d.]+)/im;
+/** The folder that a release's archive unpacks to. */
+const UNPACKED = /^[^#\n]{0,200}?\bkubespray-(v?2\.\d+\.\d+)/m;
+const VERSION_FILE = /(^|\/)\.?kubespray[-_.](version|ref)(\.txt)?$/i;
 const DEFAULTS = [
   'kubespray_defaults/vars/main/checksums.yml',
   'kubespray-defaults/defaults/main/main.yml',
@@ -147,12 +150,14 @@ function versionOfCopy(kubernetes: Text | undefined, named: Text | undefined): V
 function variablePins(model: Model): Pin[] {
   const paths = model.repository.paths.filter(
     (path) =>
-      /(\.(ya?ml|tfvars|env|sh|mk)|Makefile)$/.test(path) && !/(^|\/)(roles|tests?|contrib|\.gitlab-ci)[/.]/.test(path),
+      (/(\.(ya?ml|tfvars|env|sh|mk|cfg)|Makefile|Jenkinsfile)$/.test(path) || VERSION_FILE.test(path)) &&
+      !/(^|\/)(roles|tests?|contrib|\.gitlab-ci)[/.]/.test(path),
   );
   return paths.flatMap((path) => {
-    const ref = VARIABLE.test(model.repository.read(path)?.content ?? '')
-      ? textAt(model, path)?.match(VARIABLE)?.groups[1]
-      : undefined;
+    const content = model.repository.read(path)?.content ?? '';
+    const forms = VERSION_FILE.test(path) ? [/^(\S+)/] : /kubespray/i.test(content) ? [VARIABLE, UNPACKED] : [];
+    const form = forms.find((one) => one.test(content));
+    const ref = form && textAt(model, path)?.match(form)?.groups[1];
     const version = ref && guessed(releaseOfRef(ref), 'only a variable names the release of kubespray');
     const folder = folderOf(path).replace(/(^|\/)group_vars(\/.*)?$/, '');
     return version && isKnown(version) ? [{ folder, version, strength: STRENGTH.variable }] : [];

@@ -7,28 +7,64 @@ import { Workspace } from '../../carriers/workspace.js';
 import { Reading, VOCABULARY } from '../../engine/reading.js';
 import { layouts } from '../../installers/layouts.js';
 import { PREPARATIONS, presumedRuns } from '../../installers/presumed-runs.js';
+import type { Cluster } from '../../link/cluster.js';
 import { foundersOf } from '../../link/kinship.js';
 import { Journal } from '../../source/journal.js';
 
-/** Where no step is seen to start a cluster, the install commands that the files hold still show one. No rule sees them. */
-export function withUnreachedCalls(model: Reading): Reading {
-  const isStarted = model
+const RETIRED = /(^|\/)(deprecated|obsolete|archived?|legacy|old)\//i;
+
+/** Other installs borrow the names of an installer's groups. Then not even a guide or a folder speaks of the installer. */
+function onlySharesGroups({ artifacts, repository }: Reading, { installer }: Cluster): boolean {
+  const name = new RegExp(installer.name, 'i');
+  return (
+    installer.listsAllNodes === true &&
+    !repository.paths.some((path) => name.test(path)) &&
+    !artifacts.entries.some(({ text }) => name.test(text.value))
+  );
+}
+
+function isStarted(model: Reading): boolean {
+  return model
     .of(layouts)
-    .some(({ cluster, isAside }) => !isAside && (cluster.installer.listsAllNodes ?? foundersOf(cluster).length > 0));
-  if (isStarted) return model;
+    .some(
+      ({ cluster, isAside }) =>
+        !isAside &&
+        !onlySharesGroups(model, cluster) &&
+        (cluster.installer.listsAllNodes ?? foundersOf(cluster).length > 0),
+    );
+}
+
+/** Not even a guide or a sample starts a cluster, other than one that was given up. */
+function isUntold(model: Reading): boolean {
+  return model
+    .of(layouts)
+    .every(({ cluster }) => foundersOf(cluster).length === 0 || RETIRED.test(cluster.at.file.path));
+}
+
+function withMore(model: Reading, found: readonly Artifacts[]): Reading {
   const { repository, artifacts, journal, hints } = model;
+  return found.length === 0 ? model : new Reading(repository, mergeArtifacts([artifacts, ...found]), journal, hints);
+}
+
+function asArtifacts(runs: ReturnType<typeof presumedRuns>): Artifacts[] {
+  const commands = runs.map(({ words, at, placement }) => commandOf(words, at, placement));
+  return commands.length === 0 ? [] : [{ ...noArtifacts(), commands }];
+}
+
+/** Where no step is seen to start a cluster, the install commands that the files hold still show one. No rule sees them. */
+export function withUnreachedCalls(given: Reading): Reading {
+  if (isStarted(given)) return given;
+  const { repository, artifacts } = given;
   const workspace = new Workspace(repository, [], CARRIERS, VOCABULARY, new Journal(), new Set(), NOTHING_GIVEN);
-  const calls = unreachedCalls(artifacts, workspace);
-  const isUntold = calls.length === 0 && model.of(layouts).every(({ cluster }) => foundersOf(cluster).length === 0);
-  const asArtifacts = (runs: ReturnType<typeof presumedRuns>): Artifacts[] =>
-    runs.length === 0
-      ? []
-      : [{ ...noArtifacts(), commands: runs.map(({ words, at, placement }) => commandOf(words, at, placement)) }];
+  const model = withMore(given, unreachedCalls(artifacts, workspace));
+  if (!isUntold(model) || (model !== given && model.of(layouts).some(({ isAside }) => !isAside))) return model;
   const rungs = [
     () => asArtifacts(presumedRuns(model)),
     () => callsInNotes(workspace).filter(({ commands }) => commands.length > 0),
     () => (model.of(layouts).length === 0 ? asArtifacts(presumedRuns(model, PREPARATIONS)) : []),
   ];
-  const found = isUntold ? rungs.reduce<Artifacts[]>((told, rung) => (told.length > 0 ? told : rung()), []) : calls;
-  return found.length === 0 ? model : new Reading(repository, mergeArtifacts([artifacts, ...found]), journal, hints);
+  return withMore(
+    model,
+    rungs.reduce<Artifacts[]>((told, rung) => (told.length > 0 ? told : rung()), []),
+  );
 }

@@ -1,5 +1,6 @@
 import { homeOf, projectOf, relateFolders } from '../../artifacts/folders.js';
 import type { Placed } from '../../artifacts/placement.js';
+import { currentRelease } from '../../installers/k3s/version.js';
 import { NO_PIN } from '../../installers/packages/index.js';
 import { installs } from '../../installers/packages/pins.js';
 import { packageSources } from '../../installers/packages/sources.js';
@@ -9,7 +10,7 @@ import type { Model } from '../../link/model.js';
 import { valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
 import { describeSpan } from '../../text/span.js';
 import { only } from '../../values/collections.js';
-import { describeOrigin, isKnown, known, type Known, type Value } from '../../values/value.js';
+import { describeOrigin, guessed, isKnown, known, type Known, type Value } from '../../values/value.js';
 import { formatVersion, minorOf, parseVersion, versions, type VersionRange } from '../../values/version.js';
 
 type Version = Known<VersionRange>;
@@ -96,6 +97,13 @@ export function otherVersionOf(model: Model, { cluster, additions }: Layout): st
   return `; ${describeSpan(other.at)} ${upgrade ? 'upgrades it to' : 'names'} ${formatVersion(other.value)}`;
 }
 
+/** A role's empty default, which nothing fills in, asks for no release. */
+function releaseLeftEmpty({ installer, versions: { kubernetes } }: Cluster): Value<VersionRange> | undefined {
+  return installer.embedsKubernetes && describeOrigin(kubernetes).includes('leaves it to its caller')
+    ? guessed(currentRelease('the stable channel'), 'no file fills in the empty default')
+    : undefined;
+}
+
 /** The versions of a cluster, with what the files most likely mean in place of unknowns. */
 export function likelyVersions(model: Model, cluster: Cluster): Versions {
   const { installer, versions: proved } = cluster;
@@ -111,7 +119,7 @@ export function likelyVersions(model: Model, cluster: Cluster): Versions {
       : undefined;
   const likely = isKnown(proved.kubernetes)
     ? undefined
-    : (ofKubeadm ?? (isUnpinned ? undefined : writtenVersion(model, cluster)));
+    : (ofKubeadm ?? (isUnpinned ? undefined : (writtenVersion(model, cluster) ?? releaseLeftEmpty(cluster))));
   const kubernetes = likely ?? proved.kubernetes;
   return { ...proved, kubernetes, installer: installer.embedsKubernetes ? kubernetes : kubeadm };
 }

@@ -16,6 +16,9 @@ const NAMES = {
   services: String.raw`\w*(?:service|svc)s?_?(?:(?:network_?)?(?:cidr|subnet)|network)`,
 };
 
+/** A key in a map of settings, or the first item of a list. */
+const CHOSEN_PLUGIN = /^ *(?:(?:plugin|provider|cni): *|\w*cnis?: *\n *- +)["']?([a-z-]+)["']? *(?:#|$)/gm;
+
 /** The flags and fields that give a range, for where their command or config cannot be read. */
 const LITERALS = {
   pods: /^[^#\n]{0,300}?(?:\bpodSubnet: *|\bcluster-cidr: *|--(?:pod-network|cluster)-cidr[= ])["']?(\d[\d.]+\/\d+)/gm,
@@ -37,9 +40,12 @@ function likelyRanges(model: Model, cluster: Cluster, kind: 'pods' | 'services')
 /** A variable picks one of the plugins that the files can install. */
 function likelyPlugin(model: Model, cluster: Cluster): Value<string> {
   const { plugin } = cluster.network;
+  if (isKnown(plugin)) return plugin;
   const parse = (written: string): string | undefined =>
-    PLUGIN_NAMES.find((name) => name.toLowerCase() === written.toLowerCase());
-  return (isKnown(plugin) ? undefined : valueInUse(model, NAMES.plugin, parse, cluster)) ?? plugin;
+    PLUGIN_NAMES.find((name) => new RegExp(`^(kube-)?${name}([-_]?(net|cni))?$`, 'i').test(written));
+  return (
+    valueInUse(model, NAMES.plugin, parse, cluster) ?? valueWritten(model, CHOSEN_PLUGIN, parse, cluster) ?? plugin
+  );
 }
 
 function likelyServices(model: Model, cluster: Cluster): readonly Value<Cidr>[] {

@@ -12,6 +12,7 @@ import {
 } from './view.js';
 
 const MAX_SKIPPED_SHOWN = 40;
+const ONLY_A_VARIABLE = /^(\$\w+|\$\{[^{}]*\}|\$?\{\{[^{}]*\}\})$/;
 const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 
 function shown({ state, value }: ValueView): string {
@@ -52,7 +53,7 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
   const rows = nodes
     .toSorted((a, b) => rank(a) - rank(b))
     .map((node) => [
-      node.name.value ?? '?',
+      node.name.value === null || ONLY_A_VARIABLE.test(node.name.value) ? '?' : node.name.value,
       node.roleGuess === null ? node.role : `${node.role} (?)`,
       ...[[node.bindAddress], [node.advertiseAddress], addressesOf(node), [node.joins]].map(cell),
       node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
