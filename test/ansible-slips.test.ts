@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { complaints, play } from './support/healthy.js';
+import { play, remarks } from './support/healthy.js';
 
 // Each case is some tasks or plays, then other files after `--- PATH`. `«wrong¦right»` marks the slip, and the first line
 // is what it gets. A case that starts with `# quiet` only looks like one.
@@ -19,7 +19,7 @@ function findingsOf(source) {
   if (tasks.startsWith('- hosts')) files['site.yml'] = `${tasks}\n${LAST_PLAY}`;
   for (let index = 0; index < others.length; index += 2) files[others[index]] = `${others[index + 1]}\n`;
   const present = Object.entries(files).filter(([, content]) => content.trim() !== 'NONE');
-  return complaints(Object.fromEntries(present)).filter((line) =>
+  return remarks(Object.fromEntries(present)).filter((line) =>
     /^(ansible\/|shell\/needs-root|inventory\/(misspelt-variable|ignored-key))/.test(line),
   );
 }

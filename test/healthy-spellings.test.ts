@@ -279,7 +279,7 @@ test('a role that only other machines get fails no run', () => {
   const files = (step) => ({
     'site.yml': '- hosts: masters\n  tasks:\n    - command: kubeadm init\n',
     'desktop.yml': `- hosts: laptop\n  roles: [editor]\n  tasks:\n    - command: ${step}\n`,
-    'roles/editor/tasks/main.yml': '- command: code --version | tee log\n',
+    'roles/editor/tasks/main.yml': '- command: cat settings | tee log\n',
   });
   expect(complaints(files('apt-get install -y containerd.io'))).toEqual([]);
   expect(verdicts(files('apt-get install -y kubelet'))).toEqual(['ansible/needs-shell error']);

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'an edit by `lineinfile`, `blockinfile` or `replace` cannot work',
   details:
-    'It covers brackets that do not pair up or that lack their backslashes, a reference to a group that the pattern does not have, one in `lineinfile` without `backrefs`, an edit without `create` of a settings file that nothing else names, and a block, a line or a file that the next task or item replaces.',
+    'It covers brackets that do not pair up, a reference to a group that the pattern does not have, one in `lineinfile` without `backrefs`, and an edit without `create` of a settings file that nothing else names.',
   symptom:
     'The task fails with "invalid group reference" or "unbalanced parenthesis", or the file gets a line such as `#\\1`.',
   remedy: 'Escape the brackets, or add the group, `backrefs: true` or `create: true`.',

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a condition has the same answer on every host',
   details:
-    'It covers a fact that is compared with a value that it never has, values of different types, a whole result in the place of one of its fields, a string in the place of a test, tests that rule each other out, and an outcome that the earlier task cannot have. A wrong value beside the right one is left alone.',
+    'It covers a fact that is compared with a value that it never has, values of different types, a whole result in the place of one of its fields, a string in the place of a test, and an outcome that the earlier task cannot have. A wrong value beside the right one is left alone. It is advice where a step only runs more often than was meant, or shows no sign of work for the cluster.',
   symptom: 'A task is always skipped, or always runs, and a later step fails.',
   remedy: 'Compare with the value and the type that Ansible gives.',
   evidence: ['ansible/ansible lib/ansible/module_utils/facts/system/distribution.py@v2.20.3'],

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'YAML swallows a task, a keyword or a command',
   details:
-    'Of two equal keys only the last counts, so a task without its `-` replaces the one before. In a plain or `>` scalar, lines are joined with spaces, so a second command becomes arguments of the first. It also covers a loop whose task does not use `item`, and a keyword that is indented under a module that takes any argument.',
+    'Of two equal keys only the last counts, so a task without its `-` replaces the one before. In a plain or `>` scalar, lines are joined with spaces, so a second command becomes arguments of the first. It is advice where the task only prints or cleans up, or shows no sign of work for the cluster.',
   symptom: 'A step never runs. Ansible may warn "found a duplicate dict key".',
   remedy: 'Start each task with `-`, put several conditions in a list, and write several commands under `|`.',
   errors: [/found a duplicate dict key|Found duplicate mapping key/],

@@ -18,7 +18,7 @@ export default defineRule({
   level: 'warning',
   summary: 'the release of kubespray no longer reads this variable',
   details:
-    "Ansible accepts any variable, so one that kubespray dropped is ignored. It is an error for the few that kubespray refuses, and advice while its own sample still lists it. The rule is quiet when the value is off, empty or the sample's, when its feature is not in use, and when the repository uses the variable itself.",
+    "Ansible accepts any variable, so one that kubespray dropped is ignored. It is an error for the few that kubespray refuses, a warning for a feature that is switched on or a variable whose successor is not set, and otherwise advice, as it is while the sample still lists it. The rule is quiet when the value is off, empty or the sample's, when its feature is not in use, and when the repository uses the variable itself.",
   symptom: 'The setting has no effect and the default applies, or the first checks stop the run.',
   remedy: 'Use the variable that took its place, or delete the line.',
   errors: [/Removed variables present/, /legacy encapsulation variables/, /is not used anymore/],
@@ -61,11 +61,13 @@ export default defineRule({
     if (removed === undefined || need(release.has({ removed }))) return;
     if (isHarmless(assignment) || assignment.isUsedHere()) return;
     // A switch that is on was turned on by hand, whatever the sample lists.
-    const isStillInSample =
-      getText(definition.value)?.value !== 'true' && release.releases.some((tag) => isInSample(name, tag));
+    const isOn = getText(definition.value)?.value === 'true';
+    const isStillInSample = !isOn && release.releases.some((tag) => isInSample(name, tag));
+    const isLost =
+      successor === undefined ? isOn && name.endsWith('_enabled') : settings.definition(successor).state === 'absent';
     report({
       ...finding,
-      level: isStillInSample ? 'info' : 'warning',
+      level: isLost && !isStillInSample ? 'warning' : 'info',
       message: `${release.name} does not read \`${name}\`; the last release that did was ${lastReleaseWith({ removed }) ?? ''}`,
     });
   },

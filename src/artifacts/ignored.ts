@@ -15,3 +15,8 @@ export function isLeftOutOfGit(repository: Repository, path: string): boolean {
 export function isNamedInGitignore(repository: Repository, name: string): boolean {
   return repository.named('.gitignore').some((path) => repository.read(path)?.content.includes(name));
 }
+
+/** A line that also fits a file which is in the repository, such as the one that names the path, keeps nothing out. */
+export function isIgnoredUnlike(repository: Repository, path: string, committed: string): boolean {
+  return isLeftOutOfGit(repository, path) && !isLeftOutOfGit(repository, committed);
+}

@@ -28,10 +28,14 @@ export interface PlayFault {
   readonly message: string;
   /** Something that we cannot see may make it harmless. */
   readonly isDoubtful?: boolean | undefined;
+  /** The task goes through and does something else. By default, that follows from the kind. */
+  readonly isSilent?: boolean | undefined;
+  /** Nothing shows that the install suffers from it, so it is advice. */
+  readonly isHarmless?: boolean | undefined;
   /** The release of ansible-core from which it is a fault. */
   readonly since?: string;
-  /** An undefined variable that is a fault only if few others are like it. Many are the inputs of an unseen inventory. */
-  readonly oddName?: string;
+  /** A name that is missing, which is a fault only if few others are. Many come from somewhere that we do not see. */
+  readonly oddName?: string | undefined;
   readonly related?: readonly { readonly at: Span | undefined; readonly message: string }[] | undefined;
 }
 

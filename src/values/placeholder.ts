@@ -17,3 +17,11 @@ const PLACEHOLDERS: readonly RegExp[] = [
 export function isPlaceholder(literal: string): boolean {
   return literal.length < 2000 && PLACEHOLDERS.some((pattern) => pattern.test(literal));
 }
+
+const BLANK =
+  /(?<!<)<[A-Za-z][^<>\n]{0,80}>|%\w+%|@\w+@|__[A-Za-z]\w*__|(?<![{$])\{[A-Z][A-Z\d_]+\}|\*{3}|(^|\s)(\.{3}|…)(\s|$)/;
+
+/** Whether a line has a blank for the reader or for `sed` to fill in, and so is not meant to parse as it is. */
+export function hasBlank(line: string): boolean {
+  return BLANK.test(line.replace(/(^|\s)#.*/, ''));
+}

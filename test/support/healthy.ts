@@ -2,11 +2,14 @@ import { examine } from '../../src/run/examine.js';
 import { openInMemory } from '../../src/run/project.js';
 import { FIXTURES } from './fixtures.js';
 
-/** The errors and warnings of a repository, as `rule level: message`. */
-export const complaints = (files) =>
-  examine(openInMemory(files, {}, FIXTURES))
-    .findings.filter(({ level }) => level !== 'info')
-    .map(({ ruleId, level, message }) => `${ruleId} ${level}: ${message}`);
+/** The findings of a repository, as `rule level: message`. */
+export const remarks = (files) =>
+  examine(openInMemory(files, {}, FIXTURES)).findings.map(
+    ({ ruleId, level, message }) => `${ruleId} ${level}: ${message}`,
+  );
+
+/** Its errors and warnings. */
+export const complaints = (files) => remarks(files).filter((line) => !/^\S+ info:/.test(line));
 
 /** The same, without messages. */
 export const verdicts = (files) => complaints(files).map((line) => line.replace(/: [^]*/, ''));

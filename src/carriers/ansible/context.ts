@@ -60,6 +60,8 @@ export interface Context {
   /** The `environment` of the play, blocks and task, outermost first. */
   readonly environments: readonly Data[];
   readonly delegate?: Data | undefined;
+  /** The play goes on if the task fails, by `ignore_errors` or a `rescue` around it. */
+  readonly isForgiven?: boolean | undefined;
   /** The innermost `run_once`. */
   readonly runsOnce?: boolean | undefined;
   /** The innermost `become`, `become_user` and `remote_user`. */

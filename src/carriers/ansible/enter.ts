@@ -1,3 +1,4 @@
+import { writtenAt } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getTexts, scalar, type Data } from '../../values/data.js';
@@ -14,6 +15,12 @@ const SKIPS_HOST_LOOP = /^(add_host|pause)$/;
 const NEVER_CHANGES =
   /^(set_fact|debug|assert|fail|stat|slurp|find|setup|ping|pause|include_vars|wait_for\w*|\w+_(info|facts))$/;
 
+/** A `rescue` that ends with a failure of its own only reports. */
+function isRescued(block: Data): boolean {
+  const rescue = get(block, 'rescue');
+  return rescue !== undefined && !/\b(fail|assert|failed_when):|end_(host|play)|exit 1/.test(writtenAt(rescue.at));
+}
+
 /** Adds the keywords that a play, role, block or task hands down. */
 export function inherit(data: Data, context: Context, kind: keyof Layers = 'vars'): Context {
   const [vars, environment] = [get(data, 'vars'), get(data, 'environment')];
@@ -22,6 +29,7 @@ export function inherit(data: Data, context: Context, kind: keyof Layers = 'vars
   return {
     ...withLayers(context, kind, vars ? [layerFrom(vars)] : []),
     login: { ...context.login, ...Object.fromEntries(login.map(({ key, value }) => [key.value, value])) },
+    isForgiven: flagOf(get(data, 'ignore_errors')) ?? (isRescued(data) || context.isForgiven),
     runsOnce: flagOf(get(data, 'run_once')) ?? context.runsOnce,
     environments: environment ? [...context.environments, environment] : context.environments,
     delegate: local ? scalar(Text.derived('localhost', local.at)) : (get(data, 'delegate_to') ?? context.delegate),
@@ -66,5 +74,5 @@ function notify(data: Data, context: Context): void {
   const [changedWhen, module = ''] = [get(data, 'changed_when'), taskOf(data)?.module];
   const mayChange = module !== 'meta' && (changedWhen ? flagOf(changedWhen) !== false : !NEVER_CHANGES.test(module));
   const names = mayChange ? (get(data, 'notify') ?? context.notify) : undefined;
-  for (const name of getTexts(names && render(names, context))) context.run.handlers.notify(name, context);
+  for (const name of getTexts(names && render(names, context))) context.run.handlers.notify(name, data, context);
 }

@@ -17,7 +17,7 @@ export class Handlers {
   readonly #notified = new Map<string, Map<Target, readonly Guard[]>>();
 
   /** Every `notify` of the play so far. */
-  readonly requests: { readonly name: Text; readonly context: Context }[] = [];
+  readonly requests: { readonly name: Text; readonly task: Data; readonly context: Context }[] = [];
   /** The play has a role or a file that we cannot see, which may bring handlers. */
   isOpen = false;
 
@@ -34,13 +34,13 @@ export class Handlers {
     }
   }
 
-  notify(written: Text, context: Context): void {
+  notify(written: Text, task: Data, context: Context): void {
     const { target, placement } = context;
     const name = written.value;
     // A name that is not known may be that of any handler.
     const maybe = { condition: `\`${written.display}\` names the handler`, arm: 0, selectsHost: false };
     const guards = written.hasHoles ? [...placement.guards, maybe] : placement.guards;
-    this.requests.push({ name: written, context });
+    this.requests.push({ name: written, task, context });
     const hosts = getOrCreate(this.#notified, name, () => new Map<Target, readonly Guard[]>());
     const earlier = hosts.get(target);
     // Asked for under two conditions, it runs under either, which is no more than what they share and one open question.

@@ -1,4 +1,4 @@
-import { isNamedInGitignore } from '../../artifacts/ignored.js';
+import { isIgnoredUnlike, isNamedInGitignore } from '../../artifacts/ignored.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
@@ -14,6 +14,8 @@ import { mayBeSameName, namesOfHandler } from './handlers.js';
 import { isSpokenOf } from './mentions.js';
 import { stringsIn } from './review-templates.js';
 import { candidatesFor, CHECKOUT, roleFolders, type Kind } from './search.js';
+import { weighed } from './stakes.js';
+import { taskOf } from './task.js';
 
 type Wanted = 'task file' | 'playbook' | 'template' | 'file' | 'variables file';
 
@@ -45,11 +47,8 @@ function mayBeMade(name: string, workspace: Workspace): boolean {
   return workspace.hasText(makes);
 }
 
-/** Whether a `.gitignore` has a line for the extension of these paths, or for one of their folders. */
-function mayIgnore(content: string, paths: readonly string[]): boolean {
-  const words = new Set(paths.flatMap((path) => [...segmentsOf(folderOf(path)), path.replace(/.*\./, '.')]));
-  return content.split('\n').some((line) => words.has(line.trim().replace(/^.*(?=\/.*[^/*])|[/*]/g, '')));
-}
+/** A playbook that lies here is sent or included elsewhere, and finds other files beside it there. */
+const IS_NO_PLACE_TO_RUN = /(^|\/)roles\/[^/]+\/(files|templates|tasks)(\/|$)|(^|\/)(files|templates)$/;
 
 function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
@@ -78,6 +77,7 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
   if (
     candidates.length === 0 ||
     name === '' ||
+    (!context.isAlone && IS_NO_PLACE_TO_RUN.test(context.playbookFolder)) ||
     /[*$<]/.test(written.value) ||
     candidates.some((path) => isBeyondUs(path) || repository.reveal(path))
   )
@@ -89,12 +89,15 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     written.value.includes('/') &&
     foldersUpFrom(context.playbookFolder).some((folder) => repository.has(joinPath(folder, written.value)));
   if (!isSource && (IS_PRIVATE.test(written.value) || (!isFromAbove && mayBeMade(name, workspace)))) return [];
-  if (!isFromAbove && isNamedInGitignore(repository, name)) return [];
-  const [elsewhere] = repository.named(name);
+  const isIgnored = (path: string): boolean => isIgnoredUnlike(repository, path, written.at.file.path);
+  if (!isFromAbove && (isNamedInGitignore(repository, name) || candidates.some(isIgnored))) return [];
+  const [namesake] = repository.named(name);
+  // Each role has a file of this name.
+  const elsewhere = !isSource && name.startsWith('main.') ? undefined : namesake;
   // The user makes the folder from a sample of it.
   if (!isSource && elsewhere !== undefined && /[._-](example|sample)s?\//.test(elsewhere)) return [];
   // Where the caller is not known, neither is the folder of its playbook.
-  if (context.isAlone && (elsewhere !== undefined || context.roleFolder === undefined)) return [];
+  if (context.isAlone && (namesake !== undefined || context.roleFolder === undefined)) return [];
   const beside = candidates
     .flatMap((path) => repository.children(folderOf(path)))
     .filter((path) => repository.has(path));
@@ -114,10 +117,8 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     /\.(ya?ml|sh|conf|cfg|toml|json|service|repo|list)$/.test(name) &&
     !context.isAlone &&
     context.placement.guards.every(({ selectsHost }) => selectsHost === true) &&
-    !isSpokenOf(workspace, name.replace(/\.\w+$/, '')) &&
-    !repository.paths.some(
-      (path) => baseName(path) === '.gitignore' && mayIgnore(workspace.textOf(path)?.value ?? '', candidates),
-    );
+    wanted !== 'variables file' &&
+    !isSpokenOf(workspace, name.replace(/\.\w+$/, ''));
   if (isOfCollection || !(isCertain || hasSign || isOwnFile)) return [];
   const hint = isFromAbove
     ? '; the path starts from a folder above that of the playbook'
@@ -131,6 +132,8 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
       kind: 'missing-file',
       at: written.uses.at(-1) ?? written.at,
       message: `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
+      isHarmless: context.isForgiven === true && !/^(task file|playbook)$/.test(wanted),
+      oddName: hint === '' && !isCertain ? name : undefined,
       isDoubtful:
         !isCertain ||
         candidates.some((path) => path.startsWith('..')) ||
@@ -222,7 +225,7 @@ export function noteUnknownHandlers({ handlers, progress, unwrapper }: PlaybookR
     const named = defined.flatMap(([handler, context]) =>
       namesOfHandler(handler, context).map((name) => ({ name, handler })),
     );
-    return requests.flatMap(({ name, context }): PlayFault[] => {
+    return requests.flatMap(({ name, task, context }): PlayFault[] => {
       const isTolerated = /^(false|no|0)$/i.test(
         nearestSetting(unwrapper.workspace, context.playbookFolder, 'error_on_missing_handler') ?? '',
       );
@@ -250,15 +253,16 @@ export function noteUnknownHandlers({ handlers, progress, unwrapper }: PlaybookR
       const isLeftToOthers = meant === undefined && (isOpen || named.length === 0);
       if (isDoubtful && (isLeftToOthers || isElsewhere())) return [];
       const handler = named.find((other) => other.name === meant)?.handler;
-      return [
-        {
-          kind: 'unknown-handler',
-          at: name.at,
-          message: `no handler of this play is named \`${name.value}\`${didYouMean(meant)}`,
-          isDoubtful: isDoubtful || context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
-          related: [{ at: getText(handler, 'name')?.at, message: 'the handler that was probably meant' }],
-        },
-      ];
+      const fault: PlayFault = {
+        kind: 'unknown-handler',
+        at: name.at,
+        message: `no handler of this play is named \`${name.value}\`${didYouMean(meant)}`,
+        isDoubtful: isDoubtful || context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
+        // The name is looked up only after a change, and a package starts its service by itself.
+        isSilent: getText(taskOf(task)?.args, 'state')?.value === 'started',
+        related: [{ at: getText(handler, 'name')?.at, message: 'the handler that was probably meant' }],
+      };
+      return fault.isSilent ? weighed([fault], task, context) : [fault];
     });
   });
 }

@@ -2,15 +2,13 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { get, getItems, getText, getTexts, scalar } from '../../values/data.js';
+import { get, getText, getTexts, scalar } from '../../values/data.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
 import { assigns } from './mentions.js';
 import { invalid } from './review-modules.js';
-import { stringsIn } from './review-templates.js';
-import { namesBehind, render } from './scope.js';
+import { render } from './scope.js';
 import type { Task } from './task.js';
-import { loopOf } from './value-types.js';
 
 const DOWNLOADS = /^(get_url|uri|apt_key)$/;
 const MAKES_A_FILE = /^(copy|template|file|get_url|unarchive|(line|block)infile)$/;
@@ -131,12 +129,10 @@ const ONLY_A_KEYWORD =
 
 /** What shows without a grammar of the module. */
 function strayArguments({ module, args }: Task): PlayFault[] {
-  if (!/^(set_fact|add_host|package|raw|helm\w*|k8s\w*)$/.test(module)) return [];
+  if (!/^(package|helm\w*|k8s\w*)$/.test(module)) return [];
   return args.entries.flatMap(({ key: { value: key, at } }): PlayFault[] => {
     if (ONLY_A_KEYWORD.test(key))
-      return [
-        { kind: 'lost-step', at, message: `\`${key}\` is indented too far, so it is an argument of \`${module}\`` },
-      ];
+      return [invalid(at, `\`${key}\` is indented too far, so it is an argument of \`${module}\``, true)];
     const meant = module === 'package' && !/^(name|state)$/.test(key) ? nearest(key, ['name', 'state']) : undefined;
     return meant === undefined
       ? []
@@ -173,30 +169,9 @@ function wrongTogether(task: Task): PlayFault[] {
   return /^(include|(include|import)_tasks)$/.test(module) ? includeFaults(task) : [];
 }
 
-/** A loop whose task does the same for each item. */
-function unusedItem({ module, data, args, freeForm }: Task, context: Context): PlayFault[] {
-  const loop = loopOf(data);
-  if (!loop || getItems(loop.value).length < 2 || /^(include|import|template|debug|pause|k8s)/.test(module)) return [];
-  const others = data.entries.filter((entry) => entry !== loop && entry.key.value !== 'name');
-  const source = [...others.flatMap(({ value }) => stringsIn(value)), ...stringsIn(args), freeForm]
-    .map((text) => text?.value)
-    .join(' ');
-  const names = namesBehind(source.replace(/["']/g, ' '), context);
-  return names.has('item') || names.has('lookup') || get(data, 'loop_control')
-    ? []
-    : [{ kind: 'lost-step', at: loop.key.at, message: 'the task does not use `item`, so it does the same for each' }];
-}
-
 /** Faults in the values of a module's arguments, beyond its grammar. */
 export function argumentFaultsOf(task: Task, context: Context): PlayFault[] {
   const isOwn = (): boolean => context.run.unwrapper.workspace.repository.named(`${task.module}.py`).length > 0;
-  const faults = [
-    ...wrongValues(task, context),
-    ...wrongTogether(task),
-    ...strayArguments(task),
-    ...unusedItem(task, context),
-  ];
-  return faults.length === 0 || (task.module !== 'fetch' && flagOf(get(task.data, 'ignore_errors'))) || isOwn()
-    ? []
-    : faults;
+  const faults = [...wrongValues(task, context), ...wrongTogether(task), ...strayArguments(task)];
+  return faults.length === 0 || isOwn() ? [] : faults;
 }

@@ -1,6 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
-import { hasJinja } from '../../syntax/jinja/index.js';
-import type { Text } from '../../text/text.js';
+import { baseName } from '../../text/paths.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import type { Context } from './context.js';
@@ -11,8 +11,8 @@ import { findFile } from './search.js';
 import type { Task } from './task.js';
 import { loopOf } from './value-types.js';
 
-function notRendered({ at }: Text, message: string): PlayFault[] {
-  return [{ kind: 'not-rendered', at, message }];
+function notRendered({ at }: Text, message: string, isSilent = true): PlayFault[] {
+  return [{ kind: 'not-rendered', at, message, isSilent }];
 }
 
 function isVariable(name: string, context: Context): boolean {
@@ -60,18 +60,6 @@ function bareExpression(written: Text, context: Context): PlayFault[] {
 /** Nothing but Jinja fills in a value of these. */
 const NAMES_A_THING = /^(name|src|dest|path|url|repo|owner|group|host|delegate_to|chdir)$/;
 
-/** A variable as the shell or Python would spell it. */
-function foreignSpelling(written: Text, context: Context): PlayFault[] {
-  const found = written.value.includes('{')
-    ? withoutTags(written)
-        .matchAll(/(?<![{%])\$?\{([a-z]+_[a-z\d_]+)\}/)
-        .find(({ groups }) => isVariable(groups[1]?.value ?? '', context))
-    : undefined;
-  return found
-    ? notRendered(found.whole, `Jinja passes over this; write \`{{ ${found.groups[1]?.value ?? ''} }}\``)
-    : [];
-}
-
 /** An argument that is the name of a variable, where its value is meant. */
 function isBareName(key: string, name: string, { module, data }: Task, context: Context): boolean {
   if (!/^\w+(\.\w+)?$/.test(name) || /^(set_fact|add_host|(include|import)_\w+)$/.test(module)) return false;
@@ -98,28 +86,30 @@ function withoutBraces(task: Task, context: Context): PlayFault[] {
       items.value.startsWith('groups') ||
       isVariable(items.value.replace(/\..*/, ''), context))
   )
-    return notRendered(items, `the loop is over the text \`${items.value}\`, since the expression has no \`{{ }}\``);
+    return notRendered(
+      items,
+      `the loop is over the text \`${items.value}\`, since the expression has no \`{{ }}\``,
+      loop?.key.value !== 'loop',
+    );
   if (/^(debug|assert|fail)$/.test(module) || get(args, 'when')) return [];
   const things = [...args.entries, ...getEntries(data).filter(({ key }) => key.value === 'delegate_to')].flatMap(
     ({ key, value }) =>
       NAMES_A_THING.test(key.value) ? getTexts(value).map((text) => ({ key: key.value, text })) : [],
   );
   const word = things.find(({ key, text }) => isBareName(key, text.value, task, context))?.text;
-  if (word) return notRendered(word, `\`${word.value}\` has no \`{{ }}\`, so it is passed on as it is written`);
+  if (word)
+    return notRendered(
+      word,
+      `\`${word.value}\` has no \`{{ }}\`, so it is passed on as it is written`,
+      !/^(apt|dnf|yum|package)$/.test(module),
+    );
   const strings = [
     ...stringsIn(args),
     ...(freeForm ? [freeForm] : []),
     ...getTexts(data, 'delegate_to'),
     ...getEntries(data, 'environment').flatMap(({ value }) => stringsIn(value)),
   ];
-  const isPlainCommand =
-    /^(command|shell)$/.test(module) && !/\$|python|awk|sed|jq|format/.test(freeForm?.value ?? '$');
-  return [
-    ...strings.flatMap((written) => bareExpression(written, context)),
-    ...[...things.map(({ text }) => text), ...(freeForm && isPlainCommand ? [freeForm] : [])].flatMap((written) =>
-      foreignSpelling(written, context),
-    ),
-  ];
+  return strings.flatMap((written) => bareExpression(written, context));
 }
 
 /** The same slips in the value of a variable that a task reads. */
@@ -127,8 +117,7 @@ export function braceFaultsOfUse({ name, contexts: [context] }: Use): PlayFault[
   const definition = context && winningDefinition(name, context);
   const value = definition && isKnown(definition) ? definition.value.value : undefined;
   if (!context || value?.type !== 'scalar' || value.tag !== undefined || value.text.value.includes('\n')) return [];
-  const isPath = !hasJinja(value.text) && /^(https?:|\/)\S*$/.test(value.text.value);
-  return [...bareExpression(value.text, context), ...(isPath ? foreignSpelling(value.text, context) : [])];
+  return bareExpression(value.text, context);
 }
 
 /** `copy` and `script` send a file as it is. */
@@ -148,6 +137,8 @@ function copiedTemplate({ module, args, freeForm }: Task, context: Context): Pla
     .find(({ groups }) => isKnown(winningDefinition(groups[2]?.value ?? '', context)));
   const name = used?.groups[2];
   if (!name || /_vars|inventory|vars\//.test(getText(args, 'dest')?.value ?? '')) return [];
+  const rendered = new RegExp(`(\\btemplate\\b.*|\\btemplate:\\s+src:.*)${escapeRegExp(baseName(source.value))}`);
+  if (context.run.unwrapper.workspace.hasText(rendered)) return [];
   return [
     {
       kind: 'not-rendered',

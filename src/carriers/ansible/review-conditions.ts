@@ -1,19 +1,16 @@
 import type { InventoryHost } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
-import { hasJinja } from '../../syntax/jinja/index.js';
 import { typedOf } from '../../syntax/jinja/operand.js';
-import { parseExpression } from '../../syntax/jinja/parse-expression.js';
 import { readOf } from '../../syntax/jinja/reads.js';
 import type { Expression } from '../../syntax/jinja/tree.js';
 import { writtenAt, type Span } from '../../text/span.js';
 import { escapeRegExp } from '../../text/text.js';
-import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
-import { groupBy, own } from '../../values/collections.js';
-import { get, getText, getTexts, type Data } from '../../values/data.js';
+import { didYouMean, nearest } from '../../text/wording.js';
+import { own } from '../../values/collections.js';
+import { get, getText, type Data } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
 import { isKnown } from '../../values/value.js';
 import { hostNamed } from '../inventory/magic.js';
-import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
 import { FACT_VALUES, factOf } from './gathered.js';
@@ -30,8 +27,8 @@ const RESULT_KEY = /^[a-z_]+$/;
 const USUAL_KEYS =
   /^(std\w+|rc|stat|changed|failed|skipped|skip_reason|results?|msg|content|json|status|cmd|finished|unreachable|attempts|exception)$/;
 
-function fault(at: Span, message: string): PlayFault[] {
-  return [{ kind: 'constant-condition', at, message }];
+function fault(at: Span, message: string, isHarmless = false): PlayFault[] {
+  return [{ kind: 'constant-condition', at, message, isHarmless }];
 }
 
 function linesAround({ file, start }: Span): string {
@@ -85,49 +82,13 @@ function whyJustMissed(left: Expression, set: Data, right: Expression, context: 
   if (typedOf(set) === typedOf(right.value) || (ours !== theirs && isAlsoTested.test(left.at.file.content)))
     return undefined;
   const [a, b] = [typeof typedOf(set), typeof typedOf(right.value)];
-  if (a === b)
-    return a === 'string' && nearestWithSameDigits(theirs, [ours])
-      ? `\`${left.written}\` is \`${ours}\`, which is not quite \`${theirs}\``
-      : undefined;
+  if (a === b) return undefined;
   const isSame = ours === theirs || (flagOf(set) !== undefined && flagOf(set) === flagOf(right.value));
   // On the command line, every value is a string.
   const mayBeString = b === 'string' && mentionsIn(context.run.unwrapper.workspace).passed.has(name);
   return isSame && [a, b].includes('string') && !mayBeString && !linesAround(left.at).includes(` or ${left.written}`)
     ? `\`${left.written}\` is set to a ${a}, and ${right.written} is a ${b}`
     : undefined;
-}
-
-/** Each `name == 'word'` and `name: word` of the repository. */
-function wordsByName(workspace: Workspace): Map<string, RegExpExecArray[]> {
-  const pairs = workspace.entries.flatMap((path) =>
-    /\.(ya?ml|j2|ini|md)$/.test(path)
-      ? [
-          ...(workspace
-            .textOf(path)
-            ?.value.matchAll(/\b([a-z]\w{0,60})(?=(?: [=!]= |: |=)["']?([a-z][\w-]{3,20})["'`\s])/gi) ?? []),
-        ]
-      : [],
-  );
-  return groupBy(pairs, ([, name = '']) => name);
-}
-
-/** A choice that several other places spell otherwise. */
-function whyOddSpelling(name: string, value: string, { run }: Context): string | undefined {
-  if (!/^(?!ansible_|inventory_)\w+_\w+$/.test(name) || /\d/.test(value)) return undefined;
-  const words =
-    run.unwrapper.workspace
-      .shared(wordsByName)
-      .get(name)
-      ?.map(([, , word = '']) => word) ?? [];
-  const count = (word: string): number => words.filter((other) => other === word).length;
-  const meant =
-    count(value) === 1
-      ? nearest(
-          value,
-          words.filter((word) => count(word) > 1 && !/\d/.test(word)),
-        )
-      : undefined;
-  return meant !== undefined ? `everywhere else, \`${name}\` is \`${meant}\` and not \`${value}\`` : undefined;
 }
 
 /** The type of a field of a result, also where its task is not seen to have run. */
@@ -151,11 +112,6 @@ function whyUnequal(left: Expression, right: Expression, site: Site): string | u
   if (theirs?.isHost) return whyNoHostName(left, context);
   if (right.kind !== 'literal' || !theirs) return undefined;
   if (left.written === 'group_names') return '`group_names` is a list; use `in`';
-  const odd =
-    left.kind === 'name' && theirs.name === 'string'
-      ? whyOddSpelling(left.name, right.value.text.value, context)
-      : undefined;
-  if (odd !== undefined) return odd;
   if (ours?.data) return whyJustMissed(left, ours.data, right, context);
   const name = ours?.name ?? typeOfField(left, site);
   const areNumbers = [name, theirs.name].every((each) => each === 'number' || each === 'boolean');
@@ -206,6 +162,7 @@ function testsIn(part: Expression): Expression[] {
 }
 
 function alwaysTrue(test: Expression, whole: Expression, site: Site): PlayFault[] {
+  const isNegated = whole.written.includes(`not ${test.written}`);
   const step = stepAt(site)?.at;
   const type = test.kind === 'name' || test.kind === 'member' ? typeOf(test, site) : undefined;
   const text = type?.name === 'string' ? getText(type.data)?.value : undefined;
@@ -213,11 +170,9 @@ function alwaysTrue(test: Expression, whole: Expression, site: Site): PlayFault[
     return fault(test.at, `\`${test.written}\` is the string \`${text}\`, which counts as true; add \`| bool\``);
   // Before a field of it, it only stands for `is defined`.
   const isTelling =
-    type?.resultOf?.module === 'stat' ||
-    type?.fields?.['exists'] !== undefined ||
-    (type?.resultOf && whole.written.includes(`not ${test.written}`));
+    type?.resultOf?.module === 'stat' || type?.fields?.['exists'] !== undefined || (type?.resultOf && isNegated);
   return type && isTelling && !(step ? writtenAt(step) : whole.written).includes(`${test.written}.`)
-    ? fault(test.at, `\`${test.written}\` is ${describeType(type)} and no test, so it is never false`)
+    ? fault(test.at, `\`${test.written}\` is ${describeType(type)} and no test, so it is never false`, !isNegated)
     : [];
 }
 
@@ -256,15 +211,6 @@ function unseenOutcome(whole: Expression, site: Site): PlayFault[] {
     : never(`without \`failed_when\` or \`ignore_errors\`, the play ends where \`${name ?? ''}\` fails`);
 }
 
-/** A task registers its result even where it fails or is skipped. */
-function neverUndefined(whole: Expression, site: Site): PlayFault[] {
-  const name = /^(\w+) is (?:not defined|undefined)$/.exec(whole.written)?.[1];
-  const task = taskRegistering(name, site);
-  return task?.name.at.file === whole.at.file && task.data.at.end <= whole.at.start && !get(task.data, 'tags')
-    ? fault(whole.at, `this never holds: a task registers \`${name ?? ''}\` even if it fails or is skipped`)
-    : [];
-}
-
 /** Retries that wait for the result of an earlier task. */
 function staleRetry({ reads }: Snippet, whole: Expression, site: Site): PlayFault[] {
   const task = stepAt(site);
@@ -275,18 +221,20 @@ function staleRetry({ reads }: Snippet, whole: Expression, site: Site): PlayFaul
     : [];
 }
 
+/** A step that runs more often than it was meant to seldom does harm, and one that never runs is lost. */
 export function constantConditions(snippet: Snippet, site: Site): PlayFault[] {
   const { key, parts, printed } = snippet;
+  if (key === 'changed_when') return [];
   const whole = CONDITION_KEY.test(key) && printed.length === 0 ? parts[0] : undefined;
   const isString = (part: Expression): boolean =>
     part.kind === 'literal' && !part.value.plain && part.value.text.length > 0;
   const bare =
     whole && (whole.kind === 'binary' && whole.operator === 'or' ? [whole.left, whole.right] : [whole]).find(isString);
-  if (bare) return fault(bare.at, 'this is a string and no test, so it is never false');
+  if (bare) return fault(bare.at, 'this is a string and no test, so it is never false', key !== 'failed_when');
   return [
     ...(whole ? testsIn(whole).flatMap((test) => alwaysTrue(test, whole, site)) : []),
     ...(whole && key === 'until' ? staleRetry(snippet, whole, site) : []),
-    ...(whole && key === 'when' ? [...unseenOutcome(whole, site), ...neverUndefined(whole, site)] : []),
+    ...(whole && key === 'when' ? unseenOutcome(whole, site) : []),
     ...parts.flatMap((part) => {
       if (part.kind !== 'binary' || !/^([=!]=|in)$/.test(part.operator)) return [];
       const why = (part.operator === 'in' ? whyNotIn : whyUnequal)(part.left, part.right, site);
@@ -294,35 +242,7 @@ export function constantConditions(snippet: Snippet, site: Site): PlayFault[] {
       // A task that never fails stops no install.
       return why === undefined || (key === 'failed_when' && !holds)
         ? []
-        : fault(part.at, `this ${holds ? 'always' : 'never'} holds: ${why}`);
+        : fault(part.at, `this ${holds ? 'always' : 'never'} holds: ${why}`, holds && key !== 'failed_when');
     }),
-  ];
-}
-
-function operandsOf(part: Expression, operator: string): Expression[] {
-  return part.kind === 'binary' && part.operator === operator
-    ? [part.left, part.right].flatMap((side) => operandsOf(side, operator))
-    : [part];
-}
-
-/** One thing that is to equal two values at once, or to differ from either of two. */
-export function contradictionsOf(task: Data): PlayFault[] {
-  const texts = getTexts(task, 'when');
-  if (texts.flatMap(({ value }) => value.match(/[=!]=/g) ?? []).length < 2 || texts.some(hasJinja)) return [];
-  const all = texts.flatMap((text) => operandsOf(parseExpression(text), 'and'));
-  const clash = (tests: readonly Expression[], operator: string, message: string): PlayFault[] => {
-    const pairs = tests.flatMap((test) =>
-      test.kind === 'binary' && test.operator === operator && test.right.kind === 'literal'
-        ? { at: test.at, name: test.left.written, value: typedOf(test.right.value) }
-        : [],
-    );
-    const second = pairs.find(({ name, value }, index) =>
-      pairs.slice(0, index).some((other) => other.name === name && other.value !== value),
-    );
-    return second ? fault(second.at, `${message}: \`${second.name}\` cannot have two values at once`) : [];
-  };
-  return [
-    ...clash(all, '==', 'this never holds'),
-    ...all.flatMap((test) => clash(operandsOf(test, 'or'), '!=', 'this always holds')),
   ];
 }

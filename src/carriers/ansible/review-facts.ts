@@ -1,6 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { isInside } from '../../text/paths.js';
-import { writtenAt, type Span } from '../../text/span.js';
+import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { entryOf, get, getText, getTexts, type Data } from '../../values/data.js';
 import { isUnconditional } from './conditions.js';
@@ -8,7 +8,6 @@ import type { Context, Target } from './context.js';
 import type { Setter } from './facts.js';
 import { isLocalhost, roleGuards } from './hosts.js';
 import { mentionsIn } from './mentions.js';
-import { placesOf } from './places.js';
 import type { Use } from './review-uses.js';
 import { winningDefinition } from './scope.js';
 import { taskOf } from './task.js';
@@ -58,7 +57,10 @@ export function wrongField(use: Use, setter: Setter, isOwnTask = false): PlayFau
     const hint = RUNS_A_COMMAND.test(module)
       ? `, and what the task printed is \`${name}.stdout\``
       : ', and not one of its fields';
-    return registered(`\`${name}\` is the whole result of a task${hint}`);
+    return registered(`\`${name}\` is the whole result of a task${hint}`).map((fault) => ({
+      ...fault,
+      isSilent: true,
+    }));
   }
   const fields = FIELDS.find(([modules]) => modules.test(module))?.[1];
   if (field === undefined || !fields) return [];
@@ -109,40 +111,6 @@ function areOtherHosts(ours: Context, theirs: Target): boolean {
   return !roles.includes(undefined) && roles[0] !== roles[1];
 }
 
-/** What sets the variable runs only if a look at the machine says so, and its use runs either way. */
-function sometimesSkipped(use: Use, earlier: readonly Setter[], context: Context): PlayFault[] {
-  const { name, members, turn } = use;
-  const { run, target } = context;
-  const last = earlier.at(-1);
-  // These tests are false for what is undefined.
-  const isTested = /^ is (not )?(true|false|none)\b/.test(use.at.file.content.slice(use.at.end, use.at.end + 16));
-  if (!last || isTested || use.isConditional || !isUnconditional(context) || /debug$/.test(use.key)) return [];
-  const isResult = getText(last.task.data, 'register')?.value === name;
-  const isLost = isResult
-    ? TELLING_FIELDS.includes(members[0] ?? '')
-    : earlier.length === 1 &&
-      last.task.module === 'set_fact' &&
-      placesOf(name, run.unwrapper.workspace).every(({ kind }) => kind === 'fact');
-  const { visits } = run.progress;
-  const guards = visits[last.turn]?.entered?.find((other) => other.target === target)?.placement.guards ?? [];
-  const probe = guards
-    .flatMap(({ condition }) => /\b(\w+)\.(stat\.exists|rc)\b/.exec(condition)?.[1] ?? [])
-    .find((word) => target.facts.setters.has(word));
-  if (!isLost || probe === undefined) return [];
-  const mayStop = visits
-    .slice(0, turn)
-    .some(({ data }) => /^(fail|assert|meta)$/.test(taskOf(data)?.module ?? '') && writtenAt(data.at).includes(probe));
-  const lack = isResult ? `has no \`${members[0] ?? ''}\`` : 'is undefined';
-  return mayStop || (isResult && getTexts(use.visit.data, 'when').length > 1)
-    ? []
-    : faultAt(
-        use,
-        `\`${name}\` ${lack} whenever the test of \`${probe}\` skips its task, and this one still runs`,
-        last,
-        'the task that may be skipped',
-      );
-}
-
 /** A condition reads a result before the one that keeps it to the hosts where its task ran. */
 function testedTooLate(use: Use, setter: Setter): PlayFault[] {
   const [first, ...later] = getTexts(use.visit.data, 'when').flatMap(({ value }) => value.trim().split(' and '));
@@ -176,7 +144,7 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
     if (!last.isSkipped) {
       const misread = earlier.every(({ task }) => task === last.task) ? wrongField(use, last) : [];
       const unsure = /^all$|[:,]/.test(target.pattern ?? '') ? testedTooLate(use, last) : [];
-      return [...misread, ...sometimesSkipped(use, earlier, context), ...unsure].slice(0, 1);
+      return [...misread, ...unsure].slice(0, 1);
     }
     if (!needsRun) return [];
     if (use.isConditional || !isUnconditional(context) || context.isOpen) return testedTooLate(use, last);

@@ -5,7 +5,6 @@ import { hasJinja } from '../../syntax/jinja/index.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
-import { groupBy } from '../../values/collections.js';
 import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { inventoriesOf } from '../inventory/index.js';
 import { hostNamed } from '../inventory/magic.js';
@@ -13,7 +12,7 @@ import type { Workspace } from '../workspace.js';
 import { isUnconditional } from './conditions.js';
 import type { Context, PlaybookRun } from './context.js';
 import { inventoriesNear, isLocalhost, roleGuards, termsOf } from './hosts.js';
-import { isSpokenOf } from './mentions.js';
+import { isSpokenOf, textsWithNames } from './mentions.js';
 import { placesOf, type Place } from './places.js';
 import type { Use } from './review-uses.js';
 import { fits } from './search.js';
@@ -51,29 +50,6 @@ function isInUse(group: string, workspace: Workspace): boolean {
 function hasLostPrefix(a: string, b: string): boolean {
   const rest = (name: string): string => name.replace(/^[a-z\d]+[-_]/, '');
   return rest(a) === b || rest(b) === a;
-}
-
-/** The groups that plays and expressions name, each with all its places. */
-function namedGroups(workspace: Workspace): Map<string, Text[]> {
-  const names = workspace.entries.flatMap((path) =>
-    /\.(ya?ml|j2)$/.test(path)
-      ? (workspace.textOf(path)?.matchAll(/(?:\bgroups(?:\.|\[["'])|^[ -]{1,4}hosts: ["']?)([a-z][\w-]*)/m) ?? [])
-      : [],
-  );
-  return groupBy(
-    names.flatMap(({ groups: [, name] }) => name ?? []),
-    ({ value }) => value,
-  );
-}
-
-/** Where nothing lists the groups: those that several places name, if only one names this one. */
-function usualGroups(name: string, workspace: Workspace): Pick<InventoryGroup, 'name' | 'at'>[] {
-  const all = workspace.shared(namedGroups);
-  return all.get(name)?.length === 1 && !isSpokenOf(workspace, `${name}]`)
-    ? [...all.values()].flatMap(([first, ...more]) =>
-        first && more.length > 1 ? { name: first.value, at: first.at } : [],
-      )
-    : [];
 }
 
 /** A group for the same kind of node that no play or expression uses, such as `control_plane` for `masters`. */
@@ -121,9 +97,7 @@ function unknownGroup(
   );
   const isMade = [...run.changedGroups].some((group) => fits(name, group.split(HOLE)));
   const ownGroups = own.flatMap((inventory) => [...inventory.groups.values()]);
-  const groups: readonly Pick<InventoryGroup, 'name' | 'at'>[] = isClosed
-    ? ownGroups
-    : [...workspace.shared(shownGroups), ...usualGroups(name, workspace)];
+  const groups: readonly Pick<InventoryGroup, 'name' | 'at'>[] = isClosed ? ownGroups : workspace.shared(shownGroups);
   const singular = (word: string): string => word.replace(/s$/, '').replaceAll('-', '_');
   const meant =
     groups.find(
@@ -141,7 +115,11 @@ function unknownGroup(
     (isClosed ? unusedPeer(name, ownGroups, workspace) : undefined);
   if (meant === undefined && (needsNearMiss || !isClosed)) return [];
   const hasVariables = workspace.entries.some((path) => new RegExp(`_vars/${name}(\\.|/|$)`).test(path));
-  if (isMade || (!isClosed && hasVariables) || workspace.hasText(declares)) return [];
+  const asKey = new RegExp(`(?<![\\w.-])${name}["']? *[:=] *[{[]|groups? *= *\\[.*"${name}"`);
+  const isGenerated = workspace
+    .shared(textsWithNames)
+    .some(({ at: { file }, value }) => /\.(tf|py|rb|json)$|Vagrantfile$/.test(file.path) && asKey.test(value));
+  if (isMade || isGenerated || (!isClosed && hasVariables) || workspace.hasText(declares)) return [];
   const related = [{ at: groups.find((group) => group.name === meant)?.at, message: 'the group in the inventory' }];
   return [
     {
@@ -265,6 +243,7 @@ export function groupFaultsOfUse({
       {
         kind: 'not-rendered',
         at,
+        isSilent: false,
         message: `\`${member}\` is taken for a name here, and is not looked up; write \`${name}[${member}]\``,
       },
     ];

@@ -6,9 +6,11 @@ import { nearestSetting } from '../inventory/ansible-config.js';
 import type { Definition } from '../../artifacts/inventory.js';
 import type { Context } from './context.js';
 import { mentionsIn } from './mentions.js';
+import { isFollowed } from './modules/index.js';
 import { placesOf } from './places.js';
 import { isGuarded, keepsVariablesOut, undefinedAt } from './review-undefined.js';
 import type { Use } from './review-uses.js';
+import { taskOf } from './task.js';
 
 /** A key that a mapping lacks. `isOnlyValue`: nothing else can take the mapping's place. */
 function missingMember(use: Use, value: Data, isOnlyValue: boolean, context: Context): PlayFault[] {
@@ -61,7 +63,10 @@ export function memberFaultsOf(use: Use, { value }: Definition, context: Context
 
 /** A field of `item` that the items of a loop lack. */
 export function itemFaultsOf(use: Use): PlayFault[] {
-  if (use.isOptional || use.key === 'when' || use.members.length === 0) return [];
+  const task = taskOf(use.visit.data);
+  // The loop of a module that is not followed has no items, and hides those of an outer one.
+  const isHidden = use.isLoopVariable === true && !(task && isFollowed(task));
+  if (use.isOptional || use.key === 'when' || use.members.length === 0 || isHidden) return [];
   return (use.visit.entered ?? [])
     .flatMap((context) => {
       const item = context.locals.get(use.name);

@@ -60,12 +60,7 @@ function keyFaults(data: Data, workspace: Workspace): PlayFault[] {
       return [
         invalid(stray.key.at, `an include takes no \`${stray.key.value}\`; put it on a block around the include`, true),
       ];
-    const faults = task ? moduleFaults(task, workspace) : [];
-    // The module itself refuses a parameter, and the play may go on past that.
-    const isForgiven = ({ at }: PlayFault): boolean =>
-      flagOf(get(data, 'ignore_errors')) === true &&
-      task?.args.entries.some(({ key, value }) => at.start >= key.at.start && at.start < value.at.end) === true;
-    return faults.filter((fault) => !isForgiven(fault));
+    return task ? moduleFaults(task, workspace) : [];
   }
   if (get(data, 'hosts')) return [invalid(data.at, 'this is a play, in a file that is loaded as a list of tasks')];
 
@@ -109,6 +104,7 @@ function repeatedKeys(data: Data, owner: string): PlayFault[] {
         kind: 'lost-step',
         at: key.at,
         message: `this ${owner} has \`${key.value}\` twice, and Ansible drops this one`,
+        isHarmless: key.value === 'when',
         related: [{ at: later.key.at, message: 'this one counts' }],
       },
     ];

@@ -3,9 +3,8 @@ import type { Expression, ForNode } from '../../syntax/jinja/tree.js';
 import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
-import { get, getEntries, getText } from '../../values/data.js';
+import { get, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
-import { FACT_VALUES, factOf } from './gathered.js';
 import { removedFeature } from './review-modules.js';
 import type { Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
@@ -19,15 +18,15 @@ const LIST_METHOD = /^(append|extend|insert|remove|pop|clear|index|count|sort|re
 const FILTER_FOR: Readonly<Record<string, string>> = { len: 'length', str: 'string', int: 'int', bool: 'bool' };
 const TAKES_A_STRING = /^(b64decode|from_(json|yaml)|trim|split)$/;
 
-function wrong(at: Span, message: string): PlayFault[] {
-  return [{ kind: 'wrong-value', at, message }];
+function wrong(at: Span, message: string, isSilent = false): PlayFault[] {
+  return [{ kind: 'wrong-value', at, message, isSilent }];
 }
 
 function missingField({ of, key }: { of: Expression; key: Expression }, site: Site): PlayFault[] {
   const field = key.kind === 'literal' ? key.value.text.value : '';
   const type = typeOf(of, site);
   if (type?.name === 'string' && key.written === '0' && of.written.endsWith('stdout'))
-    return wrong(key.at, `this takes the first letter of \`${of.written}\`${didYouMean('stdout_lines')}`);
+    return wrong(key.at, `this takes the first letter of \`${of.written}\`${didYouMean('stdout_lines')}`, true);
   if (type?.name === 'number' && /^(split|replace|strip|(starts|ends)with)$/.test(field))
     return wrong(key.at, `\`${of.written}\` is a number, and has no \`${field}\`; put it in quotes`);
   if (!type || !/^[a-z_]\w*$/i.test(field) || type.name === 'mapping') return [];
@@ -41,27 +40,6 @@ function missingField({ of, key }: { of: Expression; key: Expression }, site: Si
   const hint = type.isHost && !/^(trim|length|contains)$/.test(field) ? '; its variables are in `hostvars`' : '';
   const message = `\`${of.written}\` is ${describeType(type)}, and has no \`${field}\`${hint}`;
   return [{ kind: 'undefined-variable', at: key.at, message }];
-}
-
-/** A table with a row for each processor or system, of which one is read with a key that it lacks. */
-function missingInTable({ of: row, key }: { of: Expression; key: Expression }, site: Site): PlayFault[] {
-  if (row.kind !== 'member' || row.key.kind !== 'name' || key.kind !== 'literal') return [];
-  const usual = own(FACT_VALUES, factOf({ name: row.key.name, members: [] })?.fact ?? '') ?? [];
-  const field = key.value.text.value;
-  const rows = usual.length > 0 ? getEntries(typeOf(row.of, site)?.data) : [];
-  const lacking = rows.find(
-    ({ key, value }) => usual.includes(key.value) && value.type === 'mapping' && !get(value, field),
-  );
-  return lacking && site.context.placement.guards.every(({ condition }) => !condition.includes(row.key.written))
-    ? [
-        {
-          kind: 'undefined-variable',
-          at: key.at,
-          message: `\`${row.of.written}\` has no key \`${field}\` for \`${lacking.key.value}\``,
-          related: [{ at: lacking.key.at, message: 'what it has' }],
-        },
-      ]
-    : [];
 }
 
 function isText(type: ValueType | undefined): boolean {
@@ -122,7 +100,7 @@ function faultsOfPart(part: Expression, isOptional: boolean, site: Site): PlayFa
   }
   const faults: PlayFault[] = [];
   for (let link = callee ?? part; link.kind === 'member' && !isOptional; link = link.of)
-    faults.push(...missingField(link, site), ...missingInTable(link, site));
+    faults.push(...missingField(link, site));
   return faults.slice(-1);
 }
 
@@ -132,7 +110,7 @@ function wrongItems({ items, names }: ForNode, site: Site): PlayFault[] {
   if (type?.name === 'mapping' && names.length > 1)
     return wrong(items.at, `a loop over \`${items.written}\` gives only its keys; use \`.items()\``);
   return isText(type) && !/^[[{]/.test(getText(type?.data)?.value ?? '')
-    ? wrong(items.at, `\`${items.written}\` is a string, so this loops over its letters`)
+    ? wrong(items.at, `\`${items.written}\` is a string, so this loops over its letters`, true)
     : [];
 }
 
@@ -143,7 +121,7 @@ function misprinted(part: Expression, key: string, site: Site): PlayFault[] {
   const { file, start, end } = part.at;
   const before = file.content.slice(Math.max(start - 80, 0), start);
   if (part.kind === 'filter' && GIVES_A_LIST.test(part.name) && /(\s--[\w-]+=|:\/\/)\{\{ *$/.test(before))
-    return wrong(part.at, 'this is a list, and is printed with its brackets and quotes; use `join` or `first`');
+    return wrong(part.at, 'this is a list, and is printed with its brackets and quotes; use `join` or `first`', true);
   if (
     part.kind === 'literal' &&
     /^["'][a-z]+_\w+["']$/.test(part.written) &&

@@ -27,17 +27,20 @@ export function isClosed(name: string, context: Context): boolean {
   );
 }
 
+/** A `.gitignore` may name a folder of variables, or lie in one. */
 function ignores(workspace: Workspace, line: RegExp): boolean {
-  return workspace.repository.named('.gitignore').some((path) => line.test(workspace.textOf(path)?.value ?? ''));
+  return workspace.repository
+    .named('.gitignore')
+    .some((path) => /(vars|inventor\w+|defaults)\//.test(path) || line.test(workspace.textOf(path)?.value ?? ''));
 }
 
 export function keepsVariablesOut(workspace: Workspace): boolean {
-  return ignores(workspace, /^[^#!\n]*(vars|secret|vault(?!.?pass)|local\.ya?ml|inventor)/m);
+  return ignores(workspace, /^[^#!\n]*(vars|secret|vault(?!.?pass)|(local|private|credentials|all)\.ya?ml|inventor)/m);
 }
 
 /** The same, for more than secrets. */
 function ignoresVariablesFile(workspace: Workspace): boolean {
-  return ignores(workspace, /^[^#!\n]*((?<!tf)vars|local\.ya?ml)/m);
+  return ignores(workspace, /^[^#!\n]*((?<!tf)vars|(local|private|all)\.ya?ml)/m);
 }
 
 export function undefinedAt({ at }: Use, message: string, related?: PlayFault['related']): PlayFault[] {
@@ -85,6 +88,8 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   if (meant !== undefined) return slip(meant);
   if (
     context.isDormant ||
+    // A default that is made of another name is there to be replaced, by whoever calls the role.
+    (context.isOpen && /(^|\/)defaults\//.test(use.at.file.path)) ||
     isGuarded(use, name, context) ||
     TAKES_ARGUMENTS.test(baseName(context.placement.flow.entry.path))
   )

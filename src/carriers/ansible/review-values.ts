@@ -115,11 +115,13 @@ export function valueFaultsOfUse(use: Use): PlayFault[] {
   } = use;
   const line = at.file.content.slice(at.file.content.lastIndexOf('\n', at.start) + 1, at.start);
   const why = context && use.isPrinted ? whyNoWord(use, line.replace(/\{\{-?\s*$/, ''), context) : undefined;
-  return why === undefined ? [] : [{ kind: 'wrong-value', at, message: `\`${expression.written}\` ${why}` }];
+  // A wrong address fails its download.
+  const isSilent = !line.includes('://');
+  return why === undefined ? [] : [{ kind: 'wrong-value', at, isSilent, message: `\`${expression.written}\` ${why}` }];
 }
 
 /** Keys of `hostvars` and the like that can never be found. */
-function wrongKeys({ parts }: Snippet): PlayFault[] {
+export function valueFaultsOf({ parts }: Snippet): PlayFault[] {
   return parts.flatMap((part): PlayFault[] => {
     for (let link = part; link.kind === 'member'; link = link.of) {
       const { of, key } = link;
@@ -133,6 +135,7 @@ function wrongKeys({ parts }: Snippet): PlayFault[] {
           {
             kind: 'wrong-value',
             at: key.at,
+            isSilent: false,
             message: `without quotes, the key is the value of \`${key.name}\`, and not its name`,
           },
         ];
@@ -141,6 +144,7 @@ function wrongKeys({ parts }: Snippet): PlayFault[] {
           {
             kind: 'wrong-value',
             at: key.at,
+            isSilent: false,
             message: `\`${key.written}\` is a list, and \`hostvars\` takes one host, such as its \`[0]\``,
           },
         ];
@@ -149,69 +153,11 @@ function wrongKeys({ parts }: Snippet): PlayFault[] {
           {
             kind: 'not-rendered',
             at: key.at,
+            isSilent: false,
             message: 'braces do not nest, so this key is looked up as it is written',
           },
         ];
     }
     return [];
   });
-}
-
-/** YAML that is printed into a template, and whose later lines start further left than its first. */
-function wrongIndents({ key, printed }: Snippet): PlayFault[] {
-  return printed.flatMap((part): PlayFault[] => {
-    const isIndented = part.kind === 'filter' && part.name === 'indent';
-    const yaml = isIndented ? part.of : part;
-    if (key !== 'template' || yaml.kind !== 'filter' || yaml.name !== 'to_nice_yaml') return [];
-    const { file, start } = part.at;
-    const margin = /^( +)\{\{ *$/.exec(file.content.slice(file.content.lastIndexOf('\n', start) + 1, start))?.[1]
-      ?.length;
-    const [width, first] = isIndented
-      ? [
-          part.args.positional[0] ?? part.args.named.get('width'),
-          part.args.positional[1] ?? part.args.named.get('first'),
-        ]
-      : [];
-    const indent = isIndented ? Number(width?.written ?? 4) : 0;
-    // A mapping with one key at its top is in line if its own step is wider than the margin.
-    const isNested = Number(yaml.args.named.get('indent')?.written) + indent > (margin ?? 0);
-    return margin === undefined || first || isNested || !(indent < margin)
-      ? []
-      : [
-          {
-            kind: 'wrong-value',
-            at: part.at,
-            message: `the first line of this YAML starts at ${margin} spaces and the others at ${indent}; use \`indent(${margin})\``,
-          },
-        ];
-  });
-}
-
-/** `join + '--flag'` is one word. */
-function lostSpaces({ parts }: Snippet): PlayFault[] {
-  return parts.flatMap((part): PlayFault[] => {
-    if (
-      part.kind !== 'binary' ||
-      !/^[+~]$/.test(part.operator) ||
-      part.right.kind !== 'literal' ||
-      !/^--[a-z]/.test(part.right.value.text.value)
-    )
-      return [];
-    // The line that kubeadm prints ends with a space.
-    const { content } = part.right.at.file;
-    const isPrinted = content.includes('--print-join-command') && !/\b(trim|r?strip)\b/.test(content);
-    return !isPrinted && readOf(part.left) && /join|cmd|command|stdout/.test(part.left.written)
-      ? [
-          {
-            kind: 'wrong-value',
-            at: part.right.at,
-            message: 'this flag is joined to the word before it, with no space between them',
-          },
-        ]
-      : [];
-  });
-}
-
-export function valueFaultsOf(snippet: Snippet): PlayFault[] {
-  return [...wrongKeys(snippet), ...wrongIndents(snippet), ...lostSpaces(snippet)];
 }

@@ -8,7 +8,6 @@ import { get, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import { hostNamed } from '../inventory/magic.js';
 import { namesIn } from '../../syntax/jinja/tree.js';
-import { flagOf } from './conditions.js';
 import { NO_LAYERS, type Context, type Target } from './context.js';
 import { gatheredFaultsOf, mayHaveEarlierFacts } from './gathered.js';
 import { isLocalhost, ROLE_OF_A_HOST } from './hosts.js';
@@ -139,7 +138,10 @@ function hostvarsFaultsOf(use: Use, context: Context): PlayFault[] {
   if (BUILT_IN.test(wanted)) return gatheredFaultsOf(use, context, target);
   const places = placesOf(wanted, workspace);
   if (places.length === 0) return definedNowhere(use, wanted, context);
-  const setters = run.targets.flatMap(({ facts }) => facts.setters.get(wanted) ?? []);
+  // A task may copy the value of another host, which an earlier playbook has set.
+  const setters = run.targets
+    .flatMap(({ facts }) => facts.setters.get(wanted) ?? [])
+    .filter(({ task }) => task.data !== use.visit.data);
   const inner = { ...use, name: wanted, members };
   const [setter] = setters;
   const misread = setter && places.length === 1 ? wrongField(inner, setter) : [];
@@ -204,9 +206,9 @@ function hostvarsFaultsOf(use: Use, context: Context): PlayFault[] {
 }
 
 export function variableFaultsOf(use: Use): PlayFault[] {
-  const { name, contexts, visit } = use;
+  const { name, contexts } = use;
   const [first] = contexts;
-  if (!first || flagOf(get(visit.data, 'ignore_errors')) === true) return [];
+  if (!first || first.isForgiven) return [];
   const { workspace } = first.run.unwrapper;
   if (name === 'hostvars') return hostvarsFaultsOf(use, first);
   if (BUILT_IN.test(name)) return gatheredFaultsOf(use, first, first.target);

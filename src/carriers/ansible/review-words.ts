@@ -17,6 +17,12 @@ const REACHES_A_SHELL =
   /(^|[\s/])(ssh|sshpass|vagrant|watch|find|expr|test|su|minikube|multipass|eval|tmux|screen)\s|\bsudo\s+(-\w+\s+(\w+\s+)?)*-[is]\b/;
 const OPERATOR = /(?<=\s)(\|\|?|&&|<<?-?(?=[\s\w/])|[12&]?>>?(?=[\s/&~_]))|(?<=\S);(?=\s)|\$\(|`/;
 
+/** These fail over a word that is none of their options, files or objects. Others may pass over it. */
+const REFUSES_STRAY_WORDS =
+  /^(sudo +)?(\S*\/)?(kube(ctl|adm)|k3s|helm|crictl|docker|containerd|cat|grep|sed|ls|cp|mv|curl|wget|gpg|apt(-get|-key|-mark)?|dpkg|rpm|systemctl|sysctl|swapoff|tar|chmod|chown) /;
+/** Nothing is lost where these are not carried out. */
+const ONLY_QUIETENS = /\|\| *(true|:|echo\b.*)|[12&]?> *(\/dev\/null|&[12])/g;
+
 const STARTS_A_COMMAND =
   /^(sudo|mkdir|cp|chown|chmod|export|curl|wget|swapoff|modprobe|sysctl|systemctl|kubeadm|kubectl|helm|sed|apt|apt-get|apt-mark|yum|dnf)$/;
 
@@ -29,12 +35,7 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
   if (!written) return [];
   const line = blanked(withoutTags(written), QUOTED).trim();
   const fault = (word: Text, message: string, isDoubtful = false): PlayFault[] => [
-    {
-      kind: 'needs-shell',
-      at: word.at,
-      message,
-      isDoubtful: isDoubtful || get(data, 'ignore_errors') !== undefined || get(data, 'failed_when') !== undefined,
-    },
+    { kind: 'needs-shell', at: word.at, message, isDoubtful: isDoubtful || get(data, 'failed_when') !== undefined },
   ];
   if (module === 'shell') {
     const word = line.match(/(?<=^[ \t]*|[;&]\s*)source(?=\s)|<<<|(?<=\s)<\(/m)?.whole;
@@ -75,12 +76,17 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
     return fault(builtin, `\`command\` starts no shell, and \`${builtin.value}\` is a part of the shell`, true);
   if (REACHES_A_SHELL.test(line.value)) return [];
   const operator = line.match(OPERATOR)?.whole ?? quoted;
-  if (operator)
+  if (operator) {
+    const shown = operator.value === '`' ? 'a backtick' : operator.value;
+    const [isRefused, isSilent] = [REFUSES_STRAY_WORDS.test(line.value), /^(sudo +)?(echo|printf) /.test(line.value)];
+    const isHarmless = !isRefused && !OPERATOR.test(line.value.replace(ONLY_QUIETENS, '')) && quoted === undefined;
     return fault(
       operator,
-      `\`command\` starts no shell, so \`${operator.value === '`' ? 'a backtick' : operator.value}\` reaches the program as an argument`,
-    );
-  const pattern = /^(sudo )?(rm|cp|mv|ls|cat|chmod|chown) /.test(line.value)
+      `\`command\` starts no shell, so \`${shown}\` reaches the program as an argument`,
+      !isRefused,
+    ).map((each) => ({ ...each, isSilent, isHarmless }));
+  }
+  const pattern = /^(sudo )?(rm(?! -\w*f)|cp|mv|ls|cat|chmod|chown) /.test(line.value)
     ? line.match(/(?<=\s)[^\s*]*\*\S*/)?.whole
     : undefined;
   if (pattern) return fault(pattern, '`command` starts no shell, so nothing expands this `*`', true);

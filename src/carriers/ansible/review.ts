@@ -7,15 +7,13 @@ import { sameSpan } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, getTexts, isHole, type Data } from '../../values/data.js';
-import { flagOf } from './conditions.js';
 import type { Context, PlaybookRun, Progress, Visit } from './context.js';
 import { inherit } from './enter.js';
 import { lookedUpTemplates, missingLookups } from './missing.js';
 import { argumentFaultsOf } from './review-arguments.js';
 import { braceFaultsOf, braceFaultsOfUse, lostBraces } from './review-braces.js';
-import { constantConditions, contradictionsOf } from './review-conditions.js';
+import { constantConditions } from './review-conditions.js';
 import { definitionFaultsOf } from './review-definitions.js';
-import { overwrites } from './review-edits.js';
 import { wrongField } from './review-facts.js';
 import { groupFaultsOfPlay, groupFaultsOfTask, groupFaultsOfUse } from './review-groups.js';
 import { misspeltHandlers } from './review-handlers.js';
@@ -23,7 +21,6 @@ import { machineFaultsOf } from './review-machines.js';
 import { renderedFaults } from './review-modules.js';
 import { configFaultsOf, variablesFileFaultsOf } from './review-settings.js';
 import { idleRoles, shapeFaultsOfFiles, shapeFaultsOfPlay, shapeFaultsOfTask } from './review-shape.js';
-import { otherSystemFaultsOf, sharedFactFaultsOf } from './review-systems.js';
 import { draftsOf, snippetsOfPlay, syntaxFaultsOf } from './review-templates.js';
 import { keywordTypeFaultsOf, typeFaultsOf } from './review-types.js';
 import { usesOfVisit } from './review-uses.js';
@@ -31,6 +28,7 @@ import { valueFaultsOf, valueFaultsOfUse } from './review-values.js';
 import { variableFaultsOf } from './review-variables.js';
 import { shellInVariables, wordFaultsOf } from './review-words.js';
 import { findFile, findMatches } from './search.js';
+import { weighed } from './stakes.js';
 import { taskOf, type Task } from './task.js';
 
 /** A task that runs again and again, as in a looped include, is looked at this often for each inventory. */
@@ -70,17 +68,15 @@ function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[
   const { uses, ownResults, snippets, cycles } = usesOfVisit(withLookedUpTemplates(visit, context), turn);
   const [entered] = visit.entered ?? [context];
   const site = { context: inherit(visit.data, context), turn };
-  const isForgiven = flagOf(get(visit.data, 'ignore_errors')) === true;
   const always = [
     ...shape,
     ...snippets.flatMap((snippet) => [
       ...syntaxFaultsOf(snippet, workspace),
       ...valueFaultsOf(snippet),
       ...constantConditions(snippet, { ...site, bound: snippet.bound }),
-      ...(isForgiven ? [] : typeFaultsOf(snippet, { ...site, bound: snippet.bound })),
+      ...typeFaultsOf(snippet, { ...site, bound: snippet.bound }),
     ]),
     ...[...visit.templates].slice(0, 1).flatMap(({ text }) => lostBraces(text, site.context)),
-    ...contradictionsOf(visit.data),
     ...(task && entered ? keywordTypeFaultsOf(task, site) : []),
     ...uses.flatMap((use) => [...variableFaultsOf(use), ...valueFaultsOfUse(use), ...braceFaultsOfUse(use)]),
     ...(task ? ownResults.flatMap((use) => (use.isOptional ? [] : wrongField(use, { task, turn }, true))) : []),
@@ -103,10 +99,7 @@ function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[
       ? [
           ...renderedFaults(task, entered),
           ...shellInVariables(task, visit.entered ?? []),
-          ...overwrites(task, turn, entered),
           ...machineFaultsOf(task, turn, entered),
-          ...otherSystemFaultsOf(task, turn, entered),
-          ...sharedFactFaultsOf(task, entered),
           ...missingLookups(task.args, entered),
         ]
       : []),
@@ -173,7 +166,8 @@ function faultsOf(progress: Progress): PlayFault[] {
     const counts = getOrCreate(turns, context.run, () => new Map<Data, number>());
     const count = counts.get(visit.data) ?? 0;
     counts.set(visit.data, count + 1);
-    return count < MAX_TURNS ? [{ data: visit.data, context, faults: faultsOfVisit(visit, turn, context) }] : [];
+    if (count >= MAX_TURNS) return [];
+    return [{ data: visit.data, context, faults: weighed(faultsOfVisit(visit, turn, context), visit.data, context) }];
   });
   // An inventory may not be meant for this playbook, so what depends on one must hold for all that run the task.
   const agreed = [...groupBy(found, ({ data }) => data).values()].flatMap((ofTask) => {

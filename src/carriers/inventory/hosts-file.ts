@@ -11,6 +11,7 @@ import { baseName } from '../../text/paths.js';
 import type { Problem } from '../../text/source-file.js';
 import { lineAt, type Span } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
+import { hasBlank } from '../../values/placeholder.js';
 import { duplicateKeys } from './duplicate-keys.js';
 
 export interface HostsFile {
@@ -28,12 +29,11 @@ export const UNKNOWN_LINE = new RegExp(`^[ \\t]*${HOLE}`, 'm');
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\$[{(]|\{\{|\$\w+[ \t]*$)/m;
 const TEMPLATE_OR_BLANK = /\{\{|\{%|\$[{(A-Za-z]|%\{|<[^<>]{1,80}>|^\s*(\.{3}|…)/;
 
-/** A blank for the reader or for `sed` to fill in. A Jinja expression is none: there, the quotes are missing. */
-const BLANK = /<[^<>]{1,80}>|%\w+%|@\w+@|\*{3}|\$\{\w|\.{3}|…/;
-
 /** The line does not parse, and is not meant to until its blank is filled in. */
 export function isAtBlank(problem: Problem): boolean {
-  return BLANK.test(lineAt(problem.at).replace(/(^|\s)#.*/, ''));
+  const line = lineAt(problem.at);
+  // A Jinja expression is no blank: there, the quotes are missing.
+  return hasBlank(line) || /^[^#]*(\$\{\w|\.{3}|…)/.test(line);
 }
 
 /** Ansible renders the values of a host line itself, so an expression there does not make the file a template. */

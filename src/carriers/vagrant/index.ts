@@ -193,6 +193,9 @@ function trigger(setting: Setting, host: Placement, placement: Placement, unwrap
   if (!actions.some((action) => /^(up|provision|provisioner_run)$/.test(literal(action) ?? ''))) return;
   for (const { name, args, guards } of setting.inner) {
     const where = guardedBy(name === 'run' ? host : placement, ...guards);
+    // On Windows, the host's script is PowerShell's.
+    if (name === 'run' && where.guards.some(({ condition, arm }) => arm === 0 && /^[\w:.]*windows\?/i.test(condition)))
+      continue;
     if (name === 'run' || name === 'run_remote') runShell((key) => get(args[0], key), host, where, unwrapper);
   }
 }

@@ -89,6 +89,8 @@ export function toData(document: Document.Parsed, source: Text, report: ReportPr
     if (isAlias(node)) return resolve(node.source, placeOf(node));
     if (isScalar(node)) return node.range[0] === node.range[1] ? empty(node.range[0]) : new LazyScalar(node, source);
     if (!isMap(node)) return { type: 'list', at: placeOf(node), items: node.items.map(convert), open };
+    const marker = node.flow && source.value.slice(node.range[0], node.range[1]);
+    if (marker && /^\{[A-Z][A-Z\d_]+\}$/.test(marker)) return hole(marker, 'a blank to fill in', placeOf(node));
     const merged: Entry[][] = [];
     const own: Entry[] = [];
     for (const pair of node.items) {

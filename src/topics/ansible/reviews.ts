@@ -58,13 +58,14 @@ const MAX_ODD_NAMES = 2;
 
 function allPlayFaults(model: Model): readonly PlayFault[] {
   const all = model.of(buildingReviews).flatMap((review) => review.faults());
-  const oddNames = new Set(all.flatMap(({ oddName }) => oddName ?? []));
+  const oddNames = (kind: PlayFaultKind): number =>
+    new Set(all.flatMap((fault) => (fault.kind === kind ? (fault.oddName ?? []) : []))).size;
   const isPinnedBefore = (since: string): boolean =>
     model.of(pinnedRanges).some((range) => holds({ since }, range) === 'never');
   const faults = all.filter(
-    ({ at, oddName, since }) =>
+    ({ kind, at, oddName, since }) =>
       !isInTestFolder(at.file.path) &&
-      (oddName === undefined || oddNames.size <= MAX_ODD_NAMES) &&
+      (oddName === undefined || oddNames(kind) <= MAX_ODD_NAMES) &&
       (since === undefined || !isPinnedBefore(since)),
   );
   // An old keyword, a missing name or a wrong test recurs in task after task, and is one fault.

@@ -13,6 +13,7 @@ import { isYamlName } from '../../text/paths.js';
 import type { Problem, SourceFile } from '../../text/source-file.js';
 import { lineAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
+import { hasBlank } from '../../values/placeholder.js';
 import { isTaskListLike } from '../ansible/unparsed.js';
 import { settingsFiles } from '../encoding/settings-files.js';
 import { allNotes } from '../index.js';
@@ -30,8 +31,8 @@ interface Format {
 
 /** A line that only a template or a script can turn into the format. */
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\{\{[^}\n]*\}\}[ \t]*$|\$\{?\w+\}?[ \t]*$)/m;
-/** A blank for the reader or for `sed` to fill in. */
-const BLANK = /(?<!<)<[A-Za-z][^<>\n]{0,80}>|%\w+%|@\w+@|\*{3}|(^|\s)(\.{3}|…)(\s|$)/;
+/** SOPS, age and GnuPG leave a file its name. */
+const ENCRYPTED = /\bENC\[AES256_GCM,|^-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE)-|^\$ANSIBLE_VAULT;/m;
 /** The shell reads no further, so notes or an archive may follow. */
 const LAST_COMMAND = /^(exit\b|exec (?!&?\d?[<>]))/m;
 
@@ -74,8 +75,7 @@ const FORMATS: readonly Format[] = [
       !/(^|\/)templates\//.test(file.path) &&
       (isPlaybookLike(file) ||
         isTaskListLike(file) ||
-        (roleOf(model, file.path) !== undefined && !/^apiVersion:/m.test(file.content))) &&
-      !file.content.startsWith('$ANSIBLE_VAULT;'),
+        (roleOf(model, file.path) !== undefined && !/^apiVersion:/m.test(file.content))),
     problemIn(text) {
       const [problem] = parseAnsibleYaml(text).problems;
       return problem && parseYaml(text).problems.length > 0 && /^(\{%|%\{|<%|\$\{)/m.test(text.value)
@@ -146,7 +146,7 @@ export function unparsedFiles(model: Model): UnparsedFile[] {
       return [];
     const format = FORMATS.find(({ fits }) => fits(file, model));
     const problem = format?.problemIn(text);
-    if (!format || !problem) return [];
+    if (!format || !problem || ENCRYPTED.test(file.content)) return [];
     const line = lineAt(problem.at);
     const pasted = /[\u00a0\u2018\u2019\u201c\u201d]/.test(line)
       ? '; the line holds a non-breaking space or a typographic quote'
@@ -154,7 +154,7 @@ export function unparsedFiles(model: Model): UnparsedFile[] {
     return {
       at: problem.at,
       message: problem.message + pasted,
-      certain: problem.certain && !BLANK.test(line.replace(/(^|\s)#.*/, '')),
+      certain: problem.certain && !hasBlank(line),
       refusedBy: (format.isRun?.(file, model) ?? true) ? format.tool : undefined,
     };
   });

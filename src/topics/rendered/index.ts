@@ -65,7 +65,10 @@ function contentsOf(model: Model): Content[] {
     const { file, destination: name } = event;
     const format = formatOf(name);
     const isAsSaved = file?.text.value === file?.text.at.file.content;
-    const isLeftToOthers = (format === 'YAML' && isAsSaved) || (format === 'JSON' && mayBeConverted(event));
+    // What is added to a file that we have not seen need not parse alone.
+    const isFragment = file?.text.value.startsWith(HOLE) === true;
+    const isLeftToOthers =
+      (format === 'YAML' && (isAsSaved || isFragment)) || (format === 'JSON' && mayBeConverted(event));
     return file && !isLeftToOthers && !isNamedAsSample(name)
       ? [{ name, text: file.text, format, isDraft: event.placement.flow.isolated }]
       : [];

@@ -1,4 +1,4 @@
-import { isNamedInGitignore } from '../../artifacts/ignored.js';
+import { isIgnoredUnlike, isNamedInGitignore } from '../../artifacts/ignored.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside, joinPath } from '../../text/paths.js';
@@ -66,7 +66,8 @@ function missingIn(
     const isSource = isTemplate || SOURCE_NAME.test(name);
     if (!isSource && (!SETTINGS_NAME.test(name) || MADE_ON_THE_SPOT.test(name))) return [];
     const isWritten = new RegExp(String.raw`(filename\s*=|>|\b(cp|mv|scp|tee|-[oO]) ).*${escapeRegExp(name)}`);
-    const isIgnored = isNamedInGitignore(repository, name);
+    const isIgnored =
+      isNamedInGitignore(repository, name) || isIgnoredUnlike(repository, joinPath(folder, path), at.file.path);
     if (isIgnored || artifacts.entries.some(({ text }) => text.value.includes(name) && isWritten.test(text.value)))
       return [];
     const beside = repository.children(folderOf(joinPath(folder, path))).map(baseName);

@@ -30,7 +30,8 @@ const OWN_ARGUMENTS = /^(source|version|count|for_each|providers|depends_on)$/;
 function undeclared(module: TerraformModule, modules: ReadonlyMap<string, TerraformModule>): Mistake[] {
   const declared = declaredIn(module);
   const found = module.uses.flatMap((use) => {
-    const source = referenceAt(use);
+    // Before Terraform 0.12, the references of a local were not checked.
+    const source = module.isModern || use.owner.type !== 'locals' ? referenceAt(use) : undefined;
     const steps =
       /^[\w.-]+/
         .exec(source?.value ?? '')?.[0]

@@ -93,15 +93,13 @@ const TAKES_CONTENT =
 const PATH = /^"(~\/|\.{0,2}\/|\$\{path\.\w+\}\/)[\w./-]+"$|^"[\w./-]+\.(sh|pem|pub|ya?ml)"$/;
 
 /** A file's content where its path is due, or the other way round. */
-function pathForContent({ expression, parents, attribute, block, owner }: Use, shapes: Shapes): string | undefined {
+function pathForContent({ expression, parents, attribute, block, owner }: Use): string | undefined {
   if (parents.length > 0) return undefined;
   const where = `${block === owner ? (owner.labels[0] ?? '') : block.type} ${attribute}`;
   if (TAKES_PATH.test(where) && expression.kind === 'call' && /^(file|templatefile)$/.test(expression.name))
     return `\`${expression.name}\` gives a file's content, and \`${attribute}\` takes a path`;
   if (!TAKES_CONTENT.test(where)) return undefined;
-  const { value } = expression.source;
-  const written = shapes.declared.get(value)?.attributes.get('default')?.value.source.value ?? value;
-  return PATH.test(written)
+  return PATH.test(expression.source.value)
     ? `${quoted(expression)} is a path, and \`${attribute}\` takes the file's content`
     : undefined;
 }
@@ -183,10 +181,7 @@ export function wrongTypes(model: Model): Mistake[] {
       const inUses = module.uses.flatMap((use) => {
         const message = isGuarded(use)
           ? undefined
-          : (wrongStep(use, shapes) ??
-            wrongPlace(use, shapes) ??
-            wrongCount(use, shapes) ??
-            pathForContent(use, shapes));
+          : (wrongStep(use, shapes) ?? wrongPlace(use, shapes) ?? wrongCount(use, shapes) ?? pathForContent(use));
         return message === undefined ? [] : { at: use.expression.source.at, message };
       });
       return [...inUses, ...wrongValues(model, module, shapes)];

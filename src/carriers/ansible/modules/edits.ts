@@ -80,9 +80,11 @@ const lineinfile: Module = (step) => {
     return usesGroups || lines.some(({ value }) => value === line.value) ? lines : insert(step, lines, line);
   };
   const isPlaced = usesGroups || step.data('insertafter', 'insertbefore') !== undefined || /^\s/.test(line.value);
+  const script = (written ?? literal) ? [...address, 'c\\', line] : ['$a\\', line];
+  // With `backrefs`, a line is only ever rewritten, and never added.
   applyEdit(
     step,
-    (written ?? literal) ? [...address, 'c\\', line] : ['$a\\', line],
+    usesGroups && written ? ['s|', written, '|', line, '|'] : script,
     change,
     isPlaced ? undefined : line,
   );

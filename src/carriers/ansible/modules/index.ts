@@ -1,3 +1,5 @@
+import { get } from '../../../values/data.js';
+import { flagOf } from '../conditions.js';
 import type { Context } from '../context.js';
 import type { Task } from '../task.js';
 import { COMMAND_MODULES } from './commands.js';
@@ -29,5 +31,7 @@ export function isFollowed({ module }: Task): boolean {
 }
 
 export function runModule(task: Task, context: Context, audience: readonly Context[]): void {
+  // In check mode, a module only tells what it would change.
+  if (flagOf(get(task.data, 'check_mode')) && !Object.hasOwn(VARIABLE_MODULES, task.module)) return;
   MODULES.get(task.module)?.(new Step(task, context, audience));
 }
