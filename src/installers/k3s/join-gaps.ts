@@ -1,3 +1,4 @@
+import { codeOf } from '../../artifacts/references.js';
 import { K3S } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
 import { canCoexist } from '../../link/cluster.js';
@@ -53,6 +54,11 @@ function isRepointed({ role, configs, settings, launch }: K3sNode): boolean {
   );
 }
 
+/** The installer starts nothing, and a later step adds the token to the service's environment. */
+function getsTokenLater({ launch, at }: K3sNode): boolean {
+  return launch?.env.variables.has('INSTALL_K3S_SKIP_START') === true && codeOf(at.file.content).includes('K3S_TOKEN=');
+}
+
 function gapOf(model: Model, node: K3sNode, sharesDatastore: boolean): JoinGap | undefined {
   const server = node.settings.written('server');
   if (abortsInstaller(node)) return 'installer-token';
@@ -63,7 +69,7 @@ function gapOf(model: Model, node: K3sNode, sharesDatastore: boolean): JoinGap |
     return node.launch?.env.variables.has('INSTALL_K3S_SKIP_START') ? undefined : 'everything';
   }
   if (sharesDatastore) return 'datastore-token';
-  if (!lacksToken(node) || !isWritten(server) || isRepointed(node)) return undefined;
+  if (!lacksToken(node) || !isWritten(server) || isRepointed(node) || getsTokenLater(node)) return undefined;
   if (node.role !== 'server') return 'token';
   // Servers find each other through a datastore, whatever their `server` says.
   return isWritten(node.settings.written('datastore-endpoint')) ? undefined : 'server-token';
