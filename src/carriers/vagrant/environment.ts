@@ -3,18 +3,23 @@ import type { Text } from '../../text/text.js';
 import { scalar, type Data } from '../../values/data.js';
 import { isImplied, type Guard } from '../../values/guard.js';
 import { literal, primitive } from '../evaluated.js';
+import type { RubyValue } from './scope.js';
+import { nil, unknownValue } from './value.js';
 
 /** The vagrant-env plugin, and the gem that it is built on. */
 export const LOADS_DOTENV = /\.env\.(enable|load)$|^Dotenv\.(load|overload)$/;
+
+const UNSET = 'ENV';
+
+/** It is a variable of the environment that the files do not set. */
+export function isUnset(value: RubyValue): boolean {
+  return value.type === 'scalar' && value.tag === UNSET;
+}
 
 /** Ruby's `ENV`, as far as the Vagrantfile fills it. */
 export class RubyEnvironment {
   readonly #variables = new Map<string | undefined, { readonly value: Data; readonly guards: readonly Guard[] }>();
   #isTakenAsEmpty = false;
-
-  has(name: string): boolean {
-    return this.#variables.has(name);
-  }
 
   set(name: string | undefined, value: Data, guards: readonly Guard[]): void {
     this.#variables.set(name, { value, guards });
@@ -24,7 +29,7 @@ export class RubyEnvironment {
     for (const { name, value } of file ? parseEnvFile(file).tree.variables : []) {
       // A comment may end the line. References are expanded, which we do not follow.
       const bare = /^[^#]*\s#/.test(value.value) ? value.splitOnce('#')[0].trim() : value;
-      if (!/[$#]/.test(bare.value) && !this.has(name.value)) this.set(name.value, scalar(bare), []);
+      if (!/[$#]/.test(bare.value) && !this.#variables.has(name.value)) this.set(name.value, scalar(bare), []);
     }
   }
 
@@ -44,6 +49,12 @@ export class RubyEnvironment {
     if (!isTest && method !== '[]' && method !== 'fetch') return undefined;
     if (held) return isImplied(held.guards, guards) ? (isTest ? primitive(true, source) : held.value) : undefined;
     if (method === 'fetch') return fallback;
-    return this.#isTakenAsEmpty ? primitive(isTest ? false : 'null', source) : undefined;
+    if (this.#isTakenAsEmpty) return primitive(isTest ? false : 'null', source);
+    return isTest ? undefined : { ...unknownValue(source), tag: UNSET };
+  }
+
+  /** A variable that holds one of the environment is nil where that is taken as empty. */
+  seen(value: RubyValue, source: Text): RubyValue {
+    return this.#isTakenAsEmpty && isUnset(value) ? nil(source) : value;
   }
 }

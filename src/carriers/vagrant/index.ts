@@ -22,9 +22,9 @@ import { AnsibleProvisioners } from './ansible.js';
 import { noteClashes } from './clashes.js';
 import { provisionByPlugin } from './installer-plugin.js';
 import { Interpreter } from './interpreter.js';
-import { rubyText } from './methods.js';
 import type { Setting } from './scope.js';
 import { specsOf } from './specs.js';
+import { rubyText } from './value.js';
 
 /** The address of the first interface of every VirtualBox machine. */
 const VIRTUALBOX_NAT_ADDRESS = '10.0.2.15';
@@ -37,7 +37,7 @@ const TOUCHED_BY = { hostmanager: '/etc/hosts', hosts: '/etc/hosts', docker: 'do
 export const vagrantCarrier: Carrier = {
   name: 'Vagrantfile',
   file({ path, text, placement: outer }, unwrapper) {
-    if (path === undefined || !/^[Vv]agrantfile$/.test(baseName(path))) return false;
+    if (path === undefined || !/^vagrantfile$/i.test(baseName(path))) return false;
     const host = { ...outer, cwd: folderOf(path) };
     const common = new Interpreter(host, unwrapper).run(parseRuby(text).tree);
     const named = groupBy(

@@ -8,7 +8,7 @@ import { getText, type Data } from '../../values/data.js';
 import { commandOf, variablesIn } from '../steps.js';
 import { toYaml } from '../terraform/encode.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { rubyText } from './methods.js';
+import { rubyText } from './value.js';
 
 /** The provisioner of an installer's plugin writes a config and runs the install script. */
 export function provisionByPlugin(

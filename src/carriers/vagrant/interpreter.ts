@@ -3,28 +3,39 @@ import { parseRuby } from '../../syntax/ruby/index.js';
 import type { Node, Routine } from '../../syntax/ruby/tree.js';
 import { Text } from '../../text/text.js';
 import { listOf } from '../../values/data-tree.js';
-import { get, isHole, scalar, type Data } from '../../values/data.js';
+import { get, isHole, isNull, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { hostChoiceOf, isImplied } from '../../values/guard.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { literal, primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { changedInPlace, CHANGES_IN_PLACE, itemsOfLoop, resultOfLoop, withEntry } from './collections.js';
-import { LOADS_DOTENV, RubyEnvironment } from './environment.js';
+import { truthByDefault } from './conditions.js';
+import { changedInPlace, CHANGES_IN_PLACE, isLoop, itemsOfLoop, resultOfLoop, withEntry } from './collections.js';
+import { isUnset, LOADS_DOTENV, RubyEnvironment } from './environment.js';
 import { libraryFunction } from './library.js';
-import { applyMethod, matchOf, rubyText, truthOf, unknownValue } from './methods.js';
-import { holderOf, newRound, record, type Recorder, type RubyValue, type Scope, type Setting } from './scope.js';
+import { applyMethod } from './methods.js';
+import {
+  holderOf,
+  newRound,
+  readBack,
+  record,
+  type Recorder,
+  type RubyValue,
+  type Scope,
+  type Setting,
+} from './scope.js';
+import { patternLiteral } from './strings.js';
+import { MAX_RANGE, nil, rubyText, truthOf, unknownValue } from './value.js';
 
 const MAX_STEPS = 100_000;
 
 type Call = Extract<Node, { kind: 'call' }>;
 
-const LOOPS =
-  /^(each(_with_index|_pair|_key|_value)?|times|upto|downto|step|reverse_each|with_index|map|flat_map|collect|select|filter|reject|find|detect|count)$/;
-const MAKES_RANGE = /^(times|upto|downto|step)$/;
-
-function onlyComputes(node: Node): boolean {
-  return node.kind === 'if' ? node.arms.flat().every(onlyComputes) : !/\.vm\./.test(node.source.value);
+interface Outcome {
+  readonly result: RubyValue | undefined;
+  readonly left: readonly Data[];
 }
+
+const MAKES_RANGE = /^(times|upto|downto|step)$/;
 
 /** Runs a Vagrantfile in the abstract, for the settings that it makes. */
 export class Interpreter {
@@ -36,6 +47,8 @@ export class Interpreter {
   readonly #globals: Scope = { variables: new Map(), guards: [], repeated: false, round: newRound() };
   readonly #environment = new RubyEnvironment();
   readonly #required = new Set<Text>();
+  /** The object whose fields the `@` variables are now, and its class. */
+  #self: { readonly object: Data; readonly name: string } | undefined;
   #steps = 0;
 
   constructor(
@@ -118,12 +131,23 @@ export class Interpreter {
         return undefined;
       case 'other':
         if (node.defines) this.#classes.set(node.defines.name, node.defines.body);
-        return undefined;
+        for (const inner of node.defines?.body ?? []) if (inner.kind !== 'def') this.#evaluate(inner, scope);
+        return node.runs ? this.#repeat(node.runs, scope) : patternLiteral(source);
     }
   }
 
+  /** `begin` runs once. A `while` is followed as long as its test can be told. */
+  #repeat({ body, test }: { body: readonly Node[]; test?: Node | undefined }, scope: Scope): RubyValue | undefined {
+    if (!test) return this.#body(body, scope);
+    if (/\bbreak\b/.test(test.source.at.file.content)) return undefined;
+    for (let rounds = 0; rounds < MAX_RANGE && truthOf(this.#data(test, scope)); rounds++)
+      this.#body(body, { ...scope, round: newRound() });
+    return undefined;
+  }
+
   #branch({ test, arms, source }: Extract<Node, { kind: 'if' }>, scope: Scope): RubyValue | undefined {
-    const truth = truthOf(this.#data(test, scope)) ?? this.#truthByDefault(test, arms, scope);
+    const decide = (): boolean | undefined => truthOf(this.#data(test, scope));
+    const truth = decide() ?? truthByDefault(test, arms, () => this.#environment.asEmpty(decide));
     if (truth !== undefined) return this.#body(arms[truth ? 0 : 1] ?? [], scope) ?? primitive('null', source);
     const condition = test.source.value;
     const selectsHost = scope.repeated || hostChoiceOf(condition);
@@ -133,16 +157,6 @@ export class Interpreter {
       scope.round.isOver = false;
     }
     return undefined;
-  }
-
-  /** An arm that only takes values from the environment is left out, as it is after `||`. One that sets up machines is not. */
-  #truthByDefault(test: Node, arms: readonly (readonly Node[])[], scope: Scope): boolean | undefined {
-    if (!/\bENV\b/.test(test.source.value)) return undefined;
-    const truth = this.#environment.asEmpty(() => truthOf(this.#data(test, scope)));
-    const skipped = arms[truth ? 1 : 0] ?? [];
-    return skipped.every(onlyComputes) && skipped.some(({ source }) => /\bENV\b/.test(source.value))
-      ? truth
-      : undefined;
   }
 
   #assign(target: Node, value: RubyValue, scope: Scope): RubyValue {
@@ -172,9 +186,10 @@ export class Interpreter {
     return value;
   }
 
-  /** A change in place is followed in a plain variable, unless it happens an unknown number of times. */
+  /** A change in place is followed in a variable and its entries, unless it happens an unknown number of times. */
   #change(changed: Node, result: Data | undefined, scope: Scope): void {
-    if (result && changed.kind === 'call' && !changed.receiver && !scope.repeated) this.#assign(changed, result, scope);
+    const isPlace = changed.kind === 'call' && (!changed.receiver || changed.name === '[]');
+    if (result && isPlace && !scope.repeated) this.#assign(changed, result, scope);
     else this.#forget(changed, scope);
   }
 
@@ -194,14 +209,18 @@ export class Interpreter {
       this.#assign(changed, unknownValue(changed.source), scope);
   }
 
-  #invoke(routine: Routine, args: readonly RubyValue[], source: Text, outer: Scope): RubyValue | undefined {
+  /** Runs a block or a method. `left` is what its parameters hold at the end. */
+  #run(routine: Routine, args: readonly RubyValue[], source: Text, outer: Scope): Outcome {
     const { guards } = outer;
     const last = args.at(-1);
     const valueOf = (name: string, index: number): RubyValue | undefined => {
       const { isKeyword, fallback } = routine.options?.get(name) ?? {};
       // What is not known may be a hash of keywords.
       if (isKeyword && last?.type === 'scalar' && isHole(last)) return undefined;
-      const given = isKeyword ? get(last?.type === 'mapping' ? last : undefined, name) : args[index];
+      const [argument, item] = routine.places?.[index] ?? [index];
+      const whole = args[argument];
+      const placed = item === undefined ? whole : whole?.type === 'list' ? whole.items[item] : undefined;
+      const given = isKeyword ? get(last?.type === 'mapping' ? last : undefined, name) : placed;
       return given ?? (fallback && this.#evaluate(fallback, outer));
     };
     const variables = new Map(
@@ -213,24 +232,48 @@ export class Interpreter {
     const round = newRound();
     let result: RubyValue | undefined;
     this.unwrapper.nested(source.at, () => (result = this.#body(routine.body, { ...outer, variables, outer, round })));
-    return round.isOver && round.guards.length === 0 && round.results.length === 1 ? round.results[0] : result;
+    const left = routine.parameters.map((name) => {
+      const held = variables.get(name);
+      return held && held.value.type !== 'recorder' && isImplied(held.guards, guards)
+        ? held.value
+        : unknownValue(source);
+    });
+    const hasReturned = round.isOver && round.guards.length === 0 && round.results.length === 1;
+    return { result: hasReturned ? round.results[0] : result, left };
+  }
+
+  #invoke(routine: Routine, args: readonly RubyValue[], source: Text, outer: Scope): RubyValue | undefined {
+    return this.#run(routine, args, source, outer).result;
+  }
+
+  /** A method sees none of its caller's variables. */
+  #invokeMethod(routine: Routine, args: readonly RubyValue[], source: Text, scope: Scope): RubyValue | undefined {
+    return this.#invoke(routine, args, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+  }
+
+  #methodOf(owner: string | undefined, name: string): Routine | undefined {
+    return this.#classes
+      .get(owner ?? '')
+      ?.filter((node) => node.kind === 'def')
+      .find((node) => node.name.replace(/^\w+\./, '') === name);
   }
 
   #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
     const variable = holderOf(name, scope)?.variables.get(name);
-    if (variable) return isImplied(variable.guards, scope.guards) ? variable.value : undefined;
-    const routine = this.#functions.get(name);
+    if (variable)
+      return isImplied(variable.guards, scope.guards) ? this.#environment.seen(variable.value, source) : undefined;
+    const routine = this.#methodOf(this.#self?.name, name) ?? this.#functions.get(name);
     const values = args.map((argument) => this.#evaluate(argument, scope));
     if (name === 'next' || name === 'return') scope.round.isOver = true;
     if (name === 'return') scope.round.results.push(values.length === 1 ? values[0] : undefined);
-    if (routine)
-      return this.#invoke(routine, values, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+    if (routine) return this.#invokeMethod(routine, values, source, scope);
     if (/^(require(_relative)?|load)$/.test(name) && scope.guards.length === 0) this.#require(values[0], source);
-    if (name === 'format' || name === 'sprintf') {
-      const [template, ...rest] = values.map((value) => (value.type === 'recorder' ? unknownValue(source) : value));
-      return template && applyMethod(template, '%', [listOf(rest, source.at)], source);
-    }
-    return name === 'Integer' && values[0]?.type === 'scalar' ? applyMethod(values[0], 'to_i', [], source) : undefined;
+    const [first, ...rest] = values.map((value) => (value.type === 'recorder' ? unknownValue(source) : value));
+    if (!first) return undefined;
+    if (name === 'format' || name === 'sprintf')
+      return applyMethod(first, '%', rest[0]?.type === 'mapping' ? rest : [listOf(rest, source.at)], source);
+    if (name === 'Array' && !isHole(first)) return listOf(isNull(first) ? [] : itemsOrSelf(first), source.at);
+    return name === 'Integer' ? applyMethod(first, 'to_i', [], source) : undefined;
   }
 
   /** A file of the repository shares its constants, globals and functions, and keeps its other variables. */
@@ -266,13 +309,19 @@ export class Interpreter {
       return this.#loop(rounds, { ...call, name: 'map' }, block, scope);
     }
     if (owner === 'Struct' && name === 'new' && !block) return listOf(args(), source.at);
-    if (name === 'new' && this.#classes.has(owner))
-      return this.#construct(this.#classes.get(owner) ?? [], args(), source, scope);
+    if (name === 'new' && this.#classes.has(owner)) return this.#construct(owner, args(), source, scope);
+    if (owner === 'self') return this.#call(call, scope);
     const ofLibrary = libraryFunction(owner, name);
     if (ofLibrary) return ofLibrary(args(), source, this);
     const receiver = this.#evaluate(receiverNode, scope);
+    const method = this.#methodOf(receiver === this.#self?.object ? this.#self.name : owner, name);
+    if (method) {
+      const values = call.args.map((argument) => this.#evaluate(argument, scope));
+      return this.#invokeMethod(method, values, source, scope);
+    }
     if (receiver.type === 'recorder') {
-      if (call.args.length === 0 && !block) return { ...receiver, prefix: `${receiver.prefix}${name}.` };
+      if (call.args.length === 0 && !block)
+        return readBack(receiver, name, scope) ?? { ...receiver, prefix: `${receiver.prefix}${name}.` };
       const inner: Recorder = { type: 'recorder', settings: [], prefix: '' };
       record(receiver, { name, args: args(), source, inner: inner.settings }, scope);
       if (block) this.#invoke(block, [inner], source, scope);
@@ -281,23 +330,23 @@ export class Interpreter {
     if (/^(\|\||or|&&|and)$/.test(name)) {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
-      const key = /^ENV\[["']?([^\]]*?)["']?\]$/.exec(owner)?.[1];
-      const isUnset =
-        key === undefined ? isOr && this.#isUnassigned(receiverNode, source, scope) : !this.#environment.has(key);
-      if (isUnset && !isOr) return primitive('null', source);
-      const truth = isUnset ? false : truthOf(receiver);
+      const isNil = isUnset(receiver) || (isOr && this.#isUnassigned(receiverNode, source, scope));
+      if (isNil && !isOr) return nil(source);
+      const truth = isNil ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
     }
     if (name === 'shift' && receiver.type === 'list' && receiverNode.kind === 'call' && !receiverNode.receiver) {
       this.#assign(receiverNode, { ...receiver, items: receiver.items.slice(1) }, scope);
       return receiver.items[0];
     }
-    if (name === 'match' && call.args[0]) return matchOf(receiver, call.args[0].source);
     if (CHANGES_IN_PLACE.test(name)) {
       this.#change(receiverNode, changedInPlace(receiver, name, args, source), scope);
       return undefined;
     }
-    if (!block || !LOOPS.test(name)) return applyMethod(receiver, name, args(), source);
+    if (!block) return applyMethod(receiver, name, args(), source);
+    if (name === 'tap') return this.#run(block, [receiver], source, scope).left[0];
+    if (!isLoop(name)) return undefined;
+    if (name === 'each_with_object') return this.#gather(receiver, args()[0], block, source, scope);
     if (name === 'with_index') {
       const loop = receiverNode.kind === 'call' ? receiverNode.name : '';
       return this.#loop(receiver, { ...call, name: loop }, block, scope, args()[0] ?? primitive(0, source));
@@ -308,16 +357,26 @@ export class Interpreter {
   }
 
   /** An object is kept as a hash of the fields that its constructor sets, if no other method may change them. */
-  #construct(body: readonly Node[], args: readonly Data[], source: Text, scope: Scope): Data | undefined {
-    const methods = body.filter((node) => node.kind === 'def');
-    const routine = methods.find(({ name }) => name === 'initialize');
-    if (!routine || methods.length > 1) return undefined;
-    this.#invoke(routine, args, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+  #construct(name: string, args: readonly Data[], source: Text, scope: Scope): Data {
+    const routine = this.#methodOf(name, 'initialize');
+    this.#self = { object: unknownValue(source), name };
+    if (routine) this.#invokeMethod(routine, args, source, scope);
+    if (!routine || this.#classes.get(name)?.some((node) => node.kind === 'def' && node !== routine))
+      return this.#self.object;
     const entries = routine.body.flatMap((node) => {
       const field = node.kind === 'assignment' && /^@\w+$/.test(node.target.source.value) ? node.target : undefined;
       return field ? { key: field.source.slice(1), value: this.#data(field, scope) } : [];
     });
     return { type: 'mapping', at: source.at, entries, open: true };
+  }
+
+  /** `each_with_object` */
+  #gather(collection: Data, start: Data | undefined, block: Routine, source: Text, scope: Scope): Data | undefined {
+    if (collection.type === 'scalar') return undefined;
+    return itemsOfLoop('each', collection).reduce(
+      (memo, item) => memo && this.#run(block, [item, memo], source, scope).left.at(-1),
+      start,
+    );
   }
 
   /** `$count ||= 3` gives the default, unless a file that was read has set it. */
@@ -327,7 +386,7 @@ export class Interpreter {
 
   #loop(
     collection: Data | undefined,
-    { name, source }: Call,
+    { name, source, receiver }: Call,
     block: Routine,
     scope: Scope,
     start?: Data,
@@ -337,19 +396,22 @@ export class Interpreter {
       return undefined;
     }
     const items = itemsOfLoop(name, collection);
-    const results = items.map((item, index) => {
-      const isSpread = item.type === 'list' && block.parameters.length > (start ? 2 : 1);
-      const result = this.#invoke(
-        block,
-        [
-          ...(isSpread ? item.items : [item]),
-          applyMethod(primitive(index, source), '+', start ? [start] : [], source) ?? unknownValue(source),
-        ],
-        source,
-        scope,
-      );
-      return result && result.type !== 'recorder' ? result : unknownValue(source);
+    const width = (block.places?.at(-1)?.[0] ?? block.parameters.length - 1) + 1;
+    const outcomes = items.map((item, index) => {
+      const isSpread = item.type === 'list' && width > (start ? 2 : 1);
+      const number = applyMethod(primitive(index, source), '+', start ? [start] : [], source) ?? unknownValue(source);
+      return this.#run(block, [...(isSpread ? item.items : [item]), number], source, scope);
     });
+    // A block may fill in the rows that it is given.
+    const rows = items.map((item, index) => {
+      const left = outcomes[index]?.left[0];
+      return item.type === 'mapping' && left?.type === 'mapping' ? left : item;
+    });
+    if (receiver && collection.type === 'list' && rows.some((row, index) => row !== items[index]))
+      this.#change(receiver, { ...collection, items: rows }, scope);
+    const results = outcomes.map(({ result }) =>
+      result && result.type !== 'recorder' ? result : unknownValue(source),
+    );
     return resultOfLoop(name, collection, items, results, source);
   }
 }

@@ -2,10 +2,13 @@ import type { Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
+import { listOf } from '../../values/data-tree.js';
 import { scalar, type Data } from '../../values/data.js';
 import { primitive } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { ipAddress, rubyText } from './methods.js';
+import { hashOfPairs } from './lists.js';
+import { ipAddress } from './methods.js';
+import { rubyText } from './value.js';
 
 /** Where the files that a Vagrantfile opens are looked for. */
 interface Files {
@@ -36,8 +39,17 @@ function joined(parts: readonly Data[], source: Text): Data {
   return scalar(Text.join(parts.map(rubyText), '/', source.at));
 }
 
+function emptyOf({ value, at }: Text): Data {
+  return value.startsWith('Hash') ? { type: 'mapping', at, entries: [] } : listOf([], at);
+}
+
 const LIBRARY: readonly (readonly [owner: RegExp, name: RegExp, call: LibraryFunction])[] = [
   [/^IPAddr$/, /^new$/, ([address]) => ipAddress(address)],
+  [/^(Array|Hash)$/, /^new$/, (args, source) => (args.length > 0 ? undefined : emptyOf(source))],
+  [/^Array$/, /^\[\]$/, (items, { at }) => listOf(items, at)],
+  [/^Hash$/, /^\[\]$/, ([pairs], source) => (pairs?.type === 'list' ? hashOfPairs(pairs.items, source) : undefined)],
+  // The user is taken to give no options, so that the defaults hold.
+  [/^GetoptLong$/, /^new$/, (_, { at }) => listOf([], at)],
   [/^File$/, /^join$/, joined],
   [/^File$/, /^expand_path$/, (args, source) => joined(args.toReversed(), source)],
   [
@@ -45,7 +57,7 @@ const LIBRARY: readonly (readonly [owner: RegExp, name: RegExp, call: LibraryFun
     /^(exists?|file)\?$/,
     ([path], source, files) => (isCommitted(path, files) ? primitive(true, source) : undefined),
   ],
-  [/^File$/, /^read$/, ([path], _, files) => read(path, files)],
+  [/^(File|IO)$/, /^(read|open)$/, ([path], _, files) => read(path, files)],
   [/^(YAML|JSON)$/, /_file$/, ([path], _, files) => parsed(read(path, files))],
   [/^(YAML|JSON)$/, /./, ([content]) => parsed(content)],
 ];

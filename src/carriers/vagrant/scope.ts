@@ -1,6 +1,6 @@
 import type { Text } from '../../text/text.js';
 import type { Data } from '../../values/data.js';
-import type { Guard } from '../../values/guard.js';
+import { isImplied, type Guard } from '../../values/guard.js';
 
 /** A call or an assignment on one of Vagrant's objects, such as `vm.network`. */
 export interface Setting {
@@ -53,4 +53,10 @@ export function record(
   { guards, repeated }: Scope,
 ): void {
   settings.push({ name: prefix + name, args, source, inner, guards, repeated });
+}
+
+/** What `node.vm.hostname` gives, after the block has set it. */
+export function readBack({ settings, prefix }: Recorder, name: string, { guards }: Scope): Data | undefined {
+  const setting = /^(hostname|box)$/.test(name) ? settings.findLast((one) => one.name === prefix + name) : undefined;
+  return setting && isImplied(setting.guards, guards) ? setting.args[0] : undefined;
 }

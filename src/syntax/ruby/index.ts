@@ -9,7 +9,7 @@ const BLANKS = /(?:[ \t]|\\\n)*/y;
 const NAME = /(?!(?:end|else|elsif|when|do|then)\b)[$@]?[A-Za-z_]\w*(?:::\w+)*(?:[?!](?!=))?/y;
 const ENDS_BODY = /(?:end|else|elsif|when)\b|[})]/y;
 const STARTS_ARGUMENT =
-  / +(?!(?:do|if|unless|then|end|and|or|while|until|rescue|in)\b)(?=[\w"'$[]|:\w|<<[-~A-Z]|%[wx])/y;
+  / +(?!(?:do|if|unless|then|end|and|or|while|until|rescue|in)\b)(?=[\w"'$@[(]|:\w|<<[-~A-Z]|%[wxqQ])/y;
 const OPERATORS = [
   /\|\|(?!=)|or\b/y,
   /&&|and\b/y,
@@ -24,7 +24,28 @@ const ENDS_STATEMENT = /[ \t]*(?:[\n;#})]|$|(?:end|else|elsif|when)\b)/y;
 const GLUED_WORD = /(?!(?:if|unless|do|then|end|and|or|while|until|rescue|in|else)\b)\w/y;
 const MULTIPLE_TARGETS = /\w+(?:, *\w+)+ *=(?![=>~])/y;
 const OTHER =
-  /`[^`]*`|%[xqQr](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))|\/(?:[^/\\\n]|\\.)*\/[a-z]*|&:\w+/y;
+  /`[^`]*`|%[xr](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))|\/(?:[^/\\\n]|\\.)*\/[a-z]*|&:\w+\??/y;
+const PERCENT_STRING = /%[qQ](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))/y;
+
+function placesOf(parameters: readonly Text[]): Routine['places'] {
+  let argument = -1;
+  let item: number | undefined;
+  return parameters.map(({ value }) => {
+    if (item === undefined) argument++;
+    item = item === undefined ? (value.includes('(') ? 0 : undefined) : item + 1;
+    const place = item === undefined ? ([argument] as const) : ([argument, item] as const);
+    if (value.includes(')')) item = undefined;
+    return place;
+  });
+}
+
+/** The block that `&:name` stands for. */
+function blockOf(argument: Node | undefined): Routine | undefined {
+  if (argument?.kind !== 'other' || !argument.source.value.startsWith('&:')) return undefined;
+  const { source } = argument;
+  const receiver: Node = { kind: 'call', name: 'it', args: [], source };
+  return { parameters: ['it'], body: [{ kind: 'call', receiver, name: source.value.slice(2), args: [], source }] };
+}
 
 /** As much of Ruby as Vagrantfiles use. Whatever else it meets is skipped to the end of its line. */
 class Parser {
@@ -166,14 +187,9 @@ class Parser {
         : [];
     const source = scanner.since(start);
     const opening = this.#accept(this.#takesBlock ? /do\b|\{/y : /\{/y);
-    return {
-      kind: 'call',
-      receiver,
-      name,
-      args,
-      source,
-      block: opening ? this.#routine(opening === '{' ? /\}/y : /end\b/y) : undefined,
-    };
+    const short = blockOf(args.at(-1));
+    const block = opening ? this.#routine(opening === '{' ? /\}/y : /end\b/y) : short;
+    return { kind: 'call', receiver, name, args: short ? args.slice(0, -1) : args, source, block };
   }
 
   #withoutBlock<T>(read: () => T): T {
@@ -195,7 +211,13 @@ class Parser {
       return name ? [[name.value, { isKeyword: sign?.value === ':', fallback }] as const] : [];
     });
     const parameters = written.map(({ value }) => /\w+/.exec(value)?.[0] ?? '');
-    return { parameters, options: new Map(options), body: this.#body(closing) };
+    const isNested = options.length === 0 && /^\s*\|.*\(/.test(this.scanner.since(start).value);
+    return {
+      parameters,
+      options: new Map(options),
+      places: isNested ? placesOf(written) : undefined,
+      body: this.#body(closing),
+    };
   }
 
   /** Arguments or items. Pairs among them become one hash at the end. */
@@ -249,6 +271,11 @@ class Parser {
     const symbol = scanner.takeText(/:\w+/y);
     if (symbol) return [symbol.slice(1)];
     const readCode = (inner: Scanner): Node => new Parser(inner).#expression();
+    const percent = scanner.takeText(PERCENT_STRING);
+    if (percent) {
+      const inner = percent.slice(3, percent.length - 1);
+      return percent.value.startsWith('%q') ? [inner] : readParts(new Scanner(inner), false, readCode);
+    }
     if (!scanner.peek(/:?["']/y)) return this.#heredocs.read(scanner, readCode);
     const parts: (Text | Node)[] = [];
     // Strings that touch, also across a continued line, are one string.
@@ -277,16 +304,26 @@ class Parser {
     if (!/^(for|while|until|begin|class|module)$/.test(keyword)) return undefined;
     const opening = this.scanner.offset - 1;
     if (keyword === 'class' || keyword === 'module') this.#hasSkipped = true;
-    const variable = keyword === 'for' ? this.#accept(/\w+ +in\b/y)?.split(' ')[0] : undefined;
+    const variables =
+      keyword === 'for'
+        ? this.#accept(/\w+(?:, *\w+)* +in\b/y)
+            ?.match(/\w+/g)
+            ?.slice(0, -1)
+        : undefined;
     const receiver = keyword === 'begin' ? undefined : this.#withoutBlock(() => this.#expression());
     this.#accept(/do\b/y);
     const body = this.#body();
     if (this.scanner.take(/else\b/y)) this.#body();
     this.#close(/end\b/y, opening);
-    if (keyword === 'class' && receiver)
+    if ((keyword === 'class' || keyword === 'module') && receiver)
       return { kind: 'other', defines: { name: receiver.source.value, body }, source };
-    if (variable === undefined) return { kind: 'other', source };
-    return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: [variable], body }, source };
+    if (variables)
+      return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: variables, body }, source };
+    if (keyword === 'for') return { kind: 'other', source };
+    const rescue = body.findIndex((node) => /^rescue\b/.test(node.source.value));
+    const test: Node | undefined =
+      keyword === 'until' ? { kind: 'call', receiver, name: '!', args: [], source } : receiver;
+    return { kind: 'other', runs: { body: rescue === -1 ? body : body.slice(0, rescue), test }, source };
   }
 
   #case(source: Text): Node {

@@ -4,6 +4,8 @@ export interface Routine {
   readonly parameters: readonly string[];
   /** By the name of the parameter. A keyword may have no default. */
   readonly options?: ReadonlyMap<string, { readonly isKeyword: boolean; readonly fallback: Node | undefined }>;
+  /** Where each parameter finds its value, if some are in brackets: `|name, (count, first)|`. */
+  readonly places?: readonly (readonly [argument: number, item?: number])[] | undefined;
   readonly body: readonly Node[];
 }
 
@@ -23,6 +25,11 @@ export type Node = { readonly source: Text } & (
   | { readonly kind: 'assignment'; readonly target: Node; readonly value: Node }
   | { readonly kind: 'if'; readonly test: Node; readonly arms: readonly (readonly Node[])[] }
   | ({ readonly kind: 'def'; readonly name: string } & Routine)
-  /** Of a class, its name and what it defines. */
-  | { readonly kind: 'other'; readonly defines?: { readonly name: string; readonly body: readonly Node[] } }
+  | {
+      readonly kind: 'other';
+      /** Of a class or a module, its name and what it defines. */
+      readonly defines?: { readonly name: string; readonly body: readonly Node[] };
+      /** Of `begin`, what it runs if nothing fails. Of `while` and `until`, also the test for another round. */
+      readonly runs?: { readonly body: readonly Node[]; readonly test?: Node | undefined };
+    }
 );

@@ -1,0 +1,38 @@
+import type { Node } from '../../syntax/ruby/tree.js';
+
+// What the form of a condition says where its value cannot be told.
+
+type Arms = readonly (readonly Node[])[];
+
+const STOPS = /^(raise|abort|exit|fail)$/;
+const FILE_IS_THERE = /^(! *|not +)?File\.(exists?|file)\?[^&|]*$/;
+
+function stepsOf(node: Node): readonly Node[] {
+  return node.kind === 'if' ? node.arms.flat().flatMap(stepsOf) : [node];
+}
+
+function onlyComputes(node: Node): boolean {
+  if (node.kind === 'assignment') return !node.target.source.value.includes('.');
+  return node.kind !== 'call' || (!node.block && (node.receiver !== undefined || node.args.length === 0));
+}
+
+/**
+ * The way that a user who sets nothing takes: past an arm that stops Vagrant, or that only takes values from the
+ * environment or from a file of their own. An arm that sets up machines is never left out.
+ */
+export function truthByDefault(
+  test: Node,
+  arms: Arms,
+  withoutEnvironment: () => boolean | undefined,
+): boolean | undefined {
+  const stopping = arms.findIndex((arm) =>
+    arm.some((node) => node.kind === 'call' && !node.receiver && STOPS.test(node.name)),
+  );
+  if (stopping !== -1) return stopping === 1;
+  const ofFile = FILE_IS_THERE.exec(test.source.value);
+  const truth = ofFile ? ofFile[1] !== undefined : withoutEnvironment();
+  const skipped = (arms[truth ? 1 : 0] ?? []).flatMap(stepsOf);
+  const has = (words: RegExp): boolean => skipped.some(({ source }) => words.test(source.value));
+  const takesValues = ofFile ? has(/\b(YAML|JSON)\b/) : has(/\bENV\b/) || skipped.every(onlyComputes);
+  return skipped.length > 0 && takesValues && !has(/\.vm\./) ? truth : undefined;
+}
