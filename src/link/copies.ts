@@ -1,5 +1,6 @@
+import { spanKey } from '../text/span.js';
 import { groupBy, uniqueBy } from '../values/collections.js';
-import { isKnown, unknown } from '../values/value.js';
+import { isKnown, spell, unknown } from '../values/value.js';
 import { roleOfMachine } from './roles.js';
 import { isSwitchedOff } from './standing.js';
 import type { DistinctNode } from './variants.js';
@@ -26,6 +27,10 @@ export function withoutSwitchedOff(nodes: readonly DistinctNode[]): readonly Dis
 export function withoutRepeats(nodes: readonly DistinctNode[]): DistinctNode[] {
   return uniqueBy(nodes, (node) => {
     const { role, initialises, isOnlyDescribed, name, addresses, seat, placement, at } = node;
+    // One command may be reached in several ways, each of which leaves its machine's name open.
+    const { machine } = placement;
+    if (!seat && machine && machine.fleet === undefined && ![name, machine.name, ...addresses].some(isKnown))
+      return `${spanKey(at)} ${role} ${spell(machine.name)}`;
     const isBlank =
       !seat && !placement.machine && !isOnlyDescribed && !initialises && ![name, ...addresses].some(isKnown);
     const own =

@@ -55,12 +55,21 @@ function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctN
 
 const ETCD_GROUP = /^((k[38]s|kube|external)[-_])?etcds?([-_]?(nodes?|hosts|servers|cluster))?$/;
 
-/** The hosts of its inventory that keep only the cluster's state. */
+const ETCD_NAME = /^((k[38]s|kube)[-_]?)?etcd[-_]?(node)?[-_[]?\d*\]?(\.|$)/;
+
+function keepsState({ groups, name, label = '' }: Machine): boolean {
+  return groups.length > 0
+    ? groups.some((group) => ETCD_GROUP.test(group))
+    : ETCD_NAME.test(isKnown(name) ? name.value : label);
+}
+
+/** The machines of its fleet that keep only the cluster's state. */
 function etcdMembers({ cluster, nodes }: Layout, machines: readonly Machine[]): DistinctNode[] {
   const own = new Set(nodes.map(({ seat, placement }) => (seat ?? placement.machine)?.id));
-  const fleet = nodes.find(isListed)?.placement.machine?.fleet;
+  const lead = nodes.find(isListed) ?? nodes.find(({ initialises }) => initialises);
+  const fleet = (lead?.placement.machine ?? lead?.seat)?.fleet;
   if (fleet === undefined || !cluster.installer.hasPreflightChecks) return [];
-  const members = machines.filter((one) => one.fleet === fleet && one.groups.some((group) => ETCD_GROUP.test(group)));
+  const members = machines.filter((one) => one.fleet === fleet && keepsState(one));
   return uniqueBy(members, ({ id }) => id)
     .filter((seat) => !own.has(seat.id))
     .map((seat) => ({
@@ -69,7 +78,7 @@ function etcdMembers({ cluster, nodes }: Layout, machines: readonly Machine[]): 
       seat,
       addresses: seat.addresses.map(({ address }) => address),
       joins: ABSENT,
-      linkGuess: 'it is listed with the nodes, in a group for etcd',
+      linkGuess: 'it is listed with the nodes, and named for etcd',
     }));
 }
 

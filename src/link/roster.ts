@@ -10,7 +10,7 @@ import { listedMachineOf } from './kinship.js';
 import { MadeMachines } from './made-machines.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy, rolesByOrder, rolesInFleet } from './roles.js';
-import { isSetAside } from './standing.js';
+import { isLeftOver, isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
 type Role = 'control-plane' | 'worker';
@@ -95,6 +95,15 @@ function isLoneAndUnnamed({ machines }: Roster): boolean {
   );
 }
 
+/** The run that makes the machines and starts the cluster knows of this script, and has no machine to give it to. */
+function isForNoMachine(node: ClusterNode, { placement }: Cluster, { fleet, machines }: Roster): boolean {
+  const { flow, machine } = node.placement;
+  const isClosed = placement.machine?.fleet === fleet && placement.machine.groups.length === 0;
+  const isKnownOf = isLeftOver(node) || placement.flow.entry.content.includes(baseName(flow.entry.path));
+  const isWanted = [...machines.values()].includes('worker');
+  return isClosed && !machine && !node.initialises && flow !== placement.flow && isKnownOf && !isWanted;
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -162,13 +171,14 @@ export class Rosters {
       name,
       addresses,
       advertiseAddress,
+      seat,
       placement: { machine, guards },
-    }: ClusterNode): Machine | undefined => {
+    }: DistinctNode): Machine | undefined => {
       const own = [name, advertiseAddress, ...addresses].filter(isKnown).map(({ value }) => value);
       const named = [...(machine ? marksOf(machine) : []), ...own].map((mark) => byMark.get(mark)).find(Boolean);
       // A command that surely runs on a listed machine makes it a node, whatever it is called.
       const isPicked = machine?.groups.length ? guards.every(({ selectsHost }) => !selectsHost) : guards.length === 0;
-      const isSure = machine?.fleet === roster.fleet && !machine.mayBeListedTwice && isPicked;
+      const isSure = machine?.fleet === roster.fleet && (seat === machine || !machine.mayBeListedTwice) && isPicked;
       return named ?? (isSure ? machine : undefined);
     };
     const isLooseLeader = (node: ClusterNode): boolean => node.role === 'control-plane' && !machineOf(node);
@@ -183,7 +193,7 @@ export class Rosters {
         ? [{ ...node, seat: machine, ...(meant && meant !== node.role && { role: meant, roleGuess: BY_NAME }) }]
         : [];
     });
-    const loose = nodes.filter((node) => !machineOf(node));
+    const loose = nodes.filter((node) => !machineOf(node) && !isForNoMachine(node, cluster, roster));
     // Commands that reach machines of their own are not for these.
     if (placed.length === 0 && (loose.some(isReached) || cluster.placement.flow.declaresMachine))
       return { nodes, unjoined: [] };

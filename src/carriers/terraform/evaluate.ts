@@ -95,7 +95,9 @@ function evaluateReference(reference: Expression, scope: Scope): Data {
   const follow = (start: Data, from: number, to?: number): Data =>
     keys.slice(from, to).reduce((target, key) => member(target, key, source), start);
   if (root.kind === 'other' && root.splat) {
-    const items = itemsOf(evaluate(root.splat, scope));
+    const splatted = evaluate(root.splat, scope);
+    // A splat makes a list of a single object.
+    const items = sketchOf(splatted).fields ? [splatted] : itemsOf(splatted);
     if (!items) return follow(unfollowed(root.source, scope), 0);
     // After `.*`, unlike `[*]`, a bracket picks from the results.
     const bracket = root.source.value.endsWith('*') ? path.findIndex((step) => step.source.value.endsWith(']')) : -1;

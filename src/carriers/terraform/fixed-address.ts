@@ -1,15 +1,18 @@
 import type { Body } from '../../syntax/hcl/tree.js';
 import type { Text } from '../../text/text.js';
+import { only } from '../../values/collections.js';
 import { get, getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
 import type { Scope } from './evaluate.js';
 import { instancesOf, type Instance } from './instances.js';
-import { addressOf, attributeOf } from './module.js';
+import { addressOf, attributeOf, bodiesOf } from './module.js';
 
 const FIXES_ADDRESS =
   /^(ipconfig0|((vm|node|static|private|internal|network|fixed|access)_)?(ip(_?v4)?(_?addr(ess)?)?s?|address(es)?))$/;
 const HOLDS_ADDRESS =
   /^(initialization|ip_config(uration)?|ipv4|network(_interfaces?)?|clone|customize|create_vnic_details|fixed_ip)$/;
-const ATTACHES = /_(network_interface|server_network|port_v2)$/;
+const ATTACHES = /_(network_interface|server_network|port_v2|cloudinit_disk)$/;
+const NAMES_ATTACHED = /^(network_interface_ids?|port|cloudinit)$/;
+const IN_NETWORK_CONFIG = /\baddress(?:es)?:[\s["'-]*((?:\d{1,3}\.){3}\d{1,3})\//;
 
 export function refersTo({ attributes, blocks }: Body, address: string): boolean {
   return (
@@ -28,21 +31,46 @@ function addressAmong(values: readonly (Data | undefined)[]): Text | undefined {
 
 function addressIn(body: Body, scope: Scope): Text | undefined {
   const names = [...body.attributes.keys()].filter((name) => FIXES_ADDRESS.test(name));
-  const inner = body.blocks.filter(({ type }) => HOLDS_ADDRESS.test(type));
+  const configured = getText(attributeOf(body, 'network_config', scope));
   return (
     addressAmong(names.map((name) => attributeOf(body, name, scope))) ??
-    inner.map((block) => addressIn(block, scope)).find(Boolean)
+    only(configured?.matchAll(IN_NETWORK_CONFIG) ?? [])?.groups[1] ??
+    partsOf(body, scope)
+      .map((part) => addressIn(part.body, part.scope))
+      .find(Boolean)
   );
+}
+
+function partsOf({ blocks }: Body, scope: Scope): { body: Body; scope: Scope }[] {
+  return blocks
+    .filter(({ type, labels }) => HOLDS_ADDRESS.test(type === 'dynamic' ? (labels[0] ?? '') : type))
+    .flatMap((block) => bodiesOf(block, scope));
+}
+
+/** The attributes of other resources that a machine is given for its interfaces and its first boot. */
+function attachedTo(body: Body, scope: Scope): string[] {
+  const own = [...body.attributes.keys()]
+    .filter((name) => NAMES_ATTACHED.test(name))
+    .flatMap((name) => itemsOrSelf(attributeOf(body, name, scope)))
+    .flatMap((value) => getText(value)?.holes.flatMap(({ symbol }) => symbol ?? []) ?? []);
+  return [...own, ...partsOf(body, scope).flatMap((part) => attachedTo(part.body, part.scope))];
 }
 
 /** The address that the files give a machine: in its block, in that of its interface, or in the row that it is made from. */
 export function fixedAddressOf({ block, scope, module, suffix }: Instance): Text | undefined {
   const own = addressIn(block, scope);
   if (own) return own;
+  const attached = attachedTo(block, scope);
   const interfaces = module.blocks
     .filter((other) => ATTACHES.test(other.labels[0] ?? ''))
-    .filter((other) => refersTo(other, addressOf(block)) || refersTo(block, addressOf(other)))
-    .flatMap((other) => instancesOf(other, module, false).filter((one) => one.suffix === suffix));
+    .flatMap((other) => {
+      const id = `${module.id}:${addressOf(other)}`;
+      const isLinked = refersTo(other, addressOf(block)) || refersTo(block, addressOf(other));
+      if (!isLinked && !attached.some((symbol) => symbol.startsWith(`${id}.`))) return [];
+      const all = instancesOf(other, module, false);
+      const named = all.filter((one) => attached.includes(`${id}${one.suffix}.id`));
+      return named.length > 0 ? named : all.filter((one) => isLinked && one.suffix === suffix);
+    });
   const row = getEntries(get(scope.bindings.get('each'), 'value')).filter(({ key }) => FIXES_ADDRESS.test(key.value));
   return (
     interfaces.map((one) => addressIn(one.block, one.scope)).find(Boolean) ??

@@ -13,6 +13,7 @@ import { DECLARES_MACHINE } from './declared.js';
 import { attributeOf, Module, renderTemplate, type Inputs } from './module.js';
 import { Project } from './project.js';
 import { applyModule, mayTouchMachines } from './resources.js';
+import { inputOf, unitsByModule } from './terragrunt.js';
 import { contentsOf } from './value.js';
 
 /** Each `-var-file` is one more run of the whole module. */
@@ -67,6 +68,12 @@ function renderAlone(file: FileArtifact, project: Project): void {
   }
 }
 
+/** Files that set no variable twice, such as one for the sizes and one for the secrets, are passed together. */
+function areComplementary(paths: readonly string[], workspace: Workspace): boolean {
+  const names = paths.flatMap((path) => workspace.textOf(path)?.value.match(/^[\w-]+(?= *=)/gm) ?? []);
+  return paths.length < 2 || new Set(names).size === names.length;
+}
+
 function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): void {
   const folder = folderOf(path);
   const variableFiles = unwrapper.workspace.repository
@@ -79,19 +86,30 @@ function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): vo
   if (chosen.length > MAX_VARIABLE_FILES) {
     unwrapper.journal.notice(path, `only the first ${MAX_VARIABLE_FILES} .tfvars files were tried`);
   }
-  const runs = chosen.length === 0 ? [[]] : chosen.slice(0, MAX_VARIABLE_FILES).map((name) => [name]);
-  for (const extra of runs) {
+  const units = unwrapper.workspace.shared(unitsByModule).get(folder) ?? [];
+  const runs =
+    units.length > 0
+      ? units.map((name) => [name])
+      : areComplementary(chosen, unwrapper.workspace)
+        ? [chosen]
+        : chosen.map((name) => [name]);
+  for (const extra of runs.slice(0, MAX_VARIABLE_FILES)) {
     const own = { ...placement, flow: { ...placement.flow } };
     const project = new Project(unwrapper, own, folder, extra[0] ?? path);
-    const files = [...always, ...extra].flatMap((name) => unwrapper.include(name, own)?.text ?? []);
+    // Terragrunt passes its inputs in the environment, which any file of variables outranks.
+    const ordered = units.length > 0 ? [...extra, ...always] : [...always, ...extra];
+    const files = ordered.flatMap((name) => unwrapper.include(name, own)?.text ?? []);
     const given = unwrapper.workspace.given.varsFor(path);
     const inputs: Inputs = (name) => {
       const entry = given.find(({ key }) => key.value === name);
       if (entry) return entry.value;
-      const valueIn = (text: Text): Data | undefined =>
-        text.at.file.path.endsWith('.json')
+      const valueIn = (text: Text): Data | undefined => {
+        const { path: source } = text.at.file;
+        if (source.endsWith('.hcl')) return inputOf(text, name, (cost) => project.spend(cost));
+        return source.endsWith('.json')
           ? get(parseYaml(text).tree[0], name)
           : attributeOf(parseHcl(text).tree, name, module.scope);
+      };
       return files.map(valueIn).findLast(Boolean);
     };
     const module: Module = new Module(project, `terraform:${project.fleet}`, folder, inputs);

@@ -19,6 +19,7 @@ import {
   membersOf,
   numberOf,
   rendered,
+  sketched,
   sketchOf,
   truthOf,
   unknownValue,
@@ -80,6 +81,8 @@ export class Module implements Context {
     if (root === 'module') return read(3, () => this.#output(name, third));
     if (root === 'data') {
       const block = this.#byAddress.get(`data.${name}.${third}`);
+      if (block && steps.length === 3 && /template_file|cloudinit_config/.test(name))
+        return read(3, () => this.#renderings(block));
       const length = block && isRepeated(block) ? 5 : 4;
       if (block && name === 'http' && /^(response_)?body$/.test(steps[length - 1] ?? ''))
         return read(length, () => this.#download(block, source));
@@ -192,6 +195,23 @@ export class Module implements Context {
     return url && { ...rendered([text], source.at), url: textOf(url) };
   }
 
+  /** What a splat, as in `data.template_file.node.*.rendered`, goes through. */
+  #renderings(block: Block): Data | undefined {
+    const all = instancesOf(block, this, false);
+    if (block.attributes.has('for_each') || all.some(({ repeated }) => repeated)) return undefined;
+    const items = all.map(({ suffix }) =>
+      sketched(unknownValue(block.header, `${this.id}:${addressOf(block)}${suffix}`), {
+        fields: (name) =>
+          name === 'rendered'
+            ? this.#once(`${addressOf(block)}${suffix}.${name}`, block.header, () =>
+                this.#rendering(block, suffix.slice(1)),
+              )
+            : undefined,
+      }),
+    );
+    return isRepeated(block) ? listOf(items, block.header.at) : items[0];
+  }
+
   /** The data sources that only put text together. Of `cloudinit_config` and `ct_config`, the list of their parts. */
   #rendering(block: Block, key = ''): Data | undefined {
     const [type = ''] = block.labels;
@@ -259,7 +279,7 @@ export function renderTemplate(
 }
 
 /** What a nested block stands for: itself, or if it is `dynamic`, its content for each member. Unknown members count as one. */
-function bodiesOf(block: Block, scope: Scope): { body: Body; scope: Scope }[] {
+export function bodiesOf(block: Block, scope: Scope): { body: Body; scope: Scope }[] {
   const body = block.type === 'dynamic' ? block.blocks.find(({ type }) => type === 'content') : undefined;
   const collection = body && attributeOf(block, 'for_each', scope);
   if (!body || !collection) return [{ body: block, scope }];

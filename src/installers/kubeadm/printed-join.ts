@@ -1,10 +1,12 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
+import type { Machine } from '../../artifacts/placement.js';
 import { codeOf } from '../../artifacts/references.js';
 import { roleNamedBy } from '../../link/roles.js';
 import { baseName } from '../../text/paths.js';
 import { writtenAt } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
+import { isKnown } from '../../values/value.js';
 
 const PRINTS_JOIN_COMMAND =
   /\bkubeadm\s[^|;>]{0,200}--print-join-command(?:\$\([^()]{0,300}\)|[^|;>$]|\$(?!\()|(?<= 2)>){0,500}$/;
@@ -20,6 +22,11 @@ function namesOf(script: Text): string[] {
   const references = script.hasHoles ? script.uses.map(writtenAt) : [];
   const written = script.value === HOLE ? script.display : baseName(script.display);
   return [written, ...references].flatMap((name) => name.match(/[\w.-]+/g) ?? []);
+}
+
+function isMeantToLead(machine: Machine | undefined): boolean {
+  if (machine?.groups.length) return roleNamedBy(machine.groups) === 'control-plane';
+  return machine !== undefined && isKnown(machine.name) && NAMES_A_CONTROL_PLANE.test(machine.name.value);
 }
 
 /**
@@ -46,7 +53,7 @@ export function asPrintedJoin(command: Command, saved: ReadonlySet<string> = new
     added.some(({ value }) => /^--(experimental-)?(control-plane|certificate-key)/.test(value)) ||
     rest.some(({ value }) => value === '--control-plane') ||
     NAMES_A_CONTROL_PLANE.test(name ?? '') ||
-    roleNamedBy(command.placement.machine?.groups ?? []) === 'control-plane';
+    isMeantToLead(command.placement.machine);
   const flags = [...(mayHoldMore ? [hole(name ?? script.display, false)] : []), ...added];
   return { ...command, argv: [...printedJoinWords(script, hole), ...flags] };
 }

@@ -26,12 +26,14 @@ export function unusedConfigRuns(model: Model): ReadonlySet<KubeadmRun> {
       isKnown(config) && isEtcdPhase(invocation) ? [spanKey(config.value.at)] : [],
     ),
   );
+  const etcdScripts = new Set(all.flatMap(({ invocation, at }) => (isEtcdPhase(invocation) ? at.file : [])));
+  for (const { at } of inits) etcdScripts.delete(at.file);
 
   const isUnused = (run: KubeadmRun): boolean => {
     const { action, invocation, config, at, placement } = run;
     if (action !== 'init' || invocation || !isKnown(config) || model.hints.clusterName(at.file.path) !== undefined)
       return false;
-    if (forEtcd.has(spanKey(config.value.at))) return true;
+    if (forEtcd.has(spanKey(config.value.at)) || etcdScripts.has(at.file)) return true;
     // A script may write one only to list images or to print a kubeconfig.
     if (placement.flow.entry !== at.file || !/\.(ya?ml|conf(ig)?)$/.test(at.file.path))
       return !/\.ya?ml/.test(at.file.path) && readByOthers.has(config.value);

@@ -10,6 +10,7 @@ import { isSetAside } from '../../link/standing.js';
 import type { DistinctNode } from '../../link/variants.js';
 import type { Examination } from '../../run/examine.js';
 import { describeSpan } from '../../text/span.js';
+import { HOLE } from '../../text/text.js';
 import { listed } from '../../text/wording.js';
 import type { Corefile } from '../../topics/dns/corefile.js';
 import { corefiles } from '../../topics/dns/index.js';
@@ -171,7 +172,12 @@ function viewName(name: Value<string>, ...machines: readonly (Machine | undefine
   );
   const called = given.findLast(({ label }) => label !== undefined)?.label ?? addresses.find(isKnown)?.value;
   const shown = view(names.find(isKnown) ?? names[1] ?? name);
-  return shown.state === 'known' || called === undefined ? shown : { ...shown, value: called };
+  if (shown.state === 'known') return shown;
+  // What a script computes is no name, though the text around it tells something.
+  const pattern = names
+    .flatMap((one) => (one.state === 'unknown' ? (one.text?.value ?? []) : []))
+    .find((text) => /[a-z]/i.test(text));
+  return { ...shown, value: called ?? pattern?.replaceAll(HOLE, '*') ?? null };
 }
 
 function viewCorefile({ at, role, cluster, runtime, blocks }: Corefile): CorefileView {

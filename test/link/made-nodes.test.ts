@@ -1,0 +1,110 @@
+import { expect, test } from 'vitest';
+import { inspect } from '../../src/report/inspect/view.js';
+import { modelOf } from '../support/lint.js';
+
+const clustersOf = (files) =>
+  inspect([{ model: modelOf(files), selection: { includes: () => true } }]).clusters.filter((one) => !one.isExcerpt);
+/** Each cluster's nodes, as `name role address`. */
+const nodesOf = (files) =>
+  clustersOf(files).map(({ nodes }) =>
+    nodes
+      .map(({ name, role, nodeAddresses }) =>
+        [name.value ?? '?', role, nodeAddresses.find(({ state }) => state === 'known')?.value].join(' ').trim(),
+      )
+      .join(', '),
+  );
+
+const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
+const JOIN = 'kubeadm join $MASTER:6443 --token $TOKEN --discovery-token-unsafe-skip-ca-verification';
+const K3S = 'curl -sfL https://get.k3s.io | sh -s -';
+const script = (...lines) => ['#!/bin/bash', ...lines, ''].join('\n');
+const machine = (name, path) =>
+  `config.vm.define "${name}" do |node|\nnode.vm.hostname = "${name}"\nnode.vm.provision "shell", path: "${path}"\nend`;
+const vagrantfile = (...lines) => ['Vagrant.configure("2") do |config|', ...lines, 'end', ''].join('\n');
+const server = (name, flags, more = '') =>
+  `resource "hcloud_server" "${name}" {\n user_data = "#!/bin/sh\\n${K3S} ${flags}"\n${more}\n}\n`;
+
+test('a loop of no rounds leaves no worker', () => {
+  const Vagrantfile = vagrantfile(machine('master', 'a.sh'), '(1..0).each do |i|', machine('w#{i}', 'b.sh'), 'end');
+  expect(nodesOf({ Vagrantfile, 'a.sh': script(INIT), 'b.sh': script(JOIN) })).toEqual(['master control-plane']);
+});
+
+test('a machine that is named for the control plane joins it by a generated script', () => {
+  const Vagrantfile = vagrantfile(machine('cp1', 'a.sh'), machine('cp2', 'join-2.sh'), machine('n1', 'join.sh'));
+  expect(nodesOf({ Vagrantfile, 'a.sh': script(INIT) })).toEqual(['cp1 control-plane, cp2 control-plane, n1 worker']);
+});
+
+test('the config of an etcd member starts no cluster', () => {
+  const etcd = script(
+    'cat > /tmp/etcd.yaml <<EOF\napiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nEOF',
+    'kubeadm init phase etcd local --config "/tmp/$(hostname).yaml"',
+  );
+  const Vagrantfile = vagrantfile(machine('master', 'a.sh'), machine('etcd1', 'etcd.sh'));
+  expect(nodesOf({ Vagrantfile, 'a.sh': script(INIT), 'etcd.sh': etcd })).toEqual(['master control-plane, etcd1 etcd']);
+});
+
+test('what a script computes is no name', () => {
+  const joins = script(`ssh "$1" "${INIT}"`, `ssh "node-$(next_id)" "${JOIN}"`);
+  expect(nodesOf({ 'up.sh': joins })).toEqual(['? control-plane, node-* worker']);
+});
+
+test('a machine that joins is a node, whatever it is called', () => {
+  const agent = 'agent --server https://10.0.0.1:6443 --token t';
+  const main = server('master', 'server') + server('worker', agent) + server('edge', agent);
+  expect(nodesOf({ 'main.tf': main })).toEqual(['master control-plane, worker worker, edge worker']);
+});
+
+const SIZED = `variable "names" {}\nvariable "token" {}\n${server('a', 'server', 'for_each = toset(var.names)\nname = each.key')}`;
+
+test.each([
+  [
+    'the inputs of a Terragrunt unit',
+    {
+      'modules/k3s/main.tf': SIZED,
+      'live/terragrunt.hcl':
+        'locals {\n n = "one"\n}\nterraform {\n source = "${get_repo_root()}/modules//k3s"\n}\ninputs = {\n names = [local.n]\n}\n',
+    },
+  ],
+  [
+    'files of variables that complete each other',
+    { 'main.tf': SIZED, 'a.tfvars': 'names = ["one"]', 'b.tfvars': 'token = "t"' },
+  ],
+])('Terraform follows %s', (_, files) => {
+  expect(nodesOf(files)).toEqual(['one control-plane']);
+});
+
+test('Terraform follows a splat of templates', () => {
+  const main = `data "template_file" "boot" {
+  count    = 2
+  template = file("boot.sh")
+  vars     = { role = count.index == 0 ? "server" : "agent --server https://a:6443" }
+}
+resource "hcloud_server" "vm" {
+  count     = 2
+  name      = "vm\${count.index}"
+  user_data = element(data.template_file.boot.*.rendered, count.index)
+}`;
+  const [{ nodes }] = clustersOf({ 'main.tf': main, 'boot.sh': script(`${K3S} \${role}`) });
+  expect(nodes.map(({ name, role, guess }) => [name.value, role, guess])).toEqual([
+    ['vm0', 'control-plane', null],
+    ['vm1', 'worker', null],
+  ]);
+});
+
+test.each([
+  [
+    'the network config of its disk',
+    'cloudinit = libvirt_cloudinit_disk.a.id',
+    'resource "libvirt_cloudinit_disk" "a" {\n network_config = "ethernets:\\n  e:\\n    addresses:\\n      - 10.0.0.5/24"\n}',
+  ],
+  [
+    'an interface that a local names',
+    'network_interface {\n network_interface_id = local.nic\n}',
+    'locals {\n nic = aws_network_interface.a.id\n}\nresource "aws_network_interface" "a" {\n private_ips = ["10.0.0.5"]\n}',
+  ],
+  ['a dynamic block', 'dynamic "network" {\n for_each = ["10.0.0.5"]\n content {\n ip = network.value\n }\n}', ''],
+])('a machine has the address in %s', (_, inside, beside) => {
+  expect(nodesOf({ 'main.tf': server('master', 'server', inside) + beside })).toEqual([
+    'master control-plane 10.0.0.5',
+  ]);
+});
