@@ -88,3 +88,11 @@ export function isInTestFolder(path: string): boolean {
 export function isInventoryVarsPath(path: string): boolean {
   return /(^|\/)(group|host)_vars\//.test(path);
 }
+
+/** A folder such as `test` or `demo` is a cluster like any other where it lies among environments. */
+export function isAmongEnvironments(folder: string, siblings: readonly string[]): boolean {
+  return (
+    HOLDS_ENVIRONMENTS.test(baseName(folderOf(folder))) ||
+    siblings.some((sibling) => /^(prod|production|staging)$/.test(baseName(sibling)))
+  );
+}

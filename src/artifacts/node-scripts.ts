@@ -8,7 +8,7 @@ const OTHER_WORK =
 const PLAIN_FOLDER =
   /^(scripts?|bin|shell|bash|files|infra\w*|vagrant|terraform|ansible|provision\w*|ubuntu|centos|debian)$/i;
 
-function isAboutSetUp(name: string): boolean {
+export function isAboutSetUp(name: string): boolean {
   return (
     name.split(/[-_.]/).every((word) => SET_UP_WORD.test(word)) || (CLUSTER_WORD.test(name) && !OTHER_WORK.test(name))
   );

@@ -47,7 +47,7 @@ function flowsOf({ artifacts }: Model, parts: readonly Placed[]): Flow[] {
 }
 
 /** The parts of all clusters, and the steps of this kind that we can see into. */
-export function partsAndSteps(model: Model, step: RegExp): Placed[] {
+function partsAndSteps(model: Model, step: RegExp): Placed[] {
   const steps = model.of(timelines).touching(step);
   return [...model.of(clusters).flatMap(({ parts }) => parts), ...steps.filter(({ kind }) => kind !== 'opaque')];
 }
@@ -66,6 +66,15 @@ export function buildingFlows(model: Model): ReadonlySet<Flow> {
     ...flowsOf(model, [...fetches, ...onNodes]),
     ...(flows.size > 0 ? supportingFlows(model, flows) : []),
   ]);
+}
+
+/** Unlike a container runtime or a balancer, these serve nothing but a cluster. */
+const CLUSTER_STEP = /kube(adm|let|spray|-vip)|\/etc\/kubernetes|k3s|rke2|br_netfilter|swapoff|:6443/;
+
+/** The paths of the entries that are surely for the machines of a cluster. */
+export function clusterEntries(model: Model): ReadonlySet<string> {
+  const files = partsAndSteps(model, CLUSTER_STEP).map(({ placement }) => placement.flow.entry);
+  return new Set([...files, ...model.of(nodePlaybooks)].map(({ path }) => path));
 }
 
 /** These build no cluster by themselves, and are a part of the install where the repository has one. */

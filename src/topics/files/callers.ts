@@ -1,0 +1,255 @@
+import { codeOf } from '../../artifacts/references.js';
+import type { Model } from '../../link/model.js';
+import {
+  baseName,
+  commonFolder,
+  folderOf,
+  foldersUpFrom,
+  isInside,
+  isYamlName,
+  joinPath,
+  segmentsOf,
+} from '../../text/paths.js';
+import { escapeRegExp } from '../../text/text.js';
+import { getOrCreate } from '../../values/collections.js';
+
+const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$|(^|\/)readme$/i;
+/** Discovery leaves these out, and they may still run a script or fill a template in. */
+const OTHER_LANGUAGE = /\.(py|go|[cm]?js|ts)$/;
+const MAX_OTHER_SOURCES = 300;
+const NAMES_NOTHING = /(^|\/)\.[\w-]*(ignore|lint|pre-commit-config)(\.ya?ml)?$/;
+
+const ROLE_FOLDER = /^(tasks|handlers|templates|files|defaults|vars|meta)$/;
+/** What Ansible loads with a role, or what we cannot tell from that. */
+const LOADED_WITH_ROLE = /^(tasks\/main(\.ya?ml$|\/)|(handlers|defaults|vars|meta)\/)/;
+/** A key that takes roles, with the lines below it. */
+const ROLE_LIST =
+  /^([ \t]*)(?:- +)?(?:roles|dependencies|[\w.]*(?:include|import)_role) *:.*(?:\n+(?:\1[ \t-].*|[ \t]*(?:\{%.*)?$))*/gm;
+const HOLE = /\{\{.{0,200}?\}\}|[$#]\{[^}\n]{0,200}\}|\$\w+|%s/g;
+/** The loop spells the name out, or has a pattern of its own. */
+const LOOP_ITEM = /\/\{\{ *item(\.\w+)? *\}\}(?=["'\s])/g;
+const COMPUTED_ROLE =
+  /^[ \t]*(?:- +(?:\{ *)?(?:role: *)?|(?:role|name): *)["']?([\w./-]*\*[\w./*-]*)["']? *(?:$|[,}])/gm;
+const PATH = /[\w./*-]+/g;
+const COPIED =
+  /(?:\b(?:src|source|chart_ref|(?:with_)?file(?:glob|tree))\b[\s:="',-]{1,40}|(?:cp -\w{0,5}r\w{0,5}|(?:apply|create) -[fk]) +["']?)([\w./*"-]+)/g;
+const COMPUTED_TASKS = /\b((include|import)(_tasks)?|tasks_from):\s*(file: *)?["']?\*["']?\s*$/m;
+const MODULE_SOURCE = /\bsource *= *"([^"?\n]*)/g;
+const VARIABLES = /(^|\/)((group_|host_)?vars|defaults)[/.]/;
+
+interface Source {
+  readonly path: string;
+  /** Without comments, and with a `*` for all that is filled in later. */
+  readonly code: string;
+  readonly roleLists: readonly string[];
+  /** The paths with a hole or a wildcard, each as the name of its folder and its base name. */
+  readonly globs: readonly (readonly [string, string])[];
+  /** The base names of what it copies, any of which may be a folder. */
+  readonly copied: ReadonlySet<string>;
+}
+
+export function isDocument(path: string): boolean {
+  return DOCUMENT.test(path);
+}
+
+export function isTerraformFile(path: string): boolean {
+  return /\.tf(vars)?$/.test(path);
+}
+
+function fits(glob: string, name: string): boolean {
+  const parts = glob.split(/\*+/);
+  let end = 0;
+  const isInOrder = parts.every((part) => {
+    const start = name.indexOf(part, end);
+    end = start + part.length;
+    return start !== -1;
+  });
+  return isInOrder && name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
+}
+
+/** The folders of the path whose base name starts at an offset, innermost first. */
+function foldersBefore(code: string, index: number): string[] {
+  const before =
+    code
+      .slice(Math.max(index - 100, 0), index)
+      .split(/[^\w./*-]/)
+      .at(-1) ?? '';
+  return before
+    .split('/')
+    .filter((name) => !/^\.*$/.test(name))
+    .reverse();
+}
+
+/**
+ * Who may run, include, render or mention a file. It goes by the text, since a caller may not parse, or be in a
+ * language that we do not read. In doubt, a file is a caller.
+ */
+export class Callers {
+  readonly #model: Model;
+  readonly #paths: readonly string[];
+  readonly #sources = new Map<string, Source>();
+  readonly #found = new Map<string, readonly string[]>();
+  readonly #mentions = new Map<string, readonly Source[]>();
+  readonly #neighbours = new Map<string, readonly Source[]>();
+  readonly #roles = new Map<string, string | undefined>();
+
+  constructor(model: Model) {
+    const { artifacts, repository } = model;
+    this.#model = model;
+    const entries = artifacts.entries.filter(
+      ({ path = '', text }) => !NAMES_NOTHING.test(path) && !(isYamlName(path) && /^apiVersion:/m.test(text.value)),
+    );
+    this.#paths = [
+      ...entries.map(({ text }) => text.at.file.path),
+      ...repository.paths.filter((path) => /(^|\/)meta\/main\.ya?ml$/.test(path)),
+      ...repository.paths.filter((path) => OTHER_LANGUAGE.test(path)).slice(0, MAX_OTHER_SOURCES),
+    ];
+  }
+
+  /** The folder of the role that a file is a part of. */
+  roleOf(path: string): string | undefined {
+    const { repository } = this.#model;
+    const isOfRole = (folder: string): boolean =>
+      ROLE_FOLDER.test(baseName(folder)) &&
+      (baseName(folderOf(folderOf(folder))) === 'roles' ||
+        ['yml', 'yaml'].some((end) => repository.has(joinPath(folderOf(folder), `tasks/main.${end}`))));
+    return getOrCreate(this.#roles, folderOf(path), () => {
+      const part = foldersUpFrom(folderOf(path)).find(isOfRole);
+      return part === undefined ? undefined : folderOf(part);
+    });
+  }
+
+  /** Whether it takes effect wherever its role does. */
+  isLoadedWithRole(path: string): boolean {
+    const role = this.roleOf(path);
+    return role !== undefined && LOADED_WITH_ROLE.test(path.slice(role === '' ? 0 : role.length + 1));
+  }
+
+  /** The files whose text may name it. */
+  of(path: string): readonly string[] {
+    const role = this.roleOf(path);
+    const isWithRole = role !== undefined && this.isLoadedWithRole(path);
+    return getOrCreate(this.#found, isWithRole ? role : path, () => {
+      const sources = isWithRole
+        ? this.#ofRole(role)
+        : isTerraformFile(path)
+          ? this.#ofModule(folderOf(path))
+          : this.#ofFile(path, role);
+      return [...new Set(sources.map((source) => source.path))].filter((other) => other !== path);
+    });
+  }
+
+  #contentOf(path: string): string {
+    return this.#model.repository.read(path)?.content ?? '';
+  }
+
+  #sourceOf(path: string): Source {
+    return getOrCreate(this.#sources, path, () => {
+      const content = this.#contentOf(path);
+      // A hole may hold a name, as in `lookup('template', 'a.j2')`, which is kept on a line of its own.
+      const code = isDocument(path) ? content : codeOf(content);
+      const inner = (code.match(HOLE) ?? []).filter((hole) => /["'/]|:-/.test(hole)).map((hole) => hole.slice(2));
+      const masked = [code.replace(LOOP_ITEM, '/item').replace(HOLE, '*'), ...inner].join('\n');
+      const followed = isDocument(path) ? '' : masked;
+      const globs = new Set(followed.match(PATH)?.filter((each) => each.includes('*')));
+      const copied = [...followed.matchAll(COPIED)].map(([, each = '']) => baseName(each.replace(/[/."]+$/, '')));
+      return {
+        path,
+        code: masked,
+        roleLists: masked.match(ROLE_LIST) ?? [],
+        globs: [...globs].map((glob) => [baseName(folderOf(glob)), baseName(glob)]),
+        copied: new Set(copied),
+      };
+    });
+  }
+
+  #mentioning(word: string): readonly Source[] {
+    return getOrCreate(this.#mentions, word, () =>
+      this.#paths.filter((path) => this.#contentOf(path).includes(word)).map((path) => this.#sourceOf(path)),
+    );
+  }
+
+  #ofModule(folder: string): Source[] {
+    // Terragrunt computes the way there, and a repository may call its own modules by their URL.
+    const leadsHere = (source: string, caller: string): boolean =>
+      /^\.[^*]*$/.test(source)
+        ? joinPath(folderOf(caller), source) === folder
+        : /\*|\/\//.test(source) && fits(baseName(source.replace(/\/$/, '')), baseName(folder));
+    return this.#mentioning('source').filter(
+      ({ path, code }) =>
+        /\.(tf|hcl)$/.test(path) && [...code.matchAll(MODULE_SOURCE)].some(([, source = '']) => leadsHere(source, path)),
+    );
+  }
+
+  #ofRole(role: string): Source[] {
+    const name = baseName(role);
+    const word = new RegExp(String.raw`(?<![\w-])${escapeRegExp(name)}(?![\w-])`);
+    const takes = (list: string): boolean =>
+      word.test(list) || [...list.matchAll(COMPUTED_ROLE)].some(([, glob = '']) => fits(baseName(glob), name));
+    return [
+      ...[...this.#mentioning('role'), ...this.#mentioning('dependencies')].filter(({ roleLists }) => roleLists.some(takes)),
+      ...this.#mentioning(`roles/${name}/tasks/main`),
+    ].filter(({ path }) => !isInside(path, role));
+  }
+
+  /** Of files with one name, a caller means the one whose folders it spells out, and else the nearest. */
+  #mayMean(path: string, caller: string, spelt: readonly string[]): boolean {
+    const namesakes = this.#model.repository.named(baseName(path));
+    if (namesakes.length === 1) return true;
+    const matchOf = (other: string): number => {
+      const folders = segmentsOf(folderOf(other)).reverse();
+      const differs = spelt.findIndex((name, index) => !fits(name, folders[index] ?? '/'));
+      return spelt.slice(0, differs === -1 ? undefined : differs).filter((name) => name !== '*').length;
+    };
+    const nearnessOf = (other: string): number =>
+      spelt.includes('*') ? 0 : segmentsOf(commonFolder(folderOf(other), folderOf(caller))).length;
+    const [match, nearness] = [matchOf(path), nearnessOf(path)];
+    return !namesakes.some((other) => other !== caller && (matchOf(other) - match || nearnessOf(other) - nearness) > 0);
+  }
+
+  #spelling(path: string, isTasks: boolean): Source[] {
+    const name = baseName(path);
+    const stem = name.replace(/\.\w+$/, '');
+    // A bare name may be a common word.
+    const start = name.includes('.') ? String.raw`(?<![\w-])` : String.raw`(?<=[/"']|(?:src[:=]|-|sh) ?)`;
+    const spelt = new RegExp(String.raw`${start}${escapeRegExp(name)}(?![\w-]|\.\w)`, 'g');
+    const taken = new RegExp(String.raw`_from\W{1,9}(\S{0,100}/)?${escapeRegExp(stem)}(?![\w-])`);
+    return [
+      ...this.#mentioning(name).filter(({ path: caller, code }) =>
+        [...code.matchAll(spelt)].some(({ index }) => this.#mayMean(path, caller, foldersBefore(code, index))),
+      ),
+      ...(isTasks ? this.#mentioning('tasks_from').filter(({ code }) => taken.test(code)) : []),
+    ];
+  }
+
+  /** Those that take its whole folder, or put a name together that may be its own. */
+  #computing(path: string, isTasks: boolean, role: string | undefined): Source[] {
+    const [name, folder] = [baseName(path), folderOf(path)];
+    // The `source` of a module is no copy.
+    const holders = foldersUpFrom(folder)
+      .filter((each) => !isInside(role ?? '', each) && !this.#model.repository.children(each).some(isTerraformFile))
+      .map(baseName);
+    const isNear = (other: string): boolean =>
+      role === undefined ? isInside(path, folderOf(other)) || VARIABLES.test(other) : isInside(other, role);
+    const near = getOrCreate(this.#neighbours, folder, () => this.#paths.filter(isNear).map((each) => this.#sourceOf(each)));
+    return [
+      ...holders.flatMap((holder) => this.#mentioning(holder).filter(({ copied }) => copied.has(holder))),
+      ...(folder === '' ? [] : this.#mentioning(`${baseName(folder)}/`)).filter(({ globs }) =>
+        globs.some(([above, glob]) => above === baseName(folder) && fits(glob, name)),
+      ),
+      ...near.filter(
+        ({ code, globs }) =>
+          (isTasks && COMPUTED_TASKS.test(code)) ||
+          globs.some(([above, glob]) => /^\.*$|\*/.test(above) && /\w/.test(glob) && fits(glob, name)),
+      ),
+    ];
+  }
+
+  #ofFile(path: string, role: string | undefined): Source[] {
+    const isTasks = isYamlName(path) && /(^|\/)tasks\//.test(path);
+    // A task looks in its own role, unless it spells out the way to another.
+    const maySee = ({ path: caller, code }: Source): boolean =>
+      role === undefined || isInside(caller, role) || code.includes(baseName(role)) || VARIABLES.test(caller);
+    return [...this.#spelling(path, isTasks), ...this.#computing(path, isTasks, role)].filter(maySee);
+  }
+}

@@ -1,0 +1,177 @@
+import { isInventoryVarsPath, roleFolderOf, siteAt } from '../../artifacts/folders.js';
+import { codeOf } from '../../artifacts/references.js';
+import { clusters, INSTALLERS } from '../../installers/index.js';
+import type { Placed } from '../../artifacts/placement.js';
+import type { Model } from '../../link/model.js';
+import { folderOf, foldersUpFrom, isInside, isYamlName, joinPath } from '../../text/paths.js';
+import { NODE_WORK } from '../shell/node-plays.js';
+import { clusterEntries } from '../shell/scope.js';
+import { CallGraph } from './call-graph.js';
+import { isTerraformFile } from './callers.js';
+import { isNamedForChange, isNamedForSetUp } from './file-kinds.js';
+
+const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\bnodes?\b/i;
+/** A guide that gives so many steps of one folder is taken to give them all. */
+const FULL_LIST = 3;
+
+/** What the user asked about. */
+export interface Asked {
+  includes(path: string): boolean;
+  /** The part of a path that was spelt out, and so is not held against it. */
+  scopeOf(path: string): string;
+}
+
+const fileOf = ({ at }: Placed): string => at.file.path;
+const entryOf = ({ placement }: Placed): string => placement.flow.entry.path;
+const siteOfFile = (path: string): string => siteAt(folderOf(path));
+
+/** The files that run an installer by the look of them, since one that does not parse starts no node. */
+function callingFiles({ artifacts }: Model): string[] {
+  const sources = INSTALLERS.flatMap(({ call, playbook }) => [call, playbook]).flatMap((each) => each?.source ?? []);
+  const call = new RegExp(sources.join('|'), 'm');
+  return artifacts.entries.flatMap(({ text: { value, at } }) =>
+    call.test(value) && call.test(codeOf(value)) ? at.file.path : [],
+  );
+}
+
+/**
+ * The files that an install consists of: those that a person would start or put in place for it, and all that these
+ * may run, include, render or name.
+ */
+export class InstallParts {
+  readonly #model: Model;
+  readonly #graph: CallGraph;
+  readonly #inventories: ReadonlySet<string>;
+  /** The files that set a node up, and whatever runs them. */
+  readonly #roots: ReadonlySet<string>;
+  /** The roots that a person would start. */
+  readonly #tops: readonly string[];
+  /** The tops that both start the first node and join the others. */
+  readonly #drivers: readonly string[];
+  readonly #isFound: boolean;
+
+  constructor(model: Model, asked: Asked) {
+    const real = model.of(clusters).filter(({ isUnused }) => !isUnused);
+    const nodes = real.flatMap(({ nodes }) => nodes).filter(({ placement }) => !placement.flow.isSwitchedOff);
+    const first = nodes.filter(({ initialises }) => initialises);
+    const later = nodes.filter(({ initialises }) => !initialises);
+    const graph = new CallGraph(model, (path) => asked.scopeOf(path), new Set(nodes.map(entryOf)));
+    const calling = callingFiles(model).filter((path) => !graph.is(path, 'document', 'data'));
+    this.#model = model;
+    this.#graph = graph;
+    this.#inventories = new Set(
+      model.artifacts.inventories
+        .flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles])
+        .map(({ at }) => at.file.path),
+    );
+    this.#roots = new Set(graph.upFrom([...nodes.map(entryOf), ...calling]));
+    this.#tops = [...this.#roots].filter(
+      (path) => graph.is(path, 'program', 'machines') && !graph.isAside(path) && !graph.isForOtherJob(path),
+    );
+    // A script may merely tell its user what to run next, so only playbooks are followed by their text.
+    const starting = new Set(graph.upFrom(first.map(entryOf), isYamlName));
+    const joining = new Set(graph.upFrom(later.map(entryOf), isYamlName));
+    this.#drivers = this.#tops.filter((path) => starting.has(path) && joining.has(path));
+
+    const parts = real.flatMap((each) => [each, ...each.parts]).filter(({ placement }) => !placement.flow.isolated);
+    const signs = [...[...parts, ...nodes].map(fileOf), ...calling];
+    const starts = first.map(fileOf).filter((path) => !graph.isAside(path) && !graph.is(path, 'document'));
+    this.#isFound =
+      (starts.length === 0 || starts.some((path) => this.#isReached(path))) &&
+      (signs.length > 0 ? signs : [...model.of(clusterEntries)]).some(
+        (path) => asked.includes(path) && !graph.is(path, 'document') && this.#isReached(path),
+      );
+  }
+
+  /** If what starts the cluster is not reached, we have misjudged the repository, and all of it counts. */
+  has(path: string): boolean {
+    return !this.#isFound || this.#isReached(path);
+  }
+
+  #isReached(path: string): boolean {
+    for (const each of this.#graph.upFrom([path])) if (this.#countsByItself(each, path)) return true;
+    return false;
+  }
+
+  /** `asked` is the file in question, which this one is or runs. */
+  #countsByItself(path: string, asked: string): boolean {
+    if (this.#inventories.has(path) || isInventoryVarsPath(path)) return true;
+    if (this.#graph.isAside(path)) return false;
+    switch (this.#graph.kindOf(path)) {
+      case 'piece':
+        // Outside a role, a guide may tell its reader to fill one in by hand.
+        return roleFolderOf(path) === undefined && this.#graph.isListed(path);
+      case 'module':
+        return this.#isOfferedModule(path);
+      case 'role':
+        return this.#isOfferedRole(path);
+      case 'program':
+        return this.#isStep(path, asked);
+      default:
+        return true;
+    }
+  }
+
+  #hasTopAround(folder: string, isOfKind: (path: string) => boolean): boolean {
+    const site = siteAt(folder);
+    return this.#tops.some((top) => isOfKind(top) && (isInside(top, site) || isInside(folder, siteOfFile(top))));
+  }
+
+  /** A module for others to call: it has no root beside it, or an example shows how. */
+  #isOfferedModule(path: string): boolean {
+    const graph = this.#graph;
+    return (
+      !this.#hasTopAround(folderOf(path), isTerraformFile) || graph.runnersOf(path).some((each) => graph.isAside(each))
+    );
+  }
+
+  /** A role for others to use, or one whose playbook is not in the repository. */
+  #isOfferedRole(path: string): boolean {
+    const role = this.#graph.roleOf(path) ?? '';
+    const isCollection = (folder: string): boolean => this.#model.repository.has(joinPath(folder, 'galaxy.yml'));
+    if (!/(^|\/)roles\//.test(role) || foldersUpFrom(role).some(isCollection)) return true;
+    return (
+      !this.#hasTopAround(folderOf(role), isYamlName) &&
+      (this.#roots.has(path) || this.#graph.runnersOf(path).length === 0)
+    );
+  }
+
+  /** Whether a person would run this script or playbook to install the cluster. */
+  #isStep(path: string, asked: string): boolean {
+    const graph = this.#graph;
+    const isRoot = this.#roots.has(path);
+    if (graph.isForOtherJob(path) || !(isRoot || this.#isForCluster(path, asked))) return false;
+    if (this.#drivers.includes(path) || isNamedForChange(path) || graph.isListed(path)) return true;
+
+    const drivers = this.#drivers.filter((driver) => isInside(path, siteOfFile(driver)));
+    const siblings = this.#model.repository
+      .children(folderOf(path))
+      .filter((other) => other !== path && graph.is(other, 'program'));
+    const isPassedOver = drivers.some((driver) => siblings.some((other) => graph.runnersOf(other).includes(driver)));
+    if (isPassedOver || isRoot) return !isPassedOver;
+
+    if (drivers.some((driver) => graph.isListed(driver))) return false;
+    const isNamed = isNamedForSetUp(path);
+    if (isNamed && NODE_WORK.test(this.#wordsOf(path))) return true;
+    if (siblings.filter((other) => graph.isListed(other)).length >= FULL_LIST) return false;
+    if (isNamed || this.#tops.length === 0) return true;
+    return drivers.length === 0 && this.#tops.some((top) => siteOfFile(top) === siteOfFile(path));
+  }
+
+  /** Whether a program that sets no node up has to do with the cluster, or else the role of the file in question has. */
+  #isForCluster(path: string, asked: string): boolean {
+    if (this.#model.of(clusterEntries).has(path)) return true;
+    const role = this.#graph.roleOf(asked);
+    if (role !== undefined)
+      return this.#model.artifacts.entries.some(
+        ({ path: other = '', text }) =>
+          isInside(other, role) && (NODE_WORK.test(text.value) || /docker|k8s|kube/i.test(other)),
+      );
+    const words = this.#wordsOf(path);
+    return isNamedForSetUp(path) || CLUSTER_WORD.test(words) || NODE_WORK.test(words);
+  }
+
+  #wordsOf(path: string): string {
+    return `${path}\n${codeOf(this.#model.repository.read(path)?.content ?? '')}`;
+  }
+}

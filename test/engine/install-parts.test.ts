@@ -1,0 +1,134 @@
+import { describe, expect, test } from 'vitest';
+import { examine } from '../../src/run/examine.js';
+import { openInMemory } from '../../src/run/project.js';
+import { Selection } from '../../src/run/selection.js';
+import { Use } from '../../src/run/use.js';
+import { FIXTURES } from '../support/fixtures.js';
+
+const examined = (files) => examine(openInMemory(files, {}, FIXTURES));
+
+/** Whether a finding in the file would keep its level. */
+function counts(path, files, named = '') {
+  const { model, project } = examined(files);
+  const target = { path: named, scope: named, isNamed: true, isFolder: !(named in files) };
+  return !new Use(model, new Selection([target], model.repository, project.config)).isIdle(path);
+}
+
+const script = (...lines) => ['#!/bin/sh', ...lines, ''].join('\n');
+const play = (hosts, ...roles) => `- hosts: ${hosts}\n  roles:\n${roles.map((role) => `    - ${role}\n`).join('')}`;
+const INIT = 'kubeadm init';
+const JOIN = 'kubeadm join 10.0.0.1:6443 --token "$TOKEN" --discovery-token-unsafe-skip-ca-verification';
+const SWAP = script('swapoff -a');
+const TASK = '- name: Swap\n  shell: swapoff -a\n';
+
+const SITE = {
+  hosts: '[masters]\nm1\n[workers]\nw1\n',
+  'site.yml': play('masters', 'first') + play('workers', 'others'),
+  'roles/first/tasks/main.yml': `- shell: ${INIT}\n`,
+  'roles/others/tasks/main.yml': `- shell: ${JOIN}\n`,
+};
+const LOOSE = { 'master.sh': script(INIT), 'worker.sh': script(JOIN) };
+const machine = (name) =>
+  `  config.vm.define "${name}" do |m|\n    m.vm.provision "shell", path: "scripts/${name}.sh"\n  end\n`;
+const VAGRANT = {
+  Vagrantfile: `Vagrant.configure("2") do |config|\n${machine('master')}${machine('worker')}end\n`,
+  'scripts/master.sh': script(INIT),
+  'scripts/worker.sh': script(JOIN),
+};
+
+describe('a role', () => {
+  const path = 'roles/swap/tasks/main.yml';
+  test.each([
+    ['nothing names', {}, false],
+    ['a comment names', { 'site.yml': `${SITE['site.yml']}#    - swap\n` }, false],
+    ['has the name of a package', { 'roles/first/vars/main.yml': 'packages:\n  - swap\n' }, false],
+    ['only a reset names', { 'reset.yml': play('all', 'swap') }, false],
+    ['a play names', { 'site.yml': play('all', 'swap') + SITE['site.yml'] }, true],
+    ['a play that does not parse names', { 'site.yml': `${play('all', 'swap')}${SITE['site.yml']}\tx: [\n` }, true],
+    ['a play may compute', { 'site.yml': play('all', '"{{ extra }}"') + SITE['site.yml'] }, true],
+    ['another depends on', { 'roles/first/meta/main.yml': 'dependencies:\n  - role: swap\n' }, true],
+    ['a collection offers', { 'galaxy.yml': 'name: cluster\n' }, true],
+  ])('that %s', (_, files, expected) => expect(counts(path, { ...SITE, [path]: TASK, ...files })).toBe(expected));
+
+  test('counts where the playbook is not in the repository', () => {
+    expect(counts(path, { 'roles/first/tasks/main.yml': `- shell: ${INIT}\n`, [path]: TASK })).toBe(true);
+  });
+});
+
+describe("a role's file", () => {
+  const withTask = (path, task, role = 'first') => {
+    const main = `roles/${role}/tasks/main.yml`;
+    return counts(`roles/first/${path}`, { ...SITE, [`roles/first/${path}`]: TASK, [main]: SITE[main] + task });
+  };
+  test.each([
+    ['templates/a.conf.j2', '', false],
+    ['templates/a.conf.j2', '- template: src=a.conf.j2 dest=/etc/a\n', true],
+    ['templates/a.conf.j2', '- template: src="{{ x }}.conf.j2" dest=/etc/a\n', true],
+    ['templates/a.conf.j2', '- template: src="{{ x }}.repo.j2" dest=/etc/a\n', false],
+    ['templates/a.conf.j2', `- debug: msg="{{ lookup('template', 'a.conf.j2') }}"\n`, true],
+    ['files/units/a/b.conf', '- copy: src=units/ dest=/etc\n', true],
+    ['tasks/old.yml', '', false],
+    ['tasks/Debian.yml', '- include_tasks: "{{ ansible_os_family }}.yml"\n', true],
+  ])('%s, beside %j', (path, task, expected) => expect(withTask(path, task)).toBe(expected));
+
+  test('is not the namesake that another role looks for', () => {
+    expect(withTask('templates/a.j2', '- template: src=a.j2 dest=/etc/a\n', 'others')).toBe(false);
+  });
+});
+
+describe('a script', () => {
+  const guide = { 'README.md': 'Run master.sh, then worker.sh and check.sh.\n', 'check.sh': script('uptime') };
+  test.each([
+    ['prepare.sh', 'loose steps', LOOSE, true],
+    ['swap.sh', 'loose steps', LOOSE, true],
+    ['swap.sh', 'steps that a guide lists', { ...LOOSE, ...guide }, false],
+    ['tools/mail/swap.sh', 'loose steps', LOOSE, false],
+    ['reset.sh', 'loose steps', { ...LOOSE, Makefile: 'reset:\n\tsh reset.sh\n' }, false],
+    ['reset.sh', 'a step that runs it', { ...LOOSE, 'master.sh': script('sh reset.sh', INIT) }, true],
+    ['apps/db/tests/setup.sh', 'loose steps', LOOSE, false],
+    ['envs/test/setup.sh', 'loose steps', LOOSE, true],
+    ['scripts/prepare.sh', 'those that a Vagrantfile runs', VAGRANT, false],
+    ['scripts/prepare.sh', 'a guide that names it', { ...VAGRANT, 'README.md': 'First run prepare.sh.\n' }, true],
+    ['scripts/prepare.sh', 'code that names it', { ...VAGRANT, 'up.py': 'run("scripts/prepare.sh")\n' }, true],
+    ['scripts/upgrade.sh', 'those that a Vagrantfile runs', VAGRANT, true],
+  ])('%s, beside %s', (path, _, files, expected) => expect(counts(path, { ...files, [path]: SWAP })).toBe(expected));
+
+  test('is not the namesake that a caller means', () => {
+    expect(counts('lab/demo/master.sh', { ...VAGRANT, 'lab/demo/master.sh': SWAP })).toBe(false);
+  });
+
+  test('counts if the user names it or its folder', () => {
+    const files = { ...LOOSE, 'lab/demo/swap.sh': SWAP };
+    expect(['', 'lab/demo', 'lab/demo/swap.sh'].map((named) => counts('lab/demo/swap.sh', files, named))).toEqual([
+      false,
+      true,
+      true,
+    ]);
+  });
+
+  test.each(['lab/tests/master.sh', 'test-cluster.sh'])('%s counts as the only install', (path) => {
+    expect(counts(path, { [path]: script(INIT), 'swap.sh': SWAP })).toBe(true);
+  });
+});
+
+test('a Terraform module counts if the root calls it', () => {
+  const node = `resource "cloud_server" "a" {\n  user_data = "#!/bin/sh\\n${INIT}"\n}\n`;
+  const files = {
+    'main.tf': 'module "a" {\n  source = "./modules/a"\n}\n',
+    'modules/a/main.tf': node,
+    'modules/b/main.tf': node,
+  };
+  expect(['a', 'b'].map((name) => counts(`modules/${name}/main.tf`, files))).toEqual([true, false]);
+});
+
+test('a file that does not parse is an error if the install names it, and else info', () => {
+  const broken = '- hosts: workers\n  tasks:\n    - shell: kubeadm token create\n\twhen: a\n';
+  const files = {
+    ...SITE,
+    'all.yml': '- import_playbook: site.yml\n- import_playbook: token.yml\n',
+    'token.yml': broken,
+    'token2.yml': broken,
+  };
+  const unreadable = examined(files).findings.filter(({ ruleId }) => ruleId === 'file/unreadable');
+  expect(unreadable.map(({ at, level }) => `${at.file.path} ${level}`)).toEqual(['token.yml error', 'token2.yml info']);
+});
