@@ -2,10 +2,11 @@ import type { Definition } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { typedOf } from '../../syntax/jinja/operand.js';
 import type { Text } from '../../text/text.js';
+import { didYouMean, haveSameDigits, nearest } from '../../text/wording.js';
 import { getText, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context, Layers } from './context.js';
-import { mentionsIn } from './mentions.js';
+import { mentionsIn, textsWithNames } from './mentions.js';
 
 const MAX_HOSTS_ASKED = 8;
 
@@ -19,6 +20,22 @@ function lostZerosIn(name: Text, value: Data, workspace: Workspace): PlayFault[]
     : [{ kind: 'wrong-value', at: value.at, message: `without quotes, \`${written}\` is the number ${number}` }];
 }
 
+/** A name that nothing reads, beside one that falls back on a default. */
+function misspelt({ name }: Definition, inputs: readonly string[], workspace: Workspace): PlayFault[] {
+  if (mentionsIn(workspace).read.has(name.value) || !/^(?!ansible_)[a-z]\w*_\w+$/.test(name.value)) return [];
+  const meant = nearest(name.value, inputs);
+  // Two other letters in one word make another word, as in `model` and `node`.
+  const isOtherWord = (word: string, index: number): boolean => {
+    const other = meant?.split('_')[index] ?? '';
+    return word !== other && word.length > 3 && !nearest(word, [other]);
+  };
+  if (meant === undefined || !haveSameDigits(meant, name.value) || name.value.split('_').some(isOtherWord)) return [];
+  const [isBeside, isUsed] = [new RegExp(`\\b${meant}\\b`), new RegExp(`\\b${name.value}\\b(?! *[:=][^=])`)];
+  return isBeside.test(name.at.file.content) || workspace.shared(textsWithNames).some(({ value }) => isUsed.test(value))
+    ? []
+    : [{ kind: 'undefined-variable', at: name.at, message: `nothing reads \`${name.value}\`${didYouMean(meant)}` }];
+}
+
 /** Faults in the variables that some tasks see. */
 export function definitionFaultsOf(contexts: readonly Context[], workspace: Workspace): PlayFault[] {
   const ofLayers = (...kinds: (keyof Layers)[]): Definition[] =>
@@ -28,7 +45,12 @@ export function definitionFaultsOf(contexts: readonly Context[], workspace: Work
   const ofHosts = [...new Set(contexts.map(({ target }) => target))]
     .slice(0, MAX_HOSTS_ASKED)
     .flatMap(({ variables }) => [...(variables?.definitions() ?? [])]);
-  return [...new Set([...ofHosts, ...ofLayers('vars', 'defaults')])].flatMap(({ name, value }) =>
-    lostZerosIn(name, value, workspace),
-  );
+  const [given, defaults] = [new Set([...ofHosts, ...ofLayers('vars')]), ofLayers('defaults')];
+  if (given.size + defaults.length === 0) return [];
+  const { optional, read } = mentionsIn(workspace);
+  const inputs = [...optional, ...defaults.map(({ name }) => name.value).filter((name) => read.has(name))];
+  return [
+    ...[...given, ...defaults].flatMap(({ name, value }) => lostZerosIn(name, value, workspace)),
+    ...[...given, ...ofLayers('params')].flatMap((definition) => misspelt(definition, inputs, workspace)),
+  ];
 }

@@ -3,8 +3,9 @@ import type { Expression, ForNode } from '../../syntax/jinja/tree.js';
 import type { Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
-import { get, getText } from '../../values/data.js';
+import { get, getEntries, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
+import { FACT_VALUES, factOf } from './gathered.js';
 import { removedFeature } from './review-modules.js';
 import type { Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
@@ -40,6 +41,27 @@ function missingField({ of, key }: { of: Expression; key: Expression }, site: Si
   const hint = type.isHost && !/^(trim|length|contains)$/.test(field) ? '; its variables are in `hostvars`' : '';
   const message = `\`${of.written}\` is ${describeType(type)}, and has no \`${field}\`${hint}`;
   return [{ kind: 'undefined-variable', at: key.at, message }];
+}
+
+/** A table with a row for each processor or system, of which one is read with a key that it lacks. */
+function missingInTable({ of: row, key }: { of: Expression; key: Expression }, site: Site): PlayFault[] {
+  if (row.kind !== 'member' || row.key.kind !== 'name' || key.kind !== 'literal') return [];
+  const usual = own(FACT_VALUES, factOf({ name: row.key.name, members: [] })?.fact ?? '') ?? [];
+  const field = key.value.text.value;
+  const rows = usual.length > 0 ? getEntries(typeOf(row.of, site)?.data) : [];
+  const lacking = rows.find(
+    ({ key, value }) => usual.includes(key.value) && value.type === 'mapping' && !get(value, field),
+  );
+  return lacking && site.context.placement.guards.every(({ condition }) => !condition.includes(row.key.written))
+    ? [
+        {
+          kind: 'undefined-variable',
+          at: key.at,
+          message: `\`${row.of.written}\` has no key \`${field}\` for \`${lacking.key.value}\``,
+          related: [{ at: lacking.key.at, message: 'what it has' }],
+        },
+      ]
+    : [];
 }
 
 function isText(type: ValueType | undefined): boolean {
@@ -100,7 +122,7 @@ function faultsOfPart(part: Expression, isOptional: boolean, site: Site): PlayFa
   }
   const faults: PlayFault[] = [];
   for (let link = callee ?? part; link.kind === 'member' && !isOptional; link = link.of)
-    faults.push(...missingField(link, site));
+    faults.push(...missingField(link, site), ...missingInTable(link, site));
   return faults.slice(-1);
 }
 
