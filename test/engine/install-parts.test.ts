@@ -111,6 +111,14 @@ describe('a script', () => {
   });
 });
 
+test.each([
+  ['docs/install.md', `\`\`\`sh\n${INIT} --config kubeadm.yaml\n\`\`\`\n`],
+  ['demo/install.sh', script(`${INIT} --config ../kubeadm.yaml`)],
+])('%s counts where only it says how a config is used', (path, content) => {
+  const config = 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n';
+  expect(counts(path, { [path]: content, 'kubeadm.yaml': config })).toBe(true);
+});
+
 test('a Terraform module counts if the root calls it', () => {
   const node = `resource "cloud_server" "a" {\n  user_data = "#!/bin/sh\\n${INIT}"\n}\n`;
   const files = {

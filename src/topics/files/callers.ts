@@ -177,7 +177,8 @@ export class Callers {
         : /\*|\/\//.test(source) && fits(baseName(source.replace(/\/$/, '')), baseName(folder));
     return this.#mentioning('source').filter(
       ({ path, code }) =>
-        /\.(tf|hcl)$/.test(path) && [...code.matchAll(MODULE_SOURCE)].some(([, source = '']) => leadsHere(source, path)),
+        /\.(tf|hcl)$/.test(path) &&
+        [...code.matchAll(MODULE_SOURCE)].some(([, source = '']) => leadsHere(source, path)),
     );
   }
 
@@ -187,7 +188,9 @@ export class Callers {
     const takes = (list: string): boolean =>
       word.test(list) || [...list.matchAll(COMPUTED_ROLE)].some(([, glob = '']) => fits(baseName(glob), name));
     return [
-      ...[...this.#mentioning('role'), ...this.#mentioning('dependencies')].filter(({ roleLists }) => roleLists.some(takes)),
+      ...[...this.#mentioning('role'), ...this.#mentioning('dependencies')].filter(({ roleLists }) =>
+        roleLists.some(takes),
+      ),
       ...this.#mentioning(`roles/${name}/tasks/main`),
     ].filter(({ path }) => !isInside(path, role));
   }
@@ -231,7 +234,9 @@ export class Callers {
       .map(baseName);
     const isNear = (other: string): boolean =>
       role === undefined ? isInside(path, folderOf(other)) || VARIABLES.test(other) : isInside(other, role);
-    const near = getOrCreate(this.#neighbours, folder, () => this.#paths.filter(isNear).map((each) => this.#sourceOf(each)));
+    const near = getOrCreate(this.#neighbours, folder, () =>
+      this.#paths.filter(isNear).map((each) => this.#sourceOf(each)),
+    );
     return [
       ...holders.flatMap((holder) => this.#mentioning(holder).filter(({ copied }) => copied.has(holder))),
       ...(folder === '' ? [] : this.#mentioning(`${baseName(folder)}/`)).filter(({ globs }) =>

@@ -42,6 +42,8 @@ export class InstallParts {
   readonly #model: Model;
   readonly #graph: CallGraph;
   readonly #inventories: ReadonlySet<string>;
+  /** The entries in whose flows a node is set up. */
+  readonly #starters: ReadonlySet<string>;
   /** The files that set a node up, and whatever runs them. */
   readonly #roots: ReadonlySet<string>;
   /** The roots that a person would start. */
@@ -55,7 +57,8 @@ export class InstallParts {
     const nodes = real.flatMap(({ nodes }) => nodes).filter(({ placement }) => !placement.flow.isSwitchedOff);
     const first = nodes.filter(({ initialises }) => initialises);
     const later = nodes.filter(({ initialises }) => !initialises);
-    const graph = new CallGraph(model, (path) => asked.scopeOf(path), new Set(nodes.map(entryOf)));
+    this.#starters = new Set(nodes.map(entryOf));
+    const graph = new CallGraph(model, (path) => asked.scopeOf(path), this.#starters);
     const calling = callingFiles(model).filter((path) => !graph.is(path, 'document', 'data'));
     this.#model = model;
     this.#graph = graph;
@@ -64,7 +67,7 @@ export class InstallParts {
         .flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles])
         .map(({ at }) => at.file.path),
     );
-    this.#roots = new Set(graph.upFrom([...nodes.map(entryOf), ...calling]));
+    this.#roots = new Set(graph.upFrom([...this.#starters, ...calling]));
     this.#tops = [...this.#roots].filter(
       (path) => graph.is(path, 'program', 'machines') && !graph.isAside(path) && !graph.isForOtherJob(path),
     );
@@ -96,7 +99,9 @@ export class InstallParts {
   /** `asked` is the file in question, which this one is or runs. */
   #countsByItself(path: string, asked: string): boolean {
     if (this.#inventories.has(path) || isInventoryVarsPath(path)) return true;
-    if (this.#graph.isAside(path)) return false;
+    // A config may lie outside, and still only a guide or a demo say how it is used.
+    if (this.#graph.isAside(path) && !this.#graph.is(path, 'document'))
+      return this.#tops.length === 0 && this.#starters.has(path) && this.#graph.is(path, 'program');
     switch (this.#graph.kindOf(path)) {
       case 'piece':
         // Outside a role, a guide may tell its reader to fill one in by hand.
