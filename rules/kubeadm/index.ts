@@ -12,7 +12,6 @@ export { default as invalidValue } from './invalid-value.js';
 export { default as invalidVolume } from './invalid-volume.js';
 export { default as invalidYaml } from './invalid-yaml.js';
 export { default as joinTokenMismatch } from './join-token-mismatch.js';
-export { default as joinWithoutCaHash } from './join-without-ca-hash.js';
 export { default as joinWithoutCerts } from './join-without-certs.js';
 export { default as joinWithoutEndpoint } from './join-without-endpoint.js';
 export { default as oldImageRegistry } from './old-image-registry.js';

@@ -151,3 +151,31 @@ describe('playbooks', () => {
     '- wait_for:\n    path: /var/lib/rancher/k3s/server«-¦/»node-token\n- slurp:\n    src: /var/lib/rancher/k3s/server«-¦/»node-token',
   ]);
 });
+
+describe('folders and settings', () => {
+  const guest = (lines) => ({
+    Vagrantfile:
+      'Vagrant.configure("2") do |config|\n  config.vm.box = "ubuntu/jammy64"\n  config.vm.provision "shell", path: "node.sh"\nend\n',
+    'node.sh': `apt-get install -y kubeadm kubectl kubelet\nkubeadm init\n${lines}\n`,
+  });
+  check('shell/missing-folder', guest, [
+    '«¦mkdir -p /root/.kube»\ncp /etc/kubernetes/admin.conf /root/.kube/config',
+    '«¦mkdir -p /vagrant/out»\nkubeadm token create > /vagrant/out/token\nls /vagrant/out/name',
+    '«¦mkdir -p "$(cat /etc/share)"»\nkubeadm token create > /vagrant/out/token\nls /vagrant/out',
+  ]);
+  check('host/misspelt-setting', script, [
+    'sysctl -w net.ipv4.ip_«foward¦forward»=1',
+    "sed -i 's/SystemdCgroup = false/«SystemCgroup¦SystemdCgroup» = true/' /etc/containerd/config.toml",
+  ]);
+  check(
+    'host/invalid-vagrantfile',
+    (lines) => ({
+      Vagrantfile: `Vagrant.configure("2") do |config|\n${lines}\nconfig.vm.provision "shell", inline: "kubeadm init"\nend\n`,
+    }),
+    [
+      'output = IO.popen("date")\ntext = «r¦output».read',
+      'seed = «random_seed¦rand»',
+      'role = "agent"\nif role «=¦==» "server"\n  puts role\nend',
+    ],
+  );
+});

@@ -31,6 +31,7 @@ const ofPackage = (path: RegExp, names: string): Folder => ({
 });
 const OWN_FOLDER =
   /^(?:\/root|\/home\/[\w-]+|\/tmp|\/vagrant|\/opt|\/etc\/kubernetes)\/(?!\.(?:ssh|config|local|kube|docker|cache|aws)\/|(?:manifests|pki|bin|ssl)\/|tmp\.)([\w.-]+)\/[\w.-]+$/;
+const STOCK_BOX = /^(ubuntu|bento|generic|debian|centos|almalinux|rockylinux)\//;
 export const STARTS_NODE = /^kubeadm (init|join)|^\S*get\.k3s\.io/;
 
 const FOLDERS: readonly Folder[] = [
@@ -50,7 +51,7 @@ const FOLDERS: readonly Folder[] = [
     path: /^(~|\/root|\/home\/[^/]+)\/?\.?kube(?=\/config$)/,
     sign: new RegExp(`${STARTS_NODE.source}|^systemctl (enable|(re)?start) (--now )?k3s(\\.service)?$`),
     isMadeBySign: false,
-    madeBy: /kubectl (?!.*(version|completion))|^helm /,
+    madeBy: /^(\S*\/|\S*k3s )?kubectl (?!.*(version|completion))|^helm /,
   },
 ];
 
@@ -59,7 +60,7 @@ function isCopiedByName({ at, destination }: WriteEvent): boolean {
   const task = writtenAt(at);
   return (
     /^(ansible\.builtin\.)?(copy|template):/.test(task) &&
-    baseName(destination).includes('.') &&
+    /\.|^config$/.test(baseName(destination)) &&
     new RegExp(String.raw`\bdest[:=].*/${escapeRegExp(baseName(destination))}["']?(\s|$)`).test(task)
   );
 }
@@ -90,13 +91,22 @@ function mayMake({ argv }: Command, folder: string): boolean {
   );
 }
 
-/** A test of whether a step is the write or follows it. Another playbook that runs the same role has the same order. */
-function laterThan(write: WriteEvent, events: readonly Event[]): (step: Event) => boolean {
+/** Vagrant makes it from a box that holds only a system, and its Vagrantfile has all that is done to it. */
+function isOnNewGuest({ placement: { machine } }: Event): boolean {
+  return machine?.id.startsWith('vagrant:') === true && STOCK_BOX.test(machine.specs?.image?.value ?? '');
+}
+
+/** A test of whether a step cannot have run on the machine before the write. */
+function notBefore(write: WriteEvent, events: readonly Event[]): (step: Event) => boolean {
+  const { flow, machine } = write.placement;
   const isLater = ({ sequence, order }: Event): boolean => sequence === write.sequence && order >= write.order;
   const inFile = events.filter(({ at }) => at.file === write.at.file);
   return (step) => {
-    const own = step.placement.flow === write.placement.flow ? [] : inFile.filter(({ at }) => sameSpan(at, step.at));
-    return isLater(step) || (own.length > 0 && own.every(isLater));
+    const other = step.placement.machine;
+    if (isOnNewGuest(write) && other && (other.id !== machine?.id || step.order >= write.order)) return true;
+    // Another playbook that runs the same role has the same order.
+    const own = step.placement.flow === flow ? [] : inFile.filter(({ at }) => sameSpan(at, step.at));
+    return isLater(step) || sameSpan(step.at, write.at) || (own.length > 0 && own.every(isLater));
   };
 }
 
@@ -104,6 +114,25 @@ function laterThan(write: WriteEvent, events: readonly Event[]): (step: Event) =
 function fillsOtherFolder(event: Event, { destination }: WriteEvent): boolean {
   const target = /^(?:tar (?:C\w+|.*-C)|unzip .*-d|git clone .*) (\/[\w-]+)/.exec(wordsOf(event))?.[1];
   return target !== undefined && !isInside(destination, target);
+}
+
+/** A folder in the share of a Vagrant machine, which the repository lacks and neither a step nor a guide makes. */
+function lacksSharedFolder(model: Model, write: WriteEvent): boolean {
+  const [, name] = /^\/vagrant\/([\w.-]+)\/[^/]+$/.exec(write.destination) ?? [];
+  if (name === undefined || !isOnNewGuest(write) || model.repository.hasFolderNamed(name)) return false;
+  const word = String.raw`(?<![\w-])${escapeRegExp(name)}(?![\w-])`;
+  const inText = new RegExp(
+    String.raw`(mkdir|mkpath|synced_folder|clone|cp -\w*[rRa]|install -\w*[dD]|New-Item|rsync|ln |tar ).*${word}|[Cc]reate [^>|\n]*${word}|\b(Dir|FileUtils)\.`,
+  );
+  const inSteps = new RegExp(
+    String.raw`^(mkdir|install|git|rsync|tar|unzip|cp -\w*[rRa]|mount|ln)\b.*(/vagrant/${word}| \uE000(\s|$)|\uE000/${word}| /vagrant/?( |$))`,
+  );
+  return (
+    !model.artifacts.entries.some(({ text }) => inText.test(text.value)) &&
+    anyHostOf(model, write)
+      .steps(inSteps)
+      .every(({ event }) => event.kind === 'opaque' || event.placement.flow.isolated || isLaterInRun(event, write))
+  );
 }
 
 /** A folder of the author's own choice, which no step speaks of except to use this file. */
@@ -130,6 +159,7 @@ function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Even
     write.placement.cwd === '/' && !events.some((event) => event.kind === 'command' && isInstaller(event.command));
   const isFresh =
     isFirstBoot ||
+    isOnNewGuest(write) ||
     events.some(
       (event) =>
         isLaterInRun(event, write) &&
@@ -137,10 +167,10 @@ function lacksFolderOfK3s(model: Model, write: WriteEvent, events: readonly Even
           ? isInstaller(event.command)
           : wordsOf(event).startsWith('/etc/systemd/system/k3s.service\n')),
     );
-  const comesLater = laterThan(write, events);
+  const isNotBefore = notBefore(write, events);
   const mayMakeIt = ({ event }: Sighting): boolean => {
-    if (comesLater(event)) return false;
-    if (event.kind === 'write') return event.file?.lacksExecuteBit !== true || event.file.makesFolders === true;
+    if (isNotBefore(event)) return false;
+    if (event.kind === 'write') return !needsFolder(event, events);
     if (event.kind === 'command' && programOf(event.command) === 'mkdir')
       return mayMake(event.command, folderOf(write.destination));
     return (
@@ -184,9 +214,9 @@ function lacksFolder(
   );
   if (!isFresh) return false;
   const name = escapeRegExp(baseName(folderOf(write.destination)));
-  const comesLater = laterThan(write, events);
+  const isNotBefore = notBefore(write, events);
   const mayMakeIt = ({ event }: Sighting): boolean => {
-    if (comesLater(event)) return false;
+    if (isNotBefore(event)) return false;
     // Guides and scripts that make this folder need the cluster, and so come later.
     if (
       name.endsWith('.kube') &&
@@ -204,8 +234,9 @@ function lacksFolder(
       return false;
     return (
       event.kind === 'opaque' ||
-      madeBy.test(wordsOf(event)) ||
-      /^(mkdir|install|cp|rsync|scp|mount|ln|tar)/.test(wordsOf(event))
+      // A client in another playbook needs the cluster too.
+      (madeBy.test(wordsOf(event)) && (!name.endsWith('.kube') || event.placement.flow === write.placement.flow)) ||
+      /^(mkdir|install|cp .*(-\w*[rRa]\b|--)|rsync|scp|mount|ln|tar)/.test(wordsOf(event))
     );
   };
   return !anyHostOf(model, write)
@@ -237,9 +268,8 @@ function lackedByImages(model: Model): Mistake[] {
             ? folderOf(event.destination) === folder && needsFolder(event, events)
             : new RegExp(`^gpg .*-o ${folder}/`).test(wordsOf(event))),
       );
-      const isStock = /^(ubuntu|bento|generic|debian)\//.test(first?.placement.machine?.specs?.image?.value ?? '');
       return first &&
-        isStock &&
+        isOnNewGuest(first) &&
         machineAt(model, first)
           .steps(madeBy)
           .every(({ event }) => isLaterInRun(event, first))
@@ -263,7 +293,7 @@ export function missingFolders(model: Model): Mistake[] {
           ? lacksFolder(model, write, events, folder)
           : isOfK3s
             ? lacksFolderOfK3s(model, write, events)
-            : lacksOwnFolder(model, write)
+            : lacksOwnFolder(model, write) || lacksSharedFolder(model, write)
       )
         ? {
             at,

@@ -1,3 +1,4 @@
+import { programOf } from '../../artifacts/command.js';
 import type { WriteEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { installsNear } from '../../installers/packages/index.js';
@@ -7,7 +8,7 @@ import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingWrites } from './scope.js';
+import { buildingCommands, buildingWrites } from './scope.js';
 
 const SYSCTLS = [
   'net.ipv4.ip_forward',
@@ -49,9 +50,17 @@ function inModuleList(line: string): string | undefined {
   return meant && `there is no module \`${name}\`${didYouMean(meant)}`;
 }
 
+const CONTAINERD_CONFIG = '/etc/containerd/config.toml';
+
+/** containerd reads its keys in any case, and `systemd_cgroup` is an older one. */
+function inContainerdConfig(line: string): string | undefined {
+  return /^\s*\d?systemd_?cgroup\b/i.test(line) ? undefined : nearKey(line, ['SystemdCgroup'], 'containerd');
+}
+
 const FILES: readonly (readonly [path: RegExp, check: (line: string) => string | undefined])[] = [
   [/^\/etc\/sysctl(\.d\/.*)?\.conf$/, (line) => nearKey(line, SYSCTLS, 'the kernel') ?? withoutGroup(line)],
   [/^\/etc\/yum\.repos\.d\/.*\.repo$/, (line) => nearKey(line.toLowerCase(), ['baseurl', 'gpgkey', 'gpgcakey'], 'yum')],
+  [/^\/etc\/containerd\/config\.toml$/, inContainerdConfig],
   [/^\/etc\/modules(-load\.d\/.*\.conf)?$/, inModuleList],
   [
     /^\/etc\/(default|sysconfig)\/kubelet$/,
@@ -87,6 +96,25 @@ function retiredDockerOption(model: Model, write: WriteEvent): Mistake[] {
     : [];
 }
 
+/** The same keys where a command names them: `sysctl` refuses a wrong one, and containerd passes over it. */
+function inCommands(model: Model): Mistake[] {
+  return model.of(buildingCommands).flatMap(({ command, at }) => {
+    const [program, words] = [programOf(command), command.argv.slice(1).map(({ value }) => value)];
+    const edits =
+      program === 'sed' && words.at(-1) === CONTAINERD_CONFIG
+        ? words
+            .join(' ')
+            .replace(/\\(?=S)|\\./g, ' ')
+            .match(/\b\w+ ?=/g)
+        : [];
+    const [message] = [
+      ...(program === 'sysctl' ? words.flatMap((word) => nearKey(word, SYSCTLS, 'the kernel') ?? []) : []),
+      ...(edits ?? []).flatMap((line) => inContainerdConfig(line) ?? []),
+    ];
+    return message === undefined ? [] : { at, message };
+  });
+}
+
 /** Lines of a node's settings files that their reader passes over. */
 export function unreadSettings(model: Model): Mistake[] {
   const writes = model.of(buildingWrites);
@@ -101,5 +129,8 @@ export function unreadSettings(model: Model): Mistake[] {
       return message === undefined ? [] : { at: line.trim().at, message };
     });
   });
-  return uniqueBy([...found, ...writes.flatMap((write) => retiredDockerOption(model, write))], ({ at }) => spanKey(at));
+  return uniqueBy(
+    [...found, ...inCommands(model), ...writes.flatMap((write) => retiredDockerOption(model, write))],
+    ({ at }) => spanKey(at),
+  );
 }

@@ -34,6 +34,9 @@ const NETWORKS = wordList('private_network public_network forwarded_port');
 const PROVISIONERS = wordList('shell ansible ansible_local');
 const RUBYS_OWN =
   /^(ENV|ARG[VF]|STD(IN|OUT|ERR)|RUBY_\w+|YAML|JSON|ERB|URI|CSV|IO|GC|DATA|UI|TOML|WIN32OLE|RAND|__\w+__)$/;
+/** Ruby's own words and methods that stand alone. */
+const NEEDS_NO_ARGUMENT =
+  /^(s?rand|binding|self|caller\w*|gets|readlines?|exit|abort|it|yield|super|lambda|proc|loop|fork|hash|inspect|methods|object_id|\w+_variables|begin|case|rescue|ensure|return|next|break)$/;
 const SHELL_WORD = /^(source|export|echo|sudo)$/;
 const LOCAL_LOAD = /^[ \t]*(?:require_relative|require|load)[ (]+["']((?:\.\/)?[\w./-]+)["']\)?[ \t]*$/gm;
 const LOADS_CODE =
@@ -104,12 +107,14 @@ function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
   );
   const meant = nearest(name, [...bound, ...(code.match(/(?<=^[ \t]*)\w+(?=\s*=[^=])/gm) ?? [])]);
   const isValue =
-    parent?.kind === 'string' || (parent?.kind === 'call' && parent.receiver === node && parent.name === 'vm');
+    parent?.kind === 'string' ||
+    (parent?.kind === 'call' && parent.receiver === node && /^\w/.test(parent.name)) ||
+    (parent?.kind === 'assignment' && parent.value === node && parent.source.value.endsWith(`= ${name}`));
   if (meant === undefined && !parameters.includes(name) && !isValue && !/^[A-Z][A-Z\d_]*$/.test(name)) return [];
   const message = parameters.includes(name)
     ? `\`${name}\` is the parameter of another block, and is not defined here`
     : `\`${name}\` is not defined${didYouMean(meant)}`;
-  return /^(rand|binding|self|caller|gets|exit|it)$/.test(name) ? [] : [{ at: source.at, message }];
+  return NEEDS_NO_ARGUMENT.test(name) ? [] : [{ at: source.at, message }];
 }
 
 function inSetting({ node, parent }: Spot): Mistake[] {
@@ -184,6 +189,21 @@ function inForm({ node, parent, bound }: Spot): Mistake[] {
     new RegExp(String.raw`provider[ (]+["':]virtualbox\W+do \|${receiver.name}\|`).test(at.file.content);
   return isProvider
     ? nearMiss(node.source.slice(node.source.length - name.length), PROVIDER_SETTINGS, 'Vagrant has no setting')
+    : [];
+}
+
+/** `if role = "server"` always holds, and Ruby warns of it. */
+function inCondition({ node }: Spot): Mistake[] {
+  const test = node.kind === 'if' ? node.test : undefined;
+  const isConstant = test?.kind === 'assignment' && /^\w+ *= *(\d+|"[\w-]*"|'[\w-]*')$/.test(test.source.value);
+  return test && isConstant
+    ? [
+        {
+          at: test.source.at,
+          message: 'this assigns, and so always holds; a comparison takes `==`',
+          guess: 'Ruby only warns of it',
+        },
+      ]
     : [];
 }
 
@@ -279,6 +299,7 @@ export function vagrantRefusals(model: Model): Mistake[] {
           ...(isClosed ? undefinedName(spot, code) : []),
           ...inSetting(spot),
           ...inForm(spot),
+          ...inCondition(spot),
           ...missingPath(spot, file, model),
         ].map((mistake) => (spot.mayBeSkipped ? { ...mistake, guess: 'this line may never be reached' } : mistake)),
       );

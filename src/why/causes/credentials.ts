@@ -289,7 +289,6 @@ export const CREDENTIALS_CAUSES = {
       /without (caCertHashes|DiscoveryTokenCACertHashes|discovery-token-ca-cert-hash)/i,
       /(set|pass) (unsafeSkipCAVerification|--discovery-token-unsafe-skip-ca-verification)/i,
     ],
-    rules: ['kubeadm/join-without-ca-hash'],
     rivals: ['command-garbled'],
   },
   'control-plane-certs-missing': {
