@@ -67,6 +67,7 @@ describe("a role's file", () => {
     ['templates/a.conf.j2', '- template: src="{{ x }}.repo.j2" dest=/etc/a\n', false],
     ['templates/a.conf.j2', `- debug: msg="{{ lookup('template', 'a.conf.j2') }}"\n`, true],
     ['files/units/a/b.conf', '- copy: src=units/ dest=/etc\n', true],
+    ['templates/vip/base/a.j2', '- find: paths={{ item }}\n  loop:\n    - vip\n', true],
     ['tasks/old.yml', '', false],
     ['tasks/Debian.yml', '- include_tasks: "{{ ansible_os_family }}.yml"\n', true],
   ])('%s, beside %j', (path, task, expected) => expect(withTask(path, task)).toBe(expected));
@@ -117,6 +118,14 @@ test.each([
 ])('%s counts where only it says how a config is used', (path, content) => {
   const config = 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: ClusterConfiguration\n';
   expect(counts(path, { [path]: content, 'kubeadm.yaml': config })).toBe(true);
+});
+
+test.each([
+  ['bootstrap.yml', true],
+  ['up.yml', false],
+])('%s, beside the one playbook that the README names', (path, expected) => {
+  const files = { ...SITE, 'README.md': 'Run site.yml.\n', [path]: '- hosts: masters\n  tasks:\n    - ping:\n' };
+  expect(counts(path, files)).toBe(expected);
 });
 
 test('a Terraform module counts if the root calls it', () => {

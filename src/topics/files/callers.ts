@@ -234,6 +234,10 @@ export class Callers {
       .map(baseName);
     const isNear = (other: string): boolean =>
       role === undefined ? isInside(path, folderOf(other)) || VARIABLES.test(other) : isInside(other, role);
+    // A loop may go over the folders in a role's `templates`, and search each.
+    const trees = holders
+      .slice(0, -1)
+      .map((holder) => new RegExp(String.raw`[:-] ["']?${escapeRegExp(holder)}["']? ?($|[,}])`, 'm'));
     const near = getOrCreate(this.#neighbours, folder, () =>
       this.#paths.filter(isNear).map((each) => this.#sourceOf(each)),
     );
@@ -242,6 +246,7 @@ export class Callers {
       ...(folder === '' ? [] : this.#mentioning(`${baseName(folder)}/`)).filter(({ globs }) =>
         globs.some(([above, glob]) => above === baseName(folder) && fits(glob, name)),
       ),
+      ...near.filter(({ code }) => role !== undefined && !isTasks && trees.some((tree) => tree.test(code))),
       ...near.filter(
         ({ code, globs }) =>
           (isTasks && COMPUTED_TASKS.test(code)) ||

@@ -73,3 +73,8 @@ export function isNamedForSetUp(path: string): boolean {
   const name = baseName(path).replace(/\.\w+$/, '');
   return isAboutSetUp(name) || NODE_WORK.test(name) || /^\d+[-_.]|^(site|main|playbook)$/.test(name);
 }
+
+/** Such a step is run once, before the entry that does all the rest. */
+export function isNamedForPreparing(path: string): boolean {
+  return /^(bootstrap|prep(are)?|pre-?req\w*)([-_](node|host|server|os|vm)s?)?\./i.test(baseName(path));
+}

@@ -8,7 +8,7 @@ import { NODE_WORK } from '../shell/node-plays.js';
 import { clusterEntries } from '../shell/scope.js';
 import { CallGraph } from './call-graph.js';
 import { isTerraformFile } from './callers.js';
-import { isNamedForChange, isNamedForSetUp } from './file-kinds.js';
+import { isNamedForChange, isNamedForPreparing, isNamedForSetUp } from './file-kinds.js';
 
 const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\bnodes?\b/i;
 /** A guide that gives so many steps of one folder is taken to give them all. */
@@ -104,8 +104,8 @@ export class InstallParts {
       return this.#tops.length === 0 && this.#starters.has(path) && this.#graph.is(path, 'program');
     switch (this.#graph.kindOf(path)) {
       case 'piece':
-        // Outside a role, a guide may tell its reader to fill one in by hand.
-        return roleFolderOf(path) === undefined && this.#graph.isListed(path);
+        // A guide may have its reader take a file by hand from what only looks like a role.
+        return roleFolderOf(path) === undefined && !path.endsWith('.j2') && this.#graph.isListed(path);
       case 'module':
         return this.#isOfferedModule(path);
       case 'role':
@@ -155,9 +155,9 @@ export class InstallParts {
     const isPassedOver = drivers.some((driver) => siblings.some((other) => graph.runnersOf(other).includes(driver)));
     if (isPassedOver || isRoot) return !isPassedOver;
 
-    if (drivers.some((driver) => graph.isListed(driver))) return false;
     const isNamed = isNamedForSetUp(path);
-    if (isNamed && NODE_WORK.test(this.#wordsOf(path))) return true;
+    if (isNamedForPreparing(path) || (isNamed && NODE_WORK.test(this.#wordsOf(path)))) return true;
+    if (drivers.some((driver) => graph.isListed(driver))) return false;
     if (siblings.filter((other) => graph.isListed(other)).length >= FULL_LIST) return false;
     if (isNamed || this.#tops.length === 0) return true;
     return drivers.length === 0 && this.#tops.some((top) => siteOfFile(top) === siteOfFile(path));
