@@ -103,3 +103,18 @@ test.each([
   const task = `- lineinfile: {path: /boot/firmware/cmdline.txt, line: cgroup_enable=memory${args}}\n${keyword}`;
   expect(verdicts(play(task))).toEqual(expected);
 });
+
+test('`fetch` passes over what it does not know', () => {
+  expect(verdicts(play('- fetch: {src: /etc/motd, dest: out/, become: true}'))).toEqual([]);
+});
+
+test('a template may be downloaded first', () => {
+  const download = '- get_url: {url: "https://example.com/a", dest: templates/a.j2}\n  delegate_to: localhost\n';
+  expect(verdicts(play(`${download}- template: {src: a.j2, dest: /etc/a}`))).toEqual([]);
+});
+
+test('the settings of `ansible.cfg` may be in capitals', () => {
+  const files = play('- command: date\n  notify: sync');
+  expect(verdicts(files)).toEqual(['ansible/unknown-handler error']);
+  expect(verdicts({ ...files, 'ansible.cfg': '[defaults]\nERROR_ON_MISSING_HANDLER: false\n' })).toEqual([]);
+});

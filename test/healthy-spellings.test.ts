@@ -155,7 +155,6 @@ describe('in a play', () => {
     [`- command: "kubectl patch a -p {{ {'a': {'b': 1}} | to_json | quote }}"`, []],
     [`- command: kubectl run a --overrides={{ '{"a":{"b":1}}' }} | tee log`, ['ansible/needs-shell error']],
     ['- shell: |\n    source "$HOME/.bashrc"\n    kubectl version', []],
-    ['- shell: source ~/.bashrc', ['ansible/needs-shell warning']],
     ['- block: [{shell: source /etc/os-release}]\n  module_defaults: {shell: {executable: /bin/bash}}', []],
     ['- file: {path: /home/u/.kube, state: directory, mode: 755}', []],
     ['- file: {path: /root/.kube, state: directory, mode: 700}', []],

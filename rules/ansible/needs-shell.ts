@@ -7,10 +7,10 @@ export default defineRule({
   level: 'error',
   summary: 'a task uses shell syntax that nothing interprets',
   details:
-    "`command` splits its line into words and starts the first, so pipes, redirections, `&&`, `$(...)` and leading assignments are plain arguments. It is an error where the program refuses the stray words, as `kubectl` and `cat` do. It is advice where nothing is lost, as with `|| true`, and where the task may fail and is no essential step of a node. It is a warning otherwise, also for `$(...)` in the arguments of other modules, and for bash's own syntax in `shell` on a host with apt, whose `/bin/sh` is dash. Programs that pass their words to a shell, such as `ssh`, are left alone.",
+    '`command` splits its line into words and starts the first, so pipes, redirections, `&&`, `$(...)` and leading assignments are plain arguments. It is an error where the program refuses the stray words, as `kubectl` and `cat` do. It is advice where nothing is lost, as with `|| true`, and where the task may fail and is no essential step of a node. It is a warning otherwise, also for `$(...)` in the arguments of other modules. Programs that pass their words to a shell, such as `ssh`, are left alone.',
   symptom: 'The program fails over a strange argument, or the task fails with "No such file or directory".',
-  remedy: 'Use the `shell` module, with `executable: /bin/bash` where the line needs bash.',
-  errors: [/\[Errno 2\] No such file or directory: b'\w+=/, /\/bin\/sh: \d+: source: not found/],
+  remedy: 'Use the `shell` module.',
+  errors: [/\[Errno 2\] No such file or directory: b'\w+=/],
   evidence: ['ansible/ansible lib/ansible/modules/command.py@v2.20.3'],
   holdsOnAnyBranch: true,
   on: playFaults('needs-shell'),

@@ -9,6 +9,7 @@ import { get, getText, type Data } from '../../values/data.js';
 import { nearestSetting } from '../inventory/ansible-config.js';
 import { withoutSampleMark } from '../inventory/recognise.js';
 import type { Workspace } from '../workspace.js';
+import { flagOf } from './conditions.js';
 import type { Context, PlaybookRun } from './context.js';
 import { mayBeSameName, namesOfHandler } from './handlers.js';
 import { isSpokenOf } from './mentions.js';
@@ -88,7 +89,8 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
   const isFromAbove =
     written.value.includes('/') &&
     foldersUpFrom(context.playbookFolder).some((folder) => repository.has(joinPath(folder, written.value)));
-  if (!isSource && (IS_PRIVATE.test(written.value) || (!isFromAbove && mayBeMade(name, workspace)))) return [];
+  if (!isSource && IS_PRIVATE.test(written.value)) return [];
+  if (wanted !== 'task file' && !isFromAbove && mayBeMade(name, workspace)) return [];
   const isIgnored = (path: string): boolean => isIgnoredUnlike(repository, path, written.at.file.path);
   if (!isFromAbove && (isNamedInGitignore(repository, name) || candidates.some(isIgnored))) return [];
   const [namesake] = repository.named(name);
@@ -257,7 +259,10 @@ export function noteUnknownHandlers({ handlers, progress, unwrapper }: PlaybookR
         kind: 'unknown-handler',
         at: name.at,
         message: `no handler of this play is named \`${name.value}\`${didYouMean(meant)}`,
-        isDoubtful: isDoubtful || context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
+        isDoubtful:
+          isDoubtful ||
+          (get(task, 'changed_when') !== undefined && !flagOf(get(task, 'changed_when'))) ||
+          context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
         // The name is looked up only after a change, and a package starts its service by itself.
         isSilent: getText(taskOf(task)?.args, 'state')?.value === 'started',
         related: [{ at: getText(handler, 'name')?.at, message: 'the handler that was probably meant' }],

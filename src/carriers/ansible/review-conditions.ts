@@ -211,6 +211,15 @@ function unseenOutcome(whole: Expression, site: Site): PlayFault[] {
     : never(`without \`failed_when\` or \`ignore_errors\`, the play ends where \`${name ?? ''}\` fails`);
 }
 
+/** A task registers its result even where it fails or is skipped. */
+function neverUndefined(whole: Expression, site: Site): PlayFault[] {
+  const name = /^(\w+) is (?:not defined|undefined)$/.exec(whole.written)?.[1];
+  const task = taskRegistering(name, site);
+  return task?.name.at.file === whole.at.file && task.data.at.end <= whole.at.start && !get(task.data, 'tags')
+    ? fault(whole.at, `this never holds: a task registers \`${name ?? ''}\` even if it fails or is skipped`)
+    : [];
+}
+
 /** Retries that wait for the result of an earlier task. */
 function staleRetry({ reads }: Snippet, whole: Expression, site: Site): PlayFault[] {
   const task = stepAt(site);
@@ -234,7 +243,7 @@ export function constantConditions(snippet: Snippet, site: Site): PlayFault[] {
   return [
     ...(whole ? testsIn(whole).flatMap((test) => alwaysTrue(test, whole, site)) : []),
     ...(whole && key === 'until' ? staleRetry(snippet, whole, site) : []),
-    ...(whole && key === 'when' ? unseenOutcome(whole, site) : []),
+    ...(whole && key === 'when' ? [...unseenOutcome(whole, site), ...neverUndefined(whole, site)] : []),
     ...parts.flatMap((part) => {
       if (part.kind !== 'binary' || !/^([=!]=|in)$/.test(part.operator)) return [];
       const why = (part.operator === 'in' ? whyNotIn : whyUnequal)(part.left, part.right, site);

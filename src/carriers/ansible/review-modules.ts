@@ -111,7 +111,8 @@ function unknownParameter({ module }: Task, key: Text, grammar: ModuleGrammar): 
       : '; it is a keyword of the task, and is indented too far';
   // These do their work on the control machine, and ignore what they do not know.
   if (/^(fetch|synchronize|script|yum)$/.test(module) && hint === '') return [];
-  return [invalid(key.at, `\`${module}\` has no parameter \`${key.value}\`${hint}`, hint === '')];
+  const fault = invalid(key.at, `\`${module}\` has no parameter \`${key.value}\`${hint}`, hint === '');
+  return [{ ...fault, isSilent: module === 'fetch' }];
 }
 
 function valueFaults({ module }: Task, { key, value }: Entry, grammar: ModuleGrammar): PlayFault[] {

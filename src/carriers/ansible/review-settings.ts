@@ -1,6 +1,7 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
+import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { getTexts, hasMembers, isNull, type Data } from '../../values/data.js';
 import { isVault } from '../inventory/vars-files.js';
@@ -8,6 +9,10 @@ import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { invalid } from './review-modules.js';
 import { findFile, loadYaml, roleFiles } from './search.js';
+
+const SECTIONS = ['defaults', 'privilege_escalation'];
+/** The settings without which a play finds no hosts or roles, or runs as the wrong user. */
+const NEEDED = /^(inventory|roles_path|remote_user|private_key_file|become)$/i;
 
 function faultsOfConfig(text: Text): PlayFault[] {
   const seen = new Set<string>();
@@ -24,6 +29,11 @@ function faultsOfConfig(text: Text): PlayFault[] {
         : seen.has(id) && `\`${key?.value ?? `[${section}]`}\` twice`;
     if (refusal) return [{ kind: 'invalid-config', at: line.at, message: `Ansible refuses a config with ${refusal}` }];
     seen.add(id);
+    const meant = NEEDED.test(key?.value ?? '') ? nearMissOf(section ?? '', SECTIONS) : undefined;
+    if (meant !== undefined) {
+      const message = `Ansible reads no section \`[${section ?? ''}]\`${didYouMean(`[${meant}]`)}`;
+      return [{ kind: 'invalid-config', at: line.at, message, isDoubtful: true }];
+    }
   }
   return [];
 }

@@ -2,14 +2,11 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import type { Text } from '../../text/text.js';
 import { get, getText, getTexts, scalar } from '../../values/data.js';
-import { nearestSetting } from '../inventory/ansible-config.js';
-import { isUnconditional } from './conditions.js';
 import type { Context } from './context.js';
-import { mentionsIn } from './mentions.js';
 import { brokenEdit, editOfNothing } from './review-edits.js';
 import { withoutTags } from './review-templates.js';
 import { render } from './scope.js';
-import { taskOf, type Task } from './task.js';
+import type { Task } from './task.js';
 
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'[^']*'|\\[^]/;
 /** These hand their words to a shell, or have operators of their own. */
@@ -30,37 +27,13 @@ function blanked(text: Text, pattern: RegExp): Text {
   return text.replaceAll(pattern, ({ whole }) => whole.rewritten('_'));
 }
 
-export function needsShell({ module, freeForm, args, data }: Task, context: Context): PlayFault[] {
+export function needsShell({ module, freeForm, args, data }: Task): PlayFault[] {
   const written = freeForm ?? getText(args, 'cmd');
   if (!written) return [];
   const line = blanked(withoutTags(written), QUOTED).trim();
   const fault = (word: Text, message: string, isDoubtful = false): PlayFault[] => [
     { kind: 'needs-shell', at: word.at, message, isDoubtful: isDoubtful || get(data, 'failed_when') !== undefined },
   ];
-  if (module === 'shell') {
-    const word = line.match(/(?<=^[ \t]*|[;&]\s*)source(?=\s)|<<<|(?<=\s)<\(/m)?.whole;
-    const { run, playbookFolder } = context;
-    // The script goes on past a login file that it cannot read.
-    const goesOn = word?.value === 'source' && /source \S*(bashrc|profile)\W? *\n\s*\S/.test(written.value);
-    if (!word || goesOn || get(args, 'executable') || /\bbash\b|<<[^<]/.test(line.value.replace('<<<', ''))) return [];
-    const { workspace } = run.unwrapper;
-    const isDebian = run.progress.visits.some(
-      (visit) =>
-        taskOf(visit.data)?.module === 'apt' &&
-        !get(visit.data, 'when') &&
-        visit.contexts.some((other) => other.target === context.target && isUnconditional(other)),
-    );
-    const hasOwnShell =
-      nearestSetting(workspace, playbookFolder, 'executable') !== undefined ||
-      ['ansible_shell_executable', 'module_defaults'].some((name) => mentionsIn(workspace).assigned.has(name));
-    return isDebian && !hasOwnShell && !get(data, 'delegate_to')
-      ? fault(
-          word,
-          `\`${word.value}\` needs bash, and \`shell\` runs \`/bin/sh\`, which is dash on a host with apt`,
-          true,
-        )
-      : [];
-  }
   if (module !== 'command' || get(args, '_uses_shell')) return [];
   const whole = withoutTags(written).trim();
   if (line.value === '_' && /^["']([\w-]+ +\S|[\w/-]+( .*)? --?[a-z])/.test(whole.value))
@@ -105,9 +78,9 @@ export function needsShell({ module, freeForm, args, data }: Task, context: Cont
 export function shellInVariables(task: Task, contexts: readonly Context[]): PlayFault[] {
   const written = task.module === 'command' ? (task.freeForm ?? getText(task.args, 'cmd')) : undefined;
   const passes = written && hasJinja(written) ? contexts.filter(({ target }) => target === contexts[0]?.target) : [];
-  if (!written || !passes[0] || needsShell(task, passes[0]).length > 0) return [];
+  if (!written || needsShell(task).length > 0) return [];
   return passes
-    .flatMap((context) => needsShell({ ...task, freeForm: getText(render(scalar(written), context)) }, context))
+    .flatMap((context) => needsShell({ ...task, freeForm: getText(render(scalar(written), context)) }))
     .slice(0, 1)
     .map((fault) => ({ ...fault, isDoubtful: true, related: [{ at: written.at, message: 'the value is used here' }] }));
 }
@@ -193,8 +166,7 @@ function decimalMode({ args }: Task): PlayFault[] {
 
 export function wordFaultsOf(task: Task, context: Context): PlayFault[] {
   return [
-    ...needsShell(task, context),
-
+    ...needsShell(task),
     ...decimalMode(task),
     ...shellInArguments(task),
     ...foldedCommand(task),

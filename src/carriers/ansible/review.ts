@@ -21,6 +21,7 @@ import { machineFaultsOf } from './review-machines.js';
 import { renderedFaults } from './review-modules.js';
 import { configFaultsOf, variablesFileFaultsOf } from './review-settings.js';
 import { idleRoles, shapeFaultsOfFiles, shapeFaultsOfPlay, shapeFaultsOfTask } from './review-shape.js';
+import { otherSystemFaultsOf, sharedFactFaultsOf } from './review-systems.js';
 import { draftsOf, snippetsOfPlay, syntaxFaultsOf } from './review-templates.js';
 import { keywordTypeFaultsOf, typeFaultsOf } from './review-types.js';
 import { usesOfVisit } from './review-uses.js';
@@ -100,6 +101,8 @@ function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[
           ...renderedFaults(task, entered),
           ...shellInVariables(task, visit.entered ?? []),
           ...machineFaultsOf(task, turn, entered),
+          ...otherSystemFaultsOf(task, turn, entered),
+          ...sharedFactFaultsOf(task, entered),
           ...missingLookups(task.args, entered),
         ]
       : []),

@@ -8,14 +8,18 @@ export interface ConfiguredSource {
   readonly written: Text;
 }
 
+/** Ansible takes the name of a setting in any case, and before a `:` too. */
+function sectionsOf(content: string): Partial<Record<string, Record<string, unknown>>> {
+  return decode(content.replace(/^(\w+)[ \t]*[=:]/gm, (_, key: string) => `${key.toLowerCase()} =`));
+}
+
 /** For each `ansible.cfg`, the sources of its default inventory. */
 export function configuredSources(workspace: Workspace): ConfiguredSource[][] {
   return workspace.repository.named('ansible.cfg').flatMap((path) => {
     const text = workspace.textOf(path);
-    const defaults = text && (decode(text.value) as { defaults?: { inventory?: unknown } }).defaults;
-    const setting = defaults?.inventory;
+    const setting = text && sectionsOf(text.value).defaults?.inventory;
     // The package keeps no positions, so the line is found again by its key.
-    const line = text?.match(/^inventory[ \t]*=[ \t]*(.*)$/m)?.groups[1];
+    const line = text?.match(/^inventory[ \t]*[=:][ \t]*(.*)$/im)?.groups[1];
     if (typeof setting !== 'string' || !line) return [];
     const written = line.value.startsWith(setting) ? line.slice(0, setting.length) : line.rewritten(setting);
     const sources = written.split(',').map((source) => source.trim());
@@ -26,7 +30,7 @@ export function configuredSources(workspace: Workspace): ConfiguredSource[][] {
 function settingsByFolder(workspace: Workspace): ReadonlyMap<string, Readonly<Record<string, unknown>>> {
   return new Map(
     workspace.repository.named('ansible.cfg').map((path) => {
-      const sections = decode(workspace.textOf(path)?.value ?? '') as Partial<Record<string, Record<string, unknown>>>;
+      const sections = sectionsOf(workspace.textOf(path)?.value ?? '');
       return [folderOf(path), { ...sections.defaults, ...sections.privilege_escalation }];
     }),
   );
