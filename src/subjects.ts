@@ -263,6 +263,7 @@ export { misspeltPaths } from './topics/files/misspelt-paths.js';
 export { mistypedLines } from './topics/shell/mistyped.js';
 export { unreadSettings } from './topics/shell/settings.js';
 export { invalidSources } from './topics/shell/sources.js';
+export { weighed } from './topics/shell/stakes.js';
 export { packagesWithoutSource, unknownPackages } from './topics/shell/packages.js';
 export { uninstalledPrograms, unknownChartSources } from './topics/shell/programs.js';
 export { misspeltTerms } from './topics/shell/terms.js';

@@ -58,7 +58,7 @@ test.each([
 test.each([
   ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 4m0s, bindPort: 6443}', 0],
   ['ClusterConfiguration', 'metadata: {name: lab}\ndns: {type: CoreDNS}', 0],
-  ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 9m0s, bindPort: 8443}', 2],
+  ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 9m0s, bindPort: 8443}', 1],
 ])('a dropped field counts where its value is lost: %s %s', (kind, body, count) => {
   expect(verdicts(config(kind, body))).toEqual(Array(count).fill('kubeadm/unknown-field warning'));
 });
@@ -245,7 +245,7 @@ test('a missing name is one finding in a file', () => {
 test('the keywords under `apply` reach the included tasks', () => {
   const files = (apply) => ({
     'hosts.ini': '[masters]\nm1 ansible_user=deploy\n',
-    'site.yml': `- hosts: masters\n  tasks:\n    - include_tasks: {file: init.yml${apply}}\n`,
+    'site.yml': `- hosts: masters\n  tasks:\n    - {command: date, become: true}\n    - include_tasks: {file: init.yml${apply}}\n`,
     'init.yml': '- command: kubeadm init\n',
   });
   expect(complaints(files(', apply: {become: true}'))).toEqual([]);
@@ -340,7 +340,8 @@ test('an argument that only narrows a listing may be left out', () => {
 
 test('a condition may keep a value with a slash from sed', () => {
   const edit = 'sed -i "s/a/${ID}b/" /etc/x';
-  expect(verdicts(script(`ID=/\nif grep -q "$ID" /a; then ${edit}; fi`))).toEqual(['shell/invalid-sed-script warning']);
+  expect(verdicts(script(`ID=/\nif grep -q "$ID" /a; then ${edit}; fi`))).toEqual([]);
+  expect(verdicts(script(`ID=/\nif grep -q a /a; then ${edit}; fi`))).toEqual(['shell/invalid-sed-script warning']);
   expect(verdicts(script(`ID=/\n${edit}`))).toEqual(['shell/invalid-sed-script error']);
 });
 

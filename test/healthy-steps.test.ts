@@ -29,7 +29,7 @@ test('an open here-document of ssh still runs the lines below', () => {
 
 test('only apt itself shows that sh is dash', () => {
   const site = (...steps) => ({
-    'site.yml': `- hosts: all\n  become: true\n  tasks:\n${[...steps, 'shell: set -o pipefail && ls | wc -l', 'command: kubeadm init'].map((step) => `    - ${step}\n`).join('')}`,
+    'site.yml': `- hosts: all\n  become: true\n  tasks:\n${[...steps, 'shell: source /opt/env && ls', 'command: kubeadm init'].map((step) => `    - ${step}\n`).join('')}`,
   });
   expect(rules(site('package: name=curl'))).not.toMatch('shell/needs-bash');
   expect(rules(site('apt: name=curl', 'yum: name=git'))).not.toMatch('shell/needs-bash');

@@ -18,31 +18,20 @@ import { rangeOf } from '../../src/values/version.js';
 const FORMER_FIELDS = /^(udpIdleTimeout|resourceContainer|logging\.sanitization)$/;
 
 /** Values that configs are printed with, and that hold without the key too. */
-const USUAL_VALUES: Readonly<Record<string, string>> = {
-  timeoutForControlPlane: '4m0s',
-  timeout: '5m0s',
-  bindPort: '6443',
-  type: 'CoreDNS',
-  useHyperKubeImage: 'false',
-  imagePullPolicy: 'IfNotPresent',
-  certificatesDir: '/etc/kubernetes/pki',
-  clusterName: 'kubernetes',
-  dnsDomain: 'cluster.local',
-};
+const USUAL_VALUES: Readonly<Record<string, string>> = { bindPort: '6443', dnsDomain: 'cluster.local' };
 
 function losesNothing({ data, kind }: ConfigDocument, path: readonly string[]): boolean {
   const value = get(data, ...path);
   // Only a control-plane node has an endpoint of its own.
   if (kind.value === 'JoinConfiguration' && path.join() === 'localAPIEndpoint')
     return !get(data, 'controlPlane') && !get(data, 'certificateKey');
-  if (path.join() === 'metadata') return true;
   if (value?.type !== 'scalar') return value !== undefined && !hasMembers(value) && !value.open;
   return value.text.value === own(USUAL_VALUES, path.at(-1) ?? '');
 }
 
 /** Settings without which a node does not come up, join, or get its network. Any other only tunes the cluster. */
 const DECISIVE =
-  /pod.?(subnet|network|cidr)|serviceSubnet|clusterCIDR|controlPlane(Endpoint)?$|advertise.?Address|certSANs|cri.?Socket|cgroup.?Driver|kubernetesVersion|imageRepository|token$|discovery|caCertHashes|certificateKey|apiServerEndpoint|failSwapOn|node-ip|cloud-provider|external|strictARP|skipPhases|ignorePreflight|taints/i;
+  /pod.?(subnet|network|cidr)|serviceSubnet|clusterCIDR|^controlPlane(Endpoint)?$|advertise.?Address|certSANs|cri.?Socket|cgroup.?Driver|kubernetesVersion|imageRepository|token$|discovery|caCertHashes|certificateKey|apiServerEndpoint|failSwapOn|node-ip|cloud-provider|external|bindPort|dnsDomain|strictARP|skipPhases|ignorePreflight|taints/i;
 
 function keysIn(data: Data | undefined): string[] {
   if (!data || data.type === 'scalar') return [];

@@ -6,7 +6,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a program looks for its kubeconfig where there is none',
   details:
-    "The path is a near miss of the installer's, that of another installer, or not the one that the same steps copied the file to; the administrator's file or the token is read on a worker, or before the node is set up; a component is given the `config.yaml` of k3s; or kubectl, Helm or a module of Ansible runs on a new node before anything has given its user a kubeconfig. That last part is quiet after any step that is not followed. In a script that inherits its environment, it needs the copy to come later.",
+    "The path is a near miss of the installer's, that of another installer, or not the one that the same steps copied the file to; the administrator's file or the token is read on a worker, by a step whose failure ends the run, or is copied before the cluster is started; or kubectl, Helm or a module of Ansible runs on a new node before anything has given its user a kubeconfig. That last part is quiet after any step that is not followed. In a script that inherits its environment, it needs the copy to come later.",
   symptom:
     'kubectl says "The connection to the server localhost:8080 was refused", and Helm "Kubernetes cluster unreachable".',
   remedy: "Set `KUBECONFIG` to the installer's file, or copy that to `~/.kube/config` first, on a control-plane node.",

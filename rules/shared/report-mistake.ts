@@ -3,13 +3,14 @@ import type { Mistake } from '../../src/subjects.js';
 
 /** The check of a rule whose reader has already put the fault into words. */
 export function reportMistake(
-  { at, message, related, orderedAt, guess }: Mistake,
+  { at, message, related, orderedAt, guess, isMinor }: Mistake,
   { restsOn, report }: RuleContext,
 ): void {
   restsOn(guess);
   report({
     at,
     message,
+    ...(isMinor && { level: 'info' }),
     related: [
       ...(related ? [related] : []),
       ...(orderedAt ? [{ at: orderedAt, message: 'this file runs the two in that order' }] : []),

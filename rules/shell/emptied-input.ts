@@ -1,5 +1,5 @@
 import { defineRule } from '../../src/engine/rule.js';
-import { slipsOf } from '../../src/subjects.js';
+import { slipsOf, weighed } from '../../src/subjects.js';
 import { reportMistake } from '../shared/report-mistake.js';
 
 export default defineRule({
@@ -7,10 +7,10 @@ export default defineRule({
   level: 'warning',
   summary: 'a file is written by the command that is still to read it',
   details:
-    'The shell opens the target of `>` before the program starts, so the program reads an empty file. `tee` does the same a moment later, and sometimes loses the race.',
+    'The shell opens the target of `>` before the program starts, so the program reads an empty file. `tee` does the same a moment later, and sometimes loses the race. It is advice where the run goes on after the failure, and the command is about no part of the cluster.',
   symptom: 'The settings file ends up empty.',
   remedy: 'Use `sed -i`, or write to another file and move it.',
   evidence: ['POSIX.1-2017 Shell Command Language, 2.7.2'],
-  on: slipsOf('emptied input'),
+  on: (model) => weighed(slipsOf('emptied input')(model)),
   check: reportMistake,
 });

@@ -7,7 +7,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a step needs a program or a chart repository that is not there yet',
   details:
-    "The rule knows the programs and services that no stock system has. It reports the first command that needs one where the same run installs it only later, and Helm or Cilium's program on a new node where no step installs them. Likewise for the repository of a chart, for a unit of k3s that its installer does not make for that role, and for Docker's unit where containerd is installed alone. It is quiet if any earlier or unseen step may bring the program.",
+    'The rule knows the programs and services that no stock system has. It reports the first command that needs one where the same run installs it only later. Likewise for the repository of a chart that is added later, or never to a Helm that the run has just installed, and for a unit of k3s that its installer does not make for that role. It is quiet if any earlier or unseen step may bring the program.',
   symptom: 'The step fails with "command not found", "Unit ... not found" or "repo ... not found".',
   remedy: 'Install it before this step.',
   errors: [/\b(helm|cilium): (command )?not found/, /Error: .*repo \S+ not found/],

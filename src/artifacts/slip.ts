@@ -12,6 +12,8 @@ export interface Mistake {
   readonly orderedAt?: Span | undefined;
   /** Why it is only probable. */
   readonly guess?: string | undefined;
+  /** Nothing shows that the install suffers from it, so it is only advice. */
+  readonly isMinor?: boolean | undefined;
 }
 
 /** A word that is nearly one of the known ones. `lead` starts the message, as in "Vagrant has no setting". */

@@ -29,3 +29,6 @@ export const script = (lines, more = {}, shebang = '#!/bin/bash') => ({
   'install.sh': `${shebang}\napt-get update\n${lines}\nkubeadm init\n`,
   ...more,
 });
+
+/** The same, ending at the first command that fails. */
+export const strictScript = (lines, more = {}) => script(lines, more, '#!/bin/bash -e');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { complaints, play, script } from '../support/healthy.js';
+import { complaints, play, script, strictScript } from '../support/healthy.js';
 
 const count = (ruleId, files) => complaints(files).filter((line) => line.startsWith(`${ruleId} `)).length;
 
@@ -40,7 +40,7 @@ describe('URLs', () => {
 });
 
 describe('commands', () => {
-  check('shell/invalid-arguments', script, [
+  check('shell/invalid-arguments', strictScript, [
     ['sysctl restart containerd', 'systemctl restart containerd'],
     ['iptables -A INPUT --dport 6443 -j ACCEPT', 'iptables -A INPUT $PROTO --dport 6443 -j ACCEPT'],
     ['apt-get install -y docker.io containerd.io', 'apt-get remove -y docker.io containerd.io'],
@@ -53,12 +53,12 @@ describe('commands', () => {
     ],
     [`curl -sfL https://get.k3s.io sh -`, `${K3S} sh -`],
   ]);
-  check('shell/misspelt-command', script, [
+  check('shell/misspelt-command', strictScript, [
     ['kubeadm config image pull', 'kubeadm config images pull'],
     ['apt-get -y add jq', 'apt-get -y -o Debug::A=1 install jq'],
     ['systemctl daemon reload', 'systemctl daemon-reload'],
   ]);
-  check('packages/not-found', (name) => script(`apt-get install -y ${name}`), [['crictl', 'cri-tools']]);
+  check('packages/not-found', (name) => strictScript(`apt-get install -y ${name}`), [['crictl', 'cri-tools']]);
   check(
     'shell/not-installed',
     (unit) => ({ 'join.sh': `#!/bin/sh\n${K3S} K3S_URL=$1 K3S_TOKEN=$2 sh -s - agent\n${unit}\n` }),
@@ -67,9 +67,6 @@ describe('commands', () => {
       ['systemctl enable k3s-node', 'systemctl restart k3s || systemctl restart k3s-agent'],
     ],
   );
-  check('shell/not-installed', (names) => script(`apt-get install -y ${names}\nsystemctl restart docker`), [
-    ['containerd', 'containerd docker.io'],
-  ]);
   check('firewall/blocked-port', (rule) => script('', { 'ports.sh': `#!/bin/sh\nufw allow 6443/udp\n${rule}\n` }), [
     ['ufw allow 22/tcp', 'ufw allow 6443/tcp'],
     ['ufw allow ssh', 'ufw allow from 10.0.0.0/24'],
@@ -79,11 +76,11 @@ describe('commands', () => {
 describe('yum', () => {
   const SOURCE =
     'cat > /etc/yum.repos.d/kubernetes.repo <<EOF\n[kubernetes]\nbaseurl=https://pkgs.k8s.io/core:/stable:/v1.30/rpm/\nexclude=kubelet kubeadm\nEOF';
-  check('packages/not-found', (flags) => script(`${SOURCE}\nyum install -y kubelet kubeadm ${flags}`), [
+  check('packages/not-found', (flags) => strictScript(`${SOURCE}\nyum install -y kubelet kubeadm ${flags}`), [
     ['-q', '--disableexcludes=kubernetes'],
     ['--disableexcludes=k8s', '--disableexcludes=all'],
     ['--nobest', '--setopt=disable_excludes=kubernetes'],
-    ['containerd.io --disableexcludes=all', '$FLAGS'],
+    ['-y', '$FLAGS'],
   ]);
   check(
     'host/misspelt-setting',

@@ -3,7 +3,7 @@ import { lint } from '../support/lint.js';
 
 const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
 const K3S = 'curl -sfL https://get.k3s.io | sh -';
-const script = (...lines) => ({ 'install.sh': `#!/bin/bash\n${lines.join('\n')}\n` });
+const script = (...lines) => ({ 'install.sh': `#!/bin/bash -e\n${lines.join('\n')}\n` });
 const playAs = (become, ...tasks) => ({
   'hosts.ini': '[servers]\nnode1 ansible_host=10.0.0.5 ansible_user=ubuntu\n',
   'site.yml': `- hosts: servers\n  become: ${become}\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`,
@@ -101,7 +101,6 @@ check('shell/missing-file', [
     '/tmp/join.sh mode=0777',
     '/tmp/join.sh',
   ],
-  [(path) => script('F=/tmp/values.yaml', 'echo x > $F', INIT, `helm install a b -f ${path}`), '$F/values.yaml', '$F'],
   [
     (line) => ({ ...script(K3S), ...vagrant(line) }),
     'provision "shell", path: "mkdir data"',
@@ -168,11 +167,6 @@ check(
     ],
     ['cp cp admin.conf .', 'cp cp /usr/local/bin'],
     ['IP=(hostname -I)', 'IP=(hostname -I); "${IP[@]}"', 'TOOLS=(curl jq)'],
-    ['SERVER=10.0.0.1\ncurl https://SERVER:6443', 'SERVER=10.0.0.1\ncurl https://$SERVER:6443'],
-    [
-      'echo a > /etc/modules-load.d/a.conf\necho b > /etc/modules-load.d/a.conf',
-      'echo a > /etc/modules-load.d/a.conf\necho b >> /etc/modules-load.d/a.conf',
-    ],
   ].map((parts) => [afterInit, ...parts]),
 );
 
@@ -200,20 +194,6 @@ const guests = (first, second) => ({
   Vagrantfile: `Vagrant.configure("2") do |config|\n${[first, second].map((text, index) => `  config.vm.define "node${index}" do |node|\n    node.vm.provision "shell", inline: "${text}"\n  end\n`).join('')}end\n`,
 });
 
-check('shell/missing-file', [
-  [
-    (line) => guests(`${INIT}; kubeadm token create --print-join-command > /tmp/join.sh`, line),
-    'bash /tmp/join.sh',
-    'scp node0:/tmp/join.sh /tmp/; bash /tmp/join.sh',
-  ],
-  [
-    (line) => script('echo a > /tmp/first.yaml', line, 'kubeadm init --config /tmp/cluster.yaml'),
-    'true',
-    'kubectl apply -f /tmp/first.yaml',
-    'tar xf configs.tgz -C /tmp',
-  ],
-]);
-
 check('file/wrong-path', [
   [
     (path) =>
@@ -224,21 +204,6 @@ check('file/wrong-path', [
       ),
     '/root/cni.sh',
     '/tmp/cni.sh',
-  ],
-]);
-
-check('kubeconfig/not-found', [
-  [
-    (reader) =>
-      script(
-        `if [ "$1" = 0 ]; then ${K3S}`,
-        'else',
-        `TOKEN=$(${reader} /var/lib/rancher/k3s/server/node-token)`,
-        'curl -sfL https://get.k3s.io | K3S_URL=https://$2:6443 K3S_TOKEN=$TOKEN sh -',
-        'fi',
-      ),
-    'cat',
-    'ssh root@$2 cat',
   ],
 ]);
 
@@ -324,11 +289,10 @@ check('kubeconfig/not-found', [
   ],
   [(line) => provisioned(K3S, line), `${COPY} /vagrant/`, 'cp /etc/rancher/k3s/k3s.yaml /vagrant/'],
   ...['kubectl label node a b=c', 'kubeadm token create'].map((command) => [
-    (line) => guests(INIT, `${JOIN}; ${line}`),
+    (line) => guests(INIT, `set -e; ${JOIN}; ${line}`),
     command,
     `${command} --kubeconfig /vagrant/config`,
   ]),
-  [(lines) => provisioned(lines), `kubeadm token create\n${INIT}`, `${INIT}\nkubeadm token create`],
 ]);
 
 check('kubeconfig/unreadable', [
@@ -350,34 +314,11 @@ check('shell/missing-folder', [
   ],
 ]);
 
-const KUBESPRAY = 'git clone https://github.com/kubernetes-sigs/kubespray.git\ncd kubespray';
-
 check('shell/missing-file', [
-  [
-    (name) =>
-      script(
-        KUBESPRAY,
-        'cp -r inventory/sample inventory/lab',
-        `ansible-playbook -i inventory/${name}/inventory.ini cluster.yml`,
-      ),
-    'mycluster',
-    'lab',
-    'sample',
-  ],
-  [(name) => script('python3 -m venv tools', `source ${name}/bin/activate`, INIT), 'venv', 'tools'],
   [
     (name) => provisioned('wget https://example.com/runc.arm64', `install -m 755 ${name} /usr/local/sbin/runc`, INIT),
     'runc.amd64',
     'runc.arm64',
-  ],
-  [(flag) => script(K3S, `curl ${flag} https://example.com/cni.yaml`, 'kubectl apply -f cni.yaml'), '-L', '-LO'],
-]);
-
-check('kubeconfig/not-found', [
-  [
-    (line) => play(`wait_for:\n        path: /var/lib/rancher/k3s/server/node-token\n        ${line}`, `shell: ${K3S}`),
-    'timeout: 60',
-    'state: absent',
   ],
 ]);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { complaints, play, script } from '../support/healthy.js';
+import { complaints, play, script, strictScript } from '../support/healthy.js';
 
 /** In each source, `«wrong¦right»` marks the slip. The rule has one finding with it, and none without. */
 function check(ruleId, filesWith, sources) {
@@ -81,12 +81,12 @@ describe('Vagrantfiles', () => {
 
 describe('scripts', () => {
   check('file/unreadable', script, ['ip="$(hostname -I | «| ¦»cut -f1)"']);
-  check('shell/invalid-arguments', script, [
+  check('shell/invalid-arguments', strictScript, [
     'mkdir -«f¦p» /etc/containerd',
     'cp -«o¦t»backup a b',
     'git clone --«brnach¦branch» v1 https://example.com/a',
   ]);
-  check('shell/misspelt-command', script, [
+  check('shell/misspelt-command', strictScript, [
     'release«: ¦=»1.30\necho $release',
     '«kbectl¦kubectl» --kubeconfig /root/conf apply -f https://example.com/a.yaml',
   ]);

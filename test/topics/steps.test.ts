@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { lint } from '../support/lint.js';
 
 const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
-const script = (...lines) => ({ 'install.sh': `#!/bin/bash\n${lines.join('\n')}\n` });
+const script = (...lines) => ({ 'install.sh': `#!/bin/bash -e\n${lines.join('\n')}\n` });
 const guest = (name, ...lines) =>
   `  config.vm.define "${name}" do |${name}|\n${lines.map((line) => `    ${name}.vm.${line}\n`).join('')}  end\n`;
 const vagrantfile = (...guests) => ({
@@ -27,7 +27,6 @@ describe('the arguments of usual programs', () => {
       ['scp -i /etc/hosts $NODE:/etc/hosts', 'scp -i key /etc/hosts $NODE:/etc/hosts'],
       ['chmod /usr/local/bin/runc', 'chmod -x /usr/local/bin/runc'],
       ["sed -i 's/swap/#swap/'", "sed -i -e 's/swap/#swap/' /etc/fstab"],
-      ["sed '/swap/d' /etc/fstab", "sed '/swap/d' /etc/fstab > /tmp/fstab"],
       ['kubectl apply calico/', 'kubectl -n kube-system apply -k calico/'],
       ['kubectl apply -f a.yaml b.yaml', 'kubectl apply -f a.yaml --cache-dir cache/'],
       ['kubectl apply -f -n kube-system a.yaml', 'kubectl apply -f - -n kube-system'],
@@ -43,17 +42,11 @@ describe('the arguments of usual programs', () => {
       ['systemctl kubelet restart', 'systemctl --now enable kubelet'],
       [`curl -O ${RELEASE}`, `curl -fsSLO ${RELEASE}`],
       [`wget -o /usr/local/bin/runc ${RELEASE}`, `wget -O /usr/local/bin/runc ${RELEASE}`],
-      ['modprobe overlay br_netfilter', 'modprobe -a overlay br_netfilter'],
       ['sysctl -w net.ipv4.ip_forward = 1', 'sysctl -w net.ipv4.ip_forward=1'],
       ['ansible-playbook -e vars.yml site.yml', 'ansible-playbook -e @vars.yml site.yml'],
       ['apt-get install -y jq \\\n  apt-mark hold kubeadm', 'apt-get install -y jq \\\n  sudo'],
       ['systemctl restart containerd.io', 'systemctl restart containerd'],
       ['swapoff \u2013a', 'swapoff -a'],
-      [
-        "sed -i 's/SystemdCgroup=false/SystemdCgroup=true/' /etc/containerd/config.toml",
-        "sed -i 's/SystemdCgroup = false/SystemdCgroup = true/' /etc/containerd/config.toml",
-      ],
-      ['git checkout -b v2.28.0', 'git checkout -b work v2.28.0'],
       ['firewall-cmd -permanent --add-port=6443/tcp', 'firewall-cmd --perman --add-port=6443/tcp'],
     ].map((pair) => ['shell/invalid-arguments', (line) => script(INIT, line), ...pair]),
   );
@@ -121,9 +114,6 @@ describe('what an earlier step must have done', () => {
   const COPY = 'cp /etc/kubernetes/admin.conf /root/.kube/config';
   const SOURCE = "echo 'deb https://pkgs.k8s.io/core:/stable:/v1.33/deb/ /' > /etc/apt/sources.list.d/kubernetes.list";
   const INSTALL = 'apt-get install -y kubeadm';
-  const SUDO = ['swapoff -a', 'modprobe overlay', 'modprobe br_netfilter', 'sysctl --system', INSTALL, INIT].map(
-    (line) => `sudo ${line}`,
-  );
   check([
     ['shell/missing-folder', (line) => script(INIT, line, COPY), 'mkdir -p /root/bin', 'mkdir -p /root/.kube'],
     [
@@ -139,22 +129,11 @@ describe('what an earlier step must have done', () => {
       'mkdir /root/setup',
     ],
     ['packages/not-found', (lines) => script(...lines, INIT), [INSTALL, SOURCE], [SOURCE, 'apt-get update', INSTALL]],
-    ['packages/not-found', (name) => script(SOURCE, `apt-get install -y ${name}`, INIT), 'containerd.io', 'containerd'],
     [
       'shell/not-installed',
       (lines) => script(...lines, INIT),
       ['systemctl enable kubelet', INSTALL],
       [INSTALL, 'systemctl enable kubelet'],
-    ],
-    [
-      'shell/not-installed',
-      (line) =>
-        vagrantfile(
-          guest('first', inline(INSTALL), inline(INIT)),
-          guest('second', inline(line), inline('kubeadm join first:6443')),
-        ),
-      'true',
-      INSTALL,
     ],
     [
       'shell/missing-file',
@@ -163,21 +142,6 @@ describe('what an earlier step must have done', () => {
       '/vagrant/network.yaml',
     ],
     ['kubeconfig/not-found', (lines) => script('mkdir /root/.kube', ...lines), [COPY, INIT], [INIT, COPY]],
-    [
-      'kubeconfig/not-found',
-      (name) =>
-        vagrantfile(
-          guest('first', inline(`${INIT}; cp /etc/kubernetes/admin.conf /root/.kube/${name}; kubectl get nodes`)),
-        ),
-      'conf',
-      'config',
-    ],
-    [
-      'shell/not-installed',
-      (names) => script(`apt-get install -y ${names}`, INIT),
-      'kubelet kubectl',
-      'kubelet kubeadm',
-    ],
     [
       'shell/missing-file',
       (path) =>
@@ -202,7 +166,6 @@ describe('what an earlier step must have done', () => {
       'true',
       'mkdir /etc/containerd',
     ],
-    ['shell/needs-root', (into) => script(...SUDO, `sudo echo overlay ${into} /etc/modules`), '>', '| sudo tee'],
     [
       'kubeconfig/not-found',
       (word) => script(INIT, `${word}KUBECONFIG=/etc/kubernetes/admin.conf`, 'kubectl get nodes'),

@@ -2,6 +2,7 @@ import type { Command } from '../../artifacts/command.js';
 import { sedRefusal } from '../../syntax/sed-refusal.js';
 import { parseSed } from '../../syntax/sed.js';
 import { baseNameText } from '../../text/paths.js';
+import { writtenAt } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import type { Unwrapper } from '../unwrapper.js';
@@ -76,6 +77,11 @@ export function noteSedSlips(command: Command, call: SedCall, unwrapper: Unwrapp
   const slash = refusal.delimiters
     .map((index) => script.slice(index, index + 1))
     .find(({ uses }) => uses.length > script.uses.length);
+  const use = slash?.uses.at(-1);
+  const name = use && /^\$\{?(\w+)/.exec(writtenAt(use))?.[1];
+  // A test of more than its presence may be there to keep such a value away.
+  const test = name && new RegExp(String.raw`\b(if|case) (?!.*-[nz] )[^;\n]*\$\{?#?${name}\b`);
+  if (placement.guards.length > 0 && test && test.test(at.file.content)) return;
   const doubt = slash && placement.guards.length > 0 ? 'a condition may keep this value away' : undefined;
   unwrapper.record.slip({
     kind: 'sed syntax',

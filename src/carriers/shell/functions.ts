@@ -1,4 +1,4 @@
-import { guardedBy } from '../../artifacts/placement.js';
+import { asUser, guardedBy } from '../../artifacts/placement.js';
 import type { Syntax } from '../../syntax/shell/index.js';
 import type { Text } from '../../text/text.js';
 import { areExclusive, hostChoiceOf, isImplied } from '../../values/guard.js';
@@ -93,7 +93,8 @@ export function readUncalledFunctions(shell: Shell): void {
     if (!shell.progress.isFirstReading(bodyOf(callee).text.at, shell.script.placement.machine)) continue;
     shell.inSubshell(() => {
       shell.state.left = undefined;
-      shell.state.placement = guardedBy(shell.script.placement, {
+      // Whoever calls it by hand need not be the user who runs the script.
+      shell.state.placement = guardedBy(asUser(shell.script.placement, undefined), {
         condition,
         arm,
         selectsHost: hostChoiceOf(callee.name),

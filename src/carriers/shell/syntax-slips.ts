@@ -110,10 +110,10 @@ export function noteEmptiedInput(shell: Shell, stages: readonly Syntax.CommandNo
       redirect.type === 'Redirect' && redirect.operator === operator ? (redirect.target ?? []) : [],
     );
   const [[reader, ...operands], [writer, ...written]] = [wordsIn(first), wordsIn(last)];
-  const inputs = [...operands.slice(-1), ...targets(first, '<')].map(({ text }) => text);
+  const inputs = [...operands.slice(-1), ...targets(first, '<')].flatMap((word) => shell.textOf(word).identity ?? []);
   const isTee = writer?.text === 'tee' && !written.some(({ text }) => text.startsWith('-'));
   const output = [...targets(last, '>'), ...(isTee ? written : [])].find(
-    ({ text }) => inputs.includes(text) && !text.startsWith('/dev/'),
+    (word) => inputs.includes(shell.textOf(word).identity ?? '') && !word.text.startsWith('/dev/'),
   );
   if (!output || !FILTER.test(reader?.text ?? '')) return;
   const message = `this file ${isTee ? 'may be' : 'is'} emptied before \`${reader?.text ?? ''}\` reads it`;

@@ -29,6 +29,8 @@ export class VariableLog {
     const { state, placement, progress, loopDepth, callees } = this.shell;
     if (this.#reads.has(name) || this.#assigned.has(name) || placement.inContainer) return;
     const outer = progress.shells.at(-2)?.lookUp(name);
+    // `NAME=${NAME:-x}` is there for a caller's export, which reaches this shell too.
+    if (outer && state.rest === 'inherited' && takesOwnValue(outer.name)) return;
     this.#reads.set(name, {
       at: written.at,
       placement,

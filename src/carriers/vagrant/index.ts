@@ -29,6 +29,9 @@ import { rubyText } from './value.js';
 /** The address of the first interface of every VirtualBox machine. */
 const VIRTUALBOX_NAT_ADDRESS = '10.0.2.15';
 
+/** Another interpreter's `#!` line, or a statement of PowerShell, which runs inline text on Windows. */
+const OTHER_LANGUAGE =
+  /^#!(?!.*sh\b)|^(?!#!)(?:[^]*\n)?[ \t]*(if *\([-\w (]*|\$\w+ *= *\(?)?[A-Z][a-z]+-[A-Z][a-z]\w+( +[-"'$.\w]|\)|\n)/;
 const PLUGIN_SETTING = /^hostmanager\./;
 /** Any other provisioner may touch anything. */
 const TOUCHED_BY = { hostmanager: '/etc/hosts', hosts: '/etc/hosts', docker: 'docker', podman: 'podman' };
@@ -259,7 +262,7 @@ function runShell(
   const unseen = path && !text ? commandOf(['sh', path, ...args], path.at, placement, env) : undefined;
   if (unseen && unwrapper.workspace.vocabulary.all('owns').some((owns) => owns(unseen)))
     unwrapper.record.command(unseen);
-  if (text && !/^#!(?!.*sh\b)/.test(text.value) && !/\.(ps1|bat|cmd)$/.test(path?.value ?? ''))
+  if (text && !OTHER_LANGUAGE.test(text.value) && !/\.(ps1|bat|cmd)$/.test(path?.value ?? ''))
     unwrapper.execute({ text, placement, env, args });
   else if (path)
     unwrapper.record.opaque({

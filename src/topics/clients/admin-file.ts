@@ -9,12 +9,10 @@ import type { Cluster, Linking } from '../../link/cluster.js';
 import { anyHostOf, hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
-import { lineAt } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
-import { isLaterInRun, mayFail } from '../shell/scope.js';
 import { calls, startBefore, startsByFlow } from './calls.js';
 
 /** A command that reads the kubeconfig, or the token, which an installer leaves for the administrator. */
@@ -230,39 +228,4 @@ export function readsOnWorkers(model: Model): AdminRead[] {
         sourcesOf(event.command).every(({ isRemote }) => isRemote));
     return cluster.nodes.some(({ initialises }) => initialises) && !steps.some(mayPutIt);
   });
-}
-
-const SETS_NODE_UP = /^kubeadm (init|join)|get\.k3s\.io|^(\S*\/)?k3s (server|agent)|^k3sup |^systemctl .*\bk3s/;
-
-/** Reads on a machine that the same run sets up only later, as where a joining node looks for the token on its own disk. */
-export function readsBeforeInstall(model: Model): { read: AdminRead; install: Event }[] {
-  const onWorkers = new Set(readsOnWorkers(model));
-  const found = model.of(adminReads).flatMap((read) => {
-    const { command, placement, path } = read;
-    // Other commands that come too early are found by the cluster's start.
-    const isRead = K3S_TOKEN.test(path)
-      ? programOf(command) !== 'scp'
-      : programOf(command) === 'cat' || (programOf(command) === 'kubeadm' && command.at.file.path.endsWith('.sh'));
-    const moment = isRead ? model.of(timelines).eventOf(command) : undefined;
-    const { file } = command.at;
-    const isProbe = mayFail(command) || file.content.includes(`-f ${path}`) || file.content.includes('run_once');
-    if (!moment || isProbe || onWorkers.has(read)) return [];
-    const steps = hostAt(model, command)
-      .steps(SETS_NODE_UP)
-      .filter(({ event }) => !event.placement.flow.isolated && !mayTouchAnything(event));
-    const own = steps.flatMap(({ event, relation }) => (relation === 'own' ? event : []));
-    const [install] = own;
-    // An upgrade reads what another run has left, and installs again.
-    const isFirstRun =
-      own.length === steps.length ||
-      (install && /K3S_URL|--server/.test(lineAt(install.at)) && file.path.endsWith('.sh'));
-    return install?.at.file === file &&
-      isFirstRun &&
-      !/up(grade|date)/.test(file.path) &&
-      own.every((step) => isLaterInRun(step, moment)) &&
-      isImplied(placement.guards, install.placement.guards)
-      ? { read, install }
-      : [];
-  });
-  return uniqueBy(found, ({ read }) => read.placement.flow);
 }

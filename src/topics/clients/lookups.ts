@@ -3,7 +3,7 @@ import type { Event } from '../../artifacts/event.js';
 import type { Sighting } from '../../hosts/host.js';
 import { mayTouchAnything } from '../../hosts/mentions.js';
 import { hostNameOf } from '../../installers/components/nodes.js';
-import { clusterOf, components } from '../../installers/index.js';
+import { clusterOf } from '../../installers/index.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
@@ -16,7 +16,8 @@ import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
 import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt, mayFail } from '../shell/scope.js';
-import { isSureWorker, readsBeforeInstall, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
+import { stopsRun } from '../shell/stakes.js';
+import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
 /** A program that looks for its kubeconfig where there is none. */
@@ -145,7 +146,7 @@ function unconfigured(model: Model, call: Call): Lookup[] {
 function onWorker(model: Model, call: Call): Lookup[] {
   const { command, kubeconfig, placement } = call;
   if (kubeconfig.state !== 'absent' || command.env.rest !== 'nothing' || !isTyped(command)) return [];
-  if (!isSureWorker(model, placement) || mayFail(command) || mayBeGiven(model, command)) return [];
+  if (!isSureWorker(model, placement) || !stopsRun(command.at) || mayBeGiven(model, command)) return [];
   const steps = hostAt(model, command).steps(/\.kube\b|KUBECONFIG|k3s\.yaml/);
   return steps.every(({ event, relation }) => relation === 'nearby' && event.placement.flow.isolated)
     ? [
@@ -185,20 +186,6 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
       },
     ];
   }
-  const misnamed = steps
-    .filter((event) => event.kind === 'write')
-    .find(({ destination }) => /\/\.kube\/(?!config)[\w.-]+/.test(destination));
-  const isOnlyCopy =
-    steps.every((event) => event === misnamed || (event.kind === 'command' && programOf(event.command) === 'cp')) &&
-    steps.length <= 2;
-  if (misnamed && isOnlyCopy && command.env.rest === 'nothing')
-    return [
-      {
-        at: misnamed.at,
-        message: `${program} looks for \`.kube/config\`, and this copy is named \`${misnamed.destination.replace(/.*\.kube\/([^/]+).*/, '$1')}\``,
-        related: [{ at: command.at, message: 'it is needed here' }],
-      },
-    ];
   const { user } = placement;
   const ownerOf = (event: Event): string | undefined => {
     const words =
@@ -207,7 +194,8 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
         : event.kind === 'command' && /^(cp|install)$/.test(programOf(event.command))
           ? (event.command.argv.at(-1)?.value ?? '')
           : '';
-    if (words === '~/.kube/config' && !/\bsu(do)? /.test(lineAt(event.at))) return event.placement.user;
+    const spelt = steps.map((step) => (step.kind === 'command' ? step.command.spelling?.text.value : '')).join('\n');
+    if (words === '~/.kube/config' && !/\bsu(do)? /.test(lineAt(event.at) + spelt)) return event.placement.user;
     const [, root, other] = /^\/(?:(root)|home\/([\w.-]+))\/\.kube\/config$/.exec(words) ?? [];
     return root ?? other;
   };
@@ -277,38 +265,21 @@ function beforeStart(model: Model): Lookup[] {
   });
 }
 
-/** The installer's own settings are no kubeconfig, though both are called config. */
-function settingsAsKubeconfig(model: Model): Lookup[] {
-  return model.of(components).flatMap(({ name, flags, startedBy }) =>
-    flags.flatMap(({ name: flag, value }) =>
-      flag.value.endsWith('kubeconfig') &&
-      isKnown(value) &&
-      value.at &&
-      value.value === `${startedBy?.configFolder ?? ''}/config.yaml` &&
-      startedBy?.embedsKubernetes
-        ? {
-            at: value.text ?? value.at,
-            message: `${name} is given ${value.value}, which holds the settings of ${startedBy.name} and is no kubeconfig`,
-            related: [],
-          }
-        : [],
-    ),
-  );
-}
-
 export function failingLookups(model: Model): Lookup[] {
   const firstOfFlow = (find: (model: Model, call: Call) => Lookup[]): Lookup[] =>
     [...groupBy(model.of(calls), ({ placement }) => placement.flow).values()].flatMap((inFlow) =>
       inFlow.reduce<Lookup[]>((found, call) => (found.length > 0 ? found : find(model, call)), []),
     );
-  const onWorkers = uniqueBy(readsOnWorkers(model), ({ placement }) => placement.flow).map(
-    ({ at, path, linkGuess, placement }) => ({
-      at,
-      linkGuess,
-      message: `${path} is only on control-plane nodes, and this runs on the worker ${spell(hostNameOf(placement))}`,
-      related: [],
-    }),
-  );
+  // A worker needs no kubeconfig, so only a run that ends there suffers.
+  const onWorkers = uniqueBy(
+    readsOnWorkers(model).filter(({ at }) => stopsRun(at)),
+    ({ placement }) => placement.flow,
+  ).map(({ at, path, linkGuess, placement }) => ({
+    at,
+    linkGuess,
+    message: `${path} is only on control-plane nodes, and this runs on the worker ${spell(hostNameOf(placement))}`,
+    related: [],
+  }));
   return [
     ...firstOfFlow(misplaced),
     ...firstOfFlow((_, call) => {
@@ -323,11 +294,5 @@ export function failingLookups(model: Model): Lookup[] {
       related: [],
     })),
     ...beforeStart(model),
-    ...readsBeforeInstall(model).map(({ read: { at, path }, install }) => ({
-      at,
-      message: `this machine has no ${path} yet`,
-      related: [{ at: install.at, message: 'it is set up here' }],
-    })),
-    ...settingsAsKubeconfig(model),
   ];
 }

@@ -5,7 +5,8 @@ export const COMMON_NAME =
   /^(config|values|main|hosts|inventory|install|setup|kustomization|namespace|env|common|\.\w+)(\.\w+)?$/;
 export const OWN_FILE = /\.(sh|ya?ml)$/;
 
-export const kindOf = (name: string): string | undefined => OWN_FILE.exec(name)?.[1]?.replace('yaml', 'yml');
+/** Unpacking one of these gives the name without it. */
+const PACKED = /^\.(gz|xz|bz2|zst|zip|tgz|tar|gpg|enc)$/;
 const stemOf = (name: string): string => name.replace(/(\.(ya?ml|j2))+$|(?<=.)\.\w+$/, '');
 const wordsOf = (name: string): string => name.split(/[-_.]/).sort().join();
 
@@ -14,7 +15,7 @@ function isOtherEnding(ours: string, theirs: string): boolean {
   const [short = '', long = ''] = [ours, theirs].sort((a, b) => a.length - b.length);
   return (
     [ours, theirs].every((ending) => /^(\.ya?ml)*(\.j2)?$/.test(ending)) ||
-    (long.startsWith(short) && (short === '' || long.length === short.length + 1))
+    (long.startsWith(short) && !PACKED.test(long) && (short === '' || long.length === short.length + 1))
   );
 }
 

@@ -1,18 +1,17 @@
-import type { Event, WriteEvent } from '../../artifacts/event.js';
+import type { Event } from '../../artifacts/event.js';
 import { isNamedInGitignore } from '../../artifacts/ignored.js';
 import { findInRepository, resolveAgainst } from '../../artifacts/repository-path.js';
 import type { Mistake, Slip } from '../../artifacts/slip.js';
 import { anyHostOf, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf } from '../../text/paths.js';
+import { baseName } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
-import { escapeRegExp, HOLE } from '../../text/text.js';
+import { HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
-import { HOME, providersOf, SCRATCH } from './file-providers.js';
-import { madeBeside, missingRemoteFiles, printedInstead } from './near-steps.js';
+import { HOME, providersOf } from './file-providers.js';
 import { isEdit, neededFiles, type NeededFile } from './needed-files.js';
-import { machineAt } from './scope.js';
 import { slipsOf } from './slips.js';
+import { weighed } from './stakes.js';
 import { outOfReach, startsAtHome, storedBeside } from './stored-files.js';
 import { writtenBeside } from './written-files.js';
 
@@ -21,64 +20,26 @@ const MADE_BY_PROGRAMS =
   /^\/etc\/(kubernetes\/([\w-]+\.conf$|pki|manifests|ssl)|rancher\/\w+\/\w+\.yaml$|sysctl\.conf|profile|bash|\w+-release)|^\/(var|run|usr\/(share|lib)|lib|proc|sys|boot)\//;
 const SYSTEM_FOLDER = /^\/(etc|usr|opt\/cni|s?bin)\//;
 
-/** A name that is appended to a variable which already ends with it. */
-function throughFile(model: Model, { path: written }: NeededFile, path: string): Mistake | undefined {
-  const [write] = /\.(ya?ml|conf|sh)$/.test(folderOf(path)) ? model.of(timelines).writesTo(folderOf(path)) : [];
-  return write && baseName(path) === baseName(write.destination)
-    ? {
-        at: written.uses.at(-1) ?? written.at,
-        message: `\`${baseName(path)}\` is twice in \`${written.display}\``,
-        related: { at: write.at, message: 'the file is written here' },
-      }
-    : undefined;
-}
-
-/** Vagrant's machines share only the folders that are synced. */
-function onOtherGuests(model: Model, { path, event }: NeededFile, writes: readonly WriteEvent[]): Mistake | undefined {
-  const { machine } = event.placement;
-  const [first] = writes;
-  const isOnPeer = ({ placement: { machine: other } }: WriteEvent): boolean =>
-    other?.fleet === machine?.fleet && other?.id !== machine?.id;
-  if (!first || !machine?.id.startsWith('vagrant:') || !SCRATCH.test(path.value) || !writes.every(isOnPeer))
-    return undefined;
-  const isSynced = /synced_folder.*, *["'](\/tmp|\/root|\/home\/\w+)\/?["']/.test(event.placement.flow.entry.content);
-  const isCarried = anyHostOf(model, event).names(new RegExp(`^(scp|rsync) .*${escapeRegExp(baseName(path.value))}`));
-  return isSynced || isCarried || providersOf(machineAt(model, event), path.value).length > 0
-    ? undefined
-    : {
-        at: path.at,
-        message: `\`${path.display}\` is written only on another machine`,
-        related: { at: first.at, message: 'it is written here' },
-      };
-}
-
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
   const resolved = resolveAgainst(written.value, placement);
   const path = /^\w/.test(resolved) && startsAtHome(model, event) ? `~/${resolved}` : resolved;
-  const doubled = throughFile(model, need, path);
-  if (doubled) return doubled;
   if (baseName(path).includes(HOLE) || MADE_BY_PROGRAMS.test(path) || (!isInput && SYSTEM_FOLDER.test(path)))
     return undefined;
   const found = findInRepository(model.repository, written.value, placement);
   if (found !== undefined) return outOfReach(model, need, found);
   // What another run has left in /tmp is nothing to count on.
   const counts = (step: Event): boolean => !path.startsWith('/tmp/') || step.placement.flow === placement.flow;
-  const earlier = model
+  const isWritten = model
     .of(timelines)
     .writesTo(resolved)
-    .filter((write) => write.order < event.order && !isEdit(write) && counts(write));
-  if (earlier.length > 0) return onOtherGuests(model, need, earlier);
-  const inOtherFolder = madeBeside(model, need);
-  if (inOtherFolder) return inOtherFolder;
+    .some((write) => write.order < event.order && !isEdit(write) && counts(write));
+  if (isWritten) return undefined;
   const isKubeconfig = /\.kube\/config$/.test(path) && (HOME.test(path) || path.includes(HOLE));
   const mistake = isKubeconfig
     ? undefined
-    : (writtenBeside(model, need, path) ??
-      writtenBeside(model, need, resolved) ??
-      storedBeside(model, need) ??
-      printedInstead(model, need));
+    : (writtenBeside(model, need, path) ?? writtenBeside(model, need, resolved) ?? storedBeside(model, need));
   const late = model
     .of(timelines)
     .writesTo(resolved)
@@ -121,8 +82,7 @@ function mayBeGenerated(model: Model, { subject }: Slip): boolean {
 /** Files that no step and no part of the repository provides, where a second sign shows what was meant. */
 export function missingFiles(model: Model): Mistake[] {
   return [
-    ...model.of(neededFiles).flatMap((need) => mistakeAbout(model, need) ?? []),
-    ...missingRemoteFiles(model),
+    ...weighed(model.of(neededFiles).flatMap((need) => mistakeAbout(model, need) ?? [])),
     ...slipsOf('missing upload')(model).filter((slip) => !mayBeGenerated(model, slip)),
   ];
 }

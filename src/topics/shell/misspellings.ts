@@ -82,18 +82,6 @@ function isOwnFunction(word: string, { at: { file }, env }: Command): boolean {
 function aboutOwnName(model: Model, word: string, command: Command): string | undefined {
   const { spelling, argv } = command;
   const { file, start } = command.at;
-  const isAlias =
-    /^#!.*bash\s*\n/.test(file.content) &&
-    file.content.slice(0, start).includes(`alias ${word}=`) &&
-    !file.content.includes('expand_aliases');
-  if (
-    isAlias &&
-    !COMMON_PROGRAMS.includes(word) &&
-    new RegExp(String.raw`^\s*alias ${escapeRegExp(word)}=["']?(?!(sudo )?${escapeRegExp(word)}\b|["'])`, 'm').test(
-      file.content,
-    )
-  )
-    return `\`${word}\` is an alias, and bash does not expand those in a script`;
   const key = /^(\w+):$/.exec(word)?.[1];
   if (
     key !== undefined &&
@@ -233,6 +221,8 @@ function followsUnknown({ argv: [first], at }: Command): boolean {
     // In the middle of a line, it is an argument of a program whose options we have split wrongly.
     !/(^\s*-?|[|;&("':,[]|=\S*|\bsudo)\s*$/.test(file.lineText(line).slice(0, column - 1)) ||
     /[$%]\{|\{[{%]|\$\w/.test(file.lineText(line).slice(0, column - 1)) ||
+    // A here-document may go on with a command that an earlier one began.
+    /<<-? *["']?\w/.test(before) ||
     /\{%|%\{|%>|^\s*(\{\{|\$\{)|\}\}\s*$/.test(before) ||
     at.file !== file
   );

@@ -3,14 +3,13 @@ import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { firstLineOf, lineAt, lineNumberOf, spanKey } from '../../text/span.js';
+import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
-import { groupBy, uniqueBy } from '../../values/collections.js';
+import { uniqueBy } from '../../values/collections.js';
 import { buildingSteps } from './scope.js';
 import { slipsOf } from './slips.js';
 
 const TAKES_ADDRESSES = /^(kubeadm|k3s|k3sup|curl|wget|apt|apt-get|yum|dnf)$/;
-const MAY_TAKE_NAMES = /^(sed|grep|awk|perl|jq|yq|printenv|docker|podman|logger|python3?)$/;
 const BARE_NAME = /(?<![$%#{}])\{([A-Z][A-Z\d_]+)\}(?!\})|^--[\w-]+=([A-Z][A-Z\d_]+)$/;
 
 /** The name of one of the script's variables that reaches an installer, a download or a setting without its `$`. */
@@ -42,46 +41,6 @@ function lostSign(model: Model, event: Event): Mistake[] {
   });
 }
 
-/** A variable that nothing expands, and whose name stands among a command's words. */
-function neverExpanded(model: Model, events: readonly Event[]): Mistake[] {
-  const files = model.artifacts.entries.map(({ text }) => text.at.file);
-  const commands = events.flatMap((event) => (event.kind === 'command' && event.command.spelling ? event.command : []));
-  return [...groupBy(commands, ({ at }) => at.file)].flatMap(([file, inFile]) =>
-    [...file.content.matchAll(/^[ \t]*([A-Z][A-Z\d_]{3,})=[^\s(]+$/gm)].flatMap(([, name = '']) => {
-      const expansion = new RegExp(String.raw`\$[{(]?[#!]?${name}\b|\b(export|env|set -a)\b.*\b${name}\b`);
-      if (
-        expansion.test(file.content) ||
-        files.some(({ content }) => content.includes(name) && expansion.test(content))
-      )
-        return [];
-      const bare = new RegExp(String.raw`(?:^|[=/:@]|\bv)\{?(${name})\}?(?:$|[/:@])`);
-      const at = inFile
-        .filter((command) => !MAY_TAKE_NAMES.test(programOf(command)))
-        .flatMap(({ argv, env, remote }) => [
-          ...argv.slice(1),
-          ...(remote ? [...env.variables.values()].map(({ value }) => value) : []),
-        ])
-        .map((word) => word.match(bare)?.groups[1]?.verbatim)
-        .find((span) => span?.file === file);
-      return at ? { at, message: `without a \`$\`, \`${name}\` is plain text and not the variable` } : [];
-    }),
-  );
-}
-
-const ECHOES_OVER = /^\s*(?:sudo )?echo .*?(?:[^>\d&]> *|\btee +)(\/etc\/\S+)/;
-
-/** Lines that are meant to add up in one file, each of which replaces the one before. */
-function overwrites(steps: readonly Event[]): Mistake[] {
-  const echoes = steps.filter(({ kind, at }) => kind === 'write' && ECHOES_OVER.test(lineAt(at)));
-  return echoes.flatMap(({ at }) => {
-    const [line, before] = [lineAt(at), at.file.lineText(Math.max(lineNumberOf(at) - 1, 1))];
-    const path = ECHOES_OVER.exec(line)?.[1];
-    return line !== before && path === ECHOES_OVER.exec(before)?.[1]
-      ? { at, message: 'this replaces what the line above has written; to add to it, use `>>` or `tee -a`' }
-      : [];
-  });
-}
-
 const READING_LOOP = /^([ \t]*)(?:cat \S+ \| )?while (?:IFS=\S* )?read (?![^\n]*(?:-u|<))[^\n]*\n([^]*?)^\1done\b/m;
 
 /** `ssh` reads the loop's input, and so takes the rest of the list with it. */
@@ -109,11 +68,6 @@ function rubyInScript(file: SourceFile): Mistake[] {
     : [];
 }
 
-/** The kernel takes the path as it is. */
-function wrongInterpreter({ content }: SourceFile): string | undefined {
-  return /^#! ?(bin\/(ba)?sh|usr\/bin\/\S+|\/usr\/bin\/env\/\w+|\/bash\/bin)\s/.exec(content)?.[1];
-}
-
 /** Lines that a lost or a wrong character makes mean something else. */
 export function mistypedLines(model: Model): Mistake[] {
   const events = model.of(buildingSteps);
@@ -123,21 +77,8 @@ export function mistypedLines(model: Model): Mistake[] {
   );
   return [
     ...slipsOf('mistyped')(model),
-    ...uniqueBy([...steps.flatMap((event) => lostSign(model, event)), ...neverExpanded(model, steps)], ({ at }) =>
-      spanKey(at),
-    ),
-    ...overwrites(steps),
+    ...steps.flatMap((event) => lostSign(model, event)),
     ...[...runByPath].flatMap(rubyInScript),
     ...[...new Set(steps.map(({ at }) => at.file))].filter(({ path }) => path.endsWith('.sh')).flatMap(swallowedLists),
-    ...[...runByPath].flatMap((file) => {
-      const path = wrongInterpreter(file);
-      return path === undefined
-        ? []
-        : {
-            at: firstLineOf(file),
-            message: `there is no interpreter \`${path}\``,
-            guess: 'the script may be given to a shell',
-          };
-    }),
   ];
 }

@@ -5,10 +5,6 @@ const OF_HOSTS: readonly Misuse[] = [
   [/^service (re)?start \S+$/, '`service` takes the unit before the action'],
   [/^swapoff( a| all)?$/, '`swapoff` needs `-a` or a device'],
   [/^swap off/, 'the program is `swapoff`, in one word'],
-  [
-    /^modprobe( \w[\w-]*[a-z]){2,}$/,
-    'without `-a`, `modprobe` loads only the first module, and takes the others for its parameters',
-  ],
   [/^sysctl( -w)? [\w.-]+ = /, '`sysctl` takes `name=value` as one word, without spaces'],
   [/^sysctl ((?:re)?start|enable|daemon-reload)( |$)/, '`$1` is a command of `systemctl`, and not of `sysctl`'],
   [/^systemctl (?:enable|disable) (-?now) /, 'the option is `--now`, and not `$1`'],
@@ -28,10 +24,6 @@ const OF_DOWNLOADS: readonly Misuse[] = [
   [/^curl -[fsSL]*[oO]?o https?:\S+$/, '`curl -o` takes the URL for the name of a file, and has none left to fetch'],
   [/^curl ([fsSL]{3,}) /, 'without its dash, `$1` is fetched as a URL'],
   [/^(?:curl|wget) .*https?:\S+ (?:sudo |\w+=\S+ )*((?:ba)?sh|gpg|apt-key)( |$)/, 'there is no `|` before `$1`'],
-  [
-    /^git checkout -b (tags\/\S+|v\d+\.\d+\.\d+|release-\d+\.\d+)$/,
-    '`-b` makes a new branch of that name from the current commit, so the release is not checked out',
-  ],
 ];
 
 const OF_PACKAGES: readonly Misuse[] = [

@@ -14,9 +14,9 @@ const ADDS_SOURCE =
   /sources\.list|repos\.d|add-?repo|add-apt|apt-add|repositor|deb822|\.repo\b|^(rpm|dpkg) |^apt\b(?![- ](get|mark|install|update))/m;
 
 /** Packages that no stock system has, with a word that their source would hold. */
-const FOREIGN: readonly (readonly [name: RegExp, source: RegExp, owner: string])[] = [
-  [/^(containerd\.io|docker-ce)(=|$)/, /docker/i, "Docker's"],
-  [/^kube(adm|let)(=|$)/, /kube|k8s/i, "Kubernetes's"],
+const FOREIGN: readonly (readonly [name: RegExp, source: RegExp])[] = [
+  [/^(containerd\.io|docker-ce)(=|$)/, /docker/i],
+  [/^kube(adm|let)(=|$)/, /kube|k8s/i],
 ];
 
 function packageInstalls(model: Model): CommandEvent[] {
@@ -81,7 +81,7 @@ function mayBeAnySource(words: string): boolean {
 /** Packages that are asked for before any step has added their source. */
 export function packagesWithoutSource(model: Model): Mistake[] {
   return model.of(packageInstalls).flatMap((install) =>
-    FOREIGN.flatMap(([name, source, owner]): Mistake[] => {
+    FOREIGN.flatMap(([name, source]): Mistake[] => {
       const word = install.command.argv.find(({ value }) => name.test(value));
       // Some systems with yum have kubeadm in their own repositories.
       if (!word || (word.value.startsWith('kube') && !programOf(install.command).startsWith('apt'))) return [];
@@ -91,19 +91,18 @@ export function packagesWithoutSource(model: Model): Mistake[] {
         (event) => event.kind === 'opaque' || source.test(wordsOf(event)) || mayBeAnySource(wordsOf(event)),
       );
       const [late] = providers;
-      if (providers.some((event) => event.kind === 'opaque' || !isLaterInRun(event, install))) return [];
-      if (late)
-        return [
-          {
-            at: word.at,
-            message: `\`${word.display}\` is installed before its source is added`,
-            related: { at: late.at, message: 'the source' },
-          },
-        ];
-      // A run that adds another source itself does not count on a prepared image.
-      const addsOthers = steps.some(({ placement }) => placement.flow === install.placement.flow);
-      return addsOthers && !host.names(/get\.docker\.com/)
-        ? [{ at: word.at, message: `only ${owner} own source has \`${word.display}\`, and no step adds it` }]
+      const isTooEarly =
+        late &&
+        providers.every((event) => event.kind !== 'opaque' && isLaterInRun(event, install)) &&
+        !host.names(/get\.docker\.com/);
+      return isTooEarly
+        ? [
+            {
+              at: word.at,
+              message: `\`${word.display}\` is installed before its source is added`,
+              related: { at: late.at, message: 'the source' },
+            },
+          ]
         : [];
     }),
   );

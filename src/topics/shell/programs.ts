@@ -4,13 +4,10 @@ import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
 import { firstLineOf, lastLineAt, spanKey } from '../../text/span.js';
-import { escapeRegExp, HOLE } from '../../text/text.js';
-import { didYouMean } from '../../text/wording.js';
+import { HOLE } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { spell } from '../../values/value.js';
-import { nodeHosts } from '../host/nodes.js';
-import { buildingCommands, buildingEvents, isLaterInRun, isTyped, machineAt } from './scope.js';
+import { buildingCommands, isLaterInRun, isTyped, machineAt } from './scope.js';
 
 /** A program that no stock system has. */
 interface Tool {
@@ -19,8 +16,6 @@ interface Tool {
   readonly use: RegExp;
   /** A word of any step that may bring it. */
   readonly broughtBy: RegExp;
-  /** No image for nodes has it either. */
-  readonly isExtra?: true;
 }
 
 const service = (name: string): string =>
@@ -40,8 +35,8 @@ const TOOLS: readonly Tool[] = [
   tool('k3s', service('k3s')),
   tool('haproxy', service('haproxy')),
   tool('keepalived', service('keepalived')),
-  { ...tool('helm', 'helm (install|upgrade|repo|template)'), isExtra: true },
-  { ...tool('cilium', 'cilium install', 'cilium-(cli|linux)|bin/cilium|install.* cilium'), isExtra: true },
+  tool('helm', 'helm (install|upgrade|repo|template)'),
+  tool('cilium', 'cilium install', 'cilium-(cli|linux)|bin/cilium|install.* cilium'),
 ];
 
 const CHANGES_NOTHING =
@@ -63,8 +58,8 @@ export function orderedBy(first: Event, second: Event): Mistake['orderedAt'] {
     : firstLineOf(entry);
 }
 
-function mistakeAbout(model: Model, { name, broughtBy, isExtra }: Tool, use: CommandEvent): Mistake | undefined {
-  const { at, placement, command } = use;
+function mistakeAbout(model: Model, { name, broughtBy }: Tool, use: CommandEvent): Mistake | undefined {
+  const { at, placement } = use;
   if (/\|\||^\s*(if|until|while) /.test(lastLineAt(at))) return undefined;
   const host = machineAt(model, use);
   const providers = host.steps(broughtBy).flatMap(({ event }) => (mayInstall(event) ? event : []));
@@ -73,53 +68,13 @@ function mistakeAbout(model: Model, { name, broughtBy, isExtra }: Tool, use: Com
   );
   if (unnamed || providers.some((event) => !isLaterInRun(event, use))) return undefined;
   const late = providers.find((event) => INSTALLS.test(wordsOf(event)));
-  if (late && isImplied(placement.guards, late.placement.guards))
-    return {
-      at,
-      message: `\`${name}\` is needed here, and is installed only later`,
-      related: { at: late.at, message: 'it is installed here' },
-      orderedAt: orderedBy(use, late),
-    };
-  const { machine } = placement;
-  const onPeer =
-    providers.length === 0 && machine?.id.startsWith('vagrant:') && machine.specs?.image
-      ? model
-          .of(buildingEvents)
-          .get(placement.flow)
-          ?.find(
-            (event) =>
-              event.kind === 'command' &&
-              event.placement.machine?.specs?.image?.value === machine.specs?.image?.value &&
-              INSTALLS.test(wordsOf(event)) &&
-              broughtBy.test(wordsOf(event)),
-          )
-      : undefined;
-  // The kubelet's package does not bring kubeadm.
-  const kubelet =
-    name === 'kubeadm' && providers.length === 0
-      ? host.ownSteps(/^(apt|apt-get|yum|dnf) .*install.* kubelet/)[0]
-      : undefined;
-  if (kubelet)
-    return {
-      at,
-      message: '`kubeadm` is needed here, and no step installs it',
-      related: { at: kubelet.at, message: 'the kubelet is installed without it' },
-    };
-  if (onPeer && machine)
-    return {
-      at,
-      message: `\`${name}\` is needed here, and is installed only on other machines`,
-      related: { at: machine.at, message: 'no step of this machine installs it' },
-    };
-  const isNew = model
-    .of(nodeHosts)
-    .some(
-      ({ start }) =>
-        start && machine && start.placement.flow === placement.flow && start.placement.machine?.id === machine.id,
-    );
-  const isLocal = /^(localhost|127\.0\.0\.1)$/.test(machine ? spell(machine.name) : '');
-  return isExtra && isNew && !isLocal && providers.length === 0 && command.argv[0]?.value === name
-    ? { at, message: `\`${name}\` is run on a node that this run sets up, and no step installs it` }
+  return late && isImplied(placement.guards, late.placement.guards)
+    ? {
+        at,
+        message: `\`${name}\` is needed here, and is installed only later`,
+        related: { at: late.at, message: 'it is installed here' },
+        orderedAt: orderedBy(use, late),
+      }
     : undefined;
 }
 
@@ -187,18 +142,8 @@ export function unknownChartSources(model: Model): Mistake[] {
           related: { at: late.at, message: 'it is added here' },
         },
       ];
-    const unused = additions.find(
-      (event) => isLaterInRun(install, event) && !host.names(new RegExp(String.raw`\s${escapeRegExp(nameOf(event))}/`)),
-    );
+    // A Helm that was there before may have been given it by hand.
     const hasNewHelm = host.ownSteps(/get.helm|install helm|helm-v/).length > 0;
-    return unused || hasNewHelm
-      ? [
-          {
-            at: chart.at,
-            message: `no step adds the chart repository \`${source}\`${didYouMean(unused && nameOf(unused))}`,
-            related: unused && { at: unused.at, message: 'this one is added, and never used' },
-          },
-        ]
-      : [];
+    return hasNewHelm ? [{ at: chart.at, message: `no step adds the chart repository \`${source}\`` }] : [];
   });
 }

@@ -8,7 +8,8 @@ import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { HOLE } from '../../text/text.js';
 import { isKnown } from '../../values/value.js';
-import { buildingCommands } from './scope.js';
+import { STARTS_NODE } from './missing-folders.js';
+import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
 
 /** yum always asks. apt asks only where it has to add packages that were not named, as it has for these. */
 const PROMPTS: readonly { readonly asks: RegExp; readonly agrees: RegExp; readonly flag: string }[] = [
@@ -46,7 +47,12 @@ export function unansweredPrompts(model: Model): Mistake[] {
     // ufw asks only within a session of SSH.
     if (argv[0]?.value === 'ufw' && (isHidden || /^(cloud-init|terraform):/.test(placement.machine?.id ?? '')))
       return [];
-    if (argv[1]?.value === 'reset' && model.of(clusters).some(predatesResetPrompt)) return [];
+    // A run that only tears a cluster down is no install.
+    const isBeforeInstall = (): boolean =>
+      machineAt(model, event)
+        .ownSteps(STARTS_NODE)
+        .some((start) => isLaterInRun(start, event));
+    if (argv[1]?.value === 'reset' && (model.of(clusters).some(predatesResetPrompt) || !isBeforeInstall())) return [];
     if (anyHostOf(model, event).names(/assume-?yes/i)) return [];
     return {
       at,

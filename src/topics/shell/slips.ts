@@ -16,6 +16,9 @@ import { buildingEvents, buildingFlows, buildingWrites } from './scope.js';
 const SETTINGS_FILE =
   /^\/etc\/(apt\/sources|yum\.repos\.d\/|(rancher|containerd|crio|docker)\/.*\.(ya?ml|toml|conf|json)$|sysctl|modules|hosts$|(default|sysconfig)\/kubelet$)/;
 const TAKES_VALUES = /^(kubeadm|k3s|k3sup|apt|apt-get|add-apt-repository|yum|dnf|hostnamectl)$/;
+/** The releases whose dash is older than 0.5.12-7. */
+const WITHOUT_PIPEFAIL =
+  /\b(bionic|focal|jammy|noble|buster|bullseye|bookworm|ubuntu\W?(18|2[024])\.?04|debian\W?1[012]\b)/i;
 const EXPANDS_LATER = /^envsubst\b/;
 
 function slipsByKind(model: Model): ReadonlyMap<Slip['kind'], readonly Slip[]> {
@@ -139,7 +142,9 @@ export function bashForms(model: Model): Slip[] {
     (slip) => stepsWith(slip, /^apt(-get)? /).some(namesApt) && stepsWith(slip, /^(yum|dnf) /).length === 0,
   );
   const choosesShell = ({ text }: FileArtifact): boolean =>
-    /shell_executable|module_defaults:[^]{0,200}executable:|^executable *=|dash\/sh|bash \/bin\/sh\b/m.test(text.value);
+    /shell_executable|module_defaults:[^]{0,200}executable:|^executable *=|dash\/sh|bash \/bin\/sh\b/im.test(
+      text.value,
+    );
   // Where only its first line names `sh`, a guide may well tell people to hand it to bash.
   const isGivenToBash = ({ at: { file }, placement }: Slip): boolean => {
     const call = new RegExp(
@@ -151,10 +156,12 @@ export function bashForms(model: Model): Slip[] {
       model.artifacts.entries.some(({ text }) => call.test(text.value))
     );
   };
+  const mayBeTaken = ({ message }: Slip): boolean =>
+    message.includes('pipefail') && !model.artifacts.entries.some(({ text }) => WITHOUT_PIPEFAIL.test(text.value));
   return slips.length > 0 && model.artifacts.entries.some(choosesShell)
     ? []
     : uniqueBy(
-        slips.filter((slip) => !isGivenToBash(slip)),
+        slips.flatMap((slip) => (isGivenToBash(slip) ? [] : { ...slip, isMinor: mayBeTaken(slip) })),
         ({ at }) => at.file,
       );
 }

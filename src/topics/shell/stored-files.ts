@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import { programOf } from '../../artifacts/command.js';
-import type { CommandEvent, Event } from '../../artifacts/event.js';
+import type { CommandEvent } from '../../artifacts/event.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
 import { CHECKOUT, findInRepository, withoutCheckout } from '../../artifacts/repository-path.js';
@@ -11,7 +10,7 @@ import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/p
 import { didYouMean } from '../../text/wording.js';
 import { only } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
-import { COMMON_NAME, isSlipFor, kindOf, OWN_FILE } from './file-names.js';
+import { COMMON_NAME, isSlipFor, OWN_FILE } from './file-names.js';
 import { providersOf } from './file-providers.js';
 import type { NeededFile } from './needed-files.js';
 import { hasLocalConnection, isTyped } from './scope.js';
@@ -22,51 +21,39 @@ const UNPACKS = /^(git|tar|unzip|rsync|gh|svn)\b/;
 const TASK_LENGTH = 600;
 const CHANGES_FOLDER = /\b(cd|pushd) |chdir/;
 
-/** A script or a manifest is missing from a folder of its kind, and nothing tells people to bring it or git to ignore it. */
-function isUnheardOf({ repository, artifacts }: Model, path: string, { at }: Event): boolean {
-  const name = baseName(path);
-  const mentions = ({ text }: FileArtifact): number => text.value.split(name).length - 1;
+/** A script is missing from a folder of scripts, and nothing tells people to bring it or git to ignore it. */
+function isUnheardOf({ repository, artifacts }: Model, path: string, { at }: CommandEvent): boolean {
+  const mentions = ({ text }: FileArtifact): number => text.value.split(baseName(path)).length - 1;
   return (
-    OWN_FILE.test(name) &&
+    path.endsWith('.sh') &&
     !PRIVATE_NAME.test(path) &&
     repository.submodules.size === 0 &&
-    repository.children(folderOf(path)).some((other) => other !== at.file.path && kindOf(other) === kindOf(name)) &&
+    repository.children(folderOf(path)).some((other) => other !== at.file.path && other.endsWith('.sh')) &&
     !isLeftOutOfGit(repository, path) &&
     artifacts.entries.reduce((sum, entry) => sum + mentions(entry), 0) === 1
   );
 }
 
-/** A file of the repository that a step names by a path which does not lead to it from where the step runs. */
+/** A file of the repository that a step on a machine names by a path which leads to it only in the checkout. */
 export function outOfReach(model: Model, { path: written, event }: NeededFile, found: string): Mistake | undefined {
   const { placement, at, command } = event;
   const { cwd, machine, shares = [] } = placement;
-  if (!/^[\w.][\w./-]*$/.test(written.value) || !isTyped(command) || !model.repository.has(found)) return undefined;
-  const changesFolder = CHANGES_FOLDER.test(at.file.content);
+  if (!machine || !/^[\w.][\w./-]*$/.test(written.value) || !isTyped(command) || !model.repository.has(found))
+    return undefined;
   const host = anyHostOf(model, event);
-  if (machine) {
-    const isAtHome = isYamlName(at.file.path)
-      ? startsAtHome(model, event) &&
-        machine.addresses.some(({ address }) => isKnown(address) && !address.value.startsWith('127.'))
-      : /^(vagrant|terraform|cloud-init):/.test(machine.id) && (cwd === undefined || cwd === '/') && !changesFolder;
-    const mayBeCopied =
-      shares.some(({ target }) => !/^\/(vagrant|mnt|opt|srv|tmp)/.test(target)) ||
-      host.mayTouch(/^(git|tar|unzip|rsync|cp|scp|mv) .*(\*|\uE000|-\w*[rRax]|clone)/);
-    return isAtHome && !mayBeCopied && providersOf(host, written.value).length === 0
-      ? {
-          at: written.at,
-          message: `\`${written.value}\` is a file of the repository, and nothing puts it into the folder where this runs on the machine`,
-        }
-      : undefined;
-  }
-  const meant = cwd === undefined ? found : joinPath(cwd, written.value);
-  return changesFolder &&
-    meant !== found &&
-    model.repository.isFolder(cwd ?? '') &&
-    !meant.startsWith('..') &&
-    providersOf(host, written.value).length === 0
+  const isAtHome = isYamlName(at.file.path)
+    ? startsAtHome(model, event) &&
+      machine.addresses.some(({ address }) => isKnown(address) && !address.value.startsWith('127.'))
+    : /^(vagrant|terraform|cloud-init):/.test(machine.id) &&
+      (cwd === undefined || cwd === '/') &&
+      !CHANGES_FOLDER.test(at.file.content);
+  const mayBeCopied =
+    shares.some(({ target }) => !/^\/(vagrant|mnt|opt|srv|tmp)/.test(target)) ||
+    host.mayTouch(/^(git|tar|unzip|rsync|cp|scp|mv) .*(\*|\uE000|-\w*[rRax]|clone)/);
+  return isAtHome && !mayBeCopied && providersOf(host, written.value).length === 0
     ? {
         at: written.at,
-        message: `this runs in \`${cwd ?? ''}\`, which has no \`${written.value}\`${didYouMean(posix.relative(`/${cwd ?? ''}`, `/${found}`))}`,
+        message: `\`${written.value}\` is a file of the repository, and nothing puts it into the folder where this runs on the machine`,
       }
     : undefined;
 }
@@ -85,8 +72,8 @@ export function storedBeside(model: Model, { path: written, event, isInput }: Ne
   if (written.hasHoles || (!isExact && /^[/~]/.test(path))) return undefined;
   const isSettled = isExact || (!mayHaveMoved && anyHostOf(model, event).ownSteps(UNPACKS).length === 0);
   const folder = findInRepository(repository, path.includes('/') ? folderOf(path) : '.', placement);
-  const near = (folder === undefined ? [] : repository.children(folder)).find((other) =>
-    isSlipFor(name, baseName(other)),
+  const near = (folder === undefined ? [] : repository.children(folder)).find(
+    (other) => repository.has(other) && isSlipFor(name, baseName(other)),
   );
   if (!isSettled)
     return near !== undefined && OWN_FILE.test(name) && placement.cwd === undefined

@@ -7,7 +7,7 @@ import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingSteps, isTyped, machineAt } from './scope.js';
+import { buildingSteps, machineAt } from './scope.js';
 
 /** A place, which is the pattern's first group, where a step names something that others define. */
 interface Term {
@@ -82,17 +82,10 @@ function textOf(event: Event): Text | undefined {
 const SOUGHT_DRIVER =
   /^sed (?:-\w+ )*s?[/#|](\^?[Ss]y[a-z]*_?[Cc][Gg]roups? ?= ?false)[/#|](?!.*[/#|][gI]*I).* \/etc\/containerd\/config\.toml$/;
 
-/** A module's edit of the config that containerd has just printed, whose line is indented and has its spaces. */
+/** An edit of the config that containerd has just printed, whose line is indented and has its spaces. */
 function missedDriver(model: Model, event: Event, text: Text | undefined): Mistake[] {
   const sought = text?.match(SOUGHT_DRIVER)?.groups[1];
-  // A typed `sed` with other spaces has a rule of its own.
-  if (
-    !sought ||
-    event.kind !== 'command' ||
-    /^(SystemdCgroup|systemd_cgroup) = false$/.test(sought.value) ||
-    (isTyped(event.command) && /^systemdcgroup/i.test(sought.value))
-  )
-    return [];
+  if (!sought || event.kind !== 'command' || /^(SystemdCgroup|systemd_cgroup) = false$/.test(sought.value)) return [];
   const host = machineAt(model, event);
   const isPrinted = host.ownSteps(/containerd config default/).length > 0;
   const isAlone = host

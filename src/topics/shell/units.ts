@@ -11,8 +11,7 @@ import { isImplied } from '../../values/guard.js';
 import { buildingCommands, machineAt } from './scope.js';
 
 const STARTS =
-  /^systemctl (?:--now )?(?:enable|start|restart) (?:--now )?(k3s(?:-[a-z]+)?|docker)(?:\.service)?( --now)?$/;
-const K3S_UNIT = /^k3s(-(agent|server|node|worker|master))?$/;
+  /^systemctl (?:--now )?(?:enable|start|restart) (?:--now )?(k3s(?:-(?:agent|server|node|worker|master))?)(?:\.service)?( --now)?$/;
 
 /** The step is tried, and may fail. */
 function mayFail({ at: { file, start, end } }: CommandEvent): boolean {
@@ -51,33 +50,11 @@ function ofK3s(model: Model, use: CommandEvent, unit: string): Mistake[] {
   ];
 }
 
-/** A step that is left from the days of Docker, on a machine that is now given containerd alone. */
-function ofDocker(model: Model, use: CommandEvent): Mistake[] {
-  const host = machineAt(model, use);
-  const [install] = host.ownSteps(/^(apt|apt-get|yum|dnf) .*install.* containerd/);
-  const mayHaveDocker = host
-    .steps(/install.*( docker|\uE000|moby)|get\.docker|docker[-.](ce|io)(?!\.repo)|^docker |docker\.service\n|dockerd/)
-    .some(({ event }) => event !== use);
-  return install &&
-    !mayHaveDocker &&
-    isImplied(use.placement.guards, install.placement.guards) &&
-    isImplied(install.placement.guards, use.placement.guards)
-    ? [
-        {
-          at: use.at,
-          message: 'no step installs Docker, so there is no such unit',
-          related: { at: install.at, message: 'containerd is installed without it' },
-        },
-      ]
-    : [];
-}
-
 /** Units that are started on a machine whose own steps install another. */
 export function absentUnits(model: Model): Mistake[] {
   const found = model.of(buildingCommands).flatMap((use) => {
     const unit = STARTS.exec(joinedWords(use.command.argv))?.[1];
-    if (unit === undefined || mayFail(use)) return [];
-    return unit === 'docker' ? ofDocker(model, use) : K3S_UNIT.test(unit) ? ofK3s(model, use, unit) : [];
+    return unit === undefined || mayFail(use) ? [] : ofK3s(model, use, unit);
   });
   return uniqueBy(found, ({ at }) => spanKey(at));
 }

@@ -240,6 +240,8 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
     };
   if (speakers.length > 0) return undefined;
   const meant = nameMeant(name, script);
+  // A switch that the script only compares is one that a caller may set.
+  if (meant === undefined && !isClosed && picksAnArm(read)) return undefined;
   const idle = meant === undefined && !isClosed ? idleVariable(at.file, model) : undefined;
   // What a caller is meant to export has capitals, or is taken over by an assignment.
   const isOwn =
@@ -255,7 +257,12 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
 
 /** Variables that are empty where a step needs them, with a second sign that no caller is meant to set them. */
 export function unsetVariables(model: Model): Mistake[] {
-  const reads = model.artifacts.unsetReads.filter(({ name }) => !SET_BY_SYSTEM.test(name));
+  const { inventories, unsetReads } = model.artifacts;
+  // In an inventory, `${name}` is a blank that Terraform or `envsubst` fills in.
+  const templates = new Set(
+    inventories.flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles]).map(({ at }) => at.file),
+  );
+  const reads = unsetReads.filter(({ name, at }) => !SET_BY_SYSTEM.test(name) && !templates.has(at.file));
   return [...groupBy(reads, ({ placement }) => placement.flow)].flatMap(([flow, inFlow]) => {
     const events = model.of(buildingEvents).get(flow);
     const used = usedNames(events ?? []);

@@ -1,10 +1,10 @@
 import { joinedWords, mayHideFlags, programOf, type Command } from '../../artifacts/command.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
-import { baseName, isYamlName } from '../../text/paths.js';
+import { baseName } from '../../text/paths.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { only, own } from '../../values/collections.js';
+import { own } from '../../values/collections.js';
 import { misuseIn } from './misuses.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
 import { buildingCommands, isTyped } from './scope.js';
@@ -49,42 +49,15 @@ const changingMode: Check = ({ program, args, line, isCountable }) =>
   operandsOf(args).length === 1 &&
   `\`${program}\` needs ${program === 'chmod' ? 'a mode' : 'an owner'} and a file, and is given only one of them`;
 
-const linking: Check = ({ args, isCountable }) =>
-  isCountable &&
-  /\.(repo|list|service)$/.test(only(valuesOf(operandsOf(args))) ?? '') &&
-  '`ln` is given no destination, so the link lands in the working folder';
-
-const sed: Check = ({ args, line, isCountable, command: { spelling, at } }) => {
+const sed: Check = ({ args, line, isCountable }) => {
   const operands = valuesOf(operandsOf(args));
-  const sought = /^s\W(SystemdCgroup ?= ?false)/i.exec(operands[0] ?? '')?.[1];
-  if (
-    sought !== undefined &&
-    sought !== 'SystemdCgroup = false' &&
-    !/\W[g]?[iI]g?$/.test(operands[0] ?? '') &&
-    operands.at(-1) === '/etc/containerd/config.toml'
-  )
-    return `containerd writes \`SystemdCgroup = false\`, which \`${sought}\` does not match`;
   if (/^s([/|#])([\w =-]+)\1\2\1g?$/.test(operands[0] ?? '')) return 'this replaces a text with itself';
-  if (/ (-[Ersnz]*i|--in-place)/.test(line))
-    return (
-      isCountable &&
-      operands.length === 1 &&
-      !/ (-[ef]\S|--(expression|file)=)/.test(line) &&
-      '`sed -i` is given no file'
-    );
-  // What it prints has a use if it is piped, redirected or substituted.
-  const { file, start, end } = at;
-  const standsAlone =
-    spelling?.text.value.includes('>') === false &&
-    /(^|\n)[ \t]*$/.test(file.content.slice(Math.max(start - 40, 0), start)) &&
-    /^[ \t]*(\n(?!\s*[)}|])|$)/.test(file.content.slice(end, end + 40)) &&
-    !isYamlName(file.path);
-  const path = operands.at(-1) ?? '';
   return (
-    standsAlone &&
-    !/ -\w*n/.test(line) &&
-    /^\/etc\/(fstab|containerd\/config\.toml|selinux\/config|sysctl\.conf|crio\/crio\.conf)$/.test(path) &&
-    `without \`-i\`, \`sed\` only prints, and \`${path}\` stays as it is`
+    / (-[Ersnz]*i|--in-place)/.test(line) &&
+    isCountable &&
+    operands.length === 1 &&
+    !/ (-[ef]\S|--(expression|file)=)/.test(line) &&
+    '`sed -i` is given no file'
   );
 };
 
@@ -243,7 +216,6 @@ const unknownLetter: Check = ({ program, args }) => {
 const CHECKS: readonly (readonly [program: RegExp, check: Check])[] = [
   [/^(cp|mv|scp|rsync)$/, copying],
   [/^(chmod|chown)$/, changingMode],
-  [/^ln$/, linking],
   [/^sed$/, sed],
   [/^kubectl$/, kubectl],
   [/^helm$/, helm],

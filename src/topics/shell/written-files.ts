@@ -2,8 +2,7 @@ import { joinedWords, programOf } from '../../artifacts/command.js';
 import type { WriteEvent } from '../../artifacts/event.js';
 import type { Flow } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
-import { wordsOf } from '../../hosts/mentions.js';
-import { anyHostOf, hostAt } from '../../link/hosts.js';
+import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
@@ -11,7 +10,7 @@ import { escapeRegExp, HOLE } from '../../text/text.js';
 import { didYouMean } from '../../text/wording.js';
 import { getOrCreate, groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
-import { COMMON_NAME, isOtherBuild, isSlipFor, kindOf } from './file-names.js';
+import { COMMON_NAME, isOtherBuild, isSlipFor } from './file-names.js';
 import { FILLS_NO_FOLDER, HOME, mayBeSame, SCRATCH } from './file-providers.js';
 import { isEdit, needsOf, type NeededFile } from './needed-files.js';
 import { buildingEvents } from './scope.js';
@@ -44,21 +43,6 @@ export function writtenBeside(model: Model, { path: written, event }: NeededFile
   const writes = isInside(path, '/vagrant') ? all : alike.sort((a, b) => a.order - b.order);
   const used = new Map<string, boolean>();
   const isForConfig = /^(kubeadm|k3s)$/.test(programOf(event.command));
-  // After a renaming, the old name is still needed and the new one is not.
-  const isLeftOver = ({ destination }: WriteEvent): boolean =>
-    SCRATCH.test(path) &&
-    folderOf(destination) === folder &&
-    kindOf(name) !== undefined &&
-    kindOf(destination) === kindOf(name) &&
-    !destination.includes(HOLE) &&
-    model.repository.named(name).length === 0 &&
-    !anyHostOf(model, event).names(/^(tar|unzip|git|rsync) |^(cp|mv|scp) .*(\*|-\w*[rRa] )/) &&
-    model.artifacts.entries.every(({ path = '', text }) => !path.endsWith('.md') || !text.value.includes(name)) &&
-    host
-      .ownSteps(new RegExp(escapeRegExp(baseName(destination))))
-      .every((step) =>
-        step.kind === 'write' ? step.destination === destination : /^ch(mod|own) /.test(wordsOf(step)),
-      );
   const other = writes.find((write) => {
     if (write.order > event.order) return false;
     const { destination } = write;
@@ -77,11 +61,7 @@ export function writtenBeside(model: Model, { path: written, event }: NeededFile
           (isSlipFor(name, baseName(destination)) ||
             (write.file?.url !== undefined && isOtherBuild(name, baseName(destination))) ||
             baseName(destination).startsWith(`${name} `));
-    if (
-      !(isAlike || isHandedOn || isLeftOver(write)) ||
-      isEdit(write) ||
-      areExclusive(write.placement.guards, event.placement.guards)
-    )
+    if (!(isAlike || isHandedOn) || isEdit(write) || areExclusive(write.placement.guards, event.placement.guards))
       return false;
     const isCopyOfIt = write.file?.history?.some(({ argv }) => argv.some(({ value }) => value === written.value));
     const isUsed = getOrCreate(used, destination, () =>

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { play, script as plain, strictScript as script, verdicts } from '../support/healthy.js';
+
+const rules = (files) => verdicts(files).join();
+const FAILS = 'apt-get install -y pip3';
+
+test.each([
+  ['a plain script', plain(FAILS), false],
+  ['set -e', plain(`set -euo pipefail\n${FAILS}`), true],
+  ['set -e, further down', plain(`${FAILS}\nset -e`), false],
+  ['a part of the cluster', plain('apt-get install -y kubelet1.30.0'), true],
+  ['a task', play('- apt: name=pip3'), true],
+  ['a task that may fail', play('- apt:\n    name: pip3\n  ignore_errors: true'), false],
+  ['a task before one that may fail', play('- apt: name=pip3\n- ping:\n  ignore_errors: true'), true],
+  ['a list in a task that may fail', play('- apt:\n    name:\n      - pip3\n  failed_when: false'), false],
+  ['a block with a rescue', play('- block:\n    - apt: name=pip3\n  rescue:\n    - ping:'), false],
+  ["a task's last line", play(`- shell: |\n    date\n    ${FAILS}`), true],
+  ["a task's first line", play(`- shell: |\n    ${FAILS}\n    date`), false],
+  ['runcmd', { 'user-data': `#cloud-config\nruncmd:\n  - ${FAILS}\n  - kubeadm init\n` }, false],
+])('a command that fails, in %s', (_, files, isWarning) => {
+  expect(rules(files).includes('packages/not-found')).toBe(isWarning);
+});
+
+test('a lost assignment counts where its variable is used', () => {
+  expect(rules(plain('IP=${hostname -I}'))).not.toMatch('shell/mistyped-line');
+  expect(rules(plain('IP=${hostname -I}\nping $IP'))).toMatch('shell/mistyped-line');
+});
+
+test('what fails within a message is not missed', () => {
+  expect(rules(script('NODE_ARCH=arm\necho "no kubelet for $(NODE_ARCH)"'))).not.toMatch('shell/misspelt-command');
+  expect(rules(script('NODE_ARCH=arm\nwget $(NODE_ARCH)'))).toMatch('shell/misspelt-command');
+});
+
+test('unpacking gives the name without its ending', () => {
+  const fetched = (ending) => script(`wget -O runc${ending} https://example.com/a\ngunzip -f *\nchmod +x runc`);
+  expect(rules(fetched('.gz'))).not.toMatch('shell/missing-file');
+  expect(rules(fetched('.bin'))).toMatch('shell/missing-file');
+});
+
+test('two unknown names are not one file', () => {
+  const joined = (name) => play(`- shell: cat /tmp/{{ given.key }} > /tmp/{{ given.${name} }}`);
+  expect(rules(joined('bundle'))).not.toMatch('shell/emptied-input');
+  expect(rules(play('- shell: cat /tmp/key > /tmp/key'))).toMatch('shell/emptied-input');
+});
+
+test('dash lacks pipefail only on older systems', () => {
+  const site = (more) => play('- shell: set -o pipefail && ls | wc -l', more);
+  const readme = { 'README.md': 'For Ubuntu 22.04.\n' };
+  expect(rules(site({}))).not.toMatch('shell/needs-bash');
+  expect(rules(site({ ...readme, 'ansible.cfg': '[defaults]\nEXECUTABLE = /bin/bash\n' }))).not.toMatch('needs-bash');
+  expect(rules(site(readme))).toMatch('shell/needs-bash');
+});
+
+test('a playbook that never asks for root gets it on the command line', () => {
+  const site = (first) => ({
+    'hosts.ini': '[servers]\na ansible_user=pi\n',
+    'site.yml': `- hosts: servers\n  tasks:\n    - command: swapoff -a\n${first}    - command: kubeadm init\n`,
+  });
+  expect(rules(site(''))).not.toMatch('shell/needs-root');
+  expect(rules(site('      become: true\n'))).toMatch('shell/needs-root');
+});
+
+test("a variable with a default is there for a caller's export", () => {
+  const caller = (value) => plain(`RANGE=${value}\n./cni.sh`, { 'cni.sh': '#!/bin/bash\nkubectl get $RANGE\n' });
+  expect(rules(caller('${RANGE:-none}'))).not.toMatch('shell/unset-variable');
+  expect(rules(caller('nodes'))).toMatch('shell/unset-variable');
+});
+
+test('inline PowerShell is not read as sh', () => {
+  const inline = (text) => ({
+    Vagrantfile: `$host = <<-TEXT\n${text}\nTEXT\nVagrant.configure("2") do |config|\n  config.trigger.before :up do |t|\n    t.run = {inline: $host}\n  end\n  config.vm.provision "shell", inline: "kubeadm init"\nend\n`,
+  });
+  expect(rules(inline('if (-Not (Test-Path key)) {\n  mkdir key\n}'))).not.toMatch('file/unreadable');
+  expect(rules(inline('if true; then\n  mkdir key'))).toMatch('file/unreadable');
+});
+
+test("Docker's script adds its source", () => {
+  const SOURCE = "echo 'deb https://download.docker.com/linux/debian bookworm stable' > /etc/apt/sources.list.d/d.list";
+  const pinned = (first) => script(`${first}\napt-get install -y docker-ce\n${SOURCE}`);
+  expect(rules(pinned('curl -fsSL https://get.docker.com | sh'))).not.toMatch('packages/not-found');
+  expect(rules(pinned('true'))).toMatch('packages/not-found');
+});
