@@ -19,7 +19,7 @@ const DRIVERS: readonly Driver[] = [
     commands: ['ansible-playbook kubespray/cluster.yml'],
   },
   {
-    sign: /(?:git clone|url *=|repo:)[^\n]{0,100}\/(k3s-ansible|ansible-(role-)?k3s)\b|\bk3s\.orchestration\.site\b|"xunleii\/k3s\/module"/,
+    sign: /(?:git clone|url *=|repo:)[^\n]{0,100}\/(k3s-ansible|ansible-(role-)?k3s)\b|\bk3s\.orchestration\.site\b|^ *source *= *"\w[^"\n]*k3s/m,
     commands: ['k3s server', 'k3s agent'],
   },
   {
@@ -27,7 +27,7 @@ const DRIVERS: readonly Driver[] = [
     commands: ['ansible-playbook kubespray/cluster.yml'],
   },
   {
-    sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b|\burl *= *\S+\/ansible-(role-)?(k8s|kubernetes|kubeadm)(\.git)?$/m,
+    sign: /(?:role|name): *[\w.]*ansible-role-linux-kubernetes\b|\burl *= *\S+\/ansible-(role-)?(k8s|kubernetes|kubeadm)(\.git)?$|^ *source *= *"\w[^"\n]*kubeadm(?!-token)/m,
     commands: ['kubeadm init', 'kubeadm join'],
   },
   { sign: /lookup\(["'][\w.]*url["'], *["']https:\/\/get\.k3s\.io/, commands: ['k3s server'] },

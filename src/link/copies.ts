@@ -60,8 +60,10 @@ export function withCopies(nodes: readonly DistinctNode[]): DistinctNode[] {
     const [first, ...others] = forms.toSorted(
       (a, b) => Number(b.initialises === true) - Number(a.initialises === true),
     );
-    const count = first?.seat?.repeated ? (first.seat.copies?.() ?? 0) : 0;
-    if (!first?.seat || count < 1 || count > MAX_COPIES || others.some(({ role }) => role !== first.role)) return forms;
+    const count = first?.seat?.repeated ? first.seat.copies?.() : undefined;
+    if (count === 0 && forms.every(({ role }) => role === 'worker')) return [];
+    if (!first?.seat || !count || count < 0 || count > MAX_COPIES || others.some(({ role }) => role !== first.role))
+      return forms;
     const { seat } = first;
     return Array.from({ length: count }, (_, index) => ({
       ...(index === 0 ? first : (others[0] ?? first)),

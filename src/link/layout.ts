@@ -67,6 +67,16 @@ function newDraft(cluster: Cluster): Draft {
   return { cluster, variants: [], spares: [], additions: [] };
 }
 
+/** Each has a Vagrantfile of its own that makes a control plane. */
+function areMadeApart(a: Cluster, b: Cluster): boolean {
+  const [ours, theirs] = [a, b].map(
+    ({ nodes }) =>
+      nodes.find(({ role, placement }) => role === 'control-plane' && placement.machine?.id.startsWith('vagrant:'))
+        ?.placement.machine?.fleet,
+  );
+  return ours !== undefined && theirs !== undefined && ours !== theirs;
+}
+
 function draftsOf(clusters: readonly Cluster[]): Draft[] {
   const installing = clusters.filter(
     (cluster) =>
@@ -98,7 +108,7 @@ function draftsOf(clusters: readonly Cluster[]): Draft[] {
   for (const cluster of clusters.filter((one) => !founded.has(one))) {
     const names = machineNamesOf(cluster);
     const key = `${names.length > 0 ? spanKey(cluster.at) : projectOf(cluster)} ${names.join()}`;
-    const near = index.nearest(homeOf(cluster));
+    const near = index.nearest(homeOf(cluster)).filter((draft) => !areMadeApart(cluster, draft.cluster));
     const owner = [
       byFleet.get(cluster.placement.machine?.fleet ?? ''),
       byFile.get(cluster.at.file),

@@ -13,6 +13,8 @@ export const WHOLE_ADDRESS = /^(?:\d{1,3}\.){3}\d{1,3}(?=(\/\d\d)?$)/;
 const HOSTS_LINE = new RegExp(String.raw`(?:^[ \t]*|["']|\\n)(${ADDRESS.source})((?:[ \t]+[a-z][\w.-]*)+)`, 'im');
 /** A row of a table, or of an array that holds a machine's fields. */
 const ROW = /^[ \t]*(?:\|.*\||"[\w .:|,/-]+",?)[ \t]*$/m;
+const PLAIN_ROW = /^\w[\w .:;|,/\t-]+$/m;
+const LIST_OF_HOSTS = /(^|\/)[\w-]*(nodes|hosts|machines|vms|servers|inventory)\.(txt|csv|list|conf)$/i;
 const HOST_NAME = /^[a-z][a-z\d]*(?:[-.][a-z\d]+)*$/i;
 const ONLY_A_ROLE = /^(master|worker|control-?plane|agent|server|node)s?$/i;
 const STANDS_FOR_SEVERAL = /(?<![a-z])(vip|api\w*|endpoint)(?![a-z])/i;
@@ -48,10 +50,10 @@ function hostsLines(text: Text): Row[] {
   });
 }
 
-function tableRows(text: Text): Row[] {
-  return text.matchAll(ROW).flatMap(({ whole }) => {
+function tableRows(text: Text, path: string): Row[] {
+  return text.matchAll(LIST_OF_HOSTS.test(path) ? PLAIN_ROW : ROW).flatMap(({ whole }) => {
     const address = whole.match(ADDRESS)?.whole;
-    const separator = whole.value.includes('|') ? /[|"]/ : /[ :,"]/;
+    const separator = whole.value.includes('|') ? /[|"]/ : /[ \t:;,"]/;
     const cells = address ? whole.split(separator).map((cell) => cell.replaceAll(/[`*]/, () => '').trim()) : [];
     const words = cells.filter(({ value }) => HOST_NAME.test(value));
     const proper = words.filter(({ value }) => !ONLY_A_ROLE.test(value));
@@ -156,7 +158,7 @@ function rowsIn(text: Text, path: string): Row[] {
   const isData = /\.(ya?ml|json)$/.test(path);
   const isSettings = isData && text.length < MAX_SETTINGS && !/^(apiVersion:|- +(hosts|name):)/m.test(text.value);
   const ways = [
-    () => [...hostsLines(text), ...tableRows(text)],
+    () => [...hostsLines(text), ...tableRows(text, path)],
     () => pairedRows(text),
     () => (isSettings ? recordsIn(parseYaml(text).tree[0], []) : isData ? [] : labelledRows(text)),
   ];

@@ -149,7 +149,8 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
     if (role && !isForOtherWork && !(isAlone && own.includes('control'))) roles.set(machine, role);
   }
   // Whoever names only the masters means the rest of the cluster's machines for workers.
-  if (hasMaster && ![...roles.values()].includes('worker')) {
+  const hasLead = hasMaster || described.some(({ own }) => /(?<![a-z])(cp|ctrl)(?![a-z])/i.test(own.join()));
+  if (hasLead && ![...roles.values()].includes('worker')) {
     const rest = machines.filter((one) => !roles.has(one) && one.groups.length === 0 && mayBeNode(one));
     for (const one of [...rowAmong(rest), ...rest.filter((other) => /k[38]s|kube/i.test(nameOf(other)))])
       roles.set(one, 'worker');

@@ -31,6 +31,8 @@ export interface Staffing {
 
 const ROLES: readonly Role[] = ['control-plane', 'worker'];
 const MAX_ENVIRONMENTS = 4;
+/** Numbered folders are the steps of one set-up. */
+const STEP_FOLDER = /(^|\/)\d+[-_. ][^/]*$/;
 const BY_NAME = 'only the name of the machine says so';
 const NOT_FOLLOWED = unknown('only its machine is known');
 
@@ -99,7 +101,10 @@ function isLoneAndUnnamed({ machines }: Roster): boolean {
 function isForNoMachine(node: ClusterNode, { placement }: Cluster, { fleet, machines }: Roster): boolean {
   const { flow, machine } = node.placement;
   const isClosed = placement.machine?.fleet === fleet && placement.machine.groups.length === 0;
-  const isKnownOf = isLeftOver(node) || placement.flow.entry.content.includes(baseName(flow.entry.path));
+  const isKnownOf =
+    isLeftOver(node) ||
+    flow.entry.content.startsWith('#cloud-config') ||
+    placement.flow.entry.content.includes(baseName(flow.entry.path));
   const isWanted = [...machines.values()].includes('worker');
   return isClosed && !machine && !node.initialises && flow !== placement.flow && isKnownOf && !isWanted;
 }
@@ -279,7 +284,8 @@ export class Rosters {
         : !isSetAside(fleet) &&
           !isProse(path) &&
           !this.#byFleet.has(fleet) &&
-          (isInside(fleet, projectAt(siteOf(cluster))) || isInside(path, projectAt(folderOf(fleet))));
+          (isInside(fleet, projectAt(siteOf(cluster))) ||
+            isInside(path, projectAt(folderOf(fleet).replace(STEP_FOLDER, ''))));
     this.#spokenOf ??= new Rosters(this.written());
     const rank = ({ fleet, machines }: Roster): number =>
       (fleet === cluster.at.file.path ? 2000 : isProse(fleet) ? 0 : 1000) + machines.size;
@@ -329,7 +335,7 @@ function fill(
       ...(form && !form.initialises && seats.length > joiners.length + (founder ? 1 : 0) ? { name: machine.name } : {}),
       seat: machine,
       addresses:
-        form?.initialises && form.addresses.some(isKnown)
+        form && ((form.initialises && form.addresses.some(isKnown)) || machine.addresses.length === 0)
           ? form.addresses
           : machine.addresses.map(({ address }) => address),
       linkGuess: 'it is listed near the install, and named for this role',

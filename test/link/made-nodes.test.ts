@@ -108,3 +108,103 @@ test.each([
     'master control-plane 10.0.0.5',
   ]);
 });
+
+test('Terraform groups values, and finds patterns', () => {
+  const main = `locals {
+  rows   = [{ role = "a", net = "10.0.0.5/24" }, { role = "a", net = "10.0.0.6/24" }]
+  groups = { for row in local.rows : row.role => regex("^[^/]+", row.net)... }
+}
+${server('a', 'server', 'name = replace("k3s_1 x", "/[_ ]/", "-")\nip = local.groups["a"][1]')}`;
+  expect(nodesOf({ 'main.tf': main })).toEqual(['k3s-1-x control-plane 10.0.0.6']);
+});
+
+test('a host that Terraform only connects to has the name of its row', () => {
+  const main = `resource "null_resource" "a" {
+  for_each = { pi = { ip = "10.0.0.5" } }
+  connection {
+    host = each.value.ip
+  }
+  provisioner "remote-exec" {
+    inline = ["${K3S} server"]
+  }
+}`;
+  expect(nodesOf({ 'main.tf': main })).toEqual(['pi control-plane 10.0.0.5']);
+});
+
+test('a group that starts empty has no workers', () => {
+  const agents = `resource "aws_launch_template" "agent" {
+  user_data = "#!/bin/sh\\n${K3S} agent --server https://a:6443 --token t"
+}
+resource "aws_autoscaling_group" "agent" {
+  desired_capacity = 0
+  launch_template {
+    id = aws_launch_template.agent.id
+  }
+}`;
+  expect(nodesOf({ 'main.tf': server('master', 'server') + agents })).toEqual(['master control-plane']);
+});
+
+test('a module from elsewhere that is named for k3s stands for a cluster', () => {
+  expect(clustersOf({ 'main.tf': 'module "a" {\n  source = "someone/k3s/cloud"\n}\n' })).toMatchObject([
+    { installer: 'k3s' },
+  ]);
+});
+
+test.each([
+  ['a plain table', { 'nodes.txt': 'a-1 10.0.0.5 master\nb-1 10.0.0.6 worker\n' }, 'a-1', 'b-1'],
+  [
+    'an earlier step',
+    {
+      '1-machines/make.sh': script(
+        'qm create 1 --name master --ipconfig0 ip=10.0.0.5/24',
+        'qm create 2 --name worker --ipconfig0 ip=10.0.0.6/24',
+      ),
+    },
+    'master',
+    'worker',
+  ],
+])('the machines of a script are those of %s', (_, files, first, second) => {
+  const scripts = { '2-install/init.sh': script(INIT), '2-install/join.sh': script(JOIN) };
+  expect(nodesOf({ ...files, ...scripts })).toEqual([`${first} control-plane 10.0.0.5, ${second} worker 10.0.0.6`]);
+});
+
+test('servers of another Vagrantfile are another cluster', () => {
+  const files = (folder, flags) => ({
+    [`${folder}/Vagrantfile`]: vagrantfile(machine('server', 'a.sh')),
+    [`${folder}/a.sh`]: script(`${K3S} server ${flags}`),
+  });
+  expect(
+    clustersOf({ ...files('a', '--cluster-init'), ...files('b', '--server https://lb:6443 --token t') }),
+  ).toHaveLength(2);
+});
+
+test('the row that a machine is counted from gives its role and address', () => {
+  const main = `locals {
+  rows = [{ name = "odin", ip = "10.0.0.5", master = true }, { name = "thor", ip = "10.0.0.6", master = false }]
+}
+resource "libvirt_domain" "vm" {
+  count = alltrue([sum([1, 1]) == 2, anytrue([false, true])]) ? 0 : 1
+}
+resource "libvirt_domain" "row" {
+  count = length(local.rows)
+  name  = title(local.rows[count.index].name)
+}`;
+  expect(nodesOf({ 'main.tf': main, 'init.sh': script(INIT), 'join.sh': script(JOIN) })).toEqual([
+    'Odin control-plane 10.0.0.5, Thor worker 10.0.0.6',
+  ]);
+});
+
+test('beside a `cp`, a row of machines are the workers', () => {
+  const main = ['cp', 'pi1', 'pi2'].map((name) => `resource "libvirt_domain" "${name}" {\n}\n`).join('');
+  expect(nodesOf({ 'main.tf': main, 'init.sh': script(INIT), 'join.sh': script(JOIN) })).toEqual([
+    'cp control-plane, pi1 worker, pi2 worker',
+  ]);
+});
+
+test("a cluster built by hand does not take the plugin of another installer's run", () => {
+  const files = {
+    'a/init.sh': script(INIT, 'kubectl apply -f "https://example.com/weave-$(arch).yaml"'),
+    'b/up.sh': script('kube-apiserver --etcd-servers=https://10.0.0.5:2379 --service-cluster-ip-range=10.32.0.0/24'),
+  };
+  expect(clustersOf(files).map(({ networkPlugin }) => networkPlugin.value)).toEqual(['Weave', null]);
+});

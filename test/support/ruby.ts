@@ -52,4 +52,9 @@ export const RUBY_PROGRAMS = [
     'class Lab\n def initialize\n  @n = 2\n end\n def add(i)\n  return @n + i\n end\n def all\n  [self.add(1), add(2)]\n end\nend\nlab = Lab.new\nx = lab.all',
     '3 4',
   ],
+  ['net = "10.0.0"; ip = ->(i) { "#{net}.#{i}" }; twice = lambda { |i| i * 2 }; x = ip.call(twice[2])', '10.0.0.4'],
+  [
+    'def each_node(n)\n n.times { |i| yield i + 1 if block_given? }\nend\nx = []\neach_node(2) { |i| x << i }\neach_node(1)',
+    '1 2',
+  ],
 ];

@@ -9,9 +9,9 @@ import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
 import { fixedAddressOf, refersTo } from './fixed-address.js';
-import { instancesOf, machineOf, type Instance } from './instances.js';
+import { instancesOf, machineOf, rowOf, type Instance } from './instances.js';
 import { addressOf, attributeOf } from './module.js';
-import { membersOf, numberOf } from './value.js';
+import { membersOf, numberOf, truthOf } from './value.js';
 
 const FILTERS = /security_(group|list|rule)|firewall/;
 const MACHINES_AND_NETWORKS =
@@ -24,6 +24,8 @@ const GROUP_SIZES = ['desired_capacity', 'target_size', 'size', 'instances', 'mi
 const IS_GENERIC = /^(this|main|default|vms?|nodes?|instances?|servers?|_)$/;
 /** The source of a module from elsewhere. */
 const MAKES_MACHINES = /(?<![a-z])(instance|vm|server|compute)s?(?![a-z])/;
+const ROLE_KEY = /^((node|k[38]s)[-_]?)?(role|type)$/i;
+const LEADS_KEY = /^(is[-_])?(master|control[-_]?plane)$/i;
 const NAMES_USER_DATA = /^(cloudinit|coreos_ignition|(user|vendor)_data_file_id)$/;
 /** Of a machine or a network only these are read, since its user data is costly. */
 const WANTED =
@@ -67,7 +69,7 @@ function generatedBy(block: Block, scope: Scope): Mapping[] | undefined {
 function callsForMachine({ block, scope }: Instance): boolean {
   const source = literal(attributeOf(block, 'source', scope)) ?? '';
   const isSized = [...block.attributes.keys()].some((name) =>
-    /^(vm_)?(cores|v?cpus?|memory|flavor(_name)?)$/.test(name),
+    /^(vm_)?(cores|v?cpus?|memory|flavor(_name)?|(server|machine)_type)$/.test(name),
   );
   return MAKES_MACHINES.test(source) || (isSized && /master|control|worker|agent/.test(block.labels[0] ?? ''));
 }
@@ -120,6 +122,19 @@ function userDataOwners(body: Body, scope: Scope): string[] {
   ];
 }
 
+/** What a machine's tags, its row or the call of its module say that it is. */
+function roleGivenTo(instance: Instance): string | undefined {
+  const { block, scope, module } = instance;
+  const fields = [attributeOf(block, 'tags', scope), attributeOf(block, 'labels', scope), rowOf(instance)].flatMap(
+    (table) => getEntries(table),
+  );
+  const named = fields.filter(({ key }) => ROLE_KEY.test(key.value)).map(({ value }) => value);
+  const leads = truthOf(fields.find(({ key }) => LEADS_KEY.test(key.value))?.value);
+  const passed = module.parent ? ['role', 'node_role'].map(module.inputs) : [];
+  const given = [...named, ...passed].map(literal).find(Boolean);
+  return given ?? (leads === undefined ? undefined : leads ? 'control-plane' : 'worker');
+}
+
 /** A machine under the name that the cloud's console shows, or else that of its block. */
 function labelled(instance: Instance): Machine {
   const { block, scope, suffix } = instance;
@@ -145,10 +160,7 @@ function labelled(instance: Instance): Machine {
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies,
     bootsFrom: userDataOwners(block, scope),
-    meantAs: [read('tags'), read('labels'), get(scope.bindings.get('each'), 'value')]
-      .flatMap((table) => getEntries(table).filter(({ key }) => /^((node|k[38]s)[-_]?)?(role|type)$/i.test(key.value)))
-      .map(({ value }) => literal(value))
-      .find(Boolean),
+    meantAs: roleGivenTo(instance),
     label: (told?.value.replaceAll(HOLE, '*') ?? `${owner ?? own}${index}`) + (machine.repeated ? '[*]' : ''),
   };
 }

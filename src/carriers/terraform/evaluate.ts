@@ -1,6 +1,7 @@
 import type { Comprehension, Expression, Loop, TemplatePart } from '../../syntax/hcl/tree.js';
 import type { Fragment } from '../../syntax/template-variants.js';
 import { Text } from '../../text/text.js';
+import { groupBy } from '../../values/collections.js';
 import { entryOf, isHole, isNull, scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
 import { listOf } from '../../values/data-tree.js';
@@ -185,8 +186,21 @@ function evaluateComprehension(loop: Loop & Comprehension, source: Text, scope: 
       kept.map((round) => evaluate(value, round)),
       at,
     );
-  const entries = kept.map((round) => ({ key: textOf(evaluate(key, round)), value: evaluate(value, round) }));
-  return { type: 'mapping', at, entries };
+  const grouped = value.kind === 'other' ? value.spread : undefined;
+  const entries = kept.map((round) => ({
+    key: textOf(evaluate(key, round)),
+    value: evaluate(grouped ?? value, round),
+  }));
+  if (!grouped) return { type: 'mapping', at, entries };
+  if (entries.some((entry) => entry.key.hasHoles)) return undefined;
+  const groups = [...groupBy(entries, (entry) => entry.key.value)].map(([name, members]) => ({
+    key: source.rewritten(name),
+    value: listOf(
+      members.map((one) => one.value),
+      at,
+    ),
+  }));
+  return { type: 'mapping', at, entries: groups };
 }
 
 export function render(parts: readonly TemplatePart[], scope: Scope): Fragment[] {

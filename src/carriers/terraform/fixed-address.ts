@@ -1,9 +1,9 @@
 import type { Body } from '../../syntax/hcl/tree.js';
 import type { Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
-import { get, getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
+import { getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
 import type { Scope } from './evaluate.js';
-import { instancesOf, type Instance } from './instances.js';
+import { instancesOf, rowOf, type Instance } from './instances.js';
 import { addressOf, attributeOf, bodiesOf } from './module.js';
 
 const FIXES_ADDRESS =
@@ -57,7 +57,8 @@ function attachedTo(body: Body, scope: Scope): string[] {
 }
 
 /** The address that the files give a machine: in its block, in that of its interface, or in the row that it is made from. */
-export function fixedAddressOf({ block, scope, module, suffix }: Instance): Text | undefined {
+export function fixedAddressOf(instance: Instance): Text | undefined {
+  const { block, scope, module, suffix } = instance;
   const own = addressIn(block, scope);
   if (own) return own;
   const attached = attachedTo(block, scope);
@@ -71,7 +72,7 @@ export function fixedAddressOf({ block, scope, module, suffix }: Instance): Text
       const named = all.filter((one) => attached.includes(`${id}${one.suffix}.id`));
       return named.length > 0 ? named : all.filter((one) => isLinked && one.suffix === suffix);
     });
-  const row = getEntries(get(scope.bindings.get('each'), 'value')).filter(({ key }) => FIXES_ADDRESS.test(key.value));
+  const row = getEntries(rowOf(instance)).filter(({ key }) => FIXES_ADDRESS.test(key.value));
   return (
     interfaces.map((one) => addressIn(one.block, one.scope)).find(Boolean) ??
     addressAmong(row.map(({ value }) => value))

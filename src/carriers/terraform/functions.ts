@@ -1,3 +1,4 @@
+import { isSearchable } from '../../syntax/jinja/python-regex.js';
 import type { Fragment } from '../../syntax/template-variants.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { decodeBase64, encodeBase64 } from '../../text/base64.js';
@@ -8,7 +9,7 @@ import { entryOf, getEntries, isHole, isNull, itemsOrSelf, scalar, type Data } f
 import { listOf } from '../../values/data-tree.js';
 import { literal, primitive, textOf } from '../evaluated.js';
 import { toJson, toYaml } from './encode.js';
-import { ON_PLAIN_VALUES } from './plain-functions.js';
+import { ON_PLAIN_VALUES, regExpOf } from './plain-functions.js';
 import { fragmentsOf, identityOf, itemsOf, membersOf, numberOf, rendered, sketchOf, type Builtin } from './value.js';
 
 /** Terraform's own limit. */
@@ -128,6 +129,9 @@ const replace: Builtin = ([subject, from, to], { at }) => {
   const fragments = fragmentsOf(subject);
   if (isHole(subject) && fragments.every((part) => part instanceof Text)) return undefined;
   const [, pattern] = /^\/(.*)\/$/s.exec(sought) ?? [];
+  const compiled = pattern && isSearchable(subject.text) && !subject.text.value.includes('\n') && regExpOf(pattern);
+  if (compiled && literal(to)?.includes('$') === false)
+    return scalar(subject.text.replaceAll(compiled, () => textOf(to)));
   if (pattern !== undefined) return literal(to)?.trim() === '' && STRIPS_COMMENTS.test(pattern) ? subject : undefined;
   const change = (text: Text): Text => text.replaceAll(new RegExp(escapeRegExp(sought)), () => textOf(to));
   return fragments.every((part) => part instanceof Text)

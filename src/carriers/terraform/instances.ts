@@ -1,12 +1,12 @@
 import type { Machine } from '../../artifacts/placement.js';
 import type { Block } from '../../syntax/hcl/tree.js';
-import type { Data } from '../../values/data.js';
+import { get, type Data } from '../../values/data.js';
 import { mappingOf } from '../../values/data-tree.js';
 import { unknown, valueOf } from '../../values/value.js';
-import { primitive, textOf } from '../evaluated.js';
-import type { Scope } from './evaluate.js';
+import { literal, primitive, textOf } from '../evaluated.js';
+import { evaluate, type Scope } from './evaluate.js';
 import { addressOf, attributeOf, type Module } from './module.js';
-import { identityOf, membersOf, numberOf, sketched, unknownValue } from './value.js';
+import { identityOf, itemsOf, membersOf, numberOf, sketched, unknownValue } from './value.js';
 
 /** Past this, one instance with an unknown index stands for them all. */
 const MAX_INSTANCES = 20;
@@ -79,6 +79,21 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
   });
 }
 
+/** The row of a table that an instance is made for, by `for_each` or by `count = length(table)`. */
+export function rowOf({ block, scope, key, repeated }: Instance): Data | undefined {
+  const count = block.attributes.get('count')?.value;
+  const [table] = count?.kind === 'call' && count.name === 'length' && !repeated ? count.args : [];
+  return table ? itemsOf(evaluate(table, scope))?.[numberOf(key) ?? -1] : get(scope.bindings.get('each'), 'value');
+}
+
+/** The name that a table of hosts gives to the one that an instance is for. */
+function nameInRow(instance: Instance): string | undefined {
+  const row = rowOf(instance);
+  return [get(row, 'hostname'), get(row, 'name'), instance.key]
+    .map(literal)
+    .find((name) => /^[a-z][\w.-]*$/i.test(name ?? ''));
+}
+
 /** The machine that an instance is, or that it connects to. */
 export function machineOf(instance: Instance, connection: Block | undefined): Machine {
   const { block, module, scope, suffix } = instance;
@@ -96,6 +111,7 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
     // An attribute of a resource leads to that resource's machine.
     id: hostIdentity?.replace(/\.\w*(ip|address)\w*$/, '') ?? `${module.id}:${addressOf(block)}${suffix}`,
     name: name ? valueOf(textOf(name)) : unknown('not named in the files'),
+    label: hostIdentity === undefined ? undefined : nameInRow(instance),
     at: block.header.at,
     addresses: [
       { address: valueOf(textOf(privateAddress)), kind: 'interface' },

@@ -1,3 +1,4 @@
+import { isSearchable, pythonRegExp } from '../../syntax/jinja/python-regex.js';
 import type { Text } from '../../text/text.js';
 import { compareStrings } from '../../values/collections.js';
 import { listOf } from '../../values/data-tree.js';
@@ -101,7 +102,35 @@ const trimming =
     return value && literal(value) !== undefined && affix !== undefined ? scalar(cut(textOf(value), affix)) : undefined;
   };
 
+/** Patterns without Go's own classes and named groups mean the same as in Python. */
+export function regExpOf(pattern: string): RegExp | undefined {
+  return /\[:|\\[pPQz]|\(\?P?</.test(pattern) ? undefined : pythonRegExp(pattern);
+}
+
+const regex: Builtin = ([given, subject], { at }) => {
+  const written = literal(given);
+  const pattern = written === undefined ? undefined : regExpOf(written);
+  const text = subject && textOf(subject);
+  const [whole, ...groups] = (pattern && text && isSearchable(text) ? text.match(pattern)?.groups : undefined) ?? [];
+  if (!whole || !groups.every((group) => group !== undefined)) return undefined;
+  return groups.length === 0
+    ? scalar(whole)
+    : listOf(
+        groups.map((group) => scalar(group)),
+        at,
+      );
+};
+
+const onPlainItems =
+  (compute: (items: readonly string[]) => Plain): Builtin =>
+  ([list], source) => {
+    const items = itemsOf(list)?.map(literal);
+    return items?.every((item) => item !== undefined) ? dataOf(compute(items), source) : undefined;
+  };
+
 export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
+  alltrue: onPlainItems((items) => items.every((item) => item === 'true')),
+  anytrue: onPlainItems((items) => items.includes('true')),
   can: ([value], source) => (value && sketchOf(value).isMissing ? primitive(false, source) : undefined),
   ceil: onNumbers(Math.ceil),
   cidrhost: onStrings(cidrhost),
@@ -113,12 +142,15 @@ export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   max: onNumbers(Math.max),
   min: onNumbers(Math.min),
   one: ([list]) => (itemsOf(list)?.length === 1 ? itemsOf(list)?.[0] : undefined),
+  regex,
   setproduct,
   slice,
   sort,
   startswith: onStrings((text, start) => text.startsWith(start)),
   strcontains: onStrings((text, part) => text.includes(part)),
   substr,
+  sum: onPlainItems((items) => items.reduce((sum, item) => sum + Number(item), 0)),
+  title: onStrings((text) => text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
   trimprefix: trimming((text, start) => (text.value.startsWith(start) ? text.slice(start.length) : text)),
   trimsuffix: trimming((text, end) => (text.value.endsWith(end) ? text.slice(0, text.length - end.length) : text)),
   upper: onStrings((text) => text.toUpperCase()),

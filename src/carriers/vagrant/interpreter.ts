@@ -18,6 +18,7 @@ import {
   newRound,
   readBack,
   record,
+  type Closure,
   type Recorder,
   type RubyValue,
   type Scope,
@@ -49,6 +50,7 @@ export class Interpreter {
   readonly #required = new Set<Text>();
   /** The object whose fields the `@` variables are now, and its class. */
   #self: { readonly object: Data; readonly name: string } | undefined;
+  readonly #lambdas = new Map<RubyValue, Closure>();
   #steps = 0;
 
   constructor(
@@ -247,8 +249,26 @@ export class Interpreter {
   }
 
   /** A method sees none of its caller's variables. */
-  #invokeMethod(routine: Routine, args: readonly RubyValue[], source: Text, scope: Scope): RubyValue | undefined {
-    return this.#invoke(routine, args, source, { ...scope, variables: this.#globals.variables, outer: undefined });
+  #invokeMethod(
+    routine: Routine,
+    args: readonly RubyValue[],
+    source: Text,
+    scope: Scope,
+    block?: Routine,
+  ): RubyValue | undefined {
+    const yields = block && { routine: block, scope };
+    return this.#invoke(routine, args, source, {
+      ...scope,
+      variables: this.#globals.variables,
+      outer: undefined,
+      yields,
+    });
+  }
+
+  /** A block keeps its variables, and runs under the conditions of its caller. */
+  #enter({ routine, scope }: Closure, args: readonly Node[], source: Text, caller: Scope): RubyValue | undefined {
+    const values = args.map((argument) => this.#evaluate(argument, caller));
+    return this.#invoke(routine, values, source, { ...scope, guards: caller.guards, repeated: caller.repeated });
   }
 
   #methodOf(owner: string | undefined, name: string): Routine | undefined {
@@ -258,7 +278,14 @@ export class Interpreter {
       .find((node) => node.name.replace(/^\w+\./, '') === name);
   }
 
-  #call({ name, args, source }: Call, scope: Scope): RubyValue | undefined {
+  #call({ name, args, source, block }: Call, scope: Scope): RubyValue | undefined {
+    if (name === 'yield') return scope.yields && this.#enter(scope.yields, args, source, scope);
+    if (name === 'block_given?') return primitive(scope.yields !== undefined, source);
+    if (block && (name === 'lambda' || name === 'proc')) {
+      const handle = unknownValue(source);
+      this.#lambdas.set(handle, { routine: block, scope });
+      return handle;
+    }
     const variable = holderOf(name, scope)?.variables.get(name);
     if (variable)
       return isImplied(variable.guards, scope.guards) ? this.#environment.seen(variable.value, source) : undefined;
@@ -266,7 +293,7 @@ export class Interpreter {
     const values = args.map((argument) => this.#evaluate(argument, scope));
     if (name === 'next' || name === 'return') scope.round.isOver = true;
     if (name === 'return') scope.round.results.push(values.length === 1 ? values[0] : undefined);
-    if (routine) return this.#invokeMethod(routine, values, source, scope);
+    if (routine) return this.#invokeMethod(routine, values, source, scope, block);
     if (/^(require(_relative)?|load)$/.test(name) && scope.guards.length === 0) this.#require(values[0], source);
     const [first, ...rest] = values.map((value) => (value.type === 'recorder' ? unknownValue(source) : value));
     if (!first) return undefined;
@@ -317,8 +344,10 @@ export class Interpreter {
     const method = this.#methodOf(receiver === this.#self?.object ? this.#self.name : owner, name);
     if (method) {
       const values = call.args.map((argument) => this.#evaluate(argument, scope));
-      return this.#invokeMethod(method, values, source, scope);
+      return this.#invokeMethod(method, values, source, scope, block);
     }
+    const lambda = name === 'call' || name === '[]' ? this.#lambdas.get(receiver) : undefined;
+    if (lambda) return this.#enter(lambda, call.args, source, scope);
     if (receiver.type === 'recorder') {
       if (call.args.length === 0 && !block)
         return readBack(receiver, name, scope) ?? { ...receiver, prefix: `${receiver.prefix}${name}.` };

@@ -1,3 +1,4 @@
+import type { Routine } from '../../syntax/ruby/tree.js';
 import type { Text } from '../../text/text.js';
 import type { Data } from '../../values/data.js';
 import { isImplied, type Guard } from '../../values/guard.js';
@@ -36,6 +37,14 @@ export interface Scope {
   readonly guards: readonly Guard[];
   readonly repeated: boolean;
   readonly round: Round;
+  /** The block that the method around was given. */
+  readonly yields?: Closure | undefined;
+}
+
+/** A block with the variables that it sees. */
+export interface Closure {
+  readonly routine: Routine;
+  readonly scope: Scope;
 }
 
 export function newRound(): Round {

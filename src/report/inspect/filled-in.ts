@@ -6,7 +6,7 @@ import { groupBy } from '../../values/collections.js';
 
 const SAMPLE_MARK = /[._-](example|sample|dist|demo|template|default)(?=(\.\w+)?$)|^(example|sample)[._-]/i;
 const SETTINGS =
-  /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
+  /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers|machines|vagrant)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
 const VARIABLES_APART = /(?<=^|\/)((tf)?vars|variables|envs?|environments?|config)\/([\w-]+\/)?[\w.-]+\.tfvars$/;
 /** Inventories have their own way with samples. */
 const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;

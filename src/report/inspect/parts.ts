@@ -1,6 +1,7 @@
 import { siteOf } from '../../artifacts/folders.js';
 import type { Placed } from '../../artifacts/placement.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
+import { clusters } from '../../installers/index.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
@@ -72,7 +73,13 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   const isOpen = cluster.network.plugin.state === 'unknown';
   const brought = model.of(broughtPlugins).get(cluster) ?? [];
   const host = anyHostOf(model, cluster);
-  const mentioned = PLUGIN_NAMES.flatMap((name) => {
+  const ofOthers = new Set(
+    model
+      .of(clusters)
+      .flatMap((other) => (other.installer === cluster.installer || !other.steps.length ? [] : other.placement.flow)),
+  );
+  ofOthers.delete(cluster.placement.flow);
+  const seen = PLUGIN_NAMES.flatMap((name) => {
     const steps = host
       .steps(new RegExp(name === 'Calico' ? 'calico|tigera' : name, 'i'))
       .filter(({ event }) => !mayTouchAnything(event));
@@ -84,6 +91,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       isOfOtherInstaller(at.file.path, cluster) ? [] : { name, at, placement },
     );
   });
+  const mentioned = seen.filter(({ placement }) => !ofOthers.has(placement.flow));
   const installed = mentioned.filter(({ placement: { flow } }) => !flow.isolated && !isSetAside(flow.entry.path));
   // The run that starts the cluster knows best, and prose least.
   const own = mentioned.filter(({ placement }) => placement.flow === cluster.placement.flow);
@@ -109,7 +117,9 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       )}`,
     );
   if (named[0] ?? isOpen) return named[0] ?? cluster.network.plugin;
-  const linked = PLUGIN_NAMES.filter((name) =>
+  // What is seen by now belongs to another installer's cluster.
+  const open = PLUGIN_NAMES.filter((name) => !seen.some((one) => one.name === name));
+  const linked = open.filter((name) =>
     isNamed(
       model,
       new RegExp(
@@ -127,7 +137,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
     cluster.network.pods.some(({ state }) => state === 'unknown') ||
     host.names(new RegExp(`${PLUGIN_NAMES.join('|')}|\\bcni\\b.*\\.ya?ml`, 'i'));
   const spoken = isMentioned
-    ? only(PLUGIN_NAMES.filter((name) => isNamed(model, new RegExp(`${name}(?![-_]?backend)(?![a-z])`, 'i'))))
+    ? only(open.filter((name) => isNamed(model, new RegExp(`${name}(?![-_]?backend)(?![a-z])`, 'i'))))
     : undefined;
   if (spoken !== undefined)
     return known(spoken, { source: 'the files name no other plugin', guess: 'no step is seen to install it' });

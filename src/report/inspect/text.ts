@@ -1,3 +1,4 @@
+import { isProse } from '../../link/named-values.js';
 import { listed } from '../../text/wording.js';
 import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';
@@ -12,7 +13,6 @@ import {
 } from './view.js';
 
 const MAX_SKIPPED_SHOWN = 40;
-const ONLY_A_VARIABLE = /^(\$\w+|\$\{[^{}]*\}|\$?\{\{[^{}]*\}\})$/;
 const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 
 function shown({ state, value }: ValueView): string {
@@ -53,7 +53,7 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
   const rows = nodes
     .toSorted((a, b) => rank(a) - rank(b))
     .map((node) => [
-      node.name.value === null || ONLY_A_VARIABLE.test(node.name.value) ? '?' : node.name.value,
+      node.name.value ?? '?',
       node.roleGuess === null ? node.role : `${node.role} (?)`,
       ...[[node.bindAddress], [node.advertiseAddress], addressesOf(node), [node.joins]].map(cell),
       node.guess === null ? node.definedAt : `${node.definedAt} (linked by a guess)`,
@@ -65,7 +65,14 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
   ];
 }
 
-function clusterLines(cluster: ClusterView): string[] {
+/** Where one guide holds the only install, that is the repository's cluster. */
+function titleOf({ name, isExcerpt, definedAt }: ClusterView, all: readonly ClusterView[]): string {
+  if (!isExcerpt) return `Cluster ${name}`;
+  const isOnlyGuide = isProse(definedAt.replace(/:\d+$/, '')) && all.every((other) => other.definedAt === definedAt);
+  return isOnlyGuide ? `Cluster ${name}, set up by hand from a guide` : 'Excerpt or sample, judged alone';
+}
+
+function clusterLines(cluster: ClusterView, all: readonly ClusterView[]): string[] {
   const { installer, nodes } = cluster;
   const kind = installer === 'manual' ? 'built by hand' : installer;
   const settings = [
@@ -87,9 +94,7 @@ function clusterLines(cluster: ClusterView): string[] {
       : []),
   ];
   return [
-    cluster.isExcerpt
-      ? `Excerpt or sample, judged alone (${kind}, ${cluster.definedAt})`
-      : `Cluster ${cluster.name} (${kind}, ${cluster.definedAt})`,
+    `${titleOf(cluster, all)} (${kind}, ${cluster.definedAt})`,
     ...table(settings),
     ...(nodes.length > 0 ? ['', ...nodeLines(nodes)] : []),
     ...[hostRows(cluster.hosts), balancerRows(cluster.balancers)].flatMap((rows) =>
@@ -117,7 +122,7 @@ function skippedLines(skipped: Inspection['skipped']): string[] {
 export function inspectionAsText({ clusters, corefiles, files, skipped }: Inspection): string {
   const inFull = clustersToShow({ clusters });
   const sections = [
-    ...inFull.map(clusterLines),
+    ...inFull.map((cluster) => clusterLines(cluster, inFull)),
     inFull.length === 0 ? ['No cluster was recognised.'] : [],
     ...corefiles.map(corefileLines),
     files.length > 0 ? ['Files that gave a node or a setting', ...files.map((path) => `  ${path}`)] : [],

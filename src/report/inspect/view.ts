@@ -281,7 +281,8 @@ function viewNodes(nodes: readonly DistinctNode[], model: Model | undefined): No
   answering.delete(undefined);
   const views = (values: readonly Value<string>[]): ValueView[] => uniqueBy(values.map(view), ({ value }) => value);
   return nodes.map((node) => ({
-    name: viewName(node.name, node.placement.machine, node.seat),
+    // A step that stands for several machines lends none of them the name of its own.
+    name: viewName(node.name, node.name === node.seat?.name ? undefined : node.placement.machine, node.seat),
     role: node.role,
     definedAt: describeSpan(node.at),
     bindAddress: view(node.bindAddress),

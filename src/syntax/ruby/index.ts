@@ -248,6 +248,12 @@ class Parser {
     const parts = this.#string();
     if (parts) return { kind: 'string', parts, source: scanner.since(start) };
     if (scanner.take(/-?\d+(?:\.\d+)?|(?:true|false|nil)\b/y)) return { kind: 'literal', source: scanner.since(start) };
+    const arrow = scanner.take(/-> *(?:\([\w, ]*\) *)?(?:\{|do\b)/y);
+    if (arrow !== undefined) {
+      const parameters = /\(.*\)/.exec(arrow)?.[0].match(/\w+/g) ?? [];
+      const block = { parameters, body: this.#body(arrow.endsWith('{') ? /\}/y : /end\b/y) };
+      return { kind: 'call', name: 'lambda', args: [], block, source: scanner.since(start) };
+    }
     const words = scanner.takeText(/%[wi](?:[[(][^\])]*[\])]|\{[^}]*\})/y);
     if (words) {
       const items = words
