@@ -35,7 +35,7 @@ function withStandIns(layout: Layout): Layout {
 /** Where no file lists the one cluster's machines, a setting may still say how many there are. */
 export function withCounts(model: Model, given: Layout, all: readonly Layout[]): Layout {
   const layout = withStandIns(given);
-  const { cluster, nodes, isAside } = layout;
+  const { nodes, isAside } = layout;
   const isListed = nodes.some(({ seat, placement, name }) => seat ?? placement.machine ?? name.state === 'known');
   if (isAside || isListed || all.some((other) => other !== given && !other.isAside)) return layout;
   const counted = (['control-plane', 'worker'] as const).flatMap((role): DistinctNode[] => {

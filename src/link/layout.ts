@@ -5,7 +5,7 @@ import { baseName } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
-import { ABSENT, isKnown } from '../values/value.js';
+import { isKnown } from '../values/value.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { onEachMachine, withCopies, withoutOthersArms, withoutRepeats, withoutSwitchedOff } from './copies.js';
 import { FolderIndex } from './folder-index.js';
@@ -15,6 +15,7 @@ import type { MadeMachines } from './made-machines.js';
 import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 import { Rosters, type Staffing } from './roster.js';
+import { split } from './split.js';
 import { isLeftOver, isPresumed, STANDING, standingsAmong } from './standing.js';
 import { distinctNodes, type DistinctNode } from './variants.js';
 
@@ -208,21 +209,6 @@ function foldSharing(layouts: readonly Layout[]): Layout[] {
     const variants = [...lead.variants, ...others.flatMap((one) => [one.cluster, ...one.variants])];
     return [{ ...lead, variants, nodes: [...lead.nodes, ...founders] }];
   });
-}
-
-/** Machines that each keep their own state and join nobody are a cluster each, whichever file lists them together. */
-function split(layout: Layout): Layout[] {
-  const { nodes } = layout;
-  const areApart = nodes.every(
-    ({ standsAlone, seat, placement: { flow, machine, guards } }) =>
-      standsAlone && (flow.declaresMachine ? seat : machine) && guards.length === 0,
-  );
-  if (nodes.length < 2 || !areApart) return [layout];
-  return nodes.map((node) => ({
-    ...layout,
-    name: [node.name, node.seat?.name ?? ABSENT].find(isKnown)?.value,
-    nodes: [node],
-  }));
 }
 
 /** `rosters` has the machines that the files list, whether or not a command is seen to run on them. */

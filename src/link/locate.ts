@@ -8,6 +8,7 @@ import { areExclusive, isImplied } from '../values/guard.js';
 import { timelines } from './hosts.js';
 import type { Model } from './model.js';
 import { Resolver, type Resolved } from './resolver.js';
+import { isSetAside } from './standing.js';
 
 const VAGRANT_SHARE = '/vagrant/';
 
@@ -117,5 +118,8 @@ export function locate(model: Model, path: string, user: Placed): Located | unde
   const given = path.includes('/') || !user.placement.machine ? undefined : model.of(byWrittenName)(path, user);
   if (given?.by === 'flow' && only(given.items.map(({ destination }) => destination)))
     return { files: given.items, guess: `only its name says that it is the ${path} that is meant` };
-  return unlessDisputed(model.of(byName)(baseName(path), user), `only its name says that it becomes ${path}`);
+  const named = model.of(byName)(baseName(path), user);
+  // A namesake among the docs or the tests is not what an install in use reads.
+  const items = named.items.filter((file) => !isSetAside(file.path ?? '') || isSetAside(user.at.file.path));
+  return unlessDisputed({ ...named, items }, `only its name says that it becomes ${path}`);
 }

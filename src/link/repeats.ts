@@ -5,7 +5,7 @@ import { baseName, folderOf, isInside } from '../text/paths.js';
 import { writtenAt } from '../text/span.js';
 import { parseIp } from '../values/ip.js';
 import { isKnown } from '../values/value.js';
-import { machinesOf, type Cluster } from './cluster.js';
+import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { differInRange } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { DistinctNode } from './variants.js';
@@ -71,7 +71,9 @@ function isPart({ nodes }: Layout): boolean {
 
 /** Variables or a run that no inventory goes with. Any machines that it is shown with are borrowed. */
 function listsNothing({ cluster }: Layout): boolean {
-  return cluster.installer.listsAllNodes === true && cluster.nodes.length === 0;
+  const isWritten = cluster.placement.flow.entry.path.endsWith('.sh');
+  const isStandIn = ({ name }: ClusterNode): boolean => isWritten && isKnown(name) && LOOPBACK.test(name.value);
+  return cluster.installer.listsAllNodes === true && cluster.nodes.every(isStandIn);
 }
 
 function isInventoried(cluster: Cluster): boolean {
@@ -81,6 +83,8 @@ function isInventoried(cluster: Cluster): boolean {
 function repeats({ layout, identities, path }: Candidate, lead: Candidate): boolean {
   const [ours, theirs] = [layout.cluster, lead.layout.cluster];
   if (ours === theirs || ours.installer !== theirs.installer) return false;
+  // Excerpts are one only as the parts of one guide.
+  if (layout.isAside !== lead.layout.isAside || (layout.isAside && ours.at.file !== theirs.at.file)) return false;
   const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart';
   if (listsNothing(layout) || (isPart(layout) && !isPart(lead.layout))) return !areApart;
   if (differInRange(ours, theirs)) return false;
@@ -95,14 +99,14 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
 
 function rankOf({ layout, identities, path }: Candidate): number {
   const isCopy = isNamedAsSample(path) || /\.(template|tmpl|tpl)$/.test(baseName(path));
-  const isRun = layout.cluster.steps.length > 0;
-  const flags = [!isPart(layout), !listsNothing(layout)].reduce((sum, holds) => sum * 2 + Number(holds), 0);
+  const isRun = layout.cluster.steps.some(({ action }) => action === 'install');
+  const flags = [!layout.isAside, !isPart(layout), !listsNothing(layout)].reduce((sum, holds) => sum * 2 + Number(holds), 0);
   return flags * 10_000 + identities.length * 4 + Number(!isCopy) * 2 + Number(isRun);
 }
 
 /** Clusters on the same machines are one, however many playbooks, scripts and inventories set them up. */
 export function withRepeatsFolded(layouts: readonly Layout[]): Layout[] {
-  const candidates = layouts.filter(({ isAside }) => !isAside).map(candidateOf);
+  const candidates = layouts.map(candidateOf).filter(({ layout, identities }) => !layout.isAside || identities.length > 0);
   const leads: Candidate[] = [];
   const folded = new Map<Layout, Layout | undefined>();
   for (const candidate of candidates.toSorted((a, b) => rankOf(b) - rankOf(a))) {

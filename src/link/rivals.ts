@@ -109,7 +109,7 @@ export function amongRivals(model: Model, layouts: readonly Layout[]): Layout[] 
   if (inUse.length > MAX_KIN) return withRepeatsFolded(layouts);
   const yielding = new Set(inUse.filter((one) => inUse.some((other) => other !== one && yieldsTo(model, one, other))));
   const shown = inUse.filter((one) => !yielding.has(one));
-  if (shown.length === 0) return [...layouts];
+  if (shown.length === 0) return withRepeatsFolded(layouts);
   for (const layout of layouts) if (layout.isAside && isSetUpApart(layout, shown)) shown.push(layout);
   const folded = withRepeatsFolded(layouts.map((layout) => ({ ...layout, isAside: !shown.includes(layout) })));
   const left = folded.filter(({ isAside }) => !isAside);

@@ -93,3 +93,33 @@ test('flags that a template may add leave the word before them whole', () => {
   const line = 'kubeadm init{% if a.ok %} --upload-certs{% endif %}{% if b.ok %} --v=5{% endif %} --node-name one';
   expect(nodesOf({ 'site.yml': play('masters', line) })).toEqual(['one control-plane']);
 });
+
+describe('two clusters', () => {
+  const instance = (name) => `resource "aws_instance" "${name}" {\n  tags = { Name = "${name}" }\n}\n`;
+  const site = play('masters', 'kubeadm init') + play('workers', 'kubeadm join $M --token $T');
+  const made = (...names) => nodesOf({ 'site.yml': site, 'main.tf': names.map(instance).join('') });
+
+  test('are made by one module, if its machines are named for environments', () => {
+    expect(made('dev-master', 'dev-worker', 'prod-master', 'prod-worker')).toEqual([
+      'dev-master control-plane, dev-worker worker',
+      'prod-master control-plane, prod-worker worker',
+    ]);
+    expect(made('east-master', 'east-worker', 'west-master', 'west-worker')).toHaveLength(1);
+  });
+});
+
+test('a playbook that a test runs is read with its own inventory too', () => {
+  const files = {
+    ...ANSIBLE,
+    'tests/hosts.ini': '[servers]\ntrial\n',
+    'tests/run.sh': 'ansible-playbook -i hosts.ini ../ansible/site.yml\n',
+  };
+  expect(nodesOf(files)).toEqual(['alpha control-plane']);
+});
+
+test('a config among the docs is not taken for its namesake on a node', () => {
+  const config = 'apiVersion: kubeadm.k8s.io/v1beta4\nkind: InitConfiguration\nnodeRegistration:\n  name: told\n';
+  const files = { 'up.sh': 'kubeadm init --config /etc/kubernetes/first.yaml\n' };
+  expect(nodesOf({ ...files, 'conf/first.yaml': config })).toEqual(['told control-plane']);
+  expect(nodesOf({ ...files, 'docs/first.yaml': config })).toEqual(['? control-plane']);
+});

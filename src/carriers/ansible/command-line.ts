@@ -1,4 +1,5 @@
 import { joinedWords, type Command } from '../../artifacts/command.js';
+import { isInTestFolder } from '../../artifacts/folders.js';
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
@@ -54,7 +55,8 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
     const plays = path !== undefined && isOwn(workspace, path) ? loadYaml(workspace, path) : undefined;
     if (!isPlayList(plays) || (named.length === 0 && extra.length === 0)) continue;
     const progress = new Progress(unwrapper, true);
-    progress.use(plays.at.file.path);
+    // What a test runs on hosts of its own is run on others in earnest.
+    if (!isInTestFolder(placement.flow.entry.path) || isInTestFolder(plays.at.file.path)) progress.use(plays.at.file.path);
     runPlaybook(plays, { progress, placement, inventories: joined(named), extra });
   }
 }

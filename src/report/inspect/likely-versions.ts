@@ -82,8 +82,12 @@ function packagedVersion(model: Model, cluster: Cluster): Version | undefined {
   return { ...(pin ?? { ...first, value: versions(`1.${minor}`) }), guess: 'the packages near it are of this release' };
 }
 
-/** A remark for an install that takes the newest release, where the files name one all the same. */
+/** A remark for an install that takes the newest release or patch, where the files name one all the same. */
 export function otherVersionOf(model: Model, { cluster, additions }: Layout): string {
+  const { installer: own, kubernetes: deployed } = cluster.versions;
+  const isPatch = (version: Value<VersionRange>): boolean => isKnown(version) && version.value.max[2] !== Infinity;
+  if (cluster.installer.hasPreflightChecks && isKnown(own) && isKnown(deployed) && isPatch(own) && !isPatch(deployed))
+    return `; the packages are ${formatVersion(own.value)}, and the control plane takes the newest patch`;
   if (!describeOrigin(cluster.versions.kubernetes).includes(NO_PIN)) return '';
   const upgrade = [cluster, ...additions]
     .flatMap(({ steps }) => steps)

@@ -1,0 +1,38 @@
+import { environmentFolderOf } from '../artifacts/folders.js';
+import { groupBy } from '../values/collections.js';
+import { ABSENT, isKnown } from '../values/value.js';
+import type { Layout } from './layout.js';
+import type { DistinctNode } from './variants.js';
+
+const BEFORE_ROLE = /^(.+?)[^a-z\d]+(?:master|control|server|cp|worker|agent|node)/i;
+
+function nameOf({ name, seat }: DistinctNode): string | undefined {
+  return [name, seat?.name ?? ABSENT].find(isKnown)?.value ?? seat?.label;
+}
+
+/** Each keeps its own state and joins nobody. */
+function standsApart({ standsAlone, seat, placement: { flow, machine, guards } }: DistinctNode): boolean {
+  return standsAlone === true && (flow.declaresMachine ? seat : machine) !== undefined && guards.length === 0;
+}
+
+/** `dev-master` and `prod-master` lead a cluster each, as do first nodes that are made by different calls of a module. */
+function setsByName(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] | undefined {
+  const sets = [...groupBy(nodes, (node) => BEFORE_ROLE.exec(nameOf(node) ?? '')?.[1] ?? '')];
+  const leaders = sets.map(([prefix, own]) => (prefix === '' ? [] : own.filter(({ role }) => role === 'control-plane')));
+  if (sets.length < 2 || leaders.some(({ length }) => length === 0)) return undefined;
+  const areEnvironments =
+    nodes.every(({ linkGuess }) => linkGuess !== undefined) &&
+    sets.every(([prefix]) => environmentFolderOf(prefix.replace(/\W+/g, '-')) !== '');
+  const modules = leaders.map((own) => own.find(({ initialises }) => initialises)?.placement.machine?.module);
+  return areEnvironments || (modules.every(Boolean) && new Set(modules).size === sets.length) ? sets : undefined;
+}
+
+/** One file may list the machines of several clusters. */
+export function split(layout: Layout): Layout[] {
+  const { nodes, unjoined } = layout;
+  if (nodes.length > 1 && nodes.every(standsApart))
+    return nodes.map((node) => ({ ...layout, name: nameOf(node), nodes: [node] }));
+  const sets = setsByName(nodes);
+  // The same commands set up each.
+  return sets?.map(([name, own]) => ({ ...layout, name, nodes: own, unjoined: unjoined.filter((machine) => own.some(({ seat, role }) => seat === machine && role === 'worker')) })) ?? [layout];
+}
