@@ -16,7 +16,7 @@ import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 import { Rosters, type Staffing } from './roster.js';
 import { split } from './split.js';
-import { isLeftOver, isPresumed, STANDING, standingsAmong } from './standing.js';
+import { isLeftOver, isPresumed, isSetAside, STANDING, standingsAmong } from './standing.js';
 import { distinctNodes, type DistinctNode } from './variants.js';
 
 /**
@@ -129,6 +129,7 @@ function draftsOf(clusters: readonly Cluster[]): Draft[] {
 /** A config that no command names is one of the nodes that commands set up. */
 function isEcho(node: ClusterNode): boolean {
   const { isOnlyDescribed: isDescribed, placement, joins, name } = node;
+  if (isDescribed && isSetAside(node.at.file.path)) return true;
   return (
     isLeftOver(node) || (isDescribed === true && (!placement.machine || joins.state === 'absent') && !isKnown(name))
   );
