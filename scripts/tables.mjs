@@ -9,6 +9,7 @@ import { parseArgs } from 'node:util';
 
 const USAGE = `usage: npm run tables -- [--check] [--coredns CHECKOUT] [--etcd CHECKOUT] [--kubespray CHECKOUT] [--rke2 CHECKOUT]
                          [--ansible FOLDER]         the folder that holds ansible_collections
+                         [--terraform FOLDER]       the schemas of providers, as JSON
                          [--kubernetes FOLDER...]   one folder of server binaries for each minor, oldest first`;
 const FROM_CHECKOUTS = {
   ansible: 'ansible-modules',
@@ -16,6 +17,7 @@ const FROM_CHECKOUTS = {
   etcd: 'etcd-flags',
   kubespray: 'kubespray-tables',
   rke2: 'k3s-flags',
+  terraform: 'terraform-resources',
 };
 const DATA = fileURLToPath(new URL('../src/data', import.meta.url));
 

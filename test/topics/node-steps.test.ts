@@ -185,7 +185,7 @@ describe('the languages around a node', () => {
   check('terraform/invalid-config', (name) => server(name, ''), [['2nd', 'node-2']]);
   check('terraform/invalid-config', (line) => ({ ...server('a', ''), 'more.tf': `${line}\n` }), [
     ['resource "aws_security_gruop" "a" {}', 'resource "aws_security_group" "a" {}'],
-    ['resource "aws_subnet" "a" { cidr_blocks = [] }', 'resource "aws_subnet" "a" { ipv6_cidr_block = "" }'],
+    ['resource "aws_subnet" "a" { cidr_blocks = [] }', 'resource "aws_subnet" "a" { vpc_id = "" }'],
     ['variable "a" { type = list(boolean) }', 'variable "a" { type = object({ b = optional(string, "c") }) }'],
     ['output "a" { value = path.modules }', 'output "a" { value = path.root }'],
     [
@@ -193,7 +193,7 @@ describe('the languages around a node', () => {
       'resource "aws_eip" "a" { depends_on = [aws_instance.a] }',
     ],
     [
-      'resource "aws_lb" "a" { subnet_id = aws_instance.a.id }',
+      'resource "aws_nat_gateway" "a" { subnet_id = aws_instance.a.id }',
       'resource "aws_eip" "a" { instance = aws_instance.a.id }',
     ],
     ['output "a" { value = aws_instance.a.ipv4_address }', 'output "a" { value = aws_instance.a.public_ip }'],

@@ -23,6 +23,12 @@ resource "aws_instance" "a" {
     'terraform {\n  required_providers {}\n}\nterraform {\n  «required_providers {}¦backend "local" {}»\n}',
     'resource "aws_eip" "a" { depends_on = [aws_instance.a«.tags¦»] }',
     'resource "aws_eip" "a" { depends_on = [aws_eip.b[«*¦0»]] }\nresource "aws_eip" "b" { count = 1 }',
+    'resource "aws_route" "a" {\n  route_table_id = "a"\n  «target¦gateway_id» = "b"\n}',
+    'resource "aws_subnet" "a" { «cidr_block¦vpc_id» = "a" }',
+    'resource "aws_instance" "b" {\n  root_block_device «= ¦»{\n    volume_size = 20\n  }\n}',
+    'resource "aws_vpc" "a" {\n  tags «¦= »{\n    Name = "a"\n  }\n}',
+    'resource "aws_security_group" "a" {\n  ingress {\n    «source¦description» = "a"\n  }\n}',
+    'output "a" { value = aws_instance.a.«state¦instance_state» }',
     'module "net" {\n  source = "./net"\n  «version = "1.0"¦»\n}',
   ]);
   check('terraform/undefined-reference', beside, [

@@ -22,10 +22,6 @@ const LABEL_COUNTS: Readonly<Record<string, number>> = {
 /** Its blocks are merged into those of the other files. */
 const OVERRIDES = /(^|[/_])override\.tf$/;
 
-/** Before Terraform 0.12 these could be written as blocks. */
-const MAP_ARGUMENTS =
-  /^(aws_(instance|vpc|subnet|security_group|\w+_gateway|route_table|eip|lb) tags|null_resource triggers)$/;
-
 /** Nothing in it is evaluated before the variables are known. */
 function referenceIn(value: Expression): Expression | undefined {
   return visitsOf(value).find(
@@ -142,9 +138,6 @@ function inResource(block: Block): Mistake[] {
     ...[...steps.filter(({ type }) => !isOwnSchema || type === 'lifecycle'), ...steps.flatMap(connectionsOf)]
       .flatMap(againstGrammar)
       .filter(({ message }) => !(hasHost && message.startsWith('`connection` needs'))),
-    ...block.blocks
-      .filter(({ type }) => MAP_ARGUMENTS.test(`${block.labels[0] ?? ''} ${type}`))
-      .map(({ type, header }) => ({ at: header.at, message: `\`${type}\` is an argument, and needs an \`=\`` })),
     ...misspeltArguments(block),
     ...unconnected.map(({ header }) => ({
       at: header.at,

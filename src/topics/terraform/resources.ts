@@ -1,39 +1,30 @@
 import { nearMiss, type Mistake } from '../../artifacts/slip.js';
+import table from '../../data/terraform/resources.json';
 import type { Block } from '../../syntax/hcl/tree.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import type { Span } from '../../text/span.js';
+import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { own, wordList } from '../../values/collections.js';
 import { declaredIn, isGuarded, referenceAt, type TerraformModule, type Use } from './modules.js';
 import { namesIn } from './refusals.js';
 
-const OF_A_RULE = 'from_port to_port protocol cidr_blocks description';
+/** The names of a resource or of a block in it, as old and new releases of its provider have them. */
+type Schema = Partial<Record<'required' | 'optional' | 'maps' | 'blocks' | 'computed', string>>;
 
-/**
- * The resources that clusters are usually built from, each with its usual arguments and the real ones that are near
- * them. Providers have many more of both, so a name is only judged by its nearness to one.
- */
+const SCHEMAS: Readonly<Record<string, Schema>> = table.bodies;
+const OF_ANY_RESOURCE = wordList('count for_each depends_on provider lifecycle provisioner connection dynamic');
+
+/** No other resource has a name that is near one of these. */
+const USUAL_TYPES = wordList(`aws_instance aws_security_group aws_security_group_rule aws_subnet aws_internet_gateway
+  aws_route_table aws_route_table_association aws_key_pair aws_launch_template aws_autoscaling_group null_resource
+  local_file proxmox_vm_qemu`);
+
+/** The usual arguments of resources without a schema, and the real ones that are near them. Only nearness counts. */
 const ARGUMENTS: Readonly<Record<string, readonly string[]>> = {
-  aws_instance: wordList(
-    'instance_type subnet_id vpc_security_group_ids security_groups key_name user_data private_ip associate_public_ip_address iam_instance_profile availability_zone root_block_device tags',
-  ),
-  aws_security_group: wordList('vpc_id description ingress egress tags'),
-  'aws_security_group ingress': wordList(`${OF_A_RULE} security_groups`),
-  'aws_security_group egress': wordList(`${OF_A_RULE} security_groups`),
-  aws_security_group_rule: wordList(`${OF_A_RULE} security_group_id source_security_group_id`),
-  aws_subnet: wordList('vpc_id cidr_block availability_zone map_public_ip_on_launch tags'),
-  aws_internet_gateway: wordList('vpc_id tags'),
-  aws_route_table: wordList('vpc_id route tags'),
-  aws_route_table_association: wordList('subnet_id route_table_id'),
-  aws_key_pair: wordList('key_name public_key'),
-  aws_launch_template: wordList('image_id instance_type user_data vpc_security_group_ids key_name'),
-  aws_autoscaling_group: wordList('min_size max_size desired_capacity vpc_zone_identifier target_group_arns'),
   google_compute_instance: wordList('machine_type boot_disk network_interface metadata metadata_startup_script tags'),
   google_compute_firewall: wordList('network source_ranges source_tags target_tags'),
   hcloud_server: wordList('server_type image location ssh_keys user_data firewall_ids labels'),
   digitalocean_droplet: wordList('region image ssh_keys user_data tags'),
-  proxmox_vm_qemu: [],
   libvirt_domain: wordList('memory cloudinit network_interface'),
-  null_resource: wordList('triggers'),
-  local_file: wordList('content filename file_permission'),
 };
 
 const ADDRESSES = wordList('private_ip public_ip private_dns public_dns ipv4_address ipv6_address ipv6_addresses');
@@ -76,34 +67,78 @@ function wrongAttribute({ attribute, owner, parents }: Use, type: string, name: 
     : undefined;
 }
 
-function inBody(block: Block, title: string): Mistake[] {
-  const known = own(ARGUMENTS, title) ?? [];
+function namesOf(schema: Schema, ...kinds: (keyof Schema)[]): string[] {
+  return kinds.flatMap((kind) => schema[kind]?.split(' ') ?? []);
+}
+
+/** A name that no schema has is refused, unless a release that is newer than the table has added it. */
+function unknownName(at: Span, lead: string, name: string, known: readonly string[]): Mistake {
+  const meant = nearest(name, known);
+  const guess = meant === undefined ? 'another release of the provider may have it' : undefined;
+  return { at, message: `${lead} \`${name}\`${didYouMean(meant)}`, guess };
+}
+
+function againstSchema(block: Block, title: string, isWhole: boolean): Mistake[] {
+  const schema = own(SCHEMAS, title);
+  if (!schema) return [];
+  const takes = namesOf(schema, 'required', 'optional', 'maps', 'blocks');
+  // Near misses of Terraform's own arguments have a message of their own.
+  const unknown = namesIn(block).filter(
+    ({ value }) => !takes.includes(value) && !OF_ANY_RESOURCE.includes(value) && !nearest(value, OF_ANY_RESOURCE),
+  );
+  const given = [...block.attributes.keys(), ...block.blocks.flatMap(({ type, labels }) => [type, ...labels])];
+  const lacking =
+    isWhole && unknown.length === 0 ? namesOf(schema, 'required').filter((name) => !given.includes(name)) : [];
   return [
-    ...namesIn(block).flatMap((name) => (name.value === 'tag' ? [] : nearMiss(name, known, `\`${title}\` takes no`))),
-    ...(known.length > 0 ? block.blocks : []).flatMap((inner) => inBody(inner, `${title} ${inner.type}`)),
+    ...unknown.map(({ at, value }) => unknownName(at, `\`${title}\` takes no`, value, takes)),
+    ...lacking.slice(0, 1).map((name) => ({ at: block.header.at, message: `\`${title}\` needs \`${name}\`` })),
+    ...namesOf(schema, 'blocks')
+      .flatMap((name) => block.attributes.get(name)?.name ?? [])
+      .map(({ at, value }) => ({ at, message: `\`${value}\` is a block, and takes no \`=\`` })),
+    ...block.blocks.flatMap((inner) =>
+      namesOf(schema, 'maps').includes(inner.type)
+        ? { at: inner.header.at, message: `\`${inner.type}\` is an argument, and needs an \`=\`` }
+        : againstSchema(inner, `${title} ${inner.type}`, isWhole),
+    ),
   ];
+}
+
+function unknownAttribute(at: Span, type: string, name: string): Mistake[] {
+  const schema = own(SCHEMAS, type);
+  const known = schema ? namesOf(schema, 'required', 'optional', 'maps', 'blocks', 'computed') : [name];
+  return name === 'id' || known.includes(name) ? [] : [unknownName(at, `\`${type}\` has no attribute`, name, known)];
 }
 
 /** Slips in the names that the usual providers define. */
 export function misspeltResources(module: TerraformModule): Mistake[] {
+  // An override adds arguments to a block of another file.
+  const isWhole = module.isWhole && !module.blocks.some(({ header }) => header.at.file.path.endsWith('override.tf'));
   const inBlocks = module.sound
     .filter(({ type }) => type === 'resource')
     .flatMap((block) => {
       const [type = ''] = block.labels;
-      const meant = own(ARGUMENTS, type) ? undefined : nearest(type, Object.keys(ARGUMENTS));
+      const meant = nearMissOf(type, [...USUAL_TYPES, ...Object.keys(ARGUMENTS)]);
       // Another provider's name may be as near.
-      return meant?.startsWith(type.slice(0, 4))
-        ? { at: block.header.at, message: `there is no resource \`${type}\`${didYouMean(meant)}` }
-        : inBody(block, type);
+      if (meant?.startsWith(type.slice(0, 4)))
+        return { at: block.header.at, message: `there is no resource \`${type}\`${didYouMean(meant)}` };
+      const usual = own(ARGUMENTS, type) ?? [];
+      return [
+        ...againstSchema(block, type, isWhole),
+        ...namesIn(block).flatMap((name) =>
+          name.value === 'tag' ? [] : nearMiss(name, usual, `\`${type}\` takes no`),
+        ),
+      ];
     });
   const declared = declaredIn(module);
   const inUses = module.uses.flatMap((use) => {
     const source = referenceAt(use);
     const [, address = '', type = '', name = ''] =
       /^((\w+)\.[\w-]+)(?:\[[^\]]*\]|\.\*|\.\d+)?\.([a-z]\w*)$/.exec(source?.value ?? '') ?? [];
-    const message = declared.has(address) ? wrongAttribute(use, type, name) : undefined;
-    const isKey = declared.get(address)?.attributes.has('for_each') === true && !source?.value.includes('[');
-    return source && message !== undefined && !isKey && !isGuarded(use) ? { at: source.at, message } : [];
+    const block = declared.get(address);
+    const isKey = block?.attributes.has('for_each') === true && !source?.value.includes('[');
+    if (!source || !block || isKey || isGuarded(use)) return [];
+    const message = wrongAttribute(use, type, name);
+    return message === undefined ? unknownAttribute(source.at, type, name) : { at: source.at, message };
   });
   return [...inBlocks, ...inUses];
 }
