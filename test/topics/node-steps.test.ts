@@ -221,7 +221,9 @@ describe('the languages around a node', () => {
     (words) => ({ 'user-data': `#cloud-config\nruncmd:\n  - [${words}]\n  - kubeadm init\n` }),
     [['echo, a, ">", /etc/a', 'sh, -c, "echo a > /etc/a"']],
   );
-  check('terraform/wrong-type', (value) => server('a', `private_key = ${value}`), [['var.key', 'file(var.key)']]);
+  check('terraform/wrong-type', (value) => server('a', `private_key = ${value}`), [
+    ['"~/.ssh/id_rsa"', 'file(var.key)'],
+  ]);
   check(
     'terraform/undefined-reference',
     (rest) => ({ ...server('a', 'user = var.keys'), 'more.tf': `${rest} {\n  a = = 1\n}\n` }),

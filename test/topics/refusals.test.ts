@@ -31,6 +31,9 @@ resource "aws_instance" "a" {
     'output "a" { value = aws_instance.a.«state¦instance_state» }',
     'module "net" {\n  source = "./net"\n  «version = "1.0"¦»\n}',
   ]);
+  check('terraform/missing-file', (path) => ({ ...beside(`locals { a = file("${path}") }`), 'boot.sh': 'true\n' }), [
+    '«../¦»boot.sh',
+  ]);
   check('terraform/undefined-reference', beside, [
     'variable "pools" { type = list(object({ size = number })) }\nlocals { a = [for p in var.pools : [for i in range(2) : p.«disk¦size»]] }',
     'variable "m" { default = { a = 1 } }\nlocals { a = «var.m.b¦try(var.m.b, var.m.a)» }',
@@ -100,6 +103,7 @@ describe('scripts', () => {
     'cat > /etc/yum.repos.d/a.repo <<«EOF¦"EOF"»\n[a]\nbaseurl=https://example.com/el7-$basearch\nEOF',
     'SSH_HOST=a\nscp "$«SSH_HSOT¦SSH_HOST»:/tmp/a" .',
   ]);
+  check('shell/invalid-arguments', script, ['kubeadm token create --«pritn¦print»-join-command']);
   check('kubeadm/unknown-flag', script, ['kubeadm join --node-name«:¦=»$1 --discovery-file a']);
   check(
     'shell/misspelt-command',
@@ -153,6 +157,17 @@ describe('playbooks', () => {
     }),
     ['«netwrk¦network»'],
   );
+  check('ansible/missing-file', (task) => play(task, { 'files/net.yaml': 'a: b\n' }), [
+    '- copy: {src: files/net.«yml¦yaml», dest: /tmp/net.yml}',
+  ]);
+  check(
+    'ansible/missing-file',
+    (folder) => ({ 'site.yml': `- import_playbook: ${folder}/init.yml\n`, 'plays/init.yml': play('')['site.yml'] }),
+    ['«Plays¦plays»'],
+  );
+  check('ansible/undefined-variable', play, [
+    '- command: hostname\n  register: own_name\n- command: "true"\n  when: «own_nmae¦own_name».stdout is defined',
+  ]);
   check('shell/misspelt-path', play, [
     '- wait_for:\n    path: /var/lib/rancher/k3s/server«-¦/»node-token\n- slurp:\n    src: /var/lib/rancher/k3s/server«-¦/»node-token',
   ]);

@@ -48,6 +48,13 @@ function mayBeMade(name: string, workspace: Workspace): boolean {
   return workspace.hasText(makes);
 }
 
+/** The same, beside the playbook. The folders of a system and of a home are where a copy of it goes. */
+function mayBeMadeHere(name: string, workspace: Workspace): boolean {
+  const place = String.raw`(?<![^\s"'=>])(?!/(etc|tmp|usr|var|root|opt)/|(~|\$HOME|/home/[^/]+)/${escapeRegExp(name)})[^\s"'=>]*`;
+  const maker = String.raw`\b(dest|path|filename|creates)\b|>|-o\b|\b(cp|mv|tee)\b`;
+  return workspace.hasText(new RegExp(`(${maker}).*${place}${escapeRegExp(name)}`));
+}
+
 /** A playbook that lies here is sent or included elsewhere, and finds other files beside it there. */
 const IS_NO_PLACE_TO_RUN = /(^|\/)roles\/[^/]+\/(files|templates|tasks)(\/|$)|(^|\/)(files|templates)$/;
 
@@ -90,7 +97,7 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     written.value.includes('/') &&
     foldersUpFrom(context.playbookFolder).some((folder) => repository.has(joinPath(folder, written.value)));
   if (!isSource && IS_PRIVATE.test(written.value)) return [];
-  if (wanted !== 'task file' && !isFromAbove && mayBeMade(name, workspace)) return [];
+  if (wanted !== 'task file' && !isFromAbove && mayBeMadeHere(name, workspace)) return [];
   const isIgnored = (path: string): boolean => isIgnoredUnlike(repository, path, written.at.file.path);
   if (!isFromAbove && (isNamedInGitignore(repository, name) || candidates.some(isIgnored))) return [];
   const [namesake] = repository.named(name);
@@ -108,8 +115,11 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     !written.value.includes('/') || candidates.some((path) => repository.isFolder(folderOf(path)));
   const isCertain = (isSource || wanted === 'template') && isInKnownFolder;
   const isOfCollection = wanted === 'playbook' && /^\w+\.\w+\.\w+$/.test(name);
+  // A slip in the name of a folder.
+  const moved = candidates.map((path) => nearest(path, repository.named(name))).find((path) => path !== undefined);
   const hasSign =
     meant !== undefined ||
+    moved !== undefined ||
     (isFromAbove && wanted !== 'playbook') ||
     (elsewhere !== undefined && (wanted !== 'playbook' || isInKnownFolder) && !isSpokenOf(workspace, written.value));
   // Nothing makes it, ignores it or asks the user for it.
@@ -120,12 +130,13 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     !context.isAlone &&
     context.placement.guards.every(({ selectsHost }) => selectsHost === true) &&
     wanted !== 'variables file' &&
+    !mayBeMade(name, workspace) &&
     !isSpokenOf(workspace, name.replace(/\.\w+$/, ''));
   if (isOfCollection || !(isCertain || hasSign || isOwnFile)) return [];
   const hint = isFromAbove
     ? '; the path starts from a folder above that of the playbook'
     : meant === undefined && elsewhere !== undefined
-      ? `; there is one at \`${elsewhere}\``
+      ? `; there is one at \`${moved ?? elsewhere}\``
       : didYouMean(meant);
   // `playbook_dir` has become the root of the checkout and a folder in it.
   const shown = written.hasHoles ? candidates[0] : written.value;

@@ -3,7 +3,7 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { dataOfExpression } from '../../syntax/jinja/index.js';
 import { baseName, isInside } from '../../text/paths.js';
 import { escapeRegExp } from '../../text/text.js';
-import { didYouMean } from '../../text/wording.js';
+import { didYouMean, nearestWithSameDigits } from '../../text/wording.js';
 import { get, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import { hostNamed } from '../inventory/magic.js';
@@ -14,6 +14,7 @@ import { isLocalhost, ROLE_OF_A_HOST } from './hosts.js';
 import { isSpokenOf, mentionsIn } from './mentions.js';
 import { PREFIXED_NAMES } from './near-names.js';
 import { placesOf, type Place } from './places.js';
+import { registeredNames } from './results.js';
 import { factFaultsOf, skippedFact, wrongField } from './review-facts.js';
 import { itemFaultsOf, memberFaultsOf } from './review-members.js';
 import {
@@ -246,7 +247,12 @@ export function variableFaultsOf(use: Use): PlayFault[] {
   if (unregistered.length > 0) return unregistered;
   if (places.length > 0)
     return use.isOptional ? [] : [...factFaultsOf(use), ...skippedFact(use), ...outOfReach(use, places)].slice(0, 1);
-  if (use.isOptional) return use.key === 'when' ? misnamedGuard(use, first) : [];
+  if (use.isOptional) {
+    if (use.key !== 'when') return [];
+    // A test for a result that no task has, beside one with a near name, always gives the same answer.
+    const isSlip = nearestWithSameDigits(name, [...workspace.shared(registeredNames)]) !== undefined;
+    return [...misnamedGuard(use, first), ...(isSlip ? resultOfNothing(use, name, first) : [])].slice(0, 1);
+  }
   if (use.isOfOtherLoop && definition.state === 'absent' && !first.isAlone && !mentionsIn(workspace).optional.has(name))
     return undefinedAt(use, `\`${name}\` is undefined here, outside the loop that sets it`);
   return definedNowhere(use, name, first);

@@ -5,6 +5,7 @@ import { holds } from '../../data/lifetime.js';
 import { clusters } from '../../installers/index.js';
 import { coreRange } from '../../installers/kubespray/ansible-pins.js';
 import type { Model, Reader } from '../../link/model.js';
+import { baseName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { uniqueBy } from '../../values/collections.js';
 import type { VersionRange } from '../../values/version.js';
@@ -13,6 +14,8 @@ import { buildingFlows } from '../shell/scope.js';
 
 /** These count even where a fault keeps any cluster from being recognised. */
 const INSTALL_WORK = /Corefile|get\.k3s\.io/;
+
+const IMPORTED = /(?<=^[ -]*(?:ansible\.builtin\.)?import_playbook: *["']?(?:[\w.-]+\/)*)[\w.-]+\.ya?ml/gm;
 
 /** The entry files that build a cluster, or prepare the machines of one. */
 export function buildingEntries(model: Model): ReadonlySet<SourceFile> {
@@ -24,7 +27,13 @@ export function buildingEntries(model: Model): ReadonlySet<SourceFile> {
   });
 
   const flows = [...model.of(buildingFlows), ...[...parts, ...steps].map(({ placement }) => placement.flow)];
-  return new Set([...flows.map(({ entry }) => entry), ...model.of(nodePlaybooks)]);
+  const entries = [...flows.map(({ entry }) => entry), ...model.of(nodePlaybooks)];
+  // A playbook whose imports all miss has no steps to be known by.
+  const names = new Set(entries.map(({ path }) => baseName(path)));
+  const importers = model.artifacts.reviews
+    .map(({ placement }) => placement.flow.entry)
+    .filter(({ content }) => content.match(IMPORTED)?.some((name) => names.has(name) && !/^(main|site)\./.test(name)));
+  return new Set([...entries, ...importers]);
 }
 
 /** A sample is not meant to run as it is. */

@@ -188,13 +188,14 @@ const swallowing: Check = ({ program, command: { spelling } }) => {
 };
 
 const misspeltOption: Check = ({ program, args }) => {
-  const options = own(LONG_OPTIONS, program) ?? [];
+  const options = own(LONG_OPTIONS, `${program} ${args[0]?.value ?? ''}`) ?? own(LONG_OPTIONS, program) ?? [];
   const end = args.findIndex(({ value }) => value === '--');
   for (const { value } of args.slice(0, end === -1 ? undefined : end)) {
     const [, dashes, name] = /^(-{1,3})([a-z][\w-]{4,})(=|$)/.exec(value) ?? [];
     if (name === undefined || (dashes === '--' && options.includes(name))) continue;
     // Most programs take the start of an option for the whole.
-    const isShortened = !/^(kubectl|helm|k3sup)$/.test(program) && options.some((option) => option.startsWith(name));
+    const isShortened =
+      !/^(kubectl|kubeadm|helm|k3sup)$/.test(program) && options.some((option) => option.startsWith(name));
     const meant = options.includes(name) ? name : dashes === '--' && !isShortened ? nearest(name, options) : undefined;
     if (meant !== undefined)
       return `\`${program}\` has no option \`${dashes ?? ''}${name}\`${didYouMean(`--${meant}`)}`;

@@ -118,6 +118,7 @@ export const LONG_OPTIONS: Readonly<Record<string, readonly string[]>> = {
     'inventory inventory-file become become-user become-method extra-vars private-key limit ask-become-pass vault-password-file skip-tags',
   ),
   'firewall-cmd': wordList('permanent reload add-port add-masquerade add-source add-service add-interface'),
+  'kubeadm token': wordList('print-join-command certificate-key kubeconfig description'),
   sysctl: wordList('system'),
   systemctl: wordList('no-pager no-block quiet'),
   git: wordList('branch branches single-branch recursive recurse-submodules'),

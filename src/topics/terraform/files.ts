@@ -57,6 +57,13 @@ function missingIn(
           }
         : [];
     }
+    const below = joinPath(folder, path.replace(/^(\.\.\/)+/, ''));
+    if (joinPath(folder, path).startsWith('..') && repository.has(below) && SOURCE_NAME.test(path))
+      return {
+        at,
+        message: `\`${path}\` leads out of the repository${didYouMean(below)}`,
+        guess: 'the repository may lie in another',
+      };
     if (exists(path) || [...repository.submodules.keys()].some((module) => isInside(joinPath(folder, path), module)))
       return [];
     const name = baseName(path);
