@@ -1,5 +1,6 @@
 import { impliedDestination, type FileArtifact } from '../../artifacts/file.js';
 import { homeOf, roleFolderOf } from '../../artifacts/folders.js';
+import { aloneIn } from '../../artifacts/placement.js';
 import { locate } from '../../link/locate.js';
 import type { Model } from '../../link/model.js';
 import { PLACED, Resolver } from '../../link/resolver.js';
@@ -95,7 +96,7 @@ function isAgentOfTree(launch: Launch, config: ConfigSet): boolean {
   return launch.role === 'agent' && isPlain(launch) && isAtTop && hasJoinUrl(config);
 }
 
-/** A role's template that no task names. */
+/** A role's template that no task names is judged alone. */
 function isNeverRendered({ artifacts }: Model, { at: { file }, placement }: ConfigSet): boolean {
   if (placement.flow.entry !== file || !file.path.endsWith('.j2') || roleFolderOf(file.path) === undefined)
     return false;
@@ -125,10 +126,11 @@ function pairByPosition(unpaired: readonly Pairing[], configs: readonly ConfigSe
     model.hints,
     PLACED,
   );
-  const choices = configs.map((config) => ({
-    config,
-    near: isNeverRendered(model, config) ? [] : launchesNear(config, index),
-  }));
+  const choices = configs.map((config) => {
+    const near = launchesNear(config, index);
+    if (near.length === 0 || !isNeverRendered(model, config)) return { config, near };
+    return { config: { ...config, placement: aloneIn(config.placement.flow) }, near: [] };
+  });
   // A launch that is near the configs of several files has no one config.
   const configFileOf = new Map<Launch, SourceFile | undefined>();
   for (const {

@@ -88,7 +88,9 @@ function clusterLines(cluster: ClusterView, all: readonly ClusterView[]): string
   ];
   const unjoined = cluster.unjoinedMachines.map(({ name, definedAt }) => name.value ?? definedAt);
   const remarks = [
-    ...(unjoined.length > 0 ? [`  No command was found that sets up ${listed(unjoined)}.`] : []),
+    ...(unjoined.length > 0
+      ? [`  Listed for this cluster, though no command could be followed there: ${listed(unjoined)}.`]
+      : []),
     ...(cluster.alsoDefinedAt.length > 0
       ? [`  Also started, joined or upgraded at ${listed(cluster.alsoDefinedAt)}.`]
       : []),
