@@ -58,7 +58,7 @@ test.each([
 });
 
 test('the variables of one role are no sign that those of another are missing', () => {
-  const files = play('- include_vars: roles/a/vars/main.yml', { 'roles/b/vars/main.yml': 'b: 1\n' });
+  const files = play('- include_vars: roles/logging/vars/main.yml', { 'roles/backup/vars/main.yml': 'b: 1\n' });
   expect(verdicts(files)).toEqual([]);
 });
 
@@ -117,4 +117,27 @@ test('the settings of `ansible.cfg` may be in capitals', () => {
   const files = play('- command: date\n  notify: sync');
   expect(verdicts(files)).toEqual(['ansible/unknown-handler error']);
   expect(verdicts({ ...files, 'ansible.cfg': '[defaults]\nERROR_ON_MISSING_HANDLER: false\n' })).toEqual([]);
+});
+
+test('many missing files of tasks come from somewhere else', () => {
+  const includes = (names) =>
+    names.map((name) => `- include_tasks: ${name}.yml\n  when: ansible_lsb.id == 'a'`).join('\n');
+  expect(verdicts(play(includes(['disks'])))).toEqual(['ansible/missing-file warning']);
+  expect(verdicts(play(includes(['disks', 'clock', 'users'])))).toEqual([]);
+});
+
+test('a handler that nothing notifies breaks no install', () => {
+  const files = (task) => ({
+    ...play('- import_role: {name: one}'),
+    'roles/one/tasks/main.yml': task,
+    'roles/one/handlers/main.yml': '- name: reload\n  command: cat /a | wc\n',
+  });
+  expect(verdicts(files('- command: date\n  notify: reload\n'))).toEqual(['ansible/needs-shell error']);
+  expect(verdicts(files('- command: date\n'))).toEqual([]);
+});
+
+test('an inventory named like YAML may be INI', () => {
+  const lines = (name) => `cat > ${name} <<EOF\n[servers]\nm1\nEOF`;
+  expect(verdicts(script(lines('/etc/a.yml')))).toEqual(['file/invalid-content error']);
+  expect(verdicts(script(lines('inventory.yml')))).toEqual([]);
 });

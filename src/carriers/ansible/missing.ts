@@ -138,6 +138,11 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     : meant === undefined && elsewhere !== undefined
       ? `; there is one at \`${moved ?? elsewhere}\``
       : didYouMean(meant);
+  const isDoubtful =
+    !isCertain ||
+    candidates.some((path) => path.startsWith('..')) ||
+    context.isOpen ||
+    context.placement.guards.some(({ selectsHost }) => selectsHost !== true);
   // `playbook_dir` has become the root of the checkout and a folder in it.
   const shown = written.hasHoles ? candidates[0] : written.value;
   return [
@@ -146,12 +151,8 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
       at: written.uses.at(-1) ?? written.at,
       message: `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
       isHarmless: context.isForgiven === true && !/^(task file|playbook)$/.test(wanted),
-      oddName: hint === '' && !isCertain ? name : undefined,
-      isDoubtful:
-        !isCertain ||
-        candidates.some((path) => path.startsWith('..')) ||
-        context.isOpen ||
-        context.placement.guards.some(({ selectsHost }) => selectsHost !== true),
+      oddName: hint === '' && isDoubtful ? name : undefined,
+      isDoubtful,
     },
   ];
 }

@@ -16,9 +16,9 @@ const OPERATOR = /(?<=\s)(\|\|?|&&|<<?-?(?=[\s\w/])|[12&]?>>?(?=[\s/&~_]))|(?<=\
 
 /** These fail over a word that is none of their options, files or objects. Others may pass over it. */
 const REFUSES_STRAY_WORDS =
-  /^(sudo +)?(\S*\/)?(kube(ctl|adm)|k3s|helm|crictl|docker|containerd|cat|grep|sed|ls|cp|mv|curl|wget|gpg|apt(-get|-key|-mark)?|dpkg|rpm|systemctl|sysctl|swapoff|tar|chmod|chown) /;
-/** Nothing is lost where these are not carried out. */
-const ONLY_QUIETENS = /\|\| *(true|:|echo\b.*)|[12&]?> *(\/dev\/null|&[12])/g;
+  /^(sudo +)?(\S*\/)?(kube(ctl|adm)|k3s|helm|crictl|docker|cat|grep|sed|ls|cp|mv|curl|wget|gpg|apt(-get|-key|-mark)?|dpkg|rpm|systemctl|swapoff|tar|chmod|chown) (?!--version)/;
+/** A first command that succeeds loses nothing where these are not carried out. */
+const ONLY_QUIETENS = /\|\| .*|[12&]?> *(\/dev\/null|&[12])/g;
 
 const STARTS_A_COMMAND =
   /^(sudo|mkdir|cp|chown|chmod|export|curl|wget|swapoff|modprobe|sysctl|systemctl|kubeadm|kubectl|helm|sed|apt|apt-get|apt-mark|yum|dnf)$/;

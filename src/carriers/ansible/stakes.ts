@@ -19,7 +19,7 @@ const SILENT_KINDS: readonly PlayFaultKind[] = [
 
 /** What no node does without. */
 const ESSENTIAL =
-  /kube(adm|let)|k3s(?! kubectl)|rke2|containerd|cri-?o\b|etcd|calico|flannel|cilium|kube-vip|swap|cgroup|br_netfilter|\bjoin/i;
+  /kube(adm|let)|k3s(?! kubectl)|rke2|containerd|cri-?o\b|etcd|calico|flannel|cilium|kube-vip|swap|cgroup|br_netfilter|\bjoin(?!\()/i;
 /** That, and what else a cluster depends on. */
 const OF_A_CLUSTER = new RegExp(
   String.raw`${ESSENTIAL.source}|kube|k[38]s|helm|docker|\bcni\b|metallb|haproxy|keepalived|coredns|sysctl|modprobe|modules-load|/etc/hosts\b(?!\.)|token|master|control.?plane|worker`,
@@ -72,6 +72,9 @@ export function weighed(faults: readonly PlayFault[], data: Data, context: Conte
       (inherit(data, context).isForgiven === true || (isOfModule && flagOf(get(data, 'failed_when')) === false)) &&
       !isFoundOnLoading(fault, task);
     const isSilent = fault.isSilent ?? SILENT_KINDS.includes(fault.kind);
+    // Nothing notifies this handler.
+    if (context.isDormant && /(^|\/)handlers\//.test(data.at.file.path) && !isFoundOnLoading(fault, task))
+      return { ...fault, isHarmless: true };
     if (fault.isHarmless || !(isForgiven || isSilent)) return fault;
     const isNeeded =
       (isForgiven

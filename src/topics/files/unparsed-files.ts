@@ -166,7 +166,7 @@ export function unreadableFiles(model: Model): readonly Unreadable[] {
   const files = new Set(whole.map(({ at }) => at.file));
   const steps = slipsOf('shell syntax')(model).map(({ at, message: reason }) => ({ at, reason }));
   const parts = [...model.artifacts.unreadable, ...steps, ...model.of(allNotes).unreadable].filter(
-    ({ at }) => !files.has(at.file),
+    ({ at }) => !files.has(at.file) && !hasBlank(lineAt(at)),
   );
   return [...whole.map(({ at, message: reason, refusedBy }) => ({ at, reason, refusedBy })), ...parts];
 }

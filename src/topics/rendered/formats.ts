@@ -20,6 +20,8 @@ const QUOTED = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 const BLANK = /\$[{(A-Za-z_]|\{\{|\{%|%\{|<[\w -]+>|__\w+__|@\w+@|%\w+%|\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b|\.\.\./;
 
 export function formatOf(name: string): Format | undefined {
+  // Ansible reads an inventory in any of its formats, whatever its name.
+  if (/(inventory|hosts)[^/]*\.ya?ml$/.test(name)) return undefined;
   // kubeadm reads its patches as YAML, whatever their extension.
   if (isYamlName(name) || /\/patches\/(kube|etcd|coredns)[^/]*\.json$/.test(name)) return 'YAML';
   // Editors and other desktop programs allow comments and trailing commas.
