@@ -21,23 +21,24 @@ function countOf(model: Model, { cluster }: Layout, words: string): Known<number
   return valueNamed(model, names, parse, cluster) ?? valueWritten(model, nested, parse, cluster);
 }
 
-/** An inventory that its user has yet to fill in stands for a node of each kind. */
-function withStandIns(layout: Layout): Layout {
+/** An inventory that its user has yet to fill in, or that is `isOpen` to a loop, stands for a node of each kind. */
+export function withStandIns(layout: Layout, isOpen: boolean): Layout {
   const { cluster, nodes, isAside } = layout;
-  if (isAside || nodes.length > 0) return layout;
-  const standIn = (role: 'control-plane' | 'worker'): DistinctNode => ({
-    ...bareNode({ at: cluster.at, name: unknown('no file lists its hosts') }, role, cluster),
-    roleGuess: undefined,
-  });
-  return { ...layout, nodes: [standIn('control-plane'), standIn('worker')] };
+  if (isAside || (nodes.length > 0 && (!isOpen || nodes.some(({ seat }) => seat)))) return layout;
+  const standIns = (['control-plane', 'worker'] as const)
+    .filter((role) => nodes.every((node) => node.role !== role))
+    .map((role) => ({
+      ...bareNode({ at: cluster.at, name: unknown('no file lists its hosts') }, role, cluster),
+      roleGuess: undefined,
+    }));
+  return { ...layout, nodes: [...nodes, ...standIns] };
 }
 
 /** Where no file lists the one cluster's machines, a setting may still say how many there are. */
-export function withCounts(model: Model, given: Layout, all: readonly Layout[]): Layout {
-  const layout = withStandIns(given);
+export function withCounts(model: Model, layout: Layout, all: readonly Layout[]): Layout {
   const { nodes, isAside } = layout;
   const isListed = nodes.some(({ seat, placement, name }) => seat ?? placement.machine ?? name.state === 'known');
-  if (isAside || isListed || all.some((other) => other !== given && !other.isAside)) return layout;
+  if (isAside || isListed || all.filter((other) => !other.isAside).length > 1) return layout;
   const counted = (['control-plane', 'worker'] as const).flatMap((role): DistinctNode[] => {
     const forms = nodes
       .filter((node) => node.role === role)

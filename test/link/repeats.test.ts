@@ -123,3 +123,10 @@ test('a config among the docs is not taken for its namesake on a node', () => {
   expect(nodesOf({ ...files, 'conf/first.yaml': config })).toEqual(['told control-plane']);
   expect(nodesOf({ ...files, 'docs/first.yaml': config })).toEqual(['? control-plane']);
 });
+
+test('an inventory whose workers a loop adds has a stand-in for them', () => {
+  const script = `cat > kubespray/hosts.ini <<EOF\n[kube_control_plane]\nm1\n[etcd]\nm1\n[kube_node]\n$WORKERS\nEOF\n`;
+  expect(nodesOf({ 'up.sh': `${script}ansible-playbook -i kubespray/hosts.ini kubespray/cluster.yml\n` })).toEqual([
+    'm1 control-plane, ? worker',
+  ]);
+});

@@ -1,8 +1,9 @@
 import type { Machine } from '../../artifacts/placement.js';
 import { hasStraySettings } from '../../installers/kubespray/likely.js';
+import { setupOf } from '../../installers/kubespray/view.js';
 import { layouts, twins } from '../../installers/layouts.js';
 import { machinesOf, type Cluster, type ClusterNode } from '../../link/cluster.js';
-import { withCounts } from '../../link/counts.js';
+import { withCounts, withStandIns } from '../../link/counts.js';
 import type { Installer } from '../../link/installer.js';
 import type { Layout } from '../../link/layout.js';
 import type { Model } from '../../link/model.js';
@@ -120,7 +121,13 @@ export function inspect(examinations: readonly Examination[], withSettings = fal
         .filter(({ cluster, variants, spares, additions }) =>
           [cluster, ...variants, ...spares, ...additions].some(isSelected),
         )
-        .map((layout) => viewCluster(model, withCounts(model, layout, model.of(layouts)), withSettings)),
+        .map((layout) =>
+          viewCluster(
+            model,
+            withCounts(model, withStandIns(layout, hasUnlistedHosts(model, layout)), model.of(layouts)),
+            withSettings,
+          ),
+        ),
       corefiles: model
         .of(corefiles)
         .filter(({ at, cluster }) => at !== cluster?.at && selection.includes(at.file.path))
@@ -155,6 +162,10 @@ export function inspect(examinations: readonly Examination[], withSettings = fal
 export function clustersToShow({ clusters: all }: Pick<Inspection, 'clusters'>): readonly ClusterView[] {
   const real = all.filter(({ isExcerpt }) => !isExcerpt);
   return real.length > 0 ? real : all;
+}
+
+function hasUnlistedHosts(model: Model, { cluster }: Layout): boolean {
+  return cluster.installer.listsAllNodes === true && setupOf(model, cluster)?.inventory.hostsAreKnown === false;
 }
 
 function view(value: Value<string>): ValueView {
