@@ -42,6 +42,14 @@ function modulesOf(cluster: Cluster): string[] {
   return cluster.nodes.length > 1 ? machinesOf(cluster).flatMap(({ module }) => module ?? []) : [];
 }
 
+/** Terraform makes the machines of each from a folder or a file of variables that is named for an environment. */
+function areMadeForOtherEnvironments(a: Cluster, b: Cluster): boolean {
+  const [ours, theirs] = [a, b].map(({ placement: { machine } }) =>
+    machine?.mayBeListedTwice ? machine.fleet?.replace(/\.tfvars$|\/[^/]*\.(tf|hcl)$/, '') : undefined,
+  );
+  return ours !== undefined && theirs !== undefined && relateFolders(ours, theirs) === 'apart';
+}
+
 export function differInRange(a: Cluster, b: Cluster): boolean {
   const rangesOf = ({ network }: Cluster): string[] =>
     knownAmong(network.pods.map((range) => convert(range, formatCidr)));
@@ -110,7 +118,7 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
     foundersOf(other).some((ours) => foundersOf(lead).some((theirs) => test(ours, theirs)));
   if (other.at.file === lead.at.file && meet(isOfOneRun)) return 'variant';
 
-  if (disagree(modulesOf(other), modulesOf(lead))) return undefined;
+  if (disagree(modulesOf(other), modulesOf(lead)) || areMadeForOtherEnvironments(other, lead)) return undefined;
   const names = new Set(machineNamesOf(lead));
   if (!machineNamesOf(other).every((name) => names.has(name))) return undefined;
   const [ours, theirs] = [listedMachineOf(other), listedMachineOf(lead)];

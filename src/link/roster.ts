@@ -97,16 +97,35 @@ function isLoneAndUnnamed({ machines }: Roster): boolean {
   );
 }
 
-/** The run that makes the machines and starts the cluster knows of this script, and has no machine to give it to. */
-function isForNoMachine(node: ClusterNode, { placement }: Cluster, { fleet, machines }: Roster): boolean {
+/** The run that makes its machines also starts the cluster. */
+function setsItselfUp({ fleet }: Roster, { placement: { machine } }: Cluster): boolean {
+  return machine?.fleet === fleet && machine.groups.length === 0;
+}
+
+/** An `app-server` or a `build-agent` is named for something that no node is. */
+function servesOthers(machine: Machine, nodes: readonly (Machine | undefined)[]): boolean {
+  const nameOf = ({ name, label = '' }: Machine): string => (isKnown(name) ? name.value : label).toLowerCase();
+  const [, purpose] = /([a-z]+)[-_ ](?:server|agent)(?![a-z])/.exec(nameOf(machine)) ?? [];
+  return (
+    purpose !== undefined &&
+    machine.meantAs === undefined &&
+    !/master|control|worker|node|cluster|k[38]s|kube|second|other|extra|additional/.test(nameOf(machine)) &&
+    !nodes.some((node) => node && nameOf(node).includes(purpose))
+  );
+}
+
+/** Such a run knows of this script, and has no machine to give it to. */
+function isForNoMachine(node: ClusterNode, cluster: Cluster, roster: Roster): boolean {
+  const { placement } = cluster;
   const { flow, machine } = node.placement;
-  const isClosed = placement.machine?.fleet === fleet && placement.machine.groups.length === 0;
   const isKnownOf =
     isLeftOver(node) ||
     flow.entry.content.startsWith('#cloud-config') ||
     placement.flow.entry.content.includes(baseName(flow.entry.path));
-  const isWanted = [...machines.values()].includes('worker');
-  return isClosed && !machine && !node.initialises && flow !== placement.flow && isKnownOf && !isWanted;
+  const isWanted = [...roster.machines.values()].includes('worker');
+  return (
+    setsItselfUp(roster, cluster) && !machine && !node.initialises && flow !== placement.flow && isKnownOf && !isWanted
+  );
 }
 
 function shapeOf({ machines }: Roster): string {
@@ -161,9 +180,11 @@ export class Rosters {
     const nodes = given.flatMap((node) => this.made.place(node));
     const rosters = cluster.installer.listsAllNodes && nodes.length > 0 ? [] : this.#rostersOf(cluster, nodes, taken);
     if (rosters.length === 0) return [{ nodes, unjoined: [] }];
+    const isOneOfSeveral = (roster: Roster): boolean =>
+      rosters.length > 1 || (setsItselfUp(roster, cluster) && taken.size > 1 && environmentOf(roster) !== undefined);
     return rosters.map((roster) => ({
       ...this.#staffFrom(roster, cluster, nodes),
-      ...(rosters.length > 1 && { name: environmentOf(roster) }),
+      ...(isOneOfSeveral(roster) && { name: environmentOf(roster) }),
     }));
   }
 
@@ -207,11 +228,13 @@ export class Rosters {
     const isUntold =
       loose.some(({ role }) => role === 'control-plane') && ![...roster.machines.values()].includes('control-plane');
     if (isUntold) return { nodes: [...placed, ...loose], unjoined: [] };
+    const isFree = (machine: Machine): boolean =>
+      !used.has(machine) && !(setsItselfUp(roster, cluster) && servesOthers(machine, [...used]));
     const filled = ROLES.map((role) =>
       fill(
         cluster,
         role,
-        [...roster.machines].flatMap(([machine, meant]) => (meant === role && !used.has(machine) ? [machine] : [])),
+        [...roster.machines].flatMap(([machine, meant]) => (meant === role && isFree(machine) ? [machine] : [])),
         { loose: loose.filter((node) => node.role === role), placed: placed.filter((node) => node.role === role) },
       ),
     );

@@ -61,7 +61,10 @@ export class Twins {
 
   /** The node with the address and the name that its machine has elsewhere, where it has none itself. */
   completed(given: DistinctNode): DistinctNode {
-    const isNamed = isKnown(given.name) || given.seat !== undefined || given.isOnlyDescribed === true;
+    const isNamed =
+      isKnown(given.name) ||
+      (given.seat !== undefined && given.seat !== given.placement.machine) ||
+      given.isOnlyDescribed === true;
     const node = { ...given, name: (isNamed ? undefined : this.#nameSetFor(given)) ?? given.name };
     const own = [node.seat, node.placement.machine].filter((machine) => machine !== undefined);
     const home = folderOf(own[0]?.fleet ?? node.at.file.path);

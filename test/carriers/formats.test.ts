@@ -82,7 +82,8 @@ test.each([
     { 'a.tf': inline('replace(file("s.txt"), "/(?m)^\\\\s*#.*/", "")'), 's.txt': '# why\ntool a\n' },
     ['tool a'],
   ],
-  ['no result of another pattern', { 'a.tf': inline('replace("tool a", "/a+/", "b")') }, []],
+  ['the result of another pattern', { 'a.tf': inline('replace("tool a", "/a+/", "b")') }, ['tool b']],
+  ['no result of a pattern with groups', { 'a.tf': inline('replace("tool a", "/(a+)/", "$1")') }, []],
   [
     'each arm through format',
     { 'a.tf': inline('format("%{ if var.x }A=1%{ else }B=1%{ endif } tool %s", "a")') },

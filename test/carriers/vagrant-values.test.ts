@@ -33,6 +33,7 @@ test('keeps a script whose indent is stripped', () => {
 
 test.each([
   'x = rand.to_s.upcase',
+  'x = ENV["NOT_SET"].to_i',
   'x = ["a", rand].index("b")',
   'x = File.exist?("key") ? File.read("key") : "none"',
   'class A\n def initialize(n)\n  @n = n\n end\n def n\n  @n\n end\nend\na = A.new(1)\nb = A.new(2)\nx = a.n',

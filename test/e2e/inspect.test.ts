@@ -43,6 +43,11 @@ test('a repository without a cluster is said to have none', () => {
   expect(inspect({ 'notes.txt': '' }, 'mermaid').stdout).toBe('flowchart BT\n  none["no cluster was recognised"]\n');
 });
 
+test('a guide that holds the only install is the cluster', () => {
+  const { stdout } = inspect({ 'README.md': '```sh\nkubeadm init\n```\n' }, 'text');
+  expect(stdout).toMatch(/^Cluster kubeadm, set up by hand from a guide \(kubeadm, README\.md:2\)\n/);
+});
+
 const SAMPLE = {
   'example.hosts.ini': '[servers]\none.local\n',
   'main.yml':

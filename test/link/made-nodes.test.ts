@@ -54,6 +54,7 @@ test('a machine that joins is a node, whatever it is called', () => {
   expect(nodesOf({ 'main.tf': main })).toEqual(['master control-plane, worker worker, edge worker']);
 });
 
+const CALL = 'module "k" {\n  source = "../k"\n}\n';
 const SIZED = `variable "names" {}\nvariable "token" {}\n${server('a', 'server', 'for_each = toset(var.names)\nname = each.key')}`;
 
 test.each([
@@ -207,4 +208,29 @@ test("a cluster built by hand does not take the plugin of another installer's ru
     'b/up.sh': script('kube-apiserver --etcd-servers=https://10.0.0.5:2379 --service-cluster-ip-range=10.32.0.0/24'),
   };
   expect(clustersOf(files).map(({ networkPlugin }) => networkPlugin.value)).toEqual(['Weave', null]);
+});
+
+test('a server of something else is no node of a fleet that sets itself up', () => {
+  const others = ['app_server', 'build_agent'].map((name) => `resource "aws_instance" "${name}" {\n}\n`).join('');
+  expect(nodesOf({ 'main.tf': server('k3s', 'server') + others })).toEqual(['k3s control-plane']);
+});
+
+test.each([
+  ['folders', { 'k/main.tf': server('a', 'server'), 'dev/main.tf': CALL, 'prod/main.tf': CALL }],
+  ['files of variables', { 'main.tf': server('a', 'server'), 'dev.tfvars': 'n = 1', 'prod.tfvars': 'n = 2' }],
+])('Terraform makes a cluster for each of the %s of environments', (_, files) => {
+  expect(nodesOf(files)).toEqual(['a control-plane', 'a control-plane']);
+  expect(clustersOf(files).map(({ name }) => name)).toEqual(['dev', 'prod']);
+});
+
+test('a table in CSV makes machines', () => {
+  const rows = 'for_each = { for row in csvdecode(file("rows.csv")) : row.name => row }\nname = each.key';
+  const address = 'ipconfig0 = "gw=10.0.0.1,ip=${cidrhost(each.value.net, -2)}/24"';
+  const files = { 'main.tf': server('a', 'server', `${rows}\n${address}`), 'rows.csv': 'name,net\none,10.0.0.0/24\n' };
+  expect(nodesOf(files)).toEqual(['one control-plane 10.0.0.254']);
+});
+
+test('a machine has the name that its user data gives it', () => {
+  const main = `resource "aws_instance" "a" {\n  user_data = "#!/bin/sh\\nhostnamectl set-hostname one\\n${INIT}"\n}\n`;
+  expect(nodesOf({ 'main.tf': main })).toEqual(['one control-plane']);
 });

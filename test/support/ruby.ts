@@ -57,4 +57,7 @@ export const RUBY_PROGRAMS = [
     'def each_node(n)\n n.times { |i| yield i + 1 if block_given? }\nend\nx = []\neach_node(2) { |i| x << i }\neach_node(1)',
     '1 2',
   ],
+  ['rest = [{ n: 2 }]; all = [{ n: 1 }, *rest]; x = all.map { |r| [r == all.last, all.index(r)] }', 'false 0 true 1'],
+  ['x = ENV["NOT_SET"].to_i\nx = 2 if x == 0', '2'],
+  ['$n = 2 unless defined?($n)\nx = "n" << $n.to_s', 'n2'],
 ];

@@ -150,7 +150,7 @@ function labelled(instance: Instance): Machine {
   // A name with an unknown part still says what the machine is, if the rest tells it from its peers.
   const isTelling = ({ value }: Text): boolean =>
     !machine.repeated &&
-    /master|control|worker|agent|server/i.test(value) &&
+    /master|control|worker|agent|server|node|-cp-/i.test(value) &&
     (suffix === '' || /\d$|master$/.test(value));
   const told = names.find(({ hasHoles, length }) => !hasHoles && length > 0) ?? names.find(isTelling);
   const copies = instance.repeated ? undefined : (): number | undefined => groupSizeOf(instance);

@@ -25,7 +25,7 @@ export function refersTo({ attributes, blocks }: Body, address: string): boolean
 function addressAmong(values: readonly (Data | undefined)[]): Text | undefined {
   return values
     .flatMap((value) => itemsOrSelf(value))
-    .map((value) => getText(value)?.match(/^(?:ip=)?((?:\d{1,3}\.){3}\d{1,3})(?:[/,]|$)/)?.groups[1])
+    .map((value) => getText(value)?.match(/(?:^|\bip=)((?:\d{1,3}\.){3}\d{1,3})(?:[/,]|$)/)?.groups[1])
     .find(Boolean);
 }
 

@@ -31,9 +31,9 @@ const onNumbers = (compute: (...args: number[]) => number): Builtin =>
 
 function cidrhost(written: string, host: string): string | undefined {
   const range = parseCidr(written);
-  return range?.family === 4 && /^\d+$/.test(host) && BigInt(host) < sizeOf(range)
-    ? formatIp(nthAddress(range, Number(host)))
-    : undefined;
+  if (range?.family !== 4 || !/^-?\d+$/.test(host)) return undefined;
+  const index = BigInt(host) + (BigInt(host) < 0 ? sizeOf(range) : 0n);
+  return index >= 0 && index < sizeOf(range) ? formatIp(nthAddress(range, Number(index))) : undefined;
 }
 
 function cidrsubnet(written: string, bits: string, index: string): string | undefined {
@@ -121,6 +121,25 @@ const regex: Builtin = ([given, subject], { at }) => {
       );
 };
 
+/** Of a table without quotes. */
+const csvdecode: Builtin = ([table], source) => {
+  if (!table || literal(table)?.includes('"') !== false) return undefined;
+  const lines = textOf(table).lines();
+  const [head = [], ...rows] = lines.filter(({ length }) => length > 0).map((line) => line.split(','));
+  const maps = rows.map((row) =>
+    zipmap(
+      [head, row].map((cells) =>
+        listOf(
+          cells.map((cell) => scalar(cell)),
+          source.at,
+        ),
+      ),
+      source,
+    ),
+  );
+  return maps.every((map) => map !== undefined) ? listOf(maps, source.at) : undefined;
+};
+
 const onPlainItems =
   (compute: (items: readonly string[]) => Plain): Builtin =>
   ([list], source) => {
@@ -136,6 +155,7 @@ export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   cidrhost: onStrings(cidrhost),
   cidrsubnet: onStrings(cidrsubnet),
   coalescelist: (lists) => lists.find((list) => itemsOf(list)?.length !== 0),
+  csvdecode,
   endswith: onStrings((text, end) => text.endsWith(end)),
   floor: onNumbers(Math.floor),
   index,

@@ -34,5 +34,8 @@ export function truthByDefault(
   const skipped = (arms[truth ? 1 : 0] ?? []).flatMap(stepsOf);
   const has = (words: RegExp): boolean => skipped.some(({ source }) => words.test(source.value));
   const takesValues = ofFile ? has(/\b(YAML|JSON)\b/) : has(/\bENV\b/) || skipped.every(onlyComputes);
-  return skipped.length > 0 && takesValues && !has(/\.vm\./) ? truth : undefined;
+  const taken = (arms[truth ? 0 : 1] ?? []).flatMap(stepsOf);
+  const isPlain =
+    skipped.length > 0 ? !has(/\.vm\./) : taken.every(({ kind }) => kind === 'assignment') && taken.every(onlyComputes);
+  return takesValues && isPlain ? truth : undefined;
 }

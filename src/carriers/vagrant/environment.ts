@@ -1,6 +1,6 @@
 import { parseEnvFile } from '../../syntax/env-file.js';
 import type { Text } from '../../text/text.js';
-import { scalar, type Data } from '../../values/data.js';
+import { isNull, scalar, type Data } from '../../values/data.js';
 import { isImplied, type Guard } from '../../values/guard.js';
 import { literal, primitive } from '../evaluated.js';
 import type { RubyValue } from './scope.js';
@@ -9,16 +9,11 @@ import { nil, unknownValue } from './value.js';
 /** The vagrant-env plugin, and the gem that it is built on. */
 export const LOADS_DOTENV = /\.env\.(enable|load)$|^Dotenv\.(load|overload)$/;
 
-const UNSET = 'ENV';
-
-/** It is a variable of the environment that the files do not set. */
-export function isUnset(value: RubyValue): boolean {
-  return value.type === 'scalar' && value.tag === UNSET;
-}
-
 /** Ruby's `ENV`, as far as the Vagrantfile fills it. */
 export class RubyEnvironment {
   readonly #variables = new Map<string | undefined, { readonly value: Data; readonly guards: readonly Guard[] }>();
+  /** What unknown values are if the user sets no variable. */
+  readonly #defaults = new WeakMap<RubyValue, Data>();
   #isTakenAsEmpty = false;
 
   set(name: string | undefined, value: Data, guards: readonly Guard[]): void {
@@ -50,11 +45,30 @@ export class RubyEnvironment {
     if (held) return isImplied(held.guards, guards) ? (isTest ? primitive(true, source) : held.value) : undefined;
     if (method === 'fetch') return fallback;
     if (this.#isTakenAsEmpty) return primitive(isTest ? false : 'null', source);
-    return isTest ? undefined : { ...unknownValue(source), tag: UNSET };
+    return isTest ? undefined : this.#unknownOr(nil(source), source);
   }
 
-  /** A variable that holds one of the environment is nil where that is taken as empty. */
-  seen(value: RubyValue, source: Text): RubyValue {
-    return this.#isTakenAsEmpty && isUnset(value) ? nil(source) : value;
+  #unknownOr(fallback: Data, source: Text): Data {
+    const value = unknownValue(source);
+    this.#defaults.set(value, fallback);
+    return value;
+  }
+
+  /** It is a variable of the environment that the files do not set. */
+  isUnset(value: RubyValue): boolean {
+    const fallback = this.#defaults.get(value);
+    return fallback !== undefined && isNull(fallback);
+  }
+
+  /** A value as a condition sees it while the environment is taken as empty. */
+  seen(value: RubyValue): RubyValue {
+    return (this.#isTakenAsEmpty ? this.#defaults.get(value) : undefined) ?? value;
+  }
+
+  /** Calls a method, and keeps what its result is by default. */
+  through(receiver: Data, method: (receiver: Data) => Data | undefined, source: Text): Data | undefined {
+    const fallback = this.#defaults.get(receiver);
+    const result = fallback && method(fallback);
+    return result ? this.#unknownOr(result, source) : method(receiver);
   }
 }

@@ -10,7 +10,7 @@ import { literal, primitive, stepsFor } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { truthByDefault } from './conditions.js';
 import { changedInPlace, CHANGES_IN_PLACE, isLoop, itemsOfLoop, resultOfLoop, withEntry } from './collections.js';
-import { isUnset, LOADS_DOTENV, RubyEnvironment } from './environment.js';
+import { LOADS_DOTENV, RubyEnvironment } from './environment.js';
 import { libraryFunction } from './library.js';
 import { applyMethod } from './methods.js';
 import {
@@ -81,6 +81,14 @@ export class Interpreter {
     return value.type === 'recorder' ? unknownValue(node.source) : value;
   }
 
+  /** Items or arguments, with those of a `*list` or a `**hash` in their place. */
+  #list(nodes: readonly Node[], scope: Scope): Data[] {
+    return nodes.flatMap((node) => {
+      if (node.kind !== 'call' || !node.receiver || !/^\*+@$/.test(node.name)) return this.#data(node, scope);
+      return itemsOrSelf(this.#data(node.receiver, scope));
+    });
+  }
+
   #body(nodes: readonly Node[], scope: Scope): RubyValue | undefined {
     const { round } = scope;
     let result: RubyValue | undefined;
@@ -109,10 +117,7 @@ export class Interpreter {
           ),
         );
       case 'array':
-        return listOf(
-          node.items.map((item) => this.#data(item, scope)),
-          source.at,
-        );
+        return listOf(this.#list(node.items, scope), source.at);
       case 'hash':
         return {
           type: 'mapping',
@@ -280,6 +285,9 @@ export class Interpreter {
 
   #call({ name, args, source, block }: Call, scope: Scope): RubyValue | undefined {
     if (name === 'yield') return scope.yields && this.#enter(scope.yields, args, source, scope);
+    // As with `||=`, only the files that were read may have set a constant or a global.
+    const asked = name === 'defined?' ? /^(\$\w+|[A-Z][A-Z\d_]*)$/.exec(args[0]?.source.value ?? '')?.[0] : undefined;
+    if (asked !== undefined && !holderOf(asked, scope)) return nil(source);
     if (name === 'block_given?') return primitive(scope.yields !== undefined, source);
     if (block && (name === 'lambda' || name === 'proc')) {
       const handle = unknownValue(source);
@@ -287,8 +295,7 @@ export class Interpreter {
       return handle;
     }
     const variable = holderOf(name, scope)?.variables.get(name);
-    if (variable)
-      return isImplied(variable.guards, scope.guards) ? this.#environment.seen(variable.value, source) : undefined;
+    if (variable) return isImplied(variable.guards, scope.guards) ? this.#environment.seen(variable.value) : undefined;
     const routine = this.#methodOf(this.#self?.name, name) ?? this.#functions.get(name);
     const values = args.map((argument) => this.#evaluate(argument, scope));
     if (name === 'next' || name === 'return') scope.round.isOver = true;
@@ -318,7 +325,7 @@ export class Interpreter {
 
   #send(call: Call, receiverNode: Node, scope: Scope): RubyValue | undefined {
     const { name, source, block } = call;
-    const args = (): Data[] => call.args.map((argument) => this.#data(argument, scope));
+    const args = (): Data[] => this.#list(call.args, scope);
     const owner = receiverNode.source.value;
     if (owner === 'Vagrant' && block) {
       const config: Recorder = { type: 'recorder', settings: this.#settings, prefix: '' };
@@ -359,7 +366,7 @@ export class Interpreter {
     if (/^(\|\||or|&&|and)$/.test(name)) {
       const isOr = name === '||' || name === 'or';
       // The environment is taken to set nothing, so that the default holds.
-      const isNil = isUnset(receiver) || (isOr && this.#isUnassigned(receiverNode, source, scope));
+      const isNil = this.#environment.isUnset(receiver) || (isOr && this.#isUnassigned(receiverNode, source, scope));
       if (isNil && !isOr) return nil(source);
       const truth = isNil ? false : truthOf(receiver);
       return truth === undefined ? undefined : truth === isOr ? receiver : args()[0];
@@ -369,10 +376,16 @@ export class Interpreter {
       return receiver.items[0];
     }
     if (CHANGES_IN_PLACE.test(name)) {
-      this.#change(receiverNode, changedInPlace(receiver, name, args, source), scope);
-      return undefined;
+      const changed = changedInPlace(receiver, name, args, source);
+      this.#change(receiverNode, changed, scope);
+      return changed;
     }
-    if (!block) return applyMethod(receiver, name, args(), source);
+    if (!block) {
+      const given = args();
+      // A string that is built around the value stays as it is.
+      if (name === '+') return applyMethod(receiver, name, given, source);
+      return this.#environment.through(receiver, (held) => applyMethod(held, name, given, source), source);
+    }
     if (name === 'tap') return this.#run(block, [receiver], source, scope).left[0];
     if (!isLoop(name)) return undefined;
     if (name === 'each_with_object') return this.#gather(receiver, args()[0], block, source, scope);

@@ -108,6 +108,7 @@ function isEqual(subject: Data, other: Data, isCase: boolean, source: Text): boo
       : applyMethod(other, 'include?', [subject], source);
     return found && truthOf(found);
   }
+  if (subject === other && subject.type !== 'scalar') return true;
   const [left, right] = [identityOf(subject), identityOf(other)];
   if (isNull(other) && subject.type !== 'scalar') return false;
   return left === undefined || right === undefined ? undefined : left === right;

@@ -44,9 +44,14 @@ export function numberOf(value: Data | undefined): number | undefined {
     : undefined;
 }
 
-/** Equal for two scalars that Ruby takes for equal. */
+/** Equal for two values that Ruby takes for equal. */
 export function identityOf(value: Data | undefined): string | undefined {
-  return value && isNull(value) ? '\0' : literal(value);
+  if (!value || value.type === 'scalar') return value && isNull(value) ? '\0' : literal(value);
+  const members =
+    value.type === 'list'
+      ? value.items.map(identityOf)
+      : value.entries.map((entry) => identityOf(listOf([scalar(entry.key), entry.value], value.at))).sort();
+  return value.open || members.includes(undefined) ? undefined : `\0${value.type}${JSON.stringify(members)}`;
 }
 
 export function range(from: number, to: number, source: Text): Data | undefined {

@@ -168,6 +168,9 @@ class Parser {
     const start = this.#skipLines();
     if (scanner.take(/!|not\b/y))
       return { kind: 'call', receiver: this.#chain(), name: '!', args: [], source: scanner.since(start) };
+    const splat = scanner.take(/\*\*?(?=[\w$@{[(])/y);
+    if (splat)
+      return { kind: 'call', receiver: this.#chain(), name: `${splat}@`, args: [], source: scanner.since(start) };
     let receiver = this.#term();
     for (let step = scanner.take(STEP); step; step = scanner.take(STEP)) {
       receiver =
