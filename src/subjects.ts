@@ -250,7 +250,7 @@ export { settingsFiles, settingsFilesAsSaved } from './topics/encoding/settings-
 export { conflictedFiles } from './topics/files/install-files.js';
 export { unreadableFiles } from './topics/files/unparsed-files.js';
 export { vanishedNodes } from './topics/files/vanished-nodes.js';
-export { installerLines, installerScripts } from './topics/shell/scripts.js';
+export { installerLines, installerScripts, scriptsWithReturns } from './topics/shell/scripts.js';
 
 // The steps around an installer. Each reader gives the mistakes of one kind, in the flows that build a cluster.
 export type { Mistake } from './artifacts/slip.js';

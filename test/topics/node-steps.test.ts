@@ -64,7 +64,7 @@ describe('commands', () => {
     (unit) => ({ 'join.sh': `#!/bin/sh\n${K3S} K3S_URL=$1 K3S_TOKEN=$2 sh -s - agent\n${unit}\n` }),
     [
       ['systemctl restart k3s', 'systemctl restart k3s-agent'],
-      ['systemctl enable k3s-node', 'systemctl restart k3s || systemctl restart k3s-agent'],
+      ['systemctl restart k3s-node', 'systemctl restart k3s || systemctl restart k3s-agent'],
     ],
   );
   check('firewall/blocked-port', (rule) => script('', { 'ports.sh': `#!/bin/sh\nufw allow 6443/udp\n${rule}\n` }), [

@@ -101,6 +101,7 @@ check('shell/missing-file', [
     '/tmp/join.sh mode=0777',
     '/tmp/join.sh',
   ],
+  [(path) => script('F=/tmp/values.yaml', 'echo x > $F', INIT, `helm install a b -f ${path}`), '$F/values.yaml', '$F'],
   [
     (line) => ({ ...script(K3S), ...vagrant(line) }),
     'provision "shell", path: "mkdir data"',
@@ -166,6 +167,11 @@ check(
       'while read node; do\n  ssh -n $node reboot\ndone < nodes',
     ],
     ['cp cp admin.conf .', 'cp cp /usr/local/bin'],
+    [
+      'echo a=1 > /etc/default/a\necho b=2 > /etc/default/a',
+      'echo a=1 > /etc/default/a\necho b=2 >> /etc/default/a',
+      'echo a=1 > /etc/default/a\necho a=1 b=2 > /etc/default/a',
+    ],
     ['IP=(hostname -I)', 'IP=(hostname -I); "${IP[@]}"', 'TOOLS=(curl jq)'],
   ].map((parts) => [afterInit, ...parts]),
 );

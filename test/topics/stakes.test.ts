@@ -80,3 +80,33 @@ test("Docker's script adds its source", () => {
   expect(rules(pinned('curl -fsSL https://get.docker.com | sh'))).not.toMatch('packages/not-found');
   expect(rules(pinned('true'))).toMatch('packages/not-found');
 });
+
+const provisioned = (...lines) => ({
+  Vagrantfile: 'Vagrant.configure("2") do |config|\n  config.vm.provision "shell", path: "node.sh"\nend\n',
+  'node.sh': `#!/bin/bash\n${lines.join('\n')}\n`,
+});
+
+test('a look at the cluster needs no kubeconfig, unless it gives the script its status', () => {
+  expect(rules(provisioned('kubeadm init', 'kubectl get nodes', 'date'))).not.toMatch('kubeconfig/not-found');
+  expect(rules(provisioned('kubeadm init', 'kubectl get nodes'))).toMatch('kubeconfig/not-found');
+});
+
+test('a unit that is enabled too early is enabled by its package', () => {
+  const lines = 'systemctl enable containerd\napt-get install -y containerd';
+  expect(rules(plain(lines))).not.toMatch('shell/not-installed');
+  expect(rules(script(lines))).toMatch('shell/not-installed');
+});
+
+test("a blank setting of k3s's installer has its default", () => {
+  const given = (setting) => provisioned(`curl -sfL https://get.k3s.io | ${setting} sh -`);
+  expect(rules(given('INSTALL_K3S_VERSION=$RELEASE INSTALL_K3S_CHANNEL=$1'))).not.toMatch('shell/');
+  expect(rules(given('K3S_NODE_NAME=$RELEASE'))).toMatch('shell/unset-variable');
+  expect(rules(given('K3S_NODE_NAME=$1'))).toMatch('shell/missing-argument');
+});
+
+test('a step may take the carriage returns off', () => {
+  const run = (line) => ({ 'node.sh': '#!/bin/bash\r\nkubeadm init\r\n', 'up.sh': `#!/bin/sh\n${line}\n./node.sh\n` });
+  expect(rules(run('dos2unix node.sh'))).not.toMatch('shell/crlf-line-ends');
+  expect(rules(run("sed -i 's/\\r$//' node.sh"))).not.toMatch('shell/crlf-line-ends');
+  expect(rules(run('date'))).toMatch('shell/crlf-line-ends');
+});

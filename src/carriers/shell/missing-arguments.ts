@@ -6,6 +6,8 @@ const ONLY_PRINTS = /^\s*(echo|printf|\w*log\w*|info|warn\w*|error)\b[^>|]*$/;
 /** Without the word, the command lists everything. */
 const ONLY_NARROWS = /\b(show|list|ls) \$\{?\w+\}? *(\||\)|$)/;
 const MAY_BE_LEFT_OUT = /arg|opt|flag|extra|suffix|prefix|msg|message/i;
+/** An installer takes a blank one of these for its default. */
+const HAS_DEFAULT = /\bINSTALL_\w+="?$/;
 /** How far after a test its `exit` is looked for. */
 const LOOK_AHEAD = 400;
 
@@ -21,6 +23,7 @@ function isNeeded(number: string, before: string, after: string, body: string, s
     return /^"? \]\]?\s*;?\s*then\b((?!\b(fi|else|elif|if)\b)[^])*\bexit [1-9]/.test(after);
   const line = before + (after.split('\n')[0] ?? '');
   if (asksAbout(number, body) || /\$#|\bshift\b|\bset --/.test(body) || ONLY_PRINTS.test(line)) return false;
+  if (HAS_DEFAULT.test(before)) return false;
   const alias = /^"?(\s|;|$)/.test(after) ? /^\s*(?:local |readonly )?(\w+)="?$/.exec(before)?.[1] : undefined;
   if (alias !== undefined) {
     const use = new RegExp(String.raw`^.*\$\{?${alias}\b.*`, 'gm');

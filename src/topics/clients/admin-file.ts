@@ -13,6 +13,7 @@ import { escapeRegExp, type Text } from '../../text/text.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown } from '../../values/value.js';
+import { isDispensable } from '../shell/stakes.js';
 import { calls, startBefore, startsByFlow } from './calls.js';
 
 /** A command that reads the kubeconfig, or the token, which an installer leaves for the administrator. */
@@ -172,7 +173,10 @@ function readsOfRootsCopy(model: Model): AdminRead[] {
 export function deniedReads(model: Model): AdminRead[] {
   const denied = model
     .of(adminReads)
-    .filter((read) => read.user !== undefined && read.user !== 'root' && !mayBeOpened(model, read));
+    .filter(
+      (read) =>
+        read.user !== undefined && read.user !== 'root' && !isDispensable(read.command.at) && !mayBeOpened(model, read),
+    );
   return uniqueBy([...denied, ...readsOfRootsCopy(model)], ({ placement }) => placement.flow);
 }
 

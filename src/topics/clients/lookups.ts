@@ -16,7 +16,7 @@ import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
 import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt, mayFail } from '../shell/scope.js';
-import { stopsRun } from '../shell/stakes.js';
+import { isDispensable, stopsRun } from '../shell/stakes.js';
 import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
@@ -266,8 +266,9 @@ function beforeStart(model: Model): Lookup[] {
 }
 
 export function failingLookups(model: Model): Lookup[] {
+  const needed = model.of(calls).filter(({ at }) => !isDispensable(at));
   const firstOfFlow = (find: (model: Model, call: Call) => Lookup[]): Lookup[] =>
-    [...groupBy(model.of(calls), ({ placement }) => placement.flow).values()].flatMap((inFlow) =>
+    [...groupBy(needed, ({ placement }) => placement.flow).values()].flatMap((inFlow) =>
       inFlow.reduce<Lookup[]>((found, call) => (found.length > 0 ? found : find(model, call)), []),
     );
   // A worker needs no kubeconfig, so only a run that ends there suffers.

@@ -4,7 +4,7 @@ import { findInRepository, resolveAgainst } from '../../artifacts/repository-pat
 import type { Mistake, Slip } from '../../artifacts/slip.js';
 import { anyHostOf, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, folderOf } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
@@ -20,11 +20,25 @@ const MADE_BY_PROGRAMS =
   /^\/etc\/(kubernetes\/([\w-]+\.conf$|pki|manifests|ssl)|rancher\/\w+\/\w+\.yaml$|sysctl\.conf|profile|bash|\w+-release)|^\/(var|run|usr\/(share|lib)|lib|proc|sys|boot)\//;
 const SYSTEM_FOLDER = /^\/(etc|usr|opt\/cni|s?bin)\//;
 
+/** A name that is appended to a variable which already ends with it. */
+function throughFile(model: Model, { path: written }: NeededFile, path: string): Mistake | undefined {
+  const [write] = /\.(ya?ml|conf|sh)$/.test(folderOf(path)) ? model.of(timelines).writesTo(folderOf(path)) : [];
+  return write && baseName(path) === baseName(write.destination)
+    ? {
+        at: written.uses.at(-1) ?? written.at,
+        message: `\`${baseName(path)}\` is twice in \`${written.display}\``,
+        related: { at: write.at, message: 'the file is written here' },
+      }
+    : undefined;
+}
+
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
   const resolved = resolveAgainst(written.value, placement);
   const path = /^\w/.test(resolved) && startsAtHome(model, event) ? `~/${resolved}` : resolved;
+  const doubled = throughFile(model, need, path);
+  if (doubled) return doubled;
   if (baseName(path).includes(HOLE) || MADE_BY_PROGRAMS.test(path) || (!isInput && SYSTEM_FOLDER.test(path)))
     return undefined;
   const found = findInRepository(model.repository, written.value, placement);

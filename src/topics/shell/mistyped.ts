@@ -3,7 +3,7 @@ import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, lineNumberOf, spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { buildingSteps } from './scope.js';
@@ -38,6 +38,22 @@ function lostSign(model: Model, event: Event): Mistake[] {
     return isPlaceholder
       ? []
       : { at, message: `without a \`$\`, \`${name.value}\` is plain text and not the variable` };
+  });
+}
+
+const ECHOES_OVER = /^\s*(?:sudo )?echo .*?(?:[^>\d&]> *|\btee +)(\/etc\/\S+)/;
+
+/** Lines that are meant to add up in one file, each of which replaces the one before. */
+function overwrites(steps: readonly Event[]): Mistake[] {
+  const echoes = steps.filter(({ kind, at }) => kind === 'write' && ECHOES_OVER.test(lineAt(at)));
+  return echoes.flatMap(({ at }) => {
+    const [line, before] = [lineAt(at), at.file.lineText(Math.max(lineNumberOf(at) - 1, 1))];
+    const path = ECHOES_OVER.exec(line)?.[1];
+    // A line that repeats all of the one above is meant to replace it.
+    const earlier = /echo +["']?([^"'>|]*)/.exec(before)?.[1]?.trim() ?? '';
+    return !line.includes(earlier) && path === ECHOES_OVER.exec(before)?.[1]
+      ? { at, message: 'this replaces what the line above has written; to add to it, use `>>` or `tee -a`' }
+      : [];
   });
 }
 
@@ -78,6 +94,7 @@ export function mistypedLines(model: Model): Mistake[] {
   return [
     ...slipsOf('mistyped')(model),
     ...steps.flatMap((event) => lostSign(model, event)),
+    ...overwrites(steps),
     ...[...runByPath].flatMap(rubyInScript),
     ...[...new Set(steps.map(({ at }) => at.file))].filter(({ path }) => path.endsWith('.sh')).flatMap(swallowedLists),
   ];

@@ -1,4 +1,5 @@
 import { programOf, type Command, type Spelling } from '../../artifacts/command.js';
+import type { FileArtifact } from '../../artifacts/file.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
@@ -42,6 +43,21 @@ export function installerScripts(model: Model): InstallerScript[] {
     .filter(({ command }) => isRunAsSaved(command))
     .map(({ command }) => command.at);
   return [...groupBy(places, ({ file }) => file)].map(([file, commands]) => ({ file, commands }));
+}
+
+const DROPS_RETURNS = /\b(dos2unix|fromdos)\b|\bs\W\\+r\$?\W\W|\btr -d ["']?\\+r/;
+
+/** Those with carriage returns that no other file's step or guide may take off first. */
+export function scriptsWithReturns(model: Model): InstallerScript[] {
+  const mayConvert = (script: SourceFile, { text: { value, at } }: FileArtifact): boolean =>
+    at.file !== script &&
+    (value.includes(baseName(script.path)) || value.includes('*.sh')) &&
+    DROPS_RETURNS.test(value);
+  return model
+    .of(installerScripts)
+    .filter(
+      ({ file }) => file.saved.includes('\r') && !model.artifacts.entries.some((entry) => mayConvert(file, entry)),
+    );
 }
 
 /** Vagrant's shell provisioner and Ansible's templates rewrite line ends on the way. */

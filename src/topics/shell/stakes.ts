@@ -5,8 +5,8 @@ import { lineBefore, lineNumberOf, type Span } from '../../text/span.js';
 const OF_THE_CLUSTER = new RegExp(
   [
     /kube|k[38]s|etcd|helm|join|token|haproxy|keepalived|cni|calico|flannel|cilium/,
-    /containerd|cri-?(o\b|ctl|docker)|runc|docker[-.](ce|io|com)|daemon\.json/,
-    /swap|modprobe|selinux|firewall|ufw|iptables|apt-key|\/etc\/(modules|sysctl|apt|yum)/,
+    /containerd|cri-?(o\b|ctl)|runc|docker/,
+    /swap|modprobe|selinux|firewall|ufw|iptables|apt-key|\/etc\/(modules|sysctl|apt|yum|NetworkManager)/,
     // Whole parts of the run.
     /\.sh\b|function|ansible/,
   ]
@@ -18,6 +18,11 @@ const STOPS_AT_FAILURE = /(^\W*|["';] *)set +(-\w+ +)*(-\w*e|-o errexit)|^#!.* -
 const RUNS_LINE_BY_LINE = /(make|docker|just)file[^/]*$/i;
 const HAS_FALLBACK = /\|\|(?!\s*(\{|exit|return|die|fail|fatal|err))/;
 const IGNORES_FAILURE = /^(ignore_errors: *(?!["']?(false|no)\b)\S|failed_when:|rescue:)/i;
+/** These only show something, or do what a package or an installer does anyway. */
+const SELDOM_MISSED =
+  /^\W*(sudo )?(systemctl (--now )?(enable|start|status|daemon-reload)|apt-mark|rm|ls|(k3s )?kubectl (get|describe|version|cluster-info|top)(?!.*[|>`]))\b|\bcompletion\b/;
+/** What may follow the last command of a script, which gives it its status: the end of the file, a string or a here-document. */
+const END_OF_SCRIPT = /^(["']|\s*(#.*\s*)*($|[A-Z]{3,}\s))/;
 const IN_A_MESSAGE = /^\s*(echo|printf)\b[^|;&]*(\$\(|`)$/;
 
 /** The first and the last line of a command, with those that backslashes join to it. */
@@ -68,6 +73,13 @@ export function stopsRun(at: Span): boolean {
   return RUNS_LINE_BY_LINE.test(path) || STOPS_AT_FAILURE.test(content.slice(0, at.start));
 }
 
+/** Whether a command may fail without anything being the worse for it. */
+export function isDispensable(at: Span): boolean {
+  const isCaptured = /\$\(|`|\b(if|until|while) /.test(lineBefore(at));
+  const isLast = END_OF_SCRIPT.test(at.file.content.slice(at.end));
+  return !isCaptured && !isLast && SELDOM_MISSED.test(commandAt(at)) && !stopsRun(at);
+}
+
 /**
  * Whether a command that fails breaks the install: it ends the run, was to set a variable that is used, or is about a part of the cluster. Scripts that
  * work have many others that fail, and whose work is done elsewhere or never missed.
@@ -77,7 +89,8 @@ function breaksInstall({ at, message }: Mistake): boolean {
   if (IN_A_MESSAGE.test(lineBefore(at).replace(/(\$\(|`)[^`)]*$/, '$1')) && !/[>|]/.test(command)) return false;
   const variable = /^\W*(?:export |local )?([A-Za-z_]\w*)\}?( ?=|: )/.exec(command)?.[1];
   const isMissed = variable !== undefined && new RegExp(String.raw`\$\{?${variable}\b(?!\}?=)`).test(at.file.content);
-  return isMissed || OF_THE_CLUSTER.test(`${command} ${message}`) || stopsRun(at);
+  const isOfCluster = OF_THE_CLUSTER.test(`${command} ${message}`) && !SELDOM_MISSED.test(command);
+  return isMissed || isOfCluster || stopsRun(at);
 }
 
 /** Mistakes that make a command fail, of which those that the install survives are minor. */
