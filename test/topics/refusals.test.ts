@@ -67,6 +67,11 @@ describe('Vagrantfiles', () => {
     'config.vm.network "private_network", ip: "10.0.0.2"«,¦»',
     'a = «[1, 2¦"x".start_with?(?/) ? [1] :b»',
   ]);
+  check(
+    'host/invalid-vagrantfile',
+    (name) => machine(`if false\n  config.vm.provision "shell", path: "${name}.sh"\nend`, { 'runtime.sh': 'true\n' }),
+    ['«runtmie¦runtime»'],
+  );
   check('shell/mistyped-line', (line) => machine('config.vm.provision "shell", path: "ip.sh"', { 'ip.sh': line }), [
     'echo "KUBELET_EXTRA_ARGS=--node-ip=10.0.0.«#{i}¦${#}»" > /etc/default/kubelet',
   ]);
@@ -104,6 +109,20 @@ describe('scripts', () => {
     'SSH_HOST=a\nscp "$«SSH_HSOT¦SSH_HOST»:/tmp/a" .',
   ]);
   check('shell/invalid-arguments', script, ['kubeadm token create --«pritn¦print»-join-command']);
+  check(
+    'shell/missing-file',
+    (line) =>
+      script(`git clone https://example.com/a.git\ncd plays\n${line}`, {
+        'plays/k8s-cluster.yml': '- hosts: all\n  tasks: []\n',
+      }),
+    ['ansible-playbook -K k8s-cluster.«yaml¦yml»'],
+  );
+  check(
+    'shell/missing-file',
+    (line) =>
+      script(line, { 'net/cni.yml': 'a: b\n', 'README.md': '# kubeadm\n\n```\n├── net/\n```\n\nSee `net/`.\n' }),
+    ['kubectl apply -f net/cni.«yaml¦yml»', 'cp /vagrant/net/cni.«yaml¦yml» /tmp/'],
+  );
   check('kubeadm/unknown-flag', script, ['kubeadm join --node-name«:¦=»$1 --discovery-file a']);
   check(
     'shell/misspelt-command',

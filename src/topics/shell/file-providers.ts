@@ -34,6 +34,14 @@ function namesWord(isIt: (word: string) => boolean): (event: Event) => boolean {
   return (event) => getOrCreate(verdicts, wordsOf(event), () => wordsOf(event).match(WORD)?.some(isIt) === true);
 }
 
+/** A guide names the repository's folders in its text and in its drawing of the tree, and a client only reads them. */
+function mayFillFolder(event: Event): boolean {
+  const program = event.kind === 'command' ? programOf(event.command) : '';
+  return event.placement.flow.isolated
+    ? /^(git|cp|mv|ln|tar|unzip|rsync|scp|curl|wget)$/.test(program)
+    : !FILLS_NO_FOLDER.test(program) && !/^(kubectl|ansible-lint|yamllint)$/.test(program);
+}
+
 /** The steps that name the file without needing it, or that may fill a folder which it lies in. */
 export function providersOf(host: Host, path: string): Event[] {
   const name = baseName(path);
@@ -53,10 +61,7 @@ export function providersOf(host: Host, path: string): Event[] {
     const namesFolder = namesWord(isFolder);
     return host.stepsThat(
       `fill ${folder}`,
-      (event) =>
-        event.kind === 'write'
-          ? isFolder(event.destination)
-          : !(event.kind === 'command' && FILLS_NO_FOLDER.test(programOf(event.command))) && namesFolder(event),
+      (event) => (event.kind === 'write' ? isFolder(event.destination) : mayFillFolder(event) && namesFolder(event)),
       new RegExp(escapeRegExp(baseName(folder))),
     );
   });

@@ -47,8 +47,8 @@ const INPUTS: Readonly<Record<string, Finder>> = {
     ...args.filter(
       ({ value }, index) =>
         /^[^-@].*\.ya?ml$/.test(value) &&
-        !args[index - 1]?.value.startsWith('-') &&
-        !/(cluster|scale|reset|node)\.ya?ml$/.test(value),
+        !/^-(?![bkKvCD]+$|-(become|check|diff|ask-[\w-]+)$|-[\w-]+=)/.test(args[index - 1]?.value ?? '') &&
+        !/(^|[/\uE000])((upgrade[-_])?cluster|scale|reset|remove[-_]node)\.ya?ml$/.test(value),
     ),
   ],
   'ansible-galaxy': after('-r', '--role-file'),

@@ -69,14 +69,15 @@ export function storedBeside(model: Model, { path: written, event, isInput }: Ne
     (placement.cwd === undefined
       ? CHANGES_FOLDER.test(at.file.content)
       : !repository.isFolder(placement.cwd) && placement.cwd !== '') || placement.machine !== undefined;
-  if (written.hasHoles || (!isExact && /^[/~]/.test(path))) return undefined;
-  const isSettled = isExact || (!mayHaveMoved && anyHostOf(model, event).ownSteps(UNPACKS).length === 0);
+  if (written.hasHoles || (!isExact && /^(?!\/vagrant\/)[/~]/.test(path))) return undefined;
+  const isSettled =
+    isExact || (!path.startsWith('/') && !mayHaveMoved && anyHostOf(model, event).ownSteps(UNPACKS).length === 0);
   const folder = findInRepository(repository, path.includes('/') ? folderOf(path) : '.', placement);
   const near = (folder === undefined ? [] : repository.children(folder)).find(
     (other) => repository.has(other) && isSlipFor(name, baseName(other)),
   );
   if (!isSettled)
-    return near !== undefined && OWN_FILE.test(name) && placement.cwd === undefined
+    return near !== undefined && OWN_FILE.test(name) && (placement.cwd === undefined || !mayHaveMoved)
       ? { at: written.at, message: `there is no \`${path}\`${didYouMean(near)}` }
       : undefined;
   const namesakes = /\.((ba)?sh|ya?ml)$/.test(name) && !COMMON_NAME.test(name) ? repository.named(name) : [];

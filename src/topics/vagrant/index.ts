@@ -7,10 +7,12 @@ import { parseRuby } from '../../syntax/ruby/index.js';
 import type { Node } from '../../syntax/ruby/tree.js';
 import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
+import { sameSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { only, uniqueBy, wordList } from '../../values/collections.js';
 import { buildingFlows } from '../shell/scope.js';
+import { slipsOf } from '../shell/slips.js';
 
 /** A node of a Vagrantfile, with what holds it. */
 interface Spot {
@@ -216,7 +218,7 @@ function pathIn(node: Node): Text | undefined {
       : undefined;
   if (node.kind !== 'call') return undefined;
   const option = (name: RegExp): Node | undefined => pairsOf(node).find(({ key }) => name.test(key.value))?.value;
-  if (node.name === 'provision') return plainText(option(/^(source|playbook)$/));
+  if (node.name === 'provision') return plainText(option(/^(source|playbook|path)$/));
   if (node.name === 'system') return plainText(node.args[0])?.match(/^\.\/\S+\.sh$/)?.whole;
   return /^(synced_folder|load_file)$/.test(node.name) && !option(/^(create|disabled)$/)
     ? plainText(node.args[0])
@@ -303,6 +305,9 @@ export function vagrantRefusals(model: Model): Mistake[] {
           ...missingPath(spot, file, model),
         ].map((mistake) => (spot.mayBeSkipped ? { ...mistake, guess: 'this line may never be reached' } : mistake)),
       );
-    return uniqueBy(found, ({ message }) => message);
+    // A script that a machine is seen to lack is reported with its step.
+    const reported = slipsOf('missing upload')(model);
+    const isNew = ({ at }: Mistake): boolean => !reported.some((slip) => sameSpan(slip.at, at));
+    return uniqueBy(found.filter(isNew), ({ message }) => message);
   });
 }
