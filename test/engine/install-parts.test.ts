@@ -50,8 +50,8 @@ describe('a role', () => {
     ['a collection offers', { 'galaxy.yml': 'name: cluster\n' }, true],
   ])('that %s', (_, files, expected) => expect(counts(path, { ...SITE, [path]: TASK, ...files })).toBe(expected));
 
-  test('counts where the playbook is not in the repository', () => {
-    expect(counts(path, { 'roles/first/tasks/main.yml': `- shell: ${INIT}\n`, [path]: TASK })).toBe(true);
+  test.each([{}, { 'examples/swap.yml': play('all', 'swap') }])('counts where no playbook is real: %j', (files) => {
+    expect(counts(path, { 'roles/first/tasks/main.yml': `- shell: ${INIT}\n`, [path]: TASK, ...files })).toBe(true);
   });
 });
 

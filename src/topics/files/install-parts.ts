@@ -130,14 +130,14 @@ export class InstallParts {
     );
   }
 
-  /** A role for others to use, or one whose playbook is not in the repository. */
+  /** A role for others to use, or one whose playbook is only an example or is not in the repository. */
   #isOfferedRole(path: string): boolean {
     const role = this.#graph.roleOf(path) ?? '';
     const isCollection = (folder: string): boolean => this.#model.repository.has(joinPath(folder, 'galaxy.yml'));
     if (!/(^|\/)roles\//.test(role) || foldersUpFrom(role).some(isCollection)) return true;
     return (
       !this.#hasTopAround(folderOf(role), isYamlName) &&
-      (this.#roots.has(path) || this.#graph.runnersOf(path).length === 0)
+      (this.#roots.has(path) || this.#graph.runnersOf(path).every((each) => this.#graph.isAside(each)))
     );
   }
 
