@@ -3,6 +3,7 @@ import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
 import { Text } from '../text/text.js';
 import { areExclusive, type Guard } from '../values/guard.js';
+import { isPlaceholder } from '../values/placeholder.js';
 import { valueOf, type Value } from '../values/value.js';
 import type { Observation } from './observation.js';
 
@@ -121,6 +122,7 @@ export function canShareHost(
 }
 
 export function asUser(placement: Placement, name: Text | string | undefined): Placement {
-  const user = name instanceof Text ? (name.hasHoles ? undefined : name.value) : name;
+  const written = name instanceof Text ? (name.hasHoles ? undefined : name.value) : name;
+  const user = written !== undefined && written !== 'root' && isPlaceholder(written) ? undefined : written;
   return user === placement.user ? placement : { ...placement, user };
 }

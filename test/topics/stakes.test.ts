@@ -110,3 +110,9 @@ test('a step may take the carriage returns off', () => {
   expect(rules(run("sed -i 's/\\r$//' node.sh"))).not.toMatch('shell/crlf-line-ends');
   expect(rules(run('date'))).toMatch('shell/crlf-line-ends');
 });
+
+test('a placeholder is no user', () => {
+  const site = (user) => play(`- command: swapoff -a\n  become_user: ${user}`);
+  expect(rules(site('<login>'))).not.toMatch('shell/needs-root');
+  expect(rules(site('pi'))).toMatch('shell/needs-root');
+});

@@ -6,7 +6,7 @@ const OF_THE_CLUSTER = new RegExp(
   [
     /kube|k[38]s|etcd|helm|join|token|haproxy|keepalived|cni|calico|flannel|cilium/,
     /containerd|cri-?(o\b|ctl)|runc|docker/,
-    /swap|modprobe|selinux|firewall|ufw|iptables|apt-key|\/etc\/(modules|sysctl|apt|yum|NetworkManager)/,
+    /swap|modprobe|selinux|firewall|ufw|iptables -|apt-key|\/etc\/(modules|sysctl|apt|yum|NetworkManager)/,
     // Whole parts of the run.
     /\.sh\b|function|ansible/,
   ]
