@@ -10,7 +10,7 @@ import { CallGraph } from './call-graph.js';
 import { isTerraformFile } from './callers.js';
 import { isNamedForChange, isNamedForPreparing, isNamedForSetUp } from './file-kinds.js';
 
-const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\bnodes?\b/i;
+const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\b(nodes?|6443)\b/i;
 /** A guide that gives so many steps of one folder is taken to give them all. */
 const FULL_LIST = 3;
 
