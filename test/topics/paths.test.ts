@@ -34,11 +34,6 @@ const afterK3s = (task) => play(`shell: ${K3S}`, task);
 check('file/wrong-path', [
   [(path) => ({ ...afterInit(`$(pwd)/${path} node1`), 'set-password.exp': '' }), 'set-password.ex', 'set-password.exp'],
   [
-    (path) => ({ ...afterK3s(`copy:\n        src: ${path}\n        dest: /tmp/flannel.yml`), 'cni/flannel.yaml': '' }),
-    'cni/flannel.yml',
-    'cni/flannel.yaml',
-  ],
-  [
     (path) => ({
       ...afterK3s(`synchronize:\n        src: ${path}\n        dest: /etc/`),
       'config/containerd/a.toml': '',

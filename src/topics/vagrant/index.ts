@@ -306,7 +306,7 @@ export function vagrantRefusals(model: Model): Mistake[] {
         ].map((mistake) => (spot.mayBeSkipped ? { ...mistake, guess: 'this line may never be reached' } : mistake)),
       );
     // A script that a machine is seen to lack is reported with its step.
-    const reported = slipsOf('missing upload')(model);
+    const reported = slipsOf('missing upload')(model).filter(({ subject }) => subject !== undefined);
     const isNew = ({ at }: Mistake): boolean => !reported.some((slip) => sameSpan(slip.at, at));
     return uniqueBy(found.filter(isNew), ({ message }) => message);
   });
