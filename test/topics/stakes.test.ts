@@ -116,3 +116,11 @@ test('a placeholder is no user', () => {
   expect(rules(site('<login>'))).not.toMatch('shell/needs-root');
   expect(rules(site('pi'))).toMatch('shell/needs-root');
 });
+
+test('a banner of comments, or a backslash at the very end, takes no time', () => {
+  const banner = `${'#'.repeat(80)}\n`.repeat(50);
+  expect(rules(provisioned('kubeadm init', 'kubectl get nodes', `${banner}date`))).not.toMatch('kubeconfig/');
+  expect(rules({ 'install.sh': '#!/bin/bash\nkubeadm init\napt-get install -y kubelet1.30.0 \\' })).toMatch(
+    'packages/',
+  );
+});

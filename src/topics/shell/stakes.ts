@@ -22,7 +22,7 @@ const IGNORES_FAILURE = /^(ignore_errors: *(?!["']?(false|no)\b)\S|failed_when:|
 const SELDOM_MISSED =
   /^\W*(sudo )?(systemctl (--now )?(enable|start|status|daemon-reload)|apt-mark|rm|ls|(k3s )?kubectl (get|describe|version|cluster-info|top)(?!.*[|>`]))\b|\bcompletion\b/;
 /** What may follow the last command of a script, which gives it its status: the end of the file, a string or a here-document. */
-const END_OF_SCRIPT = /^(["']|\s*(#.*\s*)*($|[A-Z]{3,}\s))/;
+const END_OF_SCRIPT = /^(["']|(\s*#.*\n)*\s*(#.*)?$|(\s*#.*\n)*\s*[A-Z]{3,}\s)/;
 const IN_A_MESSAGE = /^\s*(echo|printf)\b[^|;&]*(\$\(|`)$/;
 
 /** The first and the last line of a command, with those that backslashes join to it. */
@@ -76,8 +76,8 @@ export function stopsRun(at: Span): boolean {
 /** Whether a command may fail without anything being the worse for it. */
 export function isDispensable(at: Span): boolean {
   const isCaptured = /\$\(|`|\b(if|until|while) /.test(lineBefore(at));
-  const isLast = END_OF_SCRIPT.test(at.file.content.slice(at.end));
-  return !isCaptured && !isLast && SELDOM_MISSED.test(commandAt(at)) && !stopsRun(at);
+  if (isCaptured || !SELDOM_MISSED.test(commandAt(at))) return false;
+  return !END_OF_SCRIPT.test(at.file.content.slice(at.end)) && !stopsRun(at);
 }
 
 /**
