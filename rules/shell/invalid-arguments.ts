@@ -11,7 +11,7 @@ export default defineRule({
   symptom: 'The program prints its usage, or the step has no effect, and a later one fails.',
   remedy: 'Change the command as the message says.',
   errors: [/must specify one of -f and -k/, /missing destination file operand/, /sed: no input files/],
-  evidence: ['kubernetes/kubectl pkg/cmd', 'curl(1)', 'modprobe(8)', 'systemctl(1)'],
+  evidence: ['kubernetes/kubectl pkg/cmd', 'curl(1)', 'systemctl(1)'],
   on: (model) => weighed(wrongUsages(model)),
   check: reportMistake,
 });

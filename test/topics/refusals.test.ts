@@ -141,7 +141,7 @@ describe('playbooks', () => {
     'ansible/template-syntax',
     (name) =>
       play(`- command: echo {{ 1 | ${name} }}`, {
-        'filter_plugins/own.py': "class FilterModule:\n  def filters(self):\n    return {'halve': halve}\n",
+        'filter_plugins/own.py': `class Base:\n  def filters(self):\n    ${'# a '.repeat(60)}\n    pass\nclass FilterModule:\n  def filters(self):\n    return {'halve': halve}\n`,
       }),
     ['«iternary¦halve»'],
   );

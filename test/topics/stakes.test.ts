@@ -7,6 +7,7 @@ const FAILS = 'apt-get install -y pip3';
 test.each([
   ['a plain script', plain(FAILS), false],
   ['set -e', plain(`set -euo pipefail\n${FAILS}`), true],
+  ['set -e in a comment', plain(`# set -e\n${FAILS}`), false],
   ['set -e, further down', plain(`${FAILS}\nset -e`), false],
   ['a part of the cluster', plain('apt-get install -y kubelet1.30.0'), true],
   ['a task', play('- apt: name=pip3'), true],

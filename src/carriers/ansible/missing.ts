@@ -42,17 +42,19 @@ function fileMeantBy(name: string, names: readonly string[]): string | undefined
   );
 }
 
-/** Some task fetches, writes or clones a file of this name, perhaps to the control machine. */
-function mayBeMade(name: string, workspace: Workspace): boolean {
-  const makes = new RegExp(`(\\b(dest|path|filename|creates)\\b|>|-o\\b|\\b(cp|mv|tee)\\b).*${escapeRegExp(name)}`);
-  return workspace.hasText(makes);
+const MAKER = String.raw`\b(dest|path|filename|creates)\b|>|-o\b|\b(cp|mv|tee)\b`;
+
+/** Some task fetches, writes or clones a file of this name, perhaps to the control machine. `place` precedes the name. */
+function mayBeMade(name: string, workspace: Workspace, place = ''): boolean {
+  const word = escapeRegExp(name);
+  // A long line of markup has a `>` every few letters, so the name is looked for first.
+  return workspace.hasText(new RegExp(`^(?=.*${word}).*?(${MAKER}).*${place}${word}`, 'm'));
 }
 
 /** The same, beside the playbook. The folders of a system and of a home are where a copy of it goes. */
 function mayBeMadeHere(name: string, workspace: Workspace): boolean {
   const place = String.raw`(?<![^\s"'=>])(?!/(etc|tmp|usr|var|root|opt)/|(~|\$HOME|/home/[^/]+)/${escapeRegExp(name)})[^\s"'=>]*`;
-  const maker = String.raw`\b(dest|path|filename|creates)\b|>|-o\b|\b(cp|mv|tee)\b`;
-  return workspace.hasText(new RegExp(`(${maker}).*${place}${escapeRegExp(name)}`));
+  return mayBeMade(name, workspace, place);
 }
 
 /** A playbook that lies here is sent or included elsewhere, and finds other files beside it there. */

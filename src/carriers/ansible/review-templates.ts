@@ -20,6 +20,9 @@ import { FILTERS, retirementOf, TESTS } from './grammar.js';
 import { removedFeature } from './review-modules.js';
 import { taskOf } from './task.js';
 
+const PYTHON_COMMENT = /"""[^]*?"""|#.*/g;
+const LISTS_ITS_NAMES = /def (filters|tests)\(self\):\s+return \{\s*["']/;
+
 /** A piece of a task that Jinja reads. */
 export interface Snippet extends Uses {
   /** The key of the task that it stands under, or `template` for a file. */
@@ -138,7 +141,7 @@ function pluginFaults(part: Expression, workspace: Workspace): PlayFault[] {
     if (!/(filter|test)(_plugins)?\/[^/]+\.py$/.test(path) || !path.includes('plugins')) return false;
     const code = workspace.repository.read(path)?.content ?? name;
     // A plugin may also compute its names.
-    return code.includes(name) || !/def (filters|tests)\(self\):\s+(("""[^]*?"""|#.*)\s+)*return \{\s*["']/.test(code);
+    return code.includes(name) || !LISTS_ITS_NAMES.test(code.replace(PYTHON_COMMENT, ''));
   };
   if (workspace.repository.paths.some(mayDefineIt)) return [];
   const retirement = kind === 'filter' ? retirementOf('filters', name) : undefined;

@@ -83,9 +83,6 @@ function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): vo
     .filter((name) => LOADED_ALWAYS.test(name))
     .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
   const chosen = variableFiles.filter((name) => !LOADED_ALWAYS.test(name));
-  if (chosen.length > MAX_VARIABLE_FILES) {
-    unwrapper.journal.notice(path, `only the first ${MAX_VARIABLE_FILES} .tfvars files were tried`);
-  }
   const units = unwrapper.workspace.shared(unitsByModule).get(folder) ?? [];
   const runs =
     units.length > 0
@@ -93,6 +90,10 @@ function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): vo
       : areComplementary(chosen, unwrapper.workspace)
         ? [chosen]
         : chosen.map((name) => [name]);
+  if (runs.length > MAX_VARIABLE_FILES) {
+    const kind = units.length > 0 ? 'Terragrunt units' : '.tfvars files';
+    unwrapper.journal.notice(path, `only the first ${MAX_VARIABLE_FILES} ${kind} were tried`);
+  }
   for (const extra of runs.slice(0, MAX_VARIABLE_FILES)) {
     const own = { ...placement, flow: { ...placement.flow } };
     const project = new Project(unwrapper, own, folder, extra[0] ?? path);

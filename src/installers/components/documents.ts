@@ -96,7 +96,6 @@ export function documentOf({ documents }: ConfigFile, kind: string): ConfigDocum
       ({ apiVersion, kind }) =>
         kind.value === `${name}Configuration` && (OUR_GROUP.test(apiVersion.value) || apiVersion.hasHoles),
     );
-  // The first API versions had one kind for both.
   return named(kind) ?? (kind === 'Init' || kind === 'Cluster' ? named('Master') : undefined);
 }
 

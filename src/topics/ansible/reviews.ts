@@ -15,7 +15,7 @@ import { buildingFlows } from '../shell/scope.js';
 /** These count even where a fault keeps any cluster from being recognised. */
 const INSTALL_WORK = /Corefile|get\.k3s\.io/;
 
-const IMPORTED = /(?<=^[ -]*(?:ansible\.builtin\.)?import_playbook: *["']?(?:[\w.-]+\/)*)[\w.-]+\.ya?ml/gm;
+const IMPORTED = /^[ -]*(?:ansible\.builtin\.)?import_playbook: *["']?(?:[\w.-]+\/)*([\w.-]+\.ya?ml)/gm;
 
 /** The entry files that build a cluster, or prepare the machines of one. */
 export function buildingEntries(model: Model): ReadonlySet<SourceFile> {
@@ -32,7 +32,9 @@ export function buildingEntries(model: Model): ReadonlySet<SourceFile> {
   const names = new Set(entries.map(({ path }) => baseName(path)));
   const importers = model.artifacts.reviews
     .map(({ placement }) => placement.flow.entry)
-    .filter(({ content }) => content.match(IMPORTED)?.some((name) => names.has(name) && !/^(main|site)\./.test(name)));
+    .filter(({ content }) =>
+      [...content.matchAll(IMPORTED)].some(([, name = '']) => names.has(name) && !/^(main|site)\./.test(name)),
+    );
   return new Set([...entries, ...importers]);
 }
 

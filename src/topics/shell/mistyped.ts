@@ -74,9 +74,9 @@ function swallowedLists(file: SourceFile): Mistake[] {
     });
 }
 
-/** Vagrant uploads a script as it is saved. Only the text of `inline` is Ruby's. */
+/** Vagrant uploads a script as it is saved. Only the text of `inline` is Ruby's. tmux has the same form. */
 function rubyInScript(file: SourceFile): Mistake[] {
-  if (!file.path.endsWith('.sh') || !file.content.includes('#{') || /ruby|Vagrant\.|\.rb\b|<%/.test(file.content))
+  if (!file.path.endsWith('.sh') || !file.content.includes('#{') || /ruby|tmux|Vagrant\.|\.rb\b|<%/.test(file.content))
     return [];
   const found = Text.ofFile(file).match(/^[^#\n]*[^\s#$s](#\{[\w$@][^}\n]*\})(?!#)/m)?.groups[1];
   return found
@@ -88,14 +88,14 @@ function rubyInScript(file: SourceFile): Mistake[] {
 export function mistypedLines(model: Model): Mistake[] {
   const events = model.of(buildingSteps);
   const steps = uniqueBy(events, ({ at }) => spanKey(at));
-  const runByPath = new Set(
-    events.flatMap(({ at, placement }) => (placement.machine?.id.startsWith('ssh:') === false ? at.file : [])),
+  const onGuests = new Set(
+    events.flatMap(({ at, placement }) => (placement.machine?.id.startsWith('vagrant:') ? at.file : [])),
   );
   return [
     ...slipsOf('mistyped')(model),
     ...steps.flatMap((event) => lostSign(model, event)),
     ...overwrites(steps),
-    ...[...runByPath].flatMap(rubyInScript),
+    ...[...onGuests].flatMap(rubyInScript),
     ...[...new Set(steps.map(({ at }) => at.file))].filter(({ path }) => path.endsWith('.sh')).flatMap(swallowedLists),
   ];
 }

@@ -14,7 +14,7 @@ const OF_THE_CLUSTER = new RegExp(
     .join('|'),
   'i',
 );
-const STOPS_AT_FAILURE = /(^\W*|["';] *)set +(-\w+ +)*(-\w*e|-o errexit)|^#!.* -\w*e/m;
+const STOPS_AT_FAILURE = /(^[^\w#\n]*|["';] *)set +(-\w+ +)*(-\w*e|-o errexit)|^#!.* -\w*e/m;
 const RUNS_LINE_BY_LINE = /(make|docker|just)file[^/]*$/i;
 const HAS_FALLBACK = /\|\|(?!\s*(\{|exit|return|die|fail|fatal|err))/;
 const IGNORES_FAILURE = /^(ignore_errors: *(?!["']?(false|no)\b)\S|failed_when:|rescue:)/i;
@@ -81,8 +81,8 @@ export function isDispensable(at: Span): boolean {
 }
 
 /**
- * Whether a command that fails breaks the install: it ends the run, was to set a variable that is used, or is about a part of the cluster. Scripts that
- * work have many others that fail, and whose work is done elsewhere or never missed.
+ * Whether a command that fails breaks the install: it ends the run, was to set a variable that is used, or is about a
+ * part of the cluster. Scripts that work have many others that fail, and whose work is done elsewhere or never missed.
  */
 function breaksInstall({ at, message }: Mistake): boolean {
   const command = commandAt(at);
