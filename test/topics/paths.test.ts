@@ -321,6 +321,11 @@ check('shell/missing-file', [
     'runc.amd64',
     'runc.arm64',
   ],
+  [
+    (test) => ({ ...afterInit(`if [ ${test} ]; then bash ./addon.sh; fi`), 'addons.sh': '' }),
+    '-n "$(pgrep kubelet)"',
+    '-f ./addon.sh',
+  ],
 ]);
 
 test.each([

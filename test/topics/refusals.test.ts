@@ -206,6 +206,7 @@ describe('folders and settings', () => {
   check('host/misspelt-setting', script, [
     'sysctl -w net.ipv4.ip_«foward¦forward»=1',
     "sed -i 's/SystemdCgroup = false/«SystemCgroup¦SystemdCgroup» = true/' /etc/containerd/config.toml",
+    "sed -i '$a\\«SystemCgroup¦systemd_cgroup» = true' /etc/containerd/config.toml",
   ]);
   check(
     'host/invalid-vagrantfile',

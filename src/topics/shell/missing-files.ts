@@ -6,7 +6,7 @@ import { anyHostOf, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
-import { HOLE } from '../../text/text.js';
+import { escapeRegExp, HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { HOME, providersOf } from './file-providers.js';
 import { isEdit, neededFiles, type NeededFile } from './needed-files.js';
@@ -30,6 +30,12 @@ function throughFile(model: Model, { path: written }: NeededFile, path: string):
         related: { at: write.at, message: 'the file is written here' },
       }
     : undefined;
+}
+
+/** The step is under a condition, and its script asks whether the file is there: it may be optional. */
+function isTestedFor({ placement, at }: Event, name: string): boolean {
+  const test = new RegExp(String.raw`(\[|\btest) -[efrsx] (\S*/|["'])?${escapeRegExp(name)}(?![\w.-])`);
+  return placement.guards.length > 0 && test.test(at.file.content.slice(0, at.start));
 }
 
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
@@ -70,7 +76,7 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
     !isKubeconfig &&
     !sameSpan(late.at, event.at) &&
     isImplied(placement.guards, late.placement.guards);
-  if (!mistake && !isLate) return undefined;
+  if ((!mistake && !isLate) || isTestedFor(event, baseName(path))) return undefined;
   const providers = providersOf(anyHostOf(model, event), path);
   if (mistake && !providers.some((other) => !mistake.related || counts(other))) return mistake;
   if (!isLate || providers.some((other) => other.sequence !== event.sequence || other.order < event.order))

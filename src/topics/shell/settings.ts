@@ -104,7 +104,7 @@ function inCommands(model: Model): Mistake[] {
       program === 'sed' && words.at(-1) === CONTAINERD_CONFIG
         ? words
             .join(' ')
-            .replace(/\\(?=S)|\\./g, ' ')
+            .replace(/\\(?=[Ss]y)|\\./g, ' ')
             .match(/\b\w+ ?=/g)
         : [];
     const [message] = [
