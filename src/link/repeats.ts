@@ -100,13 +100,18 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
 function rankOf({ layout, identities, path }: Candidate): number {
   const isCopy = isNamedAsSample(path) || /\.(template|tmpl|tpl)$/.test(baseName(path));
   const isRun = layout.cluster.steps.some(({ action }) => action === 'install');
-  const flags = [!layout.isAside, !isPart(layout), !listsNothing(layout)].reduce((sum, holds) => sum * 2 + Number(holds), 0);
+  const flags = [!layout.isAside, !isPart(layout), !listsNothing(layout)].reduce(
+    (sum, holds) => sum * 2 + Number(holds),
+    0,
+  );
   return flags * 10_000 + identities.length * 4 + Number(!isCopy) * 2 + Number(isRun);
 }
 
 /** Clusters on the same machines are one, however many playbooks, scripts and inventories set them up. */
 export function withRepeatsFolded(layouts: readonly Layout[]): Layout[] {
-  const candidates = layouts.map(candidateOf).filter(({ layout, identities }) => !layout.isAside || identities.length > 0);
+  const candidates = layouts
+    .map(candidateOf)
+    .filter(({ layout, identities }) => !layout.isAside || identities.length > 0);
   const leads: Candidate[] = [];
   const folded = new Map<Layout, Layout | undefined>();
   for (const candidate of candidates.toSorted((a, b) => rankOf(b) - rankOf(a))) {

@@ -18,7 +18,9 @@ function standsApart({ standsAlone, seat, placement: { flow, machine, guards } }
 /** `dev-master` and `prod-master` lead a cluster each, as do first nodes that are made by different calls of a module. */
 function setsByName(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] | undefined {
   const sets = [...groupBy(nodes, (node) => BEFORE_ROLE.exec(nameOf(node) ?? '')?.[1] ?? '')];
-  const leaders = sets.map(([prefix, own]) => (prefix === '' ? [] : own.filter(({ role }) => role === 'control-plane')));
+  const leaders = sets.map(([prefix, own]) =>
+    prefix === '' ? [] : own.filter(({ role }) => role === 'control-plane'),
+  );
   if (sets.length < 2 || leaders.some(({ length }) => length === 0)) return undefined;
   const areEnvironments =
     nodes.every(({ linkGuess }) => linkGuess !== undefined) &&
@@ -34,5 +36,12 @@ export function split(layout: Layout): Layout[] {
     return nodes.map((node) => ({ ...layout, name: nameOf(node), nodes: [node] }));
   const sets = setsByName(nodes);
   // The same commands set up each.
-  return sets?.map(([name, own]) => ({ ...layout, name, nodes: own, unjoined: unjoined.filter((machine) => own.some(({ seat, role }) => seat === machine && role === 'worker')) })) ?? [layout];
+  return (
+    sets?.map(([name, own]) => ({
+      ...layout,
+      name,
+      nodes: own,
+      unjoined: unjoined.filter((machine) => own.some(({ seat, role }) => seat === machine && role === 'worker')),
+    })) ?? [layout]
+  );
 }

@@ -56,7 +56,8 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
     if (!isPlayList(plays) || (named.length === 0 && extra.length === 0)) continue;
     const progress = new Progress(unwrapper, true);
     // What a test runs on hosts of its own is run on others in earnest.
-    if (!isInTestFolder(placement.flow.entry.path) || isInTestFolder(plays.at.file.path)) progress.use(plays.at.file.path);
+    if (!isInTestFolder(placement.flow.entry.path) || isInTestFolder(plays.at.file.path))
+      progress.use(plays.at.file.path);
     runPlaybook(plays, { progress, placement, inventories: joined(named), extra });
   }
 }

@@ -54,7 +54,9 @@ function pinFor(model: Model, folder: string): SettledPin {
     .resolve({ folder }, (pin) => pin.strength > STRENGTH.mention && isInside(folder, pin.folder));
   const all = model.of(releasePins);
   // The variable that a command checks out may be set in any folder.
-  const named = items.some(({ version }) => isKnown(version)) ? [] : all.filter(({ strength }) => strength === STRENGTH.variable);
+  const named = items.some(({ version }) => isKnown(version))
+    ? []
+    : all.filter(({ strength }) => strength === STRENGTH.variable);
   if (items.length > 0) return settle([...new Set([...items, ...named])]);
   if (all.length === 0) return { version: unknown('the repository pins no release') };
   const pin = settle(all);
