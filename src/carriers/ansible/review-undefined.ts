@@ -7,6 +7,7 @@ import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { mentionsIn } from './mentions.js';
 import { isRenamed, nameMeantBy, visibleNames } from './near-names.js';
+import { placesOf } from './places.js';
 import { registeredNames } from './results.js';
 import type { Use } from './review-uses.js';
 import { roleVariables } from './roles.js';
@@ -51,7 +52,7 @@ export function undefinedAt({ at }: Use, message: string, related?: PlayFault['r
 export function definedNowhere(use: Use, name: string, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
   const { optional, spoken, assigned } = mentionsIn(workspace);
-  if (optional.has(name)) return [];
+  if (optional.has(name) || waitsForUnseenVariables(context)) return [];
   const unregistered = resultOfNothing(use, name, context);
   // A file that we cannot read may hold any name, but hardly a slip of another.
   const mayBeHidden = winningDefinition(name, context).state === 'unknown';
@@ -104,7 +105,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const hasOwnHosts = context.run.inventory?.hostsAreKnown === true && !context.run.inventory.placement.flow.isolated;
   if (isUnexplained && seesAll && isTidy && !workspace.shared(hasOwnHosts ? ignoresVariablesFile : keepsVariablesOut))
     return odd(stated);
-  if (isInput > 0 || context.isAlone) return [];
+  if (isInput > 0 || context.isAlone || context.lacksVariables) return [];
   const prefix = `${baseName(context.roleFolder ?? '').replaceAll('-', '_')}_`;
   const defaults = context.roleFolder === undefined ? [] : roleVariables(workspace, context.roleFolder, 'defaults');
   const siblings = defaults
@@ -172,4 +173,14 @@ export function isGuarded({ visit, key }: Use, name: string, { placement }: Cont
     ...placement.guards.map(({ condition }) => condition),
   ];
   return conditions.some((condition) => condition.includes(name));
+}
+
+/** The task runs only once an unseen file has defined some name, and that file may define others. */
+function waitsForUnseenVariables(context: Context): boolean {
+  if (context.target.facts.openBecause === undefined && !context.lacksVariables) return false;
+  return context.placement.guards
+    .flatMap(({ condition, arm }) => (arm === 0 ? (/^(\w+) is defined$/.exec(condition)?.[1] ?? []) : []))
+    .some(
+      (tested) => !/^(ansible_|item$)/.test(tested) && placesOf(tested, context.run.unwrapper.workspace).length === 0,
+    );
 }

@@ -1,5 +1,6 @@
 import type { VariableLayer } from '../../artifacts/inventory.js';
 import { get, getItems, getText, type Data } from '../../values/data.js';
+import { isVault } from '../inventory/vars-files.js';
 import type { Workspace } from '../workspace.js';
 import { withLayers, type Context } from './context.js';
 import { render } from './scope.js';
@@ -17,14 +18,25 @@ export function roleVariables(
   part: 'defaults' | 'vars',
   name?: string,
 ): VariableLayer[] {
-  return roleFiles(workspace, role, part, name).flatMap((path) => loadVariables(workspace, path) ?? []);
+  return roleFiles(workspace, role, part, name).flatMap(
+    (path) => loadVariables(workspace, path) ?? vaultAt(workspace, path),
+  );
+}
+
+function vaultAt(workspace: Workspace, path: string): VariableLayer[] {
+  const text = workspace.textOf(path);
+  return text && isVault(text)
+    ? [{ definitions: new Map(), openBecause: `${path} is encrypted`, isEncrypted: true }]
+    : [];
 }
 
 /** Makes the defaults and variables of a role visible, above those of other roles. */
 export function withRoleVariables(context: Context, role: string): Context {
   const { workspace } = context.run.unwrapper;
-  const withDefaults = withLayers(context, 'defaults', roleVariables(workspace, role, 'defaults'));
-  return withLayers(withDefaults, 'vars', roleVariables(workspace, role, 'vars'));
+  const [defaults, vars] = [roleVariables(workspace, role, 'defaults'), roleVariables(workspace, role, 'vars')];
+  const layered = withLayers(withLayers(context, 'defaults', defaults), 'vars', vars);
+  // A role's file is encrypted whole, with the settings that are no secret.
+  return [...defaults, ...vars].some(({ isEncrypted }) => isEncrypted) ? { ...layered, lacksVariables: true } : layered;
 }
 
 export function insideRole(context: Context, role: string): Context {

@@ -34,6 +34,18 @@ function isCleanup({ args, freeForm, data }: Task): boolean {
   );
 }
 
+/** It asks how things stand, and nothing heeds the answer. */
+function isUnheededCheck({ freeForm, args, data }: Task, { run }: Context): boolean {
+  const result = getText(data, 'register')?.value;
+  const isRead = (name: string): boolean =>
+    mentionsIn(run.unwrapper.workspace).read.has(name) ||
+    data.at.file.content.split(/\W+/).filter((word) => word === name).length > 1;
+  if (result !== undefined && isRead(result)) return false;
+  const line = (freeForm ?? getText(args, 'cmd'))?.value ?? '';
+  const isSearch = /\| *e?grep\b/.test(line) || flagOf(get(data, 'changed_when')) === false;
+  return isSearch && !/>(?! *\/dev\/null|&)|&&|\|\||\b(tee|xargs|apply|create|init|join|(ba)?sh)\b/.test(line);
+}
+
 /** It only prints, or sets variables that nothing reads. */
 function isIdle({ module, args }: Task, { run }: Context): boolean {
   const { read } = mentionsIn(run.unwrapper.workspace);
@@ -81,6 +93,7 @@ export function weighed(faults: readonly PlayFault[], data: Data, context: Conte
         ? ESSENTIAL.test(sourceOf(task?.args ?? data))
         : OF_A_CLUSTER.test(wordsBehind(data, context) + lineAt(fault.at))) &&
       !context.isDormant &&
+      !(task && isForgiven && fault.kind === 'needs-shell' && isUnheededCheck(task, context)) &&
       !(task && (isCleanup(task) || isIdle(task, context)));
     return { ...fault, isDoubtful: true, isHarmless: !isNeeded };
   });

@@ -18,6 +18,8 @@ import { hasHosts, isLeftOver, isRoleTest } from './samples.js';
 import { VarsFolder } from './vars-files.js';
 
 const VARS_ROOT = /^(?:(.*?)\/)??(?:group|host)_vars\//;
+/** Playbooks, the settings of plugins, and programs in any language. */
+const MAY_RUN = /^[^.]+$|\.(ya?ml|py|(ba)?sh|rb|pl|php|[cm]?js)$/;
 
 export interface Discovery {
   readonly inventories: readonly Inventory[];
@@ -95,7 +97,7 @@ class Finder {
 
   #contentsIn(folder: string): string[] {
     const { repository } = this.workspace;
-    const paths = repository.children(folder).filter((path) => /\.(ya?ml|py|sh)$/.test(path));
+    const paths = repository.children(folder).filter((path) => MAY_RUN.test(baseName(path)));
     return paths.map((path) => repository.read(path)?.content ?? '');
   }
 
@@ -173,8 +175,16 @@ class Finder {
     const { repository } = this.workspace;
     const listed = this.#configured.find((sources) => sources.some((source) => source.written === written)) ?? [];
     return listed.some(({ path }) => {
-      const contents = repository.isFolder(path) ? this.#contentsIn(path) : [repository.read(path)?.content];
-      return contents.some((content) => content === undefined || isDynamicSource(content));
+      // Ansible runs a program among its sources, whatever that makes of its arguments.
+      const isProgram = (file: string): boolean =>
+        repository.isExecutable(file) && repository.read(file)?.content.startsWith('#!') === true;
+      if (repository.isFolder(path))
+        return (
+          this.#contentsIn(path).some(isDynamicSource) ||
+          repository.children(path).filter(isReadFromFolder).some(isProgram)
+        );
+      const content = repository.read(path)?.content;
+      return content === undefined || content.startsWith('#!') || isDynamicSource(content);
     });
   }
 

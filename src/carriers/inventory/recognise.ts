@@ -41,7 +41,7 @@ export function isHostsFile(path: string, content: string, isExpected: boolean):
 
 /** A script or a plugin's settings, which give hosts that only a run can tell. */
 export function isDynamicSource(content: string): boolean {
-  return /^plugin:/m.test(content) || (content.startsWith('#!') && content.includes('--list'));
+  return /^plugin:/m.test(content) || (content.startsWith('#!') && /--list|\b_meta\b/.test(content));
 }
 
 export function isPlaybook(content: string): boolean {

@@ -8,18 +8,25 @@ import type { Module, Modules, Step } from './step.js';
 /** Undefined where the result cannot be told. */
 type Change = (lines: readonly Text[]) => readonly Text[] | undefined;
 
+function pathOf(step: Step): Text | undefined {
+  return step.text('path', 'dest', 'destfile', 'name');
+}
+
 /** Edits a file, and records the `sed` command that does the same. Of a file that we have not seen, `added` is all we know. */
-function applyEdit(step: Step, script: readonly (Text | string)[], change: Change, added?: Text): void {
+function applyEdit(step: Step, script: readonly (Text | string)[], change: Change, added?: Text): Command | undefined {
   const { unwrapper, placement } = step;
-  const path = step.text('path', 'dest', 'destfile', 'name');
-  if (!path) return;
+  const path = pathOf(step);
+  if (!path) return undefined;
   const sed: Command = step.command('sed', '-E', '-i', Text.concat(script, step.at), path);
   const unseen = (reason: string): Text => unknownLines(path.display, reason, step.at);
+  const isUnseen = versionsOf(unwrapper, path, placement).length === 0;
+  const creates = step.flag('create') ?? step.task.module === 'ini_file';
+  if (isUnseen && creates && !step.removes) unwrapper.record.command(step.command('touch', path));
   unwrapper.record.command(sed);
-  if (versionsOf(unwrapper, path, placement).length === 0) {
+  if (isUnseen) {
     const text = Text.concat([unseen('not in the repository'), ...(added ? [added, '\n'] : [])]);
     save(unwrapper, path, { text, placement, history: [sed] }, placement);
-    return;
+    return sed;
   }
   edit(unwrapper, path, placement, [sed], (text) => {
     const lines = text.length === 0 ? [] : text.slice(0, text.length - Number(text.value.endsWith('\n'))).lines();
@@ -31,6 +38,7 @@ function applyEdit(step: Step, script: readonly (Text | string)[], change: Chang
     const rest = changed.slice(isKept ? lines.length : 0).flatMap((line) => [line, '\n']);
     return Text.concat(isKept ? [text, ...rest] : rest, text.at);
   });
+  return sed;
 }
 
 function regExpOf(pattern: Text, flags?: string): RegExp | undefined {
@@ -90,12 +98,37 @@ const lineinfile: Module = (step) => {
   );
 };
 
+/** The blocks that edits have put between markers, which are left out of the file's text. */
+const blocks = new WeakMap<Command, { readonly marker: string; readonly block: Text }>();
+
+/** Undefined where Ansible cannot find the block again, or we cannot tell one marker from another. */
+function markerOf(step: Step): string | undefined {
+  const parts = [step.text('marker'), step.text('marker_begin'), step.text('marker_end')];
+  if (parts[0]?.value.includes('{mark}') === false) return undefined;
+  const keys = parts.map((part) => (part?.hasHoles ? part.identity : (part?.value ?? '')));
+  return keys.includes(undefined) ? undefined : keys.join('\n');
+}
+
+function replaceBlock(lines: readonly Text[], old: Text, added: Text): Text[] | undefined {
+  const wanted = old.value.split('\n');
+  const start = lines.findLastIndex((_, index) =>
+    wanted.every((line, offset) => lines[index + offset]?.value === line),
+  );
+  return start === -1 ? undefined : lines.toSpliced(start, wanted.length, added);
+}
+
 const blockinfile: Module = (step) => {
   const block = step.text('block', 'content');
   if (!block || step.removes) return;
   const added = block.slice(0, block.value.trimEnd().length);
   const isPlaced = step.data('insertafter', 'insertbefore') !== undefined;
-  applyEdit(step, ['$a\\', added], (lines) => insert(step, lines, added), isPlaced ? undefined : added);
+  const [path, marker] = [pathOf(step), markerOf(step)];
+  const old = (path ? versionsOf(step.unwrapper, path, step.placement) : [])
+    .flatMap(({ history = [] }) => history.flatMap((command) => blocks.get(command) ?? []))
+    .findLast((earlier) => earlier.marker === marker);
+  const change: Change = (lines) => (old ? replaceBlock(lines, old.block, added) : insert(step, lines, added));
+  const sed = applyEdit(step, ['$a\\', added], change, isPlaced ? undefined : added);
+  if (sed && marker !== undefined) blocks.set(sed, { marker, block: added });
 };
 
 const replace: Module = (step) => {
