@@ -138,6 +138,59 @@ test('a Terraform module counts if the root calls it', () => {
   expect(['a', 'b'].map((name) => counts(`modules/${name}/main.tf`, files))).toEqual([true, false]);
 });
 
+describe('a Terraform root', () => {
+  const path = 'cloud/web/main.tf';
+  const server = (name) => `resource "aws_instance" "${name}" {\n  ami = "a"\n}\n`;
+  const nodes = `resource "cloud_server" "a" {\n  user_data = "#!/bin/sh\\n${INIT}"\n}\n`;
+  const state = 'data "terraform_remote_state" "a" {\n  config = { path = "../cloud/web/terraform.tfstate" }\n}\n';
+  test.each([
+    ['nothing ties to the install', VAGRANT, false],
+    ['only the guide of a course names', { ...VAGRANT, 'cloud/README.md': 'Lesson 1 is in web/.\n' }, false],
+    ['the guide of the install names', { ...VAGRANT, 'README.md': 'Apply cloud/web first.\n' }, true],
+    ['makes nodes', { ...VAGRANT, [path]: server('worker') }, true],
+    ['does not parse and shows an installer', { ...VAGRANT, [path]: 'resource "a" "b" {\n  c = "k3s\n' }, true],
+    ['lies beside an install without machines', LOOSE, true],
+    ['lies beside the root of the nodes', { 'cloud/nodes/main.tf': nodes }, true],
+    ['lies far from the root of the nodes', { 'nodes/main.tf': nodes }, false],
+    ['holds state for the root of the nodes', { 'nodes/main.tf': nodes + state }, true],
+  ])('that %s', (_, files, expected) => expect(counts(path, { [path]: server('web'), ...files })).toBe(expected));
+});
+
+test.each(['temp', 'tmp', 'debug'])('%s/ is a scratch folder', (folder) => {
+  expect(counts(`${folder}/master.sh`, { ...LOOSE, [`${folder}/master.sh`]: script(INIT) })).toBe(false);
+});
+
+test('a .tpl file beside Terraform counts if something names it', () => {
+  const files = {
+    'main.tf': 'resource "cloud_server" "a" {\n  user_data = file("a.tpl")\n}\n',
+    'a.tpl': `#cloud-config\nruncmd:\n  - ${INIT}\n`,
+    'b.tpl': `#cloud-config\nruncmd:\n  - ${INIT}\n`,
+  };
+  expect(['a.tpl', 'b.tpl'].map((path) => counts(path, files))).toEqual([true, false]);
+});
+
+test.each([
+  ['', false],
+  ['Without Vagrant, run other.yml.\n', true],
+])('a second playbook for the first node, beside a Vagrantfile and the guide %j', (guide, expected) => {
+  const playbook = `- hosts: all\n  tasks:\n    - command: ${INIT}\n`;
+  const files = {
+    Vagrantfile:
+      'Vagrant.configure("2") do |config|\n  config.vm.provision "ansible" do |a|\n    a.playbook = "first.yml"\n  end\nend\n',
+    'README.md': guide,
+    'first.yml': playbook,
+    'other.yml': playbook,
+  };
+  expect(counts('other.yml', files)).toBe(expected);
+});
+
+test.each([
+  ['# On each node\nsudo swapoff -a\n', false],
+  ['runcmd:\nsudo swapoff -a\n', true],
+])('a YAML file that nothing names, with %j', (content, expected) => {
+  expect(counts('cluster.yaml', { ...LOOSE, 'cluster.yaml': content })).toBe(expected);
+});
+
 test('a file that does not parse is an error if the install names it, and else info', () => {
   const broken = '- hosts: workers\n  tasks:\n    - shell: kubeadm token create\n\twhen: a\n';
   const files = {

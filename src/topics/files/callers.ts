@@ -119,6 +119,12 @@ export class Callers {
     });
   }
 
+  /** Whether Terraform files lie in its folder, or in the one above. */
+  isNearTerraform(path: string): boolean {
+    const folders = [folderOf(path), folderOf(folderOf(path))];
+    return folders.some((folder) => this.#model.repository.children(folder).some(isTerraformFile));
+  }
+
   /** Whether it takes effect wherever its role does. */
   isLoadedWithRole(path: string): boolean {
     const role = this.roleOf(path);

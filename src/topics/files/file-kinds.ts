@@ -1,5 +1,5 @@
 import { isAboutSetUp } from '../../artifacts/node-scripts.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { isTaskListLike } from '../ansible/unparsed.js';
 import { NODE_WORK } from '../shell/node-plays.js';
@@ -28,6 +28,10 @@ const MENU =
   /(^|\/)((GNU)?makefile|justfile|Taskfile\.ya?ml|Jenkinsfile[^/]*|\.gitlab-ci\.yml|\.github\/.*)$|\.(mk|py|go|[cm]?js|ts)$/i;
 const MAKES_MACHINES = /(^|\/)vagrantfile[^/]*$|\.pkr\.hcl$/i;
 const TEMPLATE = /\.(j2|jinja2?|tftpl)$/;
+/** Away from Terraform, and for its own settings, a person may fill such a file in by hand. */
+const PLAIN_TEMPLATE = /(?<!\.tf|\.tfvars)\.tm?pl$/;
+/** No YAML starts with a command, so these are notes. */
+const STARTS_AS_NOTES = /^(?:[ \t]*(?:#.*)?\r?\n)*(?:\$ )?(?:sudo|apt|apt-get|yum|dnf|curl|wget|kubectl|kubeadm|helm) /;
 
 export function kindOf(file: SourceFile | undefined, callers: Callers): FileKind {
   if (!file) return 'data';
@@ -39,13 +43,14 @@ export function kindOf(file: SourceFile | undefined, callers: Callers): FileKind
   if (MENU.test(path)) return 'menu';
   if (isTerraformFile(path)) return /(^|\/)modules\//.test(path) ? 'module' : 'machines';
   if (TEMPLATE.test(path)) return 'piece';
+  if (PLAIN_TEMPLATE.test(path) && callers.isNearTerraform(path)) return 'piece';
   if (MAKES_MACHINES.test(path)) return 'machines';
   if (/\.(ba)?sh$/.test(path) || content.startsWith('#!') || isPlaybookLike(file)) return 'program';
-  return isTaskListLike(file) ? 'piece' : 'data';
+  return isTaskListLike(file) || (isYamlName(path) && STARTS_AS_NOTES.test(content)) ? 'piece' : 'data';
 }
 
 const ASIDE_FOLDER =
-  /^[_.]?(docs?|tests?|testing|e2e|demos?|junk|scratch|drafts?|legacy|backups?|bkp|bak|archived?([-_].*)?)$/i;
+  /^[_.]?(docs?|tests?|testing|e2e|demos?|junk|scratch|te?mp|debug|drafts?|legacy|backups?|bkp|bak|archived?([-_].*)?)$/i;
 const OTHER_JOB =
   /(^|[-_.\d])(reset|uninstall|tear-?down|destroy|delete|remove|purge|nuke|clean(up)?|rollback|undo|reboot|shutdown|backup|bkp|restore|maintenance|debug|validat(e|ion)|verify|diagnos\w+|troubleshoot\w*)([-_.\d]|$)/i;
 const CHANGES_CLUSTER = /upgrade|update|scale|(^|[-_])(add|new)[-_].*(node|worker|master|agent|server|control)/i;

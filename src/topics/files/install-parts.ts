@@ -9,6 +9,7 @@ import { clusterEntries } from '../shell/scope.js';
 import { CallGraph } from './call-graph.js';
 import { isTerraformFile } from './callers.js';
 import { isNamedForChange, isNamedForPreparing, isNamedForSetUp } from './file-kinds.js';
+import { TerraformTies } from './terraform-ties.js';
 
 const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\b(nodes?|6443)\b/i;
 /** A guide that gives so many steps of one folder is taken to give them all. */
@@ -50,6 +51,9 @@ export class InstallParts {
   readonly #tops: readonly string[];
   /** The tops that both start the first node and join the others. */
   readonly #drivers: readonly string[];
+  /** The files that hold a command which starts a first node. */
+  readonly #founders: ReadonlySet<string>;
+  readonly #ties: TerraformTies;
   readonly #isFound: boolean;
 
   constructor(model: Model, asked: Asked) {
@@ -75,6 +79,8 @@ export class InstallParts {
     const starting = new Set(graph.upFrom(first.map(entryOf), isYamlName));
     const joining = new Set(graph.upFrom(later.map(entryOf), isYamlName));
     this.#drivers = this.#tops.filter((path) => starting.has(path) && joining.has(path));
+    this.#founders = new Set(first.map(fileOf));
+    this.#ties = new TerraformTies(model, graph, this.#tops);
 
     const parts = real.flatMap((each) => [each, ...each.parts]).filter(({ placement }) => !placement.flow.isolated);
     const signs = [...[...parts, ...nodes].map(fileOf), ...calling];
@@ -106,8 +112,10 @@ export class InstallParts {
       case 'piece':
         // A guide may have its reader take a file by hand from what only looks like a role.
         return roleFolderOf(path) === undefined && !path.endsWith('.j2') && this.#graph.isListed(path);
+      case 'machines':
+        return !isTerraformFile(path) || this.#ties.has(folderOf(path));
       case 'module':
-        return this.#isOfferedModule(path);
+        return this.#isOfferedModule(path) && (this.#roots.has(path) || this.#ties.has(folderOf(path)));
       case 'role':
         return this.#isOfferedRole(path);
       case 'program':
@@ -153,7 +161,8 @@ export class InstallParts {
       .children(folderOf(path))
       .filter((other) => other !== path && graph.is(other, 'program'));
     const isPassedOver = drivers.some((driver) => siblings.some((other) => graph.runnersOf(other).includes(driver)));
-    if (isPassedOver || isRoot) return !isPassedOver;
+    if (isPassedOver || this.#isReplaced(path, siblings)) return false;
+    if (isRoot) return true;
 
     const isNamed = isNamedForSetUp(path);
     if (isNamedForPreparing(path) || (isNamed && NODE_WORK.test(this.#wordsOf(path)))) return true;
@@ -161,6 +170,15 @@ export class InstallParts {
     if (siblings.filter((other) => graph.isListed(other)).length >= FULL_LIST) return false;
     if (isNamed || this.#tops.length === 0) return true;
     return drivers.length === 0 && this.#tops.some((top) => siteOfFile(top) === siteOfFile(path));
+  }
+
+  /** A playbook that starts a first node, where a Vagrantfile has the one beside it do that. */
+  #isReplaced(path: string, siblings: readonly string[]): boolean {
+    const isFounder = (each: string): boolean => isYamlName(each) && this.#founders.has(each);
+    const isVagrantfile = (each: string): boolean => /vagrantfile$/i.test(each) && this.#tops.includes(each);
+    return (
+      isFounder(path) && siblings.some((other) => isFounder(other) && this.#graph.runnersOf(other).some(isVagrantfile))
+    );
   }
 
   /** Whether a program that sets no node up has to do with the cluster, or else the role of the file in question has. */
