@@ -16,7 +16,7 @@ export default defineRule({
   evidence: ['kubernetes/kubernetes pkg/kubelet/network/dns/dns.go', 'glibc resolv/res_init.c'],
   on: resolvConfs,
   check(file, { report }) {
-    const { form, hasCrlf } = file.text.at.file;
+    const { form, hasCrlf, path, content } = file.text.at.file;
     for (const {
       keyword,
       values: [, second],
@@ -41,7 +41,9 @@ export default defineRule({
         message: 'the byte order mark in front of this line hides its keyword',
       });
     }
-    if (file.isWholeFile && hasCrlf && server && file.reader === 'libc') {
+    // Jinja writes LF whatever the template has, and a last line may have no line end.
+    const keepsReturn = hasCrlf && !path.endsWith('.j2') && content.includes('\n', server?.keyword.at.start);
+    if (file.isWholeFile && keepsReturn && server && file.reader === 'libc') {
       report({
         at: server.keyword,
         aspect: 'line ends',

@@ -1,12 +1,16 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { settingsNamed, splitUnitWords } from '../../src/subjects.js';
 
+const OPERATOR = /^(\|\|?|&&?|[12&]?>>?(&\d|\/.*)?)$/;
+const ONLY_LOGS = /^([12&]?>>? ?(&\d|\/dev\/null|\/var\/log\/\S+|\S+\.log) ?)+$/;
+const REFUSES_OPERANDS = /(^|\/)(kube[\w-]+|dockerd|etcd)$/;
+
 export default defineRule({
   id: 'systemd/shell-syntax',
   level: 'error',
   summary: 'the command of a unit holds syntax that only a shell reads',
   details:
-    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place.',
+    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place. So is a redirection to a log, unless the program is known to refuse stray arguments.',
   symptom: 'The program refuses its arguments, or the second command never runs.',
   remedy: "Wrap the command in `/bin/sh -c '...'`, or move it to a script.",
   evidence: ['systemd.service(5), Command lines'],
@@ -16,12 +20,14 @@ export default defineRule({
     const mayFail = value.value.startsWith('-');
     if (mayFail || words.some((word, index) => /^-\w*c$|sh$/.test(word.value) || (index === 0 && word.hasHoles)))
       return;
-    const operator = words.find((word) => /^(\|\|?|&&?|[12&]?>>?(&\d|\/.*)?)$/.test(word.value));
+    const operator = words.find((word) => OPERATOR.test(word.value));
     const sign = operator?.match(/^[^/]+/)?.whole ?? value.match(/(?<!\$)\$\((?=[a-z/]+[ )/])/)?.whole;
     if (!sign) return;
+    const rest = operator ? words.slice(words.indexOf(operator)).map((word) => word.value) : [];
+    const mayOnlyLoseLog = ONLY_LOGS.test(rest.join(' ')) && !REFUSES_OPERANDS.test(words[0]?.value ?? '');
     report({
       at: sign.at,
-      level: operator ? 'error' : 'warning',
+      level: operator && !mayOnlyLoseLog ? 'error' : 'warning',
       message: `no shell reads \`${key}=\`, so the program gets \`${sign.value}\` as it is written`,
     });
   },

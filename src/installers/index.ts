@@ -77,7 +77,12 @@ export function components(model: Model): readonly Component[] {
 
 function withClusterVersion(model: Model, component: Component): Component {
   const link = isKnown(component.version) ? undefined : clusterOf(model, component);
-  return link ? { ...component, version: guessed(link.cluster.versions.kubernetes, link.guess) } : component;
+  if (!link) return component;
+  const { installer, versions, components: siblings } = link.cluster;
+  // Those of a cluster built by hand may have a version that only a variable's name gives.
+  const likely = installer === BY_HAND ? siblings.map(({ version }) => version) : [];
+  const version = [versions.kubernetes, ...likely].find(isKnown) ?? versions.kubernetes;
+  return { ...component, version: guessed(version, link.guess) };
 }
 
 function owners(model: Model): (part: Placed) => Attachment<Cluster> | undefined {

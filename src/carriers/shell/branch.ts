@@ -3,6 +3,7 @@ import { Text } from '../../text/text.js';
 import { areExclusive, isImplied, looksLikeVersionTest, type Guard } from '../../values/guard.js';
 import { capture, print, unknownLines } from '../commands/streams.js';
 import { mergeBindings } from './bindings.js';
+import { isLastResort } from './fallbacks.js';
 import { copyState, unlessOverridden, type Shell, type State } from './shell.js';
 import type { Side, Status } from './status.js';
 import type { ShellVariables } from './variables.js';
@@ -91,7 +92,7 @@ function merge(
   const [first, ...others] = results.map(({ state }) => state);
   if (!first) return before;
   const agree = (read: (state: State) => unknown): boolean => others.every((state) => read(state) === read(first));
-  const variables = others.length === 0 ? first.variables : mergeVariables(shell, first.variables, results);
+  const variables = others.length === 0 ? first.variables : mergeVariables(shell, written, first.variables, results);
   const sameArgs = agree(({ args }) => args) && agree(({ argsSymbol }) => argsSymbol);
   return {
     variables,
@@ -107,6 +108,7 @@ function merge(
 
 function mergeVariables(
   shell: Shell,
+  written: Text,
   first: ShellVariables,
   results: readonly Pick<Result, 'guards' | 'state'>[],
 ): ShellVariables {
@@ -122,7 +124,10 @@ function mergeVariables(
       guards,
       binding: unlessOverridden(bindings[arm], state.overridden),
     }));
-    merged.set(name, mergeBindings(arms, shell.progress.uniqueName(own.name.at)) ?? own);
+    const binding = mergeBindings(arms, shell.progress.uniqueName(own.name.at)) ?? own;
+    // A value that only stands in for a failed look-up is not one to judge the later steps by.
+    const isLookedUp = bindings.some((earlier) => isLastResort(earlier, written));
+    merged.set(name, isLookedUp ? { ...binding, arms: undefined } : binding);
   }
   return merged;
 }

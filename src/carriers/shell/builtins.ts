@@ -2,7 +2,7 @@ import { Text } from '../../text/text.js';
 import { peek, use } from '../commands/files.js';
 import { expandGlob } from '../commands/glob.js';
 import { parseOptions } from '../commands/options.js';
-import { print } from '../commands/streams.js';
+import { print, unknownLines } from '../commands/streams.js';
 import { parseInteger } from './arithmetic.js';
 import { assignValue } from './assignments.js';
 import { rejoining } from './branch.js';
@@ -74,6 +74,11 @@ function load(shell: Shell, text: Text): void {
 }
 
 const set = succeeding((shell, args) => {
+  const [first] = args;
+  if (first && args.length === 1 && /^[-+]o$/.test(first.value)) {
+    const text = unknownLines(`set ${first.value}`, 'computed at run time', first.at);
+    print(shell.unwrapper, { text, placement: shell.placement });
+  }
   const firstOperand = args.findIndex(
     ({ value }, index) => value === '--' || !(/^[-+]/.test(value) || /^[-+][^-o]*o/.test(args[index - 1]?.value ?? '')),
   );

@@ -3,6 +3,7 @@ import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn } from './branch.js';
 import { runCase } from './case.js';
 import { decide, testByGrep, testExpression } from './conditions.js';
+import { noteFallback } from './fallbacks.js';
 import { defineFunction } from './functions.js';
 import { runArithmeticFor, runFor, runWhile } from './loops.js';
 import { runPipeline } from './pipeline.js';
@@ -101,6 +102,8 @@ function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {
     if (shell.state.left) break;
     const isOr = operators[index - 1] === '||';
     const written = shell.textOf(command);
+    const previous = commands[index - 1];
+    if (isOr && previous) noteFallback(shell, shell.textOf(previous), written);
     // `probe && FOUND=yes` asks a question, whatever the program.
     const isAnswer = index === commands.length - 1 && /^\w+=[\w"']*$/.test(written.value);
     if (!isOr && typeof status === 'object' && status.isAction && !isAnswer) {

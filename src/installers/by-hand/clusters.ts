@@ -2,9 +2,10 @@ import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Network } f
 import { flagValue, type Component, type ComponentName } from '../../link/component.js';
 import { link, type Linked, type Member } from '../../link/link.js';
 import type { Model } from '../../link/model.js';
+import { valueInUse } from '../../link/named-values.js';
 import { spanKey } from '../../text/span.js';
 import { ABSENT, agreed, firstSet, guessed, isKnown, known, withDefault, type Value } from '../../values/value.js';
-import { formatVersion } from '../../values/version.js';
+import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 import { splitList, switchValue } from '../components/arguments.js';
 import { configOf } from '../components/component-config.js';
 import { fieldIn } from '../components/documents.js';
@@ -42,6 +43,10 @@ function named(components: readonly Component[], wanted: ComponentName): Compone
   return components.filter(({ name }) => name === wanted);
 }
 
+function parseRelease(written: string): VersionRange | undefined {
+  return /^v?1\.\d/.test(written) ? parseVersion(written) : undefined;
+}
+
 function toCluster(model: Model, { name, members, guesses }: Linked<Process>): Cluster[] {
   const components = members.map(({ component }) => component);
   const [founder] = [...named(components, 'kube-apiserver'), ...named(components, 'kube-controller-manager')];
@@ -52,6 +57,9 @@ function toCluster(model: Model, { name, members, guesses }: Linked<Process>): C
     named(components, founder.name).map(({ version }) => version),
     formatVersion,
   );
+  const likely = isKnown(kubernetes)
+    ? kubernetes
+    : (valueInUse(model, '(?:k8s|kube|kubernetes)_version', parseRelease, founder) ?? kubernetes);
   const running = members.filter(({ component }) => component.name === founder.name || component.name === 'kubelet');
   // A unit that is written here and copied to machines runs only on those.
   const copied = new Set(running.filter(({ placement }) => placement.machine).map(({ at }) => spanKey(at)));
@@ -70,7 +78,7 @@ function toCluster(model: Model, { name, members, guesses }: Linked<Process>): C
       components: components.map((component) =>
         isKnown(component.version)
           ? component
-          : { ...component, version: guessed(kubernetes, `it is that of ${founder.name}`) },
+          : { ...component, version: guessed(likely, `it is that of ${founder.name}`) },
       ),
       steps: [{ at, placement, action: 'install', kubernetes, installer: ABSENT }],
     },

@@ -35,6 +35,13 @@ const OWN_MOUNTS: Readonly<Record<string, readonly string[]>> = {
   scheduler: ['/etc/kubernetes/scheduler.conf'],
 };
 
+/** The kubelet's flags pass through an environment file, where systemd reads `a=""` as `a=`. */
+function withoutEmptyQuotes({ name, value }: ComponentFlag): ComponentFlag {
+  if (!isKnown(value) || !value.value.includes('=""')) return { name, value };
+  const text = value.text?.replaceAll(/(?<==)""/, () => '');
+  return { name, value: { ...value, value: value.value.replaceAll('=""', '='), text } };
+}
+
 /** The flags that a run's config adds to each component. */
 export function componentsOf(model: Model, run: KubeadmRun, kubernetes: Value<VersionRange>): Component[] {
   const version = bestVersion(kubernetes, versionImpliedByApi(run));
@@ -45,13 +52,14 @@ export function componentsOf(model: Model, run: KubeadmRun, kubernetes: Value<Ve
   const registers = run.action === 'init' || run.action === 'join';
   const kubeletArgs = fieldOf(run, run.action === 'init' ? 'Init' : 'Join', 'nodeRegistration', 'kubeletExtraArgs');
   const kubeletVersion = bestVersion(componentVersion(model, 'kubelet', run.invocation?.command ?? run), version);
+  const kubelet = build('kubelet', kubeletArgs);
   const hasControlPlane = run.action === 'init' || (run.action === 'upgrade apply' && isKnown(run.config));
   return [
     ...(hasControlPlane ? SECTIONS : []).map(([name, section]) => ({
       ...build(name, fieldOf(run, 'Cluster', section, 'extraArgs')),
       mounts: mountsOf(run, section),
     })),
-    ...(registers ? [{ ...build('kubelet', kubeletArgs), version: kubeletVersion }] : []),
+    ...(registers ? [{ ...kubelet, flags: kubelet.flags.map(withoutEmptyQuotes), version: kubeletVersion }] : []),
   ];
 }
 

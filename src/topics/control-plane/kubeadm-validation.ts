@@ -231,10 +231,15 @@ function checkNodeBlocks(run: VersionedRun): Refusal[] {
       const written = argumentValue(manager, `node-cidr-mask-size-ipv${family}`);
       const block = isKnown(written) && written.value !== '' ? Number(written.value) : family === 4 ? 24 : 64;
       if (written.state === 'unknown' || !(prefix > block || block - prefix > 16)) return [];
+      // An older kubeadm works the size of an IPv6 block out from the podSubnet.
+      const isFixed = family === 4 ? 'always' : holds(KUBEADM.fixesIpv6NodeMask, rangeOf(run.kubeadm));
+      if (isFixed === 'never') return [];
+      const mayBeOlder = isFixed !== 'always' && run.kubeadm.state !== 'absent';
       const relation = prefix > block ? 'is smaller than one' : 'holds more than 65536 of the';
       return [
         {
           at,
+          ...(mayBeOlder && { level: 'warning' as const }),
           message: `the /${prefix} podSubnet ${relation} /${block} block${prefix > block ? '' : 's'} that each node gets${hasPlainMask ? `; kubeadm reads only \`node-cidr-mask-size-ipv${family}\`` : ''}`,
         },
       ];

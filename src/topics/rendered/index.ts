@@ -1,9 +1,9 @@
-import { joinedWords } from '../../artifacts/command.js';
+import { joinedWords, programOf } from '../../artifacts/command.js';
 import type { Event, WriteEvent } from '../../artifacts/event.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import { isNamedAsSample } from '../../source/look-alikes.js';
-import { folderOf, foldersUpFrom, isInside, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isInside, isYamlName, joinPath } from '../../text/paths.js';
 import { sameSpan, type Span } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
@@ -61,9 +61,16 @@ function contentsOf(model: Model): Content[] {
   // The tasks that the files switch off, or that run on a sample inventory, are read in flows of their own.
   const reviewed = new Set(model.of(buildingReviews).map(({ placement }) => placement.flow.entry));
   const aside = events.filter(({ placement: { flow } }) => flow.isolated && reviewed.has(flow.entry));
+  // Ansible reads a file of extra variables as YAML where it is no JSON.
+  const isForAnsible = (name: string): boolean =>
+    commands.some(
+      (command) =>
+        programOf(command).startsWith('ansible') &&
+        command.argv.some(({ value }) => value.includes('@') && baseName(value.replace(/.*@/, '')) === baseName(name)),
+    );
   const written = [...lastWrites(events.filter(isInUse)), ...lastWrites(aside)].flatMap((event): Content[] => {
     const { file, destination: name } = event;
-    const format = formatOf(name);
+    const format = name.endsWith('.json') && isForAnsible(name) ? 'YAML' : formatOf(name);
     const isAsSaved = file?.text.value === file?.text.at.file.content;
     // What is added to a file that we have not seen need not parse alone.
     const isFragment = file?.text.value.startsWith(HOLE) === true;

@@ -178,11 +178,13 @@ function inForm({ node, parent, bound }: Spot): Mistake[] {
   if (receiver.name === 'vm' && /^(network|provision|synced_folder|define)$/.test(name) && isAssigned)
     return [{ at, message: `\`${name}\` is a method, and takes no \`=\`` }];
   const isOnBlock = !receiver.receiver && bound.includes(receiver.name) && receiver.name !== 'vm';
-  // The block of a provider or a provisioner may have a parameter of the same name.
+  // The block of a provider or a provisioner may have a parameter of the same name, and a method may be given `vm`.
   const isConfig =
     isOnBlock &&
     at.file.content.includes(`${receiver.name}.vm.`) &&
-    !new RegExp(String.raw`\.provi.*\| *${receiver.name} *[|,]`).test(at.file.content);
+    !new RegExp(String.raw`\.provi.*\| *${receiver.name} *[|,]|\bdef \w.*[(, ]${receiver.name}\b`).test(
+      at.file.content,
+    );
   if (isConfig && /^(box|hostname|network|provision|synced_folder)$/.test(name) && (isAssigned || args.length > 0))
     return [{ at, message: `\`${name}\` belongs under \`${receiver.name}.vm\`` }];
   const isProvider =
