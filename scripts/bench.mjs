@@ -1,5 +1,5 @@
 // Usage: npm run bench -- [--kubespray CHECKOUT] [--rounds N] [--keep FOLDER] [--nodes-only]
-//                         [--clones FOLDER [--against CHECKOUT] [--work FOLDER]]
+//                         [--clones FOLDER [--list TABLE] [--against CHECKOUT] [--work FOLDER]]
 import { copyFileSync, cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -36,6 +36,7 @@ const { values: options } = parseArgs({
     keep: { type: 'string' },
     'nodes-only': { type: 'boolean' },
     clones: { type: 'string' },
+    list: { type: 'string', default: 'corpus/repositories.tsv' },
     against: { type: 'string' },
     work: { type: 'string', default: join(tmpdir(), 'preflint-corpus') },
   },

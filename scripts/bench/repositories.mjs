@@ -8,8 +8,8 @@ const lintWith = (checkout, tree) => otherJob([process.execPath, resolve(checkou
 const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 /** Lints each listed repository once, with `node -e 0` in between, and the slowest in turn with another build. */
-export function timeRepositories({ clones, work, against }) {
-  const jobs = readTable('corpus/repositories.tsv').map((row) => {
+export function timeRepositories({ clones, list, work, against }) {
+  const jobs = readTable(list).map((row) => {
     const tree = checkOut(row, { clones, work });
     if (!tree) throw new Error(`${clones} has no clone of ${row.repository} with the commit ${row.commit}`);
     return { name: row.repository, ours: lintWith('.', tree), startUp: otherJob([process.execPath, '-e', '0'], tree) };
