@@ -202,3 +202,8 @@ test('a file that does not parse is an error if the install names it, and else i
   const unreadable = examined(files).findings.filter(({ ruleId }) => ruleId === 'file/unreadable');
   expect(unreadable.map(({ at, level }) => `${at.file.path} ${level}`)).toEqual(['token.yml error', 'token2.yml info']);
 });
+
+test('dots after a syntax error in a script are no blank to fill in', () => {
+  const { findings } = examined({ 'master.sh': script(INIT, 'echo done (here), now run join ... elsewhere') });
+  expect(findings.filter(({ ruleId }) => ruleId === 'file/unreadable').map(({ level }) => level)).toEqual(['error']);
+});

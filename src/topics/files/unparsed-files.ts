@@ -43,6 +43,14 @@ const named =
     name.test(path);
 const doubted = (problem: Problem | undefined): Problem | undefined => problem && { ...problem, certain: false };
 
+/** To a shell, dots are a word like any other, so those that follow a fault are not its cause. */
+function mayBeBlank(at: Problem['at']): boolean {
+  const line = lineAt(at);
+  if (!/\.(ba)?sh$/.test(at.file.path)) return hasBlank(line);
+  const end = at.start - at.file.content.slice(0, at.start).lastIndexOf('\n');
+  return hasBlank(line.slice(0, end) + line.slice(end).replace(/(?<=\w) \.{3}(?= \w)/g, ''));
+}
+
 function copiedAsSaved({ artifacts }: Model): ReadonlySet<SourceFile> {
   const texts = artifacts.events.flatMap((event) => (event.kind === 'write' ? (event.file?.text ?? []) : []));
   return new Set(texts.flatMap(({ at, value }) => (value === at.file.content ? at.file : [])));
@@ -154,7 +162,7 @@ export function unparsedFiles(model: Model): UnparsedFile[] {
     return {
       at: problem.at,
       message: problem.message + pasted,
-      certain: problem.certain && !hasBlank(line),
+      certain: problem.certain && !mayBeBlank(problem.at),
       refusedBy: (format.isRun?.(file, model) ?? true) ? format.tool : undefined,
     };
   });
@@ -166,7 +174,7 @@ export function unreadableFiles(model: Model): readonly Unreadable[] {
   const files = new Set(whole.map(({ at }) => at.file));
   const steps = slipsOf('shell syntax')(model).map(({ at, message: reason }) => ({ at, reason }));
   const parts = [...model.artifacts.unreadable, ...steps, ...model.of(allNotes).unreadable].filter(
-    ({ at }) => !files.has(at.file) && !hasBlank(lineAt(at)),
+    ({ at }) => !files.has(at.file) && !mayBeBlank(at),
   );
   return [...whole.map(({ at, message: reason, refusedBy }) => ({ at, reason, refusedBy })), ...parts];
 }
