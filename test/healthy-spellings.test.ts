@@ -58,7 +58,7 @@ test.each([
 test.each([
   ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 4m0s, bindPort: 6443}', 0],
   ['ClusterConfiguration', 'metadata: {name: lab}\ndns: {type: CoreDNS}', 0],
-  ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 9m0s, bindPort: 8443}', 1],
+  ['ClusterConfiguration', 'apiServer: {timeoutForControlPlane: 9m0s, bindPort: 8443}', 2],
 ])('a dropped field counts where its value is lost: %s %s', (kind, body, count) => {
   expect(verdicts(config(kind, body))).toEqual(Array(count).fill('kubeadm/unknown-field warning'));
 });

@@ -11,44 +11,39 @@ import {
 } from '../../src/subjects.js';
 import { escapeRegExp, type Text } from '../../src/text/text.js';
 import { own } from '../../src/values/collections.js';
-import { get, getText, hasMembers, type Data } from '../../src/values/data.js';
+import { get, hasMembers } from '../../src/values/data.js';
 import { rangeOf } from '../../src/values/version.js';
 
 /** Older releases print these in their defaults, and nothing is lost with them. */
 const FORMER_FIELDS = /^(udpIdleTimeout|resourceContainer|logging\.sanitization)$/;
 
 /** Values that configs are printed with, and that hold without the key too. */
-const USUAL_VALUES: Readonly<Record<string, string>> = { bindPort: '6443', dnsDomain: 'cluster.local' };
+const USUAL_VALUES: Readonly<Record<string, string>> = {
+  timeoutForControlPlane: '4m0s',
+  timeout: '5m0s',
+  bindPort: '6443',
+  type: 'CoreDNS',
+  useHyperKubeImage: 'false',
+  imagePullPolicy: 'IfNotPresent',
+  certificatesDir: '/etc/kubernetes/pki',
+  clusterName: 'kubernetes',
+  dnsDomain: 'cluster.local',
+};
 
 function losesNothing({ data, kind }: ConfigDocument, path: readonly string[]): boolean {
   const value = get(data, ...path);
   // Only a control-plane node has an endpoint of its own.
   if (kind.value === 'JoinConfiguration' && path.join() === 'localAPIEndpoint')
     return !get(data, 'controlPlane') && !get(data, 'certificateKey');
+  if (path.join() === 'metadata') return true;
   if (value?.type !== 'scalar') return value !== undefined && !hasMembers(value) && !value.open;
   return value.text.value === own(USUAL_VALUES, path.at(-1) ?? '');
 }
 
-/** Settings without which a node does not come up, join, or get its network. Any other only tunes the cluster. */
-const DECISIVE =
-  /pod.?(subnet|network|cidr)|serviceSubnet|clusterCIDR|^controlPlane(Endpoint)?$|advertise.?Address|certSANs|cri.?Socket|cgroup.?Driver|kubernetesVersion|imageRepository|token$|discovery|caCertHashes|certificateKey|apiServerEndpoint|failSwapOn|node-ip|cloud-provider|external|bindPort|dnsDomain|strictARP|skipPhases|ignorePreflight|taints/i;
-
-function keysIn(data: Data | undefined): string[] {
-  if (!data || data.type === 'scalar') return [];
-  if (data.type === 'list') return data.items.flatMap((item) => [getText(item, 'name')?.value ?? '', ...keysIn(item)]);
-  return data.entries.flatMap(({ key, value }) => [key.value, ...keysIn(value)]);
-}
-
-/** Whether the key is a misspelt field, or a decisive setting goes with it that the file does not have a second time. */
-function losesDecisive({ data, kind }: ConfigDocument, path: readonly string[], key: Text, hint = ''): boolean {
-  if (hint.startsWith('did you mean')) return true;
-  const names = [key.value, ...keysIn(get(data, ...path))];
-  const countOf = (name: string): number =>
-    key.at.file.content.match(new RegExp(String.raw`^[ \t-]*${escapeRegExp(name)}:`, 'gm'))?.length ?? 0;
-  const isMoved = (name: string): boolean => hint.includes(' belongs in ') && countOf(name) > 1;
-  // A node that joins as a worker has no taint to be rid of.
-  const isIdle = (name: string): boolean => name === 'taints' && kind.value === 'JoinConfiguration';
-  return names.some((name) => DECISIVE.test(name) && !isMoved(name) && !isIdle(name));
+/** A key that belongs elsewhere, and that the file has a second time. */
+function isAlsoInPlace(key: Text, hint = ''): boolean {
+  const uses = key.at.file.content.match(new RegExp(String.raw`^[ \t-]*${escapeRegExp(key.value)}:`, 'gm')) ?? [];
+  return hint.includes(' belongs in ') && uses.length > 1;
 }
 
 export default defineRule({
@@ -56,7 +51,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a config has a key that its kind lacks, or has a key twice',
   details:
-    'kubeadm and the kubelet log one line and drop such a key, and of two equal keys only the last counts. The other rules see the config without it too. A dropped key is a warning where it is a misspelt field, or where the install depends on it, as on the ranges, the endpoint, the certificate names or the cgroup driver. It is info for any other, and where its value holds anyway or is also set in the right document. On a release that may be newer than 1.37, only a near miss or a key that is known elsewhere is reported.',
+    'kubeadm and the kubelet log one line and drop such a key, and of two equal keys only the last counts. The other rules see the config without it too. It is info where the dropped value is the one that holds anyway, or the key is also set where it belongs. On a release that may be newer than 1.37, only a near miss or a key that is known elsewhere is reported.',
   symptom: 'The setting has no effect. The log has one line with "unknown field" or "already set in map".',
   remedy: 'Move, rename or remove the key.',
   errors: [/strict decoding error/, /error unmarshaling configuration.*unknown field/],
@@ -86,10 +81,7 @@ export default defineRule({
       const message = `${kind.value} has no field \`${fault.path.join('.')}\`, so it is dropped`;
       report({
         at: fault.key,
-        level:
-          losesNothing(document, fault.path) || !losesDecisive(document, fault.path, fault.key, hint)
-            ? 'info'
-            : 'warning',
+        level: losesNothing(document, fault.path) || isAlsoInPlace(fault.key, hint) ? 'info' : 'warning',
         message: hint === undefined ? message : `${message}; ${hint}`,
       });
     }
