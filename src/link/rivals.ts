@@ -1,4 +1,4 @@
-import { roleFolderOf, siteAt, siteOf } from '../artifacts/folders.js';
+import { homeOf, relateFolders, roleFolderOf, siteAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
 import { baseName, folderOf, isInside } from '../text/paths.js';
@@ -58,7 +58,11 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   if (other.cluster.installer.programs.length === 0) return false;
   // Other playbooks borrow the names of an installer's groups.
   if (installer.listsAllNodes)
-    return !isNamed(model, new RegExp(installer.name, 'i')) && /\.(ya?ml|j2)$/.test(entryOf(other));
+    return (
+      !isNamed(model, new RegExp(installer.name, 'i')) &&
+      /\.(ya?ml|j2)$/.test(entryOf(other)) &&
+      relateFolders(homeOf(layout.cluster), homeOf(other.cluster)) !== 'apart'
+    );
   // A step may replace a static pod that the installer wrote.
   const ours = new Set(machinesOf(layout.cluster).map(({ id }) => id));
   const isOnIts = ours.size === 0 || machinesOf(other.cluster).some(({ id }) => ours.has(id));

@@ -158,6 +158,15 @@ describe('Ansible', () => {
     };
     expect(nodesOf(files)).toEqual(['m1 control-plane, m2 control-plane']);
   });
+
+  test("an inventory of one environment yields to no other environment's playbook", () => {
+    const files = {
+      'prod/hosts.ini': '[kube_control_plane]\np1\n[etcd]\np1\n[kube_node]\np2\n',
+      'staging/hosts.ini': '[master]\ns1\n',
+      'staging/site.yml': play('master', `shell: ${K3S} server`),
+    };
+    expect(nodesOf(files)).toEqual(['p1 control-plane, p2 worker', 's1 control-plane']);
+  });
 });
 
 describe('values', () => {

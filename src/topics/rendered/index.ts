@@ -62,15 +62,16 @@ function contentsOf(model: Model): Content[] {
   const reviewed = new Set(model.of(buildingReviews).map(({ placement }) => placement.flow.entry));
   const aside = events.filter(({ placement: { flow } }) => flow.isolated && reviewed.has(flow.entry));
   // Ansible reads a file of extra variables as YAML where it is no JSON.
-  const isForAnsible = (name: string): boolean =>
-    commands.some(
-      (command) =>
-        programOf(command).startsWith('ansible') &&
-        command.argv.some(({ value }) => value.includes('@') && baseName(value.replace(/.*@/, '')) === baseName(name)),
-    );
+  const forAnsible = new Set(
+    commands
+      .filter((command) => programOf(command).startsWith('ansible'))
+      .flatMap(({ argv }) =>
+        argv.flatMap(({ value }) => (value.includes('@') ? baseName(value.replace(/.*@/, '')) : [])),
+      ),
+  );
   const written = [...lastWrites(events.filter(isInUse)), ...lastWrites(aside)].flatMap((event): Content[] => {
     const { file, destination: name } = event;
-    const format = name.endsWith('.json') && isForAnsible(name) ? 'YAML' : formatOf(name);
+    const format = name.endsWith('.json') && forAnsible.has(baseName(name)) ? 'YAML' : formatOf(name);
     const isAsSaved = file?.text.value === file?.text.at.file.content;
     // What is added to a file that we have not seen need not parse alone.
     const isFragment = file?.text.value.startsWith(HOLE) === true;
