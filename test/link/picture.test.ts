@@ -159,13 +159,14 @@ describe('Ansible', () => {
     expect(nodesOf(files)).toEqual(['m1 control-plane, m2 control-plane']);
   });
 
-  test("an inventory of one environment yields to no other environment's playbook", () => {
+  test("an inventory of one environment yields to no other environment's install", () => {
     const files = {
       'prod/hosts.ini': '[kube_control_plane]\np1\n[etcd]\np1\n[kube_node]\np2\n',
-      'staging/hosts.ini': '[master]\ns1\n',
-      'staging/site.yml': play('master', `shell: ${K3S} server`),
+      'prod/group_vars/k8s_cluster/k8s-cluster.yml':
+        'kube_network_plugin: calico\nkube_service_addresses: 10.233.0.0/18\n',
+      'staging/k3s/config.yaml': 'cluster-init: true\ntls-san: [a.example.com]\n',
     };
-    expect(nodesOf(files)).toEqual(['p1 control-plane, p2 worker', 's1 control-plane']);
+    expect(clustersOf(files).map(({ installer }) => installer)).toEqual(['kubespray', 'k3s']);
   });
 });
 
