@@ -43,3 +43,7 @@ export function commonFolder(a: string, b: string): string {
 export function isYamlName(path: string): boolean {
   return /\.ya?ml$/.test(path);
 }
+
+export function isTerraformFile(path: string): boolean {
+  return /\.tf(vars)?$/.test(path);
+}

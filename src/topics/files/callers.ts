@@ -6,6 +6,7 @@ import {
   folderOf,
   foldersUpFrom,
   isInside,
+  isTerraformFile,
   isYamlName,
   joinPath,
   segmentsOf,
@@ -50,10 +51,6 @@ interface Source {
 
 export function isDocument(path: string): boolean {
   return DOCUMENT.test(path);
-}
-
-export function isTerraformFile(path: string): boolean {
-  return /\.tf(vars)?$/.test(path);
 }
 
 function fits(glob: string, name: string): boolean {

@@ -1,9 +1,9 @@
 import { isAboutSetUp } from '../../artifacts/node-scripts.js';
-import { baseName, isYamlName } from '../../text/paths.js';
+import { baseName, isTerraformFile, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { isTaskListLike } from '../ansible/unparsed.js';
 import { NODE_WORK } from '../shell/node-plays.js';
-import { isDocument, isTerraformFile, type Callers } from './callers.js';
+import { isDocument, type Callers } from './callers.js';
 import { isPlaybookLike } from './install-files.js';
 
 /** How a file comes to take effect. */

@@ -3,7 +3,7 @@ import { isNamedForNodes } from '../../artifacts/node-scripts.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isTerraformFile, isYamlName, joinPath } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { escapeRegExp } from '../../text/text.js';
 import { playbookPaths } from '../ansible/unparsed.js';
@@ -112,7 +112,7 @@ export function installFiles(model: Model): ReadonlySet<string> {
   ]);
 
   const packageOf = (path: string): string | undefined =>
-    /\.tf(vars)?$/.test(path) ? `module ${folderOf(path)}` : roleOf(model, path);
+    isTerraformFile(path) ? `module ${folderOf(path)}` : roleOf(model, path);
   const packages = new Set([...paths].flatMap((path) => packageOf(path) ?? []));
   for (const { path } of entries) {
     const own = packageOf(path);

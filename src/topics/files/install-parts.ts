@@ -3,11 +3,10 @@ import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
-import { folderOf, foldersUpFrom, isInside, isYamlName, joinPath } from '../../text/paths.js';
+import { folderOf, foldersUpFrom, isInside, isTerraformFile, isYamlName, joinPath } from '../../text/paths.js';
 import { NODE_WORK } from '../shell/node-plays.js';
 import { clusterEntries } from '../shell/scope.js';
 import { CallGraph } from './call-graph.js';
-import { isTerraformFile } from './callers.js';
 import { isNamedForChange, isNamedForPreparing, isNamedForSetUp } from './file-kinds.js';
 import { TerraformTies } from './terraform-ties.js';
 
