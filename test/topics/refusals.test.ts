@@ -20,7 +20,8 @@ resource "aws_instance" "a" {
   const beside = (code) => ({ 'main.tf': SERVER, 'more.tf': `${code}\n`, 'net/main.tf': 'locals {}\n' });
   check('terraform/invalid-config', beside, [
     'provider "aws" {}\nprovider "aws" {«¦ alias = "west" »}',
-    'terraform {\n  required_providers {}\n}\nterraform {\n  «required_providers {}¦backend "local" {}»\n}',
+    'terraform {\n  required_providers {\n    aws = { source = "hashicorp/aws" }\n  }\n}\nterraform {\n  «required_providers {}¦backend "local" {}»\n}',
+    'terraform {\n  required_providers {\n    aws = «{ source = "hashicorp/aws" }¦"~> 2.0"»\n  }\n}\nterraform {\n  required_providers {}\n}',
     'resource "aws_eip" "a" { depends_on = [aws_instance.a«.tags¦»] }',
     'resource "aws_eip" "a" { depends_on = [aws_eip.b[«*¦0»]] }\nresource "aws_eip" "b" { count = 1 }',
     'resource "aws_route" "a" {\n  route_table_id = "a"\n  «target¦gateway_id» = "b"\n}',

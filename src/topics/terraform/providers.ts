@@ -20,6 +20,11 @@ function requiredBy({ blocks }: TerraformModule): Map<string, Text | undefined> 
   );
 }
 
+/** It is written for Terraform 0.13 or later, which brought in the sources of providers. */
+export function namesSources(module: TerraformModule): boolean {
+  return [...requiredBy(module).values()].some((source) => source !== undefined);
+}
+
 /** A module inherits a provider's settings and not its source, so without one it asks for HashiCorp's of that name. */
 export function unsourcedProviders(caller: TerraformModule, modules: ReadonlyMap<string, TerraformModule>): Mistake[] {
   const children = new Set(
@@ -52,8 +57,7 @@ export function exposedSecrets(module: TerraformModule, modules: ReadonlyMap<str
   const isCalled = [...modules.values()].some(({ folder, blocks }) =>
     blocks.some((block) => calledFolder(folder, block) === module.folder),
   );
-  const hasSources = [...requiredBy(module).values()].some((source) => source !== undefined);
-  if (isCalled || !hasSources || !module.blocks.some(({ type }) => type === 'provider')) return [];
+  if (isCalled || !namesSources(module) || !module.blocks.some(({ type }) => type === 'provider')) return [];
   const declared = declaredIn(module);
   return module.uses.flatMap(({ expression: { kind, source }, parents, owner, attribute }) => {
     if (owner.type !== 'output' || attribute !== 'value' || owner.attributes.has('sensitive') || kind !== 'index')

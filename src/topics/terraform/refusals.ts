@@ -8,7 +8,7 @@ import { counted, didYouMean, listed, nearest } from '../../text/wording.js';
 import { groupBy, own, uniqueBy } from '../../values/collections.js';
 import { ARITIES, GRAMMARS, TOP_BLOCKS } from './language.js';
 import { declaredIn, referenceAt, terraformModules, variableFiles, type TerraformModule, type Use } from './modules.js';
-import { exposedSecrets, unsourcedProviders } from './providers.js';
+import { exposedSecrets, namesSources, unsourcedProviders } from './providers.js';
 import { misspeltResources } from './resources.js';
 
 const LABEL_COUNTS: Readonly<Record<string, number>> = {
@@ -53,10 +53,13 @@ function settingsOf({ type, labels, attributes, blocks, header: { at } }: Block)
     .map((inner) => ({ what: `block \`${inner.type}\``, at: inner.header.at }));
 }
 
-function duplicates({ sound, isModern }: TerraformModule): Mistake[] {
+function duplicates(module: TerraformModule): Mistake[] {
+  const { sound, isModern } = module;
   const named = sound
     .filter(({ header }) => !OVERRIDES.test(header.at.file.path))
-    .flatMap((block) => [...declarationsOf(block), ...(isModern ? settingsOf(block) : [])]);
+    .flatMap((block) => [...declarationsOf(block), ...(isModern ? settingsOf(block) : [])])
+    // Terraform 0.12 added these up.
+    .filter(({ what }) => what !== 'block `required_providers`' || namesSources(module));
   return [...groupBy(named, ({ what }) => what).values()].flatMap(([first, second]) =>
     first && second
       ? {
