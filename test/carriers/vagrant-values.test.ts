@@ -36,7 +36,8 @@ test.each([
   'x = ENV["NOT_SET"].to_i',
   'x = ["a", rand].index("b")',
   'x = File.exist?("key") ? File.read("key") : "none"',
-  'class A\n def initialize(n)\n  @n = n\n end\n def n\n  @n\n end\nend\na = A.new(1)\nb = A.new(2)\nx = a.n',
+  'own = File.exist?("own.yml") ? YAML.load_file("own.yml") : {}\nx = own["token"]',
+  'def pick(all)\n all.each { |i| return i if rand > i }\n 0\nend\nx = pick([1, 2])',
 ])('leaves %j unknown', (program) => {
   expect(ranBy(program)).toEqual(['app ?']);
 });

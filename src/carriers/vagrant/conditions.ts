@@ -6,6 +6,7 @@ type Arms = readonly (readonly Node[])[];
 
 const STOPS = /^(raise|abort|exit|fail)$/;
 const FILE_IS_THERE = /^(! *|not +)?File\.(exists?|file)\?[^&|]*$/;
+const READS_SETTINGS = /\b(YAML|JSON|ENV|Dotenv|readlines|foreach|each_line|load|require|eval)\b/;
 
 function stepsOf(node: Node): readonly Node[] {
   return node.kind === 'if' ? node.arms.flat().flatMap(stepsOf) : [node];
@@ -13,6 +14,7 @@ function stepsOf(node: Node): readonly Node[] {
 
 function onlyComputes(node: Node): boolean {
   if (node.kind === 'assignment') return !node.target.source.value.includes('.');
+  if (node.kind === 'call' && node.name === 'return') return true;
   return node.kind !== 'call' || (!node.block && (node.receiver !== undefined || node.args.length === 0));
 }
 
@@ -29,13 +31,18 @@ export function truthByDefault(
     arm.some((node) => node.kind === 'call' && !node.receiver && STOPS.test(node.name)),
   );
   if (stopping !== -1) return stopping === 1;
-  const ofFile = FILE_IS_THERE.exec(test.source.value);
-  const truth = ofFile ? ofFile[1] !== undefined : withoutEnvironment();
+  const byDefault = withoutEnvironment();
+  const ofFile = byDefault === undefined ? FILE_IS_THERE.exec(test.source.value) : null;
+  const truth = ofFile ? ofFile[1] !== undefined : byDefault;
   const skipped = (arms[truth ? 1 : 0] ?? []).flatMap(stepsOf);
   const has = (words: RegExp): boolean => skipped.some(({ source }) => words.test(source.value));
-  const takesValues = ofFile ? has(/\b(YAML|JSON)\b/) : has(/\bENV\b/) || skipped.every(onlyComputes);
+  const takesValues = ofFile ? has(/\b(YAML|JSON)\b/) : has(READS_SETTINGS) || skipped.every(onlyComputes);
   const taken = (arms[truth ? 0 : 1] ?? []).flatMap(stepsOf);
   const isPlain =
-    skipped.length > 0 ? !has(/\.vm\./) : taken.every(({ kind }) => kind === 'assignment') && taken.every(onlyComputes);
+    skipped.length > 0
+      ? !has(/\.vm\./)
+      : taken.every(
+          (node) => onlyComputes(node) && (node.kind === 'assignment' || /^return\b/.test(node.source.value)),
+        );
   return takesValues && isPlain ? truth : undefined;
 }

@@ -1,20 +1,25 @@
 import { parseEnvFile } from '../../syntax/env-file.js';
+import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { isNull, scalar, type Data } from '../../values/data.js';
+import { isNull, scalar, type Data, type Mapping } from '../../values/data.js';
 import { isImplied, type Guard } from '../../values/guard.js';
 import { literal, primitive } from '../evaluated.js';
+import { applyMethod } from './methods.js';
 import type { RubyValue } from './scope.js';
-import { nil, unknownValue } from './value.js';
+import { nil, truthOf, unknownValue } from './value.js';
 
 /** The vagrant-env plugin, and the gem that it is built on. */
 export const LOADS_DOTENV = /\.env\.(enable|load)$|^Dotenv\.(load|overload)$/;
 
-/** Ruby's `ENV`, as far as the Vagrantfile fills it. */
+/** What the user may give a Vagrantfile: `ENV`, as far as the files do not fill it, and settings of their own. */
 export class RubyEnvironment {
   readonly #variables = new Map<string | undefined, { readonly value: Data; readonly guards: readonly Guard[] }>();
   /** What unknown values are if the user sets no variable. */
   readonly #defaults = new WeakMap<RubyValue, Data>();
+  /** The places of the copies of `ENV`, which a merge keeps. */
+  readonly #copies = new Set<Span>();
   #isTakenAsEmpty = false;
+  #lacksSettings = false;
 
   set(name: string | undefined, value: Data, guards: readonly Guard[]): void {
     this.#variables.set(name, { value, guards });
@@ -38,17 +43,35 @@ export class RubyEnvironment {
   }
 
   call(method: string, [key, fallback]: readonly Data[], guards: readonly Guard[], source: Text): Data | undefined {
+    if (/^to_h(ash)?$/.test(method)) return this.#copy(guards, source);
     const name = literal(key);
     const held = name === undefined ? undefined : this.#variables.get(name);
     const isTest = /^(key|has_key|include)\?$/.test(method);
     if (!isTest && method !== '[]' && method !== 'fetch') return undefined;
     if (held) return isImplied(held.guards, guards) ? (isTest ? primitive(true, source) : held.value) : undefined;
     if (method === 'fetch') return fallback;
-    if (this.#isTakenAsEmpty) return primitive(isTest ? false : 'null', source);
-    return isTest ? undefined : this.#unknownOr(nil(source), source);
+    return this.#unknownOr(primitive(isTest ? false : 'null', source), source);
+  }
+
+  #copy(guards: readonly Guard[], source: Text): Mapping {
+    const entries = [...this.#variables].flatMap(([name, held]) =>
+      name === undefined
+        ? []
+        : { key: source.rewritten(name), value: isImplied(held.guards, guards) ? held.value : unknownValue(source) },
+    );
+    const at = { ...source.at };
+    this.#copies.add(at);
+    return { type: 'mapping', at, entries, open: true };
+  }
+
+  /** Whether a file of settings that is not committed is there. */
+  hasOwnSettings(source: Text): Data {
+    this.#lacksSettings = true;
+    return this.#unknownOr(primitive(false, source), source);
   }
 
   #unknownOr(fallback: Data, source: Text): Data {
+    if (this.#isTakenAsEmpty) return fallback;
     const value = unknownValue(source);
     this.#defaults.set(value, fallback);
     return value;
@@ -65,10 +88,26 @@ export class RubyEnvironment {
     return (this.#isTakenAsEmpty ? this.#defaults.get(value) : undefined) ?? value;
   }
 
+  /** `||` or `&&`. The environment is taken to set nothing, so that a default holds. */
+  either(left: Data, isOr: boolean, right: () => Data | undefined, source: Text): Data | undefined {
+    if (this.isUnset(left)) return isOr ? right() : nil(source);
+    const fallback = this.#defaults.get(left);
+    const truth = truthOf(fallback ?? left);
+    const result = truth === undefined ? undefined : truth === isOr ? (fallback ?? left) : right();
+    return fallback && result ? this.#unknownOr(this.#defaults.get(result) ?? result, source) : result;
+  }
+
   /** Calls a method, and keeps what its result is by default. */
-  through(receiver: Data, method: (receiver: Data) => Data | undefined, source: Text): Data | undefined {
-    const fallback = this.#defaults.get(receiver);
-    const result = fallback && method(fallback);
-    return result ? this.#unknownOr(result, source) : method(receiver);
+  apply(receiver: Data, name: string, args: readonly Data[], source: Text): Data | undefined {
+    // A string that is built around the value stays as it is.
+    const fallback = name === '+' ? undefined : this.#defaults.get(receiver);
+    const byDefault = fallback && applyMethod(fallback, name, args, source);
+    if (byDefault) return this.#unknownOr(byDefault, source);
+    if (receiver.type !== 'mapping' || !/^(\[\]|fetch|dig)$/.test(name))
+      return applyMethod(receiver, name, args, source);
+    // Where the user's own settings would be, a key that is missing may yet be given.
+    const isOpen = this.#copies.has(receiver.at) || (this.#lacksSettings && receiver.entries.length === 0);
+    const result = applyMethod(isOpen ? { ...receiver, open: false } : receiver, name, args, source);
+    return isOpen && result && isNull(result) ? this.#unknownOr(result, source) : result;
   }
 }

@@ -1,20 +1,20 @@
-import type { Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
 import { listOf } from '../../values/data-tree.js';
 import { scalar, type Data } from '../../values/data.js';
-import { primitive } from '../evaluated.js';
-import type { Unwrapper } from '../unwrapper.js';
+import { isTooHeavy } from '../../values/weight.js';
+import { literal, primitive } from '../evaluated.js';
+import type { Evaluator } from './evaluator.js';
 import { hashOfPairs } from './lists.js';
-import { ipAddress } from './methods.js';
-import { rubyText } from './value.js';
+import { applyMethod, ipAddress } from './methods.js';
+import { rubyText, unknownValue } from './value.js';
 
 /** Where the files that a Vagrantfile opens are looked for. */
-interface Files {
-  readonly placement: Placement;
-  readonly unwrapper: Unwrapper;
-}
+type Files = Pick<Evaluator, 'placement' | 'unwrapper' | 'environment'>;
+
+/** Other files that are not committed, such as a token, are left by an earlier run. */
+const SETTINGS = /^(?!.*(kube|k3s|admin|join|token)[^/]*$).*(\.(ya?ml|json|rb|local)|\benv[^/]*)$/;
 
 type LibraryFunction = (args: readonly Data[], source: Text, files: Files) => Data | undefined;
 
@@ -31,8 +31,23 @@ function read(path: Data | undefined, { placement, unwrapper }: Files): Data | u
   return file && scalar(file.text);
 }
 
+/** YAML has more words for true and false than Ruby. */
+function typed(data: Data): Data {
+  if (data.type === 'list') return { ...data, items: data.items.map(typed) };
+  if (data.type === 'mapping')
+    return { ...data, entries: data.entries.map((entry) => ({ ...entry, value: typed(entry.value) })) };
+  const [word, truth] = (data.plain ? /^(?:(yes|on|true)|no|off|false)$/i.exec(data.text.value) : null) ?? [];
+  return word === undefined || /^(true|false)$/.test(word) ? data : primitive(truth !== undefined, data.text);
+}
+
 function parsed(content: Data | undefined): Data | undefined {
-  return content && parseYaml(rubyText(content)).tree[0];
+  const data = content && parseYaml(rubyText(content)).tree[0];
+  return data && !isTooHeavy(data, data.at) ? typed(data) : undefined;
+}
+
+function isThere(path: Data | undefined, source: Text, files: Files): Data | undefined {
+  if (isCommitted(path, files)) return primitive(true, source);
+  return path && SETTINGS.test(rubyText(path).value) ? files.environment.hasOwnSettings(source) : undefined;
 }
 
 function joined(parts: readonly Data[], source: Text): Data {
@@ -52,12 +67,30 @@ const LIBRARY: readonly (readonly [owner: RegExp, name: RegExp, call: LibraryFun
   [/^GetoptLong$/, /^new$/, (_, { at }) => listOf([], at)],
   [/^File$/, /^join$/, joined],
   [/^File$/, /^expand_path$/, (args, source) => joined(args.toReversed(), source)],
+  [/^File$/, /^(exists?|file|readable)\?$/, ([path], source, files) => isThere(path, source, files)],
   [
-    /^File$/,
-    /^(exists?|file)\?$/,
-    ([path], source, files) => (isCommitted(path, files) ? primitive(true, source) : undefined),
+    /^(File|IO)$/,
+    /^(read|open)$/,
+    ([path, mode], _, files) => (/^[wa]/.test(literal(mode) ?? '') ? undefined : read(path, files)),
   ],
-  [/^(File|IO)$/, /^(read|open)$/, ([path], _, files) => read(path, files)],
+  [
+    /^(File|IO)$/,
+    /^(readlines|foreach)$/,
+    ([path, ...options], source, files) =>
+      applyMethod(read(path, files) ?? unknownValue(source), 'lines', options, source),
+  ],
+  [
+    /^Struct$/,
+    /^new$/,
+    (members, { at }) =>
+      listOf(
+        members.filter(({ type }) => type === 'scalar'),
+        at,
+      ),
+  ],
+  [/^(OpenStruct|Pathname)$/, /^new$/, ([given]) => given],
+  [/^ERB$/, /^new$/, ([template]) => (literal(template)?.includes('<%') === false ? template : undefined)],
+  [/^Shellwords$/, /^(shell)?escape$/, ([word], source) => word && applyMethod(word, 'shellescape', [], source)],
   [/^(YAML|JSON)$/, /_file$/, ([path], _, files) => parsed(read(path, files))],
   [/^(YAML|JSON)$/, /./, ([content]) => parsed(content)],
 ];

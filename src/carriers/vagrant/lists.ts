@@ -77,12 +77,12 @@ const METHODS = methodsBy<Items>({
   step: counted((items, step) => items.filter((_, index) => index % step === 0)),
   take,
   drop: counted((items, count) => items.slice(count)),
-  first: (items, args, source) => (args[0] ? take(items, args, source) : items[0]),
+  first: (items, args, source) => (args[0] ? take(items, args, source) : (items[0] ?? nil(source))),
   last: (items, args, source) =>
     args[0] ? counted((all, count) => all.slice(Math.max(all.length - count, 0)))(items, args, source) : items.at(-1),
   '[] slice at fetch': (items, args, source) => {
     const index = args.length === 1 ? numberOf(args[0]) : undefined;
-    if (index !== undefined) return items.at(index);
+    if (index !== undefined) return items.at(index) ?? nil(source);
     const bounds = /\.fetch\b[^.]*$/.test(source.value) ? undefined : boundsOf(args, items.length, source);
     return bounds && listOf(items.slice(...bounds), source.at);
   },

@@ -4,7 +4,7 @@ import { entryOf, isHole, isNull, scalar, type Data, type Mapping } from '../../
 import { literal, primitive } from '../evaluated.js';
 import { onList } from './lists.js';
 import { isPattern, onString } from './strings.js';
-import { identityOf, methodsBy, nil, numberOf, range, rubyText, truthOf, type Method } from './value.js';
+import { identityOf, methodsBy, nil, numberOf, range, rubyText, truthOf, unknownValue, type Method } from './value.js';
 
 const IP_ADDRESS = 'IPAddr';
 
@@ -50,6 +50,7 @@ const ON_NUMBERS = methodsBy<number>({
   '<=': arithmetic((a, b) => a <= b),
   '>=': arithmetic((a, b) => a >= b),
   'between?': arithmetic((a, low, high) => a >= low && a <= high),
+  clamp: arithmetic((a, low, high) => Math.min(Math.max(a, low), high)),
   'zero?': arithmetic((a) => a === 0),
   'positive?': arithmetic((a) => a > 0),
   'even?': arithmetic((a) => a % 2 === 0),
@@ -78,7 +79,7 @@ function onHash(hash: Mapping, name: string, args: readonly Data[], source: Text
   const key = literal(argument);
   if (name === '[]' || name === 'fetch')
     return key === undefined ? undefined : (valueAt(hash, key) ?? (hash.open ? undefined : (fallback ?? nil(source))));
-  if (name === 'merge' && argument?.type === 'mapping' && !argument.open) {
+  if (name === 'merge' && argument?.type === 'mapping' && !argument.open && !fallback) {
     const added = argument.entries.filter((entry) => !entryOf(hash, entry.key.value));
     return {
       ...hash,
@@ -88,6 +89,13 @@ function onHash(hash: Mapping, name: string, args: readonly Data[], source: Text
   const field = argument ? undefined : valueAt(hash, name);
   if (hash.open) return field;
   if (name === 'to_h') return hash;
+  if (name === 'values_at')
+    return listOf(
+      args.map((one) => onHash(hash, '[]', [one], source) ?? unknownValue(source)),
+      source.at,
+    );
+  if (name === 'compact' && !hash.entries.some(({ value }) => isHole(value)))
+    return { ...hash, entries: hash.entries.filter(({ value }) => !isNull(value)) };
   if (/^((has_)?key|include|member)\?$/.test(name))
     return key === undefined ? undefined : primitive(valueAt(hash, key) !== undefined, source);
   if (name === 'keys' || name === 'values')
@@ -98,6 +106,20 @@ function onHash(hash: Mapping, name: string, args: readonly Data[], source: Text
   if (!/^(to_a|length|size|count|empty\?|any\?|first|sort|each|map|each_with_index)$/.test(name)) return field;
   const pairs = hash.entries.map((entry) => listOf([scalar(entry.key), entry.value], entry.key.at));
   return name === 'to_a' ? listOf(pairs, source.at) : onList(pairs, name, args, source);
+}
+
+/** The class of a value, as `is_a?` names it. */
+function classOf(value: Data): string | undefined {
+  if (value.type !== 'scalar') return value.type === 'list' ? 'Array' : 'Hash';
+  if (numberOf(value) !== undefined) return 'Integer';
+  return (
+    value.tag ??
+    (isHole(value) || (value.plain && /^(true|false|\d*\.\d+)$/.test(value.text.value))
+      ? undefined
+      : isNull(value)
+        ? 'NilClass'
+        : 'String')
+  );
 }
 
 /** The parser gives `when` its subject first. */
@@ -122,6 +144,13 @@ export function applyMethod(receiver: Data, name: string, args: readonly Data[],
       (held, key) => (!held || isNull(held) ? held : applyMethod(held, '[]', [key], source)),
       receiver,
     );
+  if (/^(is_a|kind_of|instance_of)\?$/.test(name)) {
+    const [own, asked] = [classOf(receiver), /\b(Array|Hash|Integer|String)\)?$/.exec(source.value)?.[1]];
+    return own === undefined || asked === undefined ? undefined : primitive(own === asked, source);
+  }
+  if (name === 'to_a' && isNull(receiver)) return listOf([], source.at);
+  if (name === '!~')
+    return applyMethod(applyMethod(receiver, '=~', args, source) ?? unknownValue(source), '!', [], source);
   if (/^(freeze|dup|clone)$/.test(name) || (name === 'to_a' && receiver.type !== 'mapping')) return receiver;
   if (/^to_(s|sym|string)$/.test(name)) return argument ? undefined : scalar(rubyText(receiver));
   if (name === '!' || name === 'nil?')
@@ -132,14 +161,17 @@ export function applyMethod(receiver: Data, name: string, args: readonly Data[],
   }
   if (receiver.type === 'mapping') return onHash(receiver, name, args, source);
   // A Struct is kept as the list of its members, and what it makes as a hash.
-  if (receiver.type === 'list' && name === 'new' && argument?.type !== 'mapping') {
+  if (receiver.type === 'list' && name === 'new') {
+    if (argument?.type === 'mapping') return args.length === 1 && receiver.items.length > 1 ? argument : undefined;
     const entries = receiver.items.map((key, index) => ({ key: rubyText(key), value: args[index] ?? nil(source) }));
     return { type: 'mapping', at: source.at, entries };
   }
   if (receiver.type === 'list') return onList(receiver.items, name, args, source);
   if (receiver.tag === IP_ADDRESS) {
     const number = addressAsNumber(receiver.text);
-    if (name === 'succ') return ipAddress(primitive(number + 1, receiver.text));
+    const offset = name === 'succ' ? 1 : name === '+' || name === '|' ? numberOf(argument) : undefined;
+    if (offset !== undefined)
+      return ipAddress(primitive(name === '|' ? (number | offset) >>> 0 : number + offset, receiver.text));
     return name === 'to_i' ? primitive(number, source) : undefined;
   }
   const number = numberOf(receiver);

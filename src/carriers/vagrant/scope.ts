@@ -24,16 +24,32 @@ export interface Recorder {
 
 export type RubyValue = Data | Recorder;
 
-/** What `next` and `return` have done so far to one run of a block: ended it, or left the rest under conditions. */
+/** What `next`, `break` and `return` have done so far to one run of a block: ended it, or left the rest under conditions. */
 export interface Round {
-  isOver: boolean;
+  exit?: 'next' | 'break' | 'return' | undefined;
+  /** A `return` was met, under whatever conditions. */
+  mayReturn: boolean;
   readonly guards: Guard[];
   readonly results: (RubyValue | undefined)[];
 }
 
+interface Variable {
+  readonly value: RubyValue;
+  readonly guards: readonly Guard[];
+  /** It is a parameter that still holds the caller's object. */
+  readonly isGiven?: boolean | undefined;
+}
+
+/** An object, or a class or module whose own method runs. */
+export interface Instance {
+  readonly name: string;
+  readonly fields: Scope;
+}
+
 export interface Scope {
-  readonly variables: Map<string, { readonly value: RubyValue; readonly guards: readonly Guard[] }>;
-  readonly outer?: Scope;
+  readonly variables: Map<string, Variable>;
+  readonly outer?: Scope | undefined;
+  readonly self?: Instance | undefined;
   readonly guards: readonly Guard[];
   readonly repeated: boolean;
   readonly round: Round;
@@ -48,7 +64,7 @@ export interface Closure {
 }
 
 export function newRound(): Round {
-  return { isOver: false, guards: [], results: [] };
+  return { mayReturn: false, guards: [], results: [] };
 }
 
 /** The innermost scope that has a variable. */

@@ -74,11 +74,24 @@ const replacing =
   };
 
 const split: Method<Text> = (text, [separator, limit], source) => {
-  if (limit) return undefined;
-  if (!separator || literal(separator) === ' ') return strings(text.words(), source);
-  const by = isPattern(separator) ? undefined : literal(separator);
-  const parts = by ? text.split(by) : undefined;
-  return parts && strings(parts.slice(0, parts.findLastIndex(({ length }) => length > 0) + 1), source);
+  if (!separator || literal(separator) === ' ') return limit ? undefined : strings(text.words(), source);
+  const pattern = isSearchable(text) || !isPattern(separator) ? regExpOf(separator) : undefined;
+  // Ruby puts the groups of a pattern among the parts.
+  if (!pattern || pattern.test('') || /(?<!\\)\(/.test(pattern.source)) return undefined;
+  if (limit && numberOf(limit) !== 2) return undefined;
+  const parts = text.split(pattern);
+  if (!limit) return strings(parts.slice(0, parts.findLastIndex(({ length }) => length > 0) + 1), source);
+  const cut = pattern.exec(text.value);
+  return strings(
+    cut ? [text.slice(0, cut.index), text.slice(cut.index + cut[0].length)] : text.length > 0 ? [text] : [],
+    source,
+  );
+};
+
+const lines: Method<Text> = (text, [options], source) => {
+  const all = text.matchAll(/.*\n|.+/).map(({ whole }) => whole);
+  const isChomped = literal(get(options, 'chomp')) === 'true';
+  return strings(isChomped ? all.map((line) => line.slice(0, line.value.replace('\n', '').length)) : all, source);
 };
 
 const partition =
@@ -130,6 +143,23 @@ const ON_KNOWN_TEXT = methodsBy<Text>({
     return groups && primitive(groups.type === 'list', source);
   },
   split,
+  'lines each_line readlines': lines,
+  // An open file and a template without tags are kept as their text.
+  'read result': plainly((text) => text),
+  shellescape: plainly((text) => (/^[\w.,:+/@-]+$/.test(text) ? text : undefined)),
+  'casecmp?': plainly((text, other = '') => text.toLowerCase() === other.toLowerCase()),
+  lstrip: plainly((text) => text.trimStart()),
+  rstrip: plainly((text) => text.trimEnd()),
+  scan: (text, [sought], source) => {
+    const pattern = isSearchable(text) ? regExpOf(sought) : undefined;
+    const found = pattern && text.matchAll(pattern);
+    return found?.every(({ groups }) => groups.length === 1)
+      ? strings(
+          found.map(({ whole }) => whole),
+          source,
+        )
+      : undefined;
+  },
   partition: partition('indexOf'),
   rpartition: partition('lastIndexOf'),
   to_i: (text, [base], source) => {

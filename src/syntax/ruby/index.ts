@@ -6,7 +6,7 @@ import { Heredocs, readParts } from './strings.js';
 import type { Node, Routine } from './tree.js';
 
 const BLANKS = /(?:[ \t]|\\\n)*/y;
-const NAME = /(?!(?:end|else|elsif|when|do|then)\b)[$@]?[A-Za-z_]\w*(?:::\w+)*(?:[?!](?!=))?/y;
+const NAME = /\$\d|(?!(?:end|else|elsif|when|do|then)\b)[$@]?[A-Za-z_]\w*(?:::[A-Z]\w*)*(?:[?!](?!=))?/y;
 const ENDS_BODY = /(?:end|else|elsif|when)\b|[})]/y;
 const STARTS_ARGUMENT =
   / +(?!(?:do|if|unless|then|end|and|or|while|until|rescue|in)\b)(?=[\w"'$@[(]|:\w|<<[-~A-Z]|%[wxqQ])/y;
@@ -14,18 +14,20 @@ const OPERATORS = [
   /\|\|(?!=)|or\b/y,
   /&&|and\b/y,
   /\.\.\.?/y,
-  /[=!]=|=~|<=|>=|<(?!<)|>/y,
+  /[=!][=~]|<=|>=|<(?!<)|>/y,
+  /\|(?= *[(\d])/y,
   /<<(?= )/y,
   /[-+](?!=)/y,
   /[*/%](?!=)/y,
 ];
-const STEP = /\[|(?:[ \t]*\n\s*)?&?\.\w+[?!]?/y;
+const STEP = /\[|(?:(?:[ \t]*(?:#.*)?\n)+[ \t]*)?&?\.\w+[?!]?|::[a-z_]\w*[?!]?/y;
 const ENDS_STATEMENT = /[ \t]*(?:[\n;#})]|$|(?:end|else|elsif|when)\b)/y;
 const GLUED_WORD = /(?!(?:if|unless|do|then|end|and|or|while|until|rescue|in|else)\b)\w/y;
-const MULTIPLE_TARGETS = /\w+(?:, *\w+)+ *=(?![=>~])/y;
+const MULTIPLE_TARGETS = /[*$@]?\w+(?:, *[*$@]?\w+)+ *=(?![=>~])/y;
 const OTHER =
   /`[^`]*`|%[xr](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))|\/(?:[^/\\\n]|\\.)*\/[a-z]*|&:\w+\??/y;
-const PERCENT_STRING = /%[qQ](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))/y;
+const PARAMETER = /(?:\[[^[\]]*\]|\{[^{}]*\}|[^,])+/;
+const PERCENT_STRING = /%[qQ]\[[^[\]]*\]|%[qQ](?:\{(?:[^{}]|\{[^{}]*\})*\}|\((?:[^()]|\([^()]*\))*\))/y;
 
 function placesOf(parameters: readonly Text[]): Routine['places'] {
   let argument = -1;
@@ -37,6 +39,12 @@ function placesOf(parameters: readonly Text[]): Routine['places'] {
     if (value.includes(')')) item = undefined;
     return place;
   });
+}
+
+/** What runs if nothing fails. */
+function untilRescue(body: Node[]): Node[] {
+  const rescue = body.findIndex((node) => /^rescue\b/.test(node.source.value));
+  return rescue === -1 ? body : body.slice(0, rescue);
 }
 
 /** The block that `&:name` stands for. */
@@ -107,6 +115,7 @@ class Parser {
 
   #statement(): Node {
     const node = this.scanner.peek(MULTIPLE_TARGETS) ? this.#multipleAssignment() : this.#expression();
+    if (this.#accept(/rescue\b/y)) this.#expression();
     const modifier = this.#accept(/(?:if|unless|while|until)\b/y);
     if (!modifier) return node;
     return {
@@ -121,8 +130,13 @@ class Parser {
   #multipleAssignment(): Node {
     const { scanner } = this;
     const start = scanner.offset;
-    const names = scanner.takeText(MULTIPLE_TARGETS)?.matchAll(/\w+/) ?? [];
-    const targets = names.map(({ whole }): Node => ({ kind: 'call', name: whole.value, args: [], source: whole }));
+    const names = scanner.takeText(MULTIPLE_TARGETS)?.matchAll(/[*$@]?\w+/) ?? [];
+    const targets = names.map(({ whole }): Node => ({
+      kind: 'call',
+      name: whole.value.replace('*', ''),
+      args: [],
+      source: whole,
+    }));
     const items = this.#list();
     const source = scanner.since(start);
     const value = only(items) ?? { kind: 'array', items, source };
@@ -176,7 +190,7 @@ class Parser {
       receiver =
         step === '['
           ? { kind: 'call', receiver, name: '[]', args: this.#list(/\]/y), source: scanner.since(start) }
-          : this.#call(step.replace(/^\s*&?\./, ''), start, receiver);
+          : this.#call(step.slice(Math.max(step.lastIndexOf('.'), step.lastIndexOf(':')) + 1), start, receiver);
     }
     return receiver;
   }
@@ -207,11 +221,18 @@ class Parser {
     // A default value may hold anything.
     if (this.scanner.peek(/[ \t]*[(|][^\n)|]*=/y)) this.#hasSkipped = true;
     const start = this.scanner.offset;
-    const written = this.#accept(head) === undefined ? [] : this.scanner.since(start).split(',');
+    const written =
+      this.#accept(head) === undefined
+        ? []
+        : this.scanner
+            .since(start)
+            .matchAll(PARAMETER)
+            .map(({ whole }) => whole);
     const options = written.flatMap((parameter) => {
       const [, name, sign, rest] = parameter.match(/(\w+) *([=:]) *(.*?)[)|]?$/)?.groups ?? [];
       const fallback = rest?.length ? new Parser(new Scanner(rest)).#expression() : undefined;
-      return name ? [[name.value, { isKeyword: sign?.value === ':', fallback }] as const] : [];
+      const [, kind = sign?.value, gathering = name?.value] = /^[\s(|]*(\*\*?|&)(\w+)/.exec(parameter.value) ?? [];
+      return gathering && kind ? [[gathering, { kind, fallback }] as const] : [];
     });
     const parameters = written.map(({ value }) => /\w+/.exec(value)?.[0] ?? '');
     const isNested = options.length === 0 && /^\s*\|.*\(/.test(this.scanner.since(start).value);
@@ -219,7 +240,7 @@ class Parser {
       parameters,
       options: new Map(options),
       places: isNested ? placesOf(written) : undefined,
-      body: this.#body(closing),
+      body: untilRescue(this.#body(closing)),
     };
   }
 
@@ -235,6 +256,7 @@ class Parser {
       const label = scanner.takeText(/\w+(?=:(?!:))/y);
       const item: Node = label ? { kind: 'string', parts: [label], source: label } : this.#expression();
       if (this.#accept(/=>|:/y)) pairs.push([item, this.#expression()]);
+      else if (item.kind === 'call' && item.name === '**@') pairs.push([item, item]);
       else items.push(item);
     } while (this.#accept(/,/y));
     if (closing) {
@@ -250,7 +272,8 @@ class Parser {
     const start = scanner.offset;
     const parts = this.#string();
     if (parts) return { kind: 'string', parts, source: scanner.since(start) };
-    if (scanner.take(/-?\d+(?:\.\d+)?|(?:true|false|nil)\b/y)) return { kind: 'literal', source: scanner.since(start) };
+    if (scanner.take(/-?\d+(?:_\d+)*(?:\.\d+)?|(?:true|false|nil)\b/y))
+      return { kind: 'literal', source: scanner.since(start) };
     const arrow = scanner.take(/-> *(?:\([\w, ]*\) *)?(?:\{|do\b)/y);
     if (arrow !== undefined) {
       const parameters = /\(.*\)/.exec(arrow)?.[0].match(/\w+/g) ?? [];
@@ -329,10 +352,9 @@ class Parser {
     if (variables)
       return { kind: 'call', receiver, name: 'each', args: [], block: { parameters: variables, body }, source };
     if (keyword === 'for') return { kind: 'other', source };
-    const rescue = body.findIndex((node) => /^rescue\b/.test(node.source.value));
     const test: Node | undefined =
       keyword === 'until' ? { kind: 'call', receiver, name: '!', args: [], source } : receiver;
-    return { kind: 'other', runs: { body: rescue === -1 ? body : body.slice(0, rescue), test }, source };
+    return { kind: 'other', runs: { body: untilRescue(body), test }, source };
   }
 
   #case(source: Text): Node {

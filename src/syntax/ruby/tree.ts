@@ -2,8 +2,8 @@ import type { Text } from '../../text/text.js';
 
 export interface Routine {
   readonly parameters: readonly string[];
-  /** By the name of the parameter. A keyword may have no default. */
-  readonly options?: ReadonlyMap<string, { readonly isKeyword: boolean; readonly fallback: Node | undefined }>;
+  /** By the name of the parameter. Its kind is `=`, `:`, `*`, `**` or `&`, and a keyword may have no default. */
+  readonly options?: ReadonlyMap<string, { readonly kind: string; readonly fallback: Node | undefined }>;
   /** Where each parameter finds its value, if some are in brackets: `|name, (count, first)|`. */
   readonly places?: readonly (readonly [argument: number, item?: number])[] | undefined;
   readonly body: readonly Node[];
@@ -13,6 +13,7 @@ export type Node = { readonly source: Text } & (
   | { readonly kind: 'literal' }
   | { readonly kind: 'string'; readonly parts: readonly (Text | Node)[] }
   | { readonly kind: 'array'; readonly items: readonly Node[] }
+  /** A `**hash` is both the key and the value of its pair. */
   | { readonly kind: 'hash'; readonly pairs: readonly (readonly [Node, Node])[] }
   /** Also a variable, an index (`[]`) and an operator. */
   | {
