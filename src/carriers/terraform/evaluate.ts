@@ -28,7 +28,7 @@ export interface Context {
   /** The value of a reference such as `var.x`, and how many of its steps that took. */
   resolve(steps: readonly string[], source: Text): { value: Data; length: number };
   /** Calls a function that reads a file. Undefined for any other. */
-  callOnFile(name: string, args: readonly Data[]): Data | undefined;
+  callOnFile(name: string, args: readonly Data[], source: Text): Data | undefined;
   /** Counts some work. False once there has been too much. */
   spend(cost: number): boolean;
 }
@@ -141,7 +141,7 @@ function call({ name, source, args: written }: Of<'call'>, scope: Scope): Data {
     (one) =>
       (one.kind === 'other' && one.spread ? itemsOf(evaluate(one.spread, scope)) : undefined) ?? [evaluate(one, scope)],
   );
-  const result = context.callOnFile(name, args) ?? FUNCTIONS.get(name)?.(args, source);
+  const result = context.callOnFile(name, args, source) ?? FUNCTIONS.get(name)?.(args, source);
   if (result) return result;
   const identities = args.map(identityOf);
   const isFixed = args.length > 0 && !identities.includes(undefined);

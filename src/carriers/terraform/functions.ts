@@ -65,6 +65,13 @@ const merge: Builtin = (maps, { at }) => {
   };
 };
 
+/** Terraform 0.11 had no literal for a map inside a string. */
+const map: Builtin = (args, { at }) => ({
+  type: 'mapping',
+  at,
+  entries: args.flatMap((value, index) => (index % 2 === 1 ? { key: textOf(args[index - 1] ?? value), value } : [])),
+});
+
 function joinItems(items: readonly Data[], separator: Text): Fragment[] {
   return items.flatMap((item, index): readonly Fragment[] => {
     // An empty arm leaves a separator over, which only between words does no harm.
@@ -90,7 +97,7 @@ function mapTexts(fragments: readonly Fragment[], change: (text: Text) => Text):
 }
 
 const format: Builtin = ([pattern, ...values], { at }) => {
-  if (pattern?.type !== 'scalar' || /%(?!0\d?d|[sdv])/.test(pattern.text.value) || isHole(pattern)) return undefined;
+  if (pattern?.type !== 'scalar' || /%(?!0\d?[dv]|[sdv])/.test(pattern.text.value) || isHole(pattern)) return undefined;
   const fill = (text: Text): Text =>
     text.replaceAll(/%(0\d?)?[sdv]/, ({ whole, groups: [, width] }) => {
       const value = values.shift();
@@ -217,12 +224,15 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
     jsonencode: ([value]) => value && scalar(toJson(value)),
     keys: onMembers('key'),
     length,
+    list: (items, { at }) => listOf(items, at),
     lookup,
     lower: onText((text) => text.replaceAll(/[A-Z]+/, ({ whole }) => whole.value.toLowerCase())),
+    map,
     merge,
     nonsensitive: same,
     range,
     replace,
+    reverse: onItems((items) => items.toReversed()),
     sensitive: same,
     split,
     tobool: same,

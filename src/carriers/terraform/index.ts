@@ -1,12 +1,13 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import { parseHcl } from '../../syntax/hcl/index.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { folderOf, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import { groupBy } from '../../values/collections.js';
 import { get, type Data } from '../../values/data.js';
 import type { Carrier } from '../carrier.js';
+import { literal } from '../evaluated.js';
 import type { Unwrapper } from '../unwrapper.js';
 import type { Workspace } from '../workspace.js';
 import { DECLARES_MACHINE } from './declared.js';
@@ -15,19 +16,12 @@ import { Project } from './project.js';
 import { applyModule, mayTouchMachines } from './resources.js';
 import { inputOf, unitsByModule } from './terragrunt.js';
 import { contentsOf } from './value.js';
+import { chosenFilesOf, LOADED_ALWAYS, terraformFolders } from './variable-files.js';
 
 /** Each `-var-file` is one more run of the whole module. */
 const MAX_VARIABLE_FILES = 6;
 
-const LOADED_ALWAYS = /((^|\/)terraform|\.auto)\.tfvars(\.json)?$/;
 const NAMES_TEMPLATE = /(?:templatefile\(|template\s*=\s*(?:"\$\{)?file\()\s*"(?:\$\{path\.\w+\}\/)?([^"$]+)"/g;
-
-function terraformFolders({ entries }: Workspace): Map<string, string[]> {
-  return groupBy(
-    entries.filter((path) => path.endsWith('.tf')),
-    folderOf,
-  );
-}
 
 /** Reads a folder of Terraform files as one module, and renders the templates that no module does. */
 export const terraformCarrier: Carrier = {
@@ -68,28 +62,15 @@ function renderAlone(file: FileArtifact, project: Project): void {
   }
 }
 
-/** Files that set no variable twice, such as one for the sizes and one for the secrets, are passed together. */
-function areComplementary(paths: readonly string[], workspace: Workspace): boolean {
-  const names = paths.flatMap((path) => workspace.textOf(path)?.value.match(/^[\w-]+(?= *=)/gm) ?? []);
-  return paths.length < 2 || new Set(names).size === names.length;
-}
-
 function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): void {
   const folder = folderOf(path);
-  const variableFiles = unwrapper.workspace.repository
+  const always = unwrapper.workspace.repository
     .children(folder)
-    .filter((name) => name.endsWith('.tfvars') || LOADED_ALWAYS.test(name));
-  const always = variableFiles
     .filter((name) => LOADED_ALWAYS.test(name))
     .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
-  const chosen = variableFiles.filter((name) => !LOADED_ALWAYS.test(name));
+  const chosen = chosenFilesOf(folder, unwrapper.workspace);
   const units = unwrapper.workspace.shared(unitsByModule).get(folder) ?? [];
-  const runs =
-    units.length > 0
-      ? units.map((name) => [name])
-      : areComplementary(chosen, unwrapper.workspace)
-        ? [chosen]
-        : chosen.map((name) => [name]);
+  const runs = units.length > 0 ? units.map((name) => [name]) : chosen.length > 0 ? chosen : [[]];
   if (runs.length > MAX_VARIABLE_FILES) {
     const kind = units.length > 0 ? 'Terragrunt units' : '.tfvars files';
     unwrapper.journal.notice(path, `only the first ${MAX_VARIABLE_FILES} ${kind} were tried`);
@@ -106,12 +87,15 @@ function applyRoot(path: string, placement: Placement, unwrapper: Unwrapper): vo
       if (entry) return entry.value;
       const valueIn = (text: Text): Data | undefined => {
         const { path: source } = text.at.file;
-        if (source.endsWith('.hcl')) return inputOf(text, name, (cost) => project.spend(cost));
+        if (source.endsWith('.hcl')) return inputOf(text, name, unwrapper.workspace, (cost) => project.spend(cost));
         return source.endsWith('.json')
           ? get(parseYaml(text).tree[0], name)
           : attributeOf(parseHcl(text).tree, name, module.scope);
       };
-      return files.map(valueIn).findLast(Boolean);
+      // A sample leaves blank what its user is to fill in.
+      return files
+        .map(valueIn)
+        .findLast((value) => value && !(literal(value) === '' && isNamedAsSample(value.at.file.path)));
     };
     const module: Module = new Module(project, `terraform:${project.fleet}`, folder, inputs);
     applyModule(module);

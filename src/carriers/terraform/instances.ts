@@ -51,7 +51,7 @@ export function instancesOf(block: Block, module: Module, isInRepeated: boolean)
   const anyOf = (name: string): Data =>
     unknownValue(header.rewritten(name), `${module.id}:${over}:${name}`, 'differs by instance');
 
-  const count = attributeOf(block, 'count', module.scope);
+  const count = module.passesCount(block) ? undefined : attributeOf(block, 'count', module.scope);
   if (count) {
     const known = numberOf(count) ?? 0;
     // What is switched off by default is still there to be switched on.

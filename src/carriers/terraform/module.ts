@@ -77,7 +77,7 @@ export class Module implements Context {
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
     if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
     const named = this.#byAddress.get(`${root}.${name}`);
-    if (named && isRepeated(named)) return read(2, () => this.#instances(named));
+    if (named && isRepeated(named) && !this.passesCount(named)) return read(2, () => this.#instances(named));
     if (root === 'module') return read(3, () => this.#output(name, third));
     if (root === 'data') {
       const block = this.#byAddress.get(`data.${name}.${third}`);
@@ -107,11 +107,21 @@ export class Module implements Context {
     const create = (): Module | undefined => {
       const source = literal(this.#valueOf(block.attributes.get('source')?.value)) ?? '';
       const folder = joinPath(this.folder, source);
-      if (!/^\.\.?(\/|$)/.test(source) || this.#isWithin(folder)) return undefined;
+      // Terraform 0.11 took a bare name for a folder too.
+      const isLocal =
+        /^\.\.?(\/|$)/.test(source) ||
+        (/^[\w-]+(\/[\w-]+)?$/.test(source) && this.project.unwrapper.workspace.repository.isFolder(folder));
+      if (!isLocal || this.#isWithin(folder)) return undefined;
       const inputs: Inputs = (name) => attributeOf(block, name, scope);
       return new Module(this.project, `${this.id}:${addressOf(block)}${suffix}`, folder, inputs, this);
     };
     return getOrCreate(this.#children, addressOf(block) + suffix, create);
+  }
+
+  /** Terraform 0.11 passed `count` to a module like any other variable. Later releases refuse one of that name. */
+  passesCount(block: Block): boolean {
+    const child = block.type === 'module' && block.attributes.has('count') ? this.child(block) : undefined;
+    return child !== undefined && child.#byAddress.has('variable.count');
   }
 
   /** An attribute that a resource is given, or an output of a module. */

@@ -2,12 +2,10 @@ import { buildModel } from '../../engine/analyse.js';
 import type { Reading } from '../../engine/reading.js';
 import { Repository } from '../../source/repository.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
-import { groupBy } from '../../values/collections.js';
 
 const SAMPLE_MARK = /[._-](example|sample|dist|demo|template|default)(?=(\.\w+)?$)|^(example|sample)[._-]/i;
 const SETTINGS =
   /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers|machines|vagrant)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
-const VARIABLES_APART = /(?<=^|\/)((tf)?vars|variables|envs?|environments?|config)\/([\w-]+\/)?[\w.-]+\.tfvars$/;
 /** Inventories have their own way with samples. */
 const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;
 
@@ -19,20 +17,6 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
     const copy = joinPath(folderOf(path), name);
     if (SAMPLE_MARK.test(baseName(path)) && SETTINGS.test(name) && !OF_ANSIBLE.test(path) && !repository.exists(copy))
       samples.set(copy, path);
-  }
-  // Variables that are kept in a folder of their own are passed with `-var-file`.
-  const kept = repository.paths.filter((path) => VARIABLES_APART.test(path));
-  for (const [root, paths] of groupBy(kept, (path) => path.replace(VARIABLES_APART, ''))) {
-    const copy = joinPath(root, 'terraform.tfvars');
-    const beside = repository.children(joinPath(root));
-    const chosen = paths.find((path) => /prod/i.test(path.slice(root.length))) ?? paths[0];
-    if (
-      chosen &&
-      !samples.has(copy) &&
-      beside.some((path) => path.endsWith('.tf')) &&
-      !beside.some((path) => path.endsWith('.tfvars'))
-    )
-      samples.set(copy, chosen);
   }
   return samples;
 }

@@ -177,12 +177,15 @@ function view(value: Value<string>): ValueView {
 /** A node that has no name of its own goes by its machine's, or by what the files call that. */
 function viewName(name: Value<string>, ...machines: readonly (Machine | undefined)[]): ValueView {
   const given = machines.filter((machine) => machine !== undefined);
-  const names = [name, ...given.map((machine) => machine.name)];
+  // A playbook that runs on the machine itself calls it `localhost`.
+  const isStandIn = (one: Value<string>): boolean =>
+    isKnown(one) && one.value === 'localhost' && given.at(-1)?.mayBeListedTwice === true;
+  const names = [name, ...given.map((machine) => machine.name)].filter((one) => !isStandIn(one));
   const addresses = given.flatMap((machine) =>
     machine.addresses.filter(({ kind }) => kind === 'access').map(({ address }) => address),
   );
   const called = given.findLast(({ label }) => label !== undefined)?.label ?? addresses.find(isKnown)?.value;
-  const shown = view(names.find(isKnown) ?? names[1] ?? name);
+  const shown = view(names.find(isKnown) ?? names[1] ?? names[0] ?? name);
   if (shown.state === 'known') return shown;
   // What a script computes is no name, though the text around it tells something.
   const pattern = names

@@ -129,8 +129,8 @@ function readCollection(scanner: Scanner, opening: string, start: number): Expre
     };
   }
   const items = readItems(scanner, closing, () => {
-    const key = scanner.peek(/[A-Za-z_][\w-]*\s*[=:](?![=:])/y) ? readWord(scanner) : readExpression(scanner);
-    expect(scanner, /[=:]/y, '`=`');
+    const key = scanner.peek(/[A-Za-z_][\w-]*\s*[=:{](?![=:])/y) ? readWord(scanner) : readExpression(scanner);
+    expect(scanner, /[=:]/y, scanner.peek(/[ \t]*\{/y) ? '`=` before `{`' : '`=`');
     return { key, value: readExpression(scanner) };
   });
   return { kind: 'object', items, source: scanner.since(start) };

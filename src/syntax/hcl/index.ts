@@ -6,6 +6,10 @@ import { readTemplate } from './template.js';
 import type { Attribute, Block, Body, TemplatePart } from './tree.js';
 
 const LABEL = /"[^"\n]*"|[A-Za-z_][\w-]*/y;
+/** The language before Terraform 0.12 had none, and its grammar was laxer than the one that we parse. */
+export const BARE_REFERENCE = /^[ \t]*\w+\s*=\s*\[?(var|local|module|data)\./m;
+const OLD_STYLE = /\$\{|\btype *= *"(map|list|string)"/;
+const ONCE_ALLOWED = /^this is no directive|before `\{`$/;
 
 /** `opening` is where the block starts, unless this is the whole file. */
 function readBody(scanner: Scanner, opening?: number): Body {
@@ -45,7 +49,13 @@ function readBody(scanner: Scanner, opening?: number): Body {
 /** A Terraform file. A line that is not understood is skipped. */
 export const parseHcl = defineSyntax<Body>({
   name: 'HCL',
-  parse: (text, report) => readBody(new Scanner(text, report)),
+  parse: (text, report) =>
+    readBody(
+      new Scanner(text, (message, at, certain) => {
+        const isOld = OLD_STYLE.test(text.value) && !BARE_REFERENCE.test(text.value);
+        report(message, at, certain && !(isOld && ONCE_ALLOWED.test(message)));
+      }),
+    ),
   empty: () => ({ attributes: new Map(), blocks: [], repeated: [] }),
 });
 
