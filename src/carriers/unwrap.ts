@@ -34,10 +34,11 @@ export function unwrap(
   journal: Journal,
   exhaustive = false,
   given: Given = NOTHING_GIVEN,
+  takesDefaults = false,
 ): Artifacts {
   const paths = entries.map(({ path }) => path);
   const samples = new Set(entries.filter(({ isolated }) => isolated).map(({ path }) => path));
-  const workspace = new Workspace(repository, paths, CARRIERS, vocabulary, journal, samples, given);
+  const workspace = new Workspace(repository, paths, CARRIERS, vocabulary, journal, samples, given, takesDefaults);
   const files = entries.flatMap(({ path, isolated }) => {
     const text = workspace.textOf(path);
     return text ? [{ text, placement: { flow: { entry: text.at.file, isolated }, guards: [] }, path }] : [];

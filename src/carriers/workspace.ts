@@ -26,6 +26,8 @@ export class Workspace {
     /** The entries that are samples or backups. */
     readonly isolated: ReadonlySet<string> = new Set(),
     readonly given: Given = NOTHING_GIVEN,
+    /** The run of somebody who sets nothing in the environment and takes each prompt's default. For showing only. */
+    readonly takesDefaults = false,
   ) {}
 
   /** Always the same object for one path, so that it is parsed once. */

@@ -14,6 +14,8 @@ export interface ModelOptions {
   readonly entries?: readonly Entry[] | undefined;
   /** Also takes apart the entries that mention nothing which a reader uses. */
   readonly exhaustive?: boolean | undefined;
+  /** Takes the default of each prompt and each variable of the environment. No rule may see such a model. */
+  readonly takesDefaults?: boolean | undefined;
   readonly journal?: Journal | undefined;
   readonly hints?: (Hints & { readonly policies?: readonly Policy[] }) | undefined;
   readonly base?: Reading['base'];
@@ -27,7 +29,15 @@ export interface Analysis {
 export function buildModel(repository: Repository, options: ModelOptions = {}): Reading {
   const journal = options.journal ?? new Journal();
   const entries = options.entries ?? repository.paths.map((path) => ({ path, isolated: false }));
-  const artifacts = unwrap(repository, entries, VOCABULARY, journal, options.exhaustive, options.hints);
+  const artifacts = unwrap(
+    repository,
+    entries,
+    VOCABULARY,
+    journal,
+    options.exhaustive,
+    options.hints,
+    options.takesDefaults,
+  );
   return new Reading(repository, artifacts, journal, options.hints, options.base);
 }
 

@@ -54,6 +54,8 @@ function itemsOf(keyword: string, source: Data, context: Context, unknownItem: D
       return source.type === 'mapping' ? undefined : listed(source).flatMap(listed);
     case 'with_dict':
       return source.type === 'mapping' && !source.open ? source.entries.map(pairOf) : undefined;
+    case 'with_sequence':
+      return sequenceOf(getText(source));
     case 'with_fileglob':
       return getTexts(source).flatMap(({ value }) => findMatches(value, 'files', context).map(pathOf));
     case 'with_first_found':
@@ -61,6 +63,19 @@ function itemsOf(keyword: string, source: Data, context: Context, unknownItem: D
     default:
       return undefined;
   }
+}
+
+/** `count=3`, or `start=0 end=2 format=node%02d`. */
+function sequenceOf(written: Text | undefined): Data[] | undefined {
+  const options = new Map(written?.words().map(({ value }) => [value.replace(/=.*/, ''), value.replace(/.*?=/, '')]));
+  const start = Number(options.get('start') ?? 1);
+  const length = options.has('count') ? Number(options.get('count')) : Number(options.get('end')) - start + 1;
+  const [, before, width = '0', after] = /^([^%]*)%(?:0(\d))?d([^%]*)$/.exec(options.get('format') ?? '%d') ?? [];
+  if (!written || written.hasHoles || options.has('stride') || before === undefined) return undefined;
+  if (!(start >= 0 && length >= 0 && length <= MAX_LOOP_ITEMS)) return undefined;
+  return Array.from({ length }, (_, index) =>
+    scalar(written.rewritten(`${before}${String(start + index).padStart(Number(width), '0')}${after ?? ''}`)),
+  );
 }
 
 function pairOf({ key, value }: Entry): Data {

@@ -1,9 +1,9 @@
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
-import { folderOf } from '../../text/paths.js';
+import { baseName, folderOf } from '../../text/paths.js';
 import { HOLE, Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts, scalar, type Data } from '../../values/data.js';
-import { givenLayers } from '../inventory/named.js';
+import { givenLayers, variablesInCommands } from '../inventory/named.js';
 import { commandOf } from '../steps.js';
 import { flagOf, setAside, underCondition } from './conditions.js';
 import {
@@ -76,12 +76,11 @@ export function runPlaybook(plays: Data, { progress, placement, inventories, ext
 /** One run against one inventory. The tasks that it leaves out are the caller's to run. */
 export function runPlays(plays: Data, invocation: Invocation, inventory: Inventory | undefined): void {
   const { progress, placement, extra, limit } = invocation;
-  const run = new PlaybookRun(
-    progress,
-    inventory,
-    [...(extra ?? []), ...givenLayers(progress.unwrapper.workspace, plays.at.file.path)],
-    limit,
-  );
+  const { workspace } = progress.unwrapper;
+  const { path } = plays.at.file;
+  const told = workspace.takesDefaults ? workspace.shared(variablesInCommands).get(baseName(path)) : undefined;
+  const layers = extra ?? (told ?? []).flatMap((file) => loadVariables(workspace, file) ?? []);
+  const run = new PlaybookRun(progress, inventory, [...layers, ...givenLayers(workspace, path)], limit);
   const start = { flow: placement.flow, guards: placement.guards };
   runEachPlay(plays, startContext(run, run.standIn([]), start, folderOf(plays.at.file.path)), []);
 }
@@ -233,8 +232,20 @@ function playHosts(targets: readonly Target[], { at }: Data): [string, Data][] {
 
 /** The play's variables, its `vars_files`, and those of all its roles, which every task of the play sees. */
 function playContext(play: Data, outer: Context): Context {
-  const prompted = listAt(play, 'vars_prompt').flatMap((prompt) => getText(prompt, 'name')?.value ?? []);
-  const start = { ...inherit(play, outer), hidden: new Set([...outer.hidden, ...prompted]) };
+  const { takesDefaults } = outer.run.unwrapper.workspace;
+  const prompts = listAt(play, 'vars_prompt').flatMap((prompt) => {
+    const key = getText(prompt, 'name');
+    return key ? { key, value: takesDefaults ? get(prompt, 'default') : undefined } : [];
+  });
+  const entries = prompts.flatMap(({ key, value }) => (value ? { key, value } : []));
+  const start = {
+    ...withLayers(
+      inherit(play, outer),
+      'vars',
+      entries.length > 0 ? [layerFrom({ type: 'mapping', at: play.at, entries })] : [],
+    ),
+    hidden: new Set([...outer.hidden, ...prompts.flatMap(({ key, value }) => (value ? [] : key.value))]),
+  };
   const withFiles = listAt(play, 'vars_files').reduce(withVarsFile, start);
   return rolesBehind(getItems(play, 'roles'), withFiles).reduce(withRoleVariables, withFiles);
 }

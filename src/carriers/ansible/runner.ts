@@ -7,6 +7,7 @@ import { setAside, underCondition } from './conditions.js';
 import type { Context, Progress, Target } from './context.js';
 import { enter, inherit, runsOnce } from './enter.js';
 import { includeTasks } from './includes.js';
+import { noteMadeMachines } from './made-machines.js';
 import { isFollowed, runModule } from './modules/index.js';
 import { register } from './results.js';
 import { flushHandlers } from './run-handlers.js';
@@ -44,6 +45,7 @@ function runTask(data: Data, contexts: readonly Context[]): void {
   }
   const task = taskOf(data);
   if (!task) return;
+  if (contexts[0]?.run.unwrapper.workspace.takesDefaults) noteMadeMachines(task, contexts);
   const include = INCLUDES_TASKS.test(task.module) ? includeTasks : INCLUDES_ROLE.test(task.module) && includeRole;
   if (include) for (const turn of turnsOf(enter(data, contexts, 'params'))) include(task, withApplied(task, turn));
   else if (task.freeForm?.value === 'flush_handlers' && contexts[0])

@@ -46,6 +46,10 @@ class Scope implements JinjaScope {
     return this.context.target.id;
   }
 
+  get hasBareEnvironment(): boolean {
+    return this.context.run.unwrapper.workspace.takesDefaults;
+  }
+
   lookup(name: string): Value<Data> {
     this.#chain.noteCycle(name);
     return getOrCreate(this.#values, name, () => {

@@ -144,9 +144,8 @@ class Finder {
       .flat()
       .find((source) => [path, withoutSampleMark(path), folder].includes(source.path))?.written;
     const hasUnseenSource =
-      this.#standIns.has(path) ||
       this.#contentsIn(folder).some(isDynamicSource) ||
-      this.#isListedWithUnseen(configured);
+      (!this.workspace.takesDefaults && (this.#standIns.has(path) || this.#isListedWithUnseen(configured)));
     const isDeclaredEarlier = (group: Text): boolean => this.#isDeclaredEarlier(group);
     return this.#build(first.text, { path, folder, files, configured, hasUnseenSource, isDeclaredEarlier }, roots);
   }

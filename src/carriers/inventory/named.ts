@@ -1,6 +1,6 @@
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
 import { layerOf } from '../../artifacts/variable-layer.js';
-import { folderOf, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isYamlName, joinPath } from '../../text/paths.js';
 import type { Workspace } from '../workspace.js';
 
 const INVENTORY_OPTION = /\bansible(?:-playbook)?\b.{0,200}?\s(?:-i\s*|--inventory(?:-file)?[= ])["']?([\w.][\w./-]*)/g;
@@ -12,6 +12,25 @@ function sourcesInCommands(workspace: Workspace): string[] {
     const written = content.includes('ansible') ? [...content.matchAll(INVENTORY_OPTION)] : [];
     return written.flatMap(([, source = '']) => [joinPath(folderOf(path), source), joinPath(source)]);
   });
+}
+
+export const PASSES_VARIABLES = /\s(?:-e\s*|--extra-vars[= ])["']?@([\w./-]+)/g;
+
+/** The files of variables that a script or a document passes with `-e @`, by the name of the playbook. */
+export function variablesInCommands(workspace: Workspace): ReadonlyMap<string, readonly string[]> {
+  const passed = new Map<string, string[]>();
+  for (const path of workspace.entries) {
+    for (const line of workspace.textOf(path)?.value.match(/\bansible-playbook(?:.|(?<=\\)\n){0,500}/g) ?? []) {
+      const files = [...line.matchAll(PASSES_VARIABLES)].flatMap(
+        ([, file = '']) =>
+          [joinPath(folderOf(path), file), joinPath(file)].find((one) => workspace.repository.has(one)) ?? [],
+      );
+      const playbook = line.split(/\s/).find((word) => isYamlName(word) && !/@|inventor|hosts/.test(word));
+      if (playbook !== undefined && files.length > 0 && !passed.has(baseName(playbook)))
+        passed.set(baseName(playbook), files);
+    }
+  }
+  return passed;
 }
 
 /** The files of the inventories that the install or the config names and git ignores, with the variables beside them. */

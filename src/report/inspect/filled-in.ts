@@ -1,13 +1,19 @@
+import type { FileArtifact } from '../../artifacts/file.js';
+import { MAKES_MACHINES } from '../../carriers/ansible/made-machines.js';
+import { PASSES_VARIABLES } from '../../carriers/inventory/named.js';
 import { buildModel } from '../../engine/analyse.js';
 import type { Reading } from '../../engine/reading.js';
+import { layouts } from '../../installers/layouts.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import { Repository } from '../../source/repository.js';
-import { baseName, folderOf, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isYamlName, joinPath } from '../../text/paths.js';
 
 const SAMPLE_MARK = /[._-](example|sample|dist|demo|template|default)(?=(\.\w+)?$)|^(example|sample)[._-]/i;
 const SETTINGS =
   /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers|machines|vagrant)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
-/** Inventories have their own way with samples. */
 const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;
+const VARIABLES = /(^|\/)((group_|host_)?vars\/(.*\/)?(?!ya?ml$)[\w.-]+|(secrets?|vault|\w+[-_]vars)\.ya?ml)$/;
+const HAS_DEFAULTS = /\bvars_prompt:|lookup\(["'][\w.]*env["'].{0,200}(\bd(efault)?[(=]| or )/;
 
 /** The samples of settings files that are not committed, by the path of the copy that a user makes. */
 function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
@@ -15,18 +21,43 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
   for (const { path = '' } of artifacts.entries) {
     const name = baseName(path).replace(SAMPLE_MARK, '').replace(/^env$/, '.env');
     const copy = joinPath(folderOf(path), name);
-    if (SAMPLE_MARK.test(baseName(path)) && SETTINGS.test(name) && !OF_ANSIBLE.test(path) && !repository.exists(copy))
-      samples.set(copy, path);
+    if (name === baseName(path)) continue;
+    const isWanted = VARIABLES.test(copy)
+      ? !/default/.test(baseName(path))
+      : SETTINGS.test(name) && !OF_ANSIBLE.test(path);
+    const forms = VARIABLES.test(copy)
+      ? ['', '.yml', '.yaml'].map((end) => copy.replace(/\.ya?ml$/, '') + end)
+      : [copy];
+    if (isWanted && !forms.some((form) => repository.exists(form))) samples.set(copy, path);
   }
   return samples;
 }
 
-/** The repository after its user has copied `.env.example` and its like. A value's origin is the sample. No rule sees it. */
+/** The samples of inventories whose hosts are shown as nodes, for want of others. */
+function inventoriesTried(model: Reading): Set<string> {
+  const samples = model.artifacts.inventories.filter(({ path }) => isNamedAsSample(path));
+  const shown = samples.length > 0 ? model.of(layouts).filter(({ isAside }) => !isAside) : [];
+  const fleets = new Set(
+    shown.flatMap(({ nodes }) => nodes.map(({ seat, placement }) => (seat ?? placement.machine)?.fleet)),
+  );
+  return new Set(samples.map(({ path }) => path).filter((path) => fleets.has(path)));
+}
+
+/**
+ * The repository as a new user runs it, who copies `.env.example` and its like and takes every default. A value's origin
+ * is the sample. No rule sees it.
+ */
 export function withSamplesCopied(model: Reading): Reading {
-  const samples = samplesIn(model);
-  if (samples.size === 0) return model;
   const { repository, artifacts, hints } = model;
-  const entries = artifacts.entries.map(({ path = '', placement }) => ({ path, isolated: placement.flow.isolated }));
+  const [samples, inventories] = [samplesIn(model), inventoriesTried(model)];
+  const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>
+    value.search(PASSES_VARIABLES) !== -1 ||
+    ((isYamlName(path) || path.includes('_vars/')) && (HAS_DEFAULTS.test(value) || MAKES_MACHINES.test(value)));
+  if (samples.size + inventories.size === 0 && !artifacts.entries.some(leavesOpen)) return model;
+  const entries = artifacts.entries.map(({ path = '', placement }) => ({
+    path,
+    isolated: placement.flow.isolated && !inventories.has(path),
+  }));
   const copied = new Repository({
     paths: [...repository.paths, ...samples.keys()],
     load: () => Buffer.alloc(0),
@@ -35,7 +66,7 @@ export function withSamplesCopied(model: Reading): Reading {
     realPath: (path) => repository.realPath(path),
     submodules: repository.submodules,
   });
-  const filled = buildModel(copied, { entries, hints });
+  const filled = buildModel(copied, { entries, hints, takesDefaults: true });
   filled.journal.absorb(model.journal);
   return filled;
 }

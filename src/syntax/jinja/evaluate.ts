@@ -97,7 +97,8 @@ function evaluateBinary(expression: Of<'binary'>, frame: Frame): Operand {
   const { operator } = expression;
   const left = evaluate(expression.left, frame);
   const isLogical = operator === 'and' || operator === 'or';
-  const truth = truthOf(left);
+  const isUnset = left.type === 'undefined' && left.isProved && frame.rendering.scope.hasBareEnvironment;
+  const truth = isUnset ? false : truthOf(left);
   if (isLogical && truth !== undefined) return truth === (operator === 'or') ? left : evaluate(expression.right, frame);
   const right = evaluate(expression.right, frame);
   if (isLogical) return unknownResult(expression, operator, [left, right], [left, right].every(printsOneWord));

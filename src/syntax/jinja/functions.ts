@@ -31,11 +31,12 @@ const lookup: GlobalFunction = (call, frame) => {
   const term = call.positional.length === 2 ? stringOf(argument(call, 1)) : undefined;
   if (term === undefined) return undefined;
   if (plugin === 'env') {
-    return unknownAt(call.place, {
+    const hole = unknownAt(call.place, {
       symbol: `env:${term}`,
       reason: 'read from the environment',
       single: isOneWord(term),
     });
+    return scope.hasBareEnvironment ? (call.named.get('default') ?? { type: 'undefined', hole, isProved: true }) : hole;
   }
   if (plugin === 'vars') {
     const value = variableOf(scope, term, call.place);

@@ -18,6 +18,8 @@ export interface JinjaScope {
   isLeftEmpty?(name: string): boolean;
   /** Each loop over an unknown list prints its body once, which shows how the text is built and nothing more. */
   readonly samplesLoops?: boolean;
+  /** No variable of the environment is set, so the default that is written for one holds. */
+  readonly hasBareEnvironment?: boolean | undefined;
   /** The scope behind `hostvars[name]`. */
   host?(name: string): JinjaScope | undefined;
   /** The file behind `lookup('file')`, `lookup('template')` and `{% include %}`. */

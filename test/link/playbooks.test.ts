@@ -1,0 +1,84 @@
+import { describe, expect, test } from 'vitest';
+import { buildModel } from '../../src/engine/analyse.js';
+import { inspect } from '../../src/report/inspect/view.js';
+import { isNamedAsSample } from '../../src/source/look-alikes.js';
+import { modelOf } from '../support/lint.js';
+
+const clustersOf = (files) => {
+  const { repository } = modelOf(files);
+  const entries = repository.paths.map((path) => ({ path, isolated: isNamedAsSample(path) }));
+  const model = buildModel(repository, { entries });
+  return inspect([{ model, selection: { includes: () => true } }]).clusters.filter(({ isExcerpt }) => !isExcerpt);
+};
+const describeNode = ({ name, role, nodeAddresses }) =>
+  [name.value ?? '?', role, ...nodeAddresses.filter(({ state }) => state === 'known').map(({ value }) => value)].join(
+    ' ',
+  );
+const nodesOf = (files) => clustersOf(files).map(({ nodes }) => nodes.map(describeNode).join(', '));
+const podsOf = (files) => clustersOf(files).map(({ podRanges: [{ state, value }] }) => state === 'known' && value);
+
+const JOIN = 'kubeadm join lead:6443 --token {{ token }} --discovery-token-unsafe-skip-ca-verification';
+const play = (hosts, ...tasks) => `- hosts: ${hosts}\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`;
+const SITE = play('masters', 'command: kubeadm init') + play('workers', `command: ${JOIN}`);
+
+describe('a playbook is read as a new user runs it', () => {
+  const INIT = play('masters', 'command: kubeadm init --pod-network-cidr={{ net }}');
+
+  test.each([
+    `"{{ lookup('env', 'NET') | default('10.7.0.0/16', true) }}"`,
+    `"{{ lookup('env', 'NET') or '10.7.0.0/16' }}"`,
+  ])('with the default of %s', (value) => {
+    expect(podsOf({ 'site.yml': INIT, 'group_vars/all.yml': `net: ${value}\n` })).toEqual(['10.7.0.0/16']);
+  });
+
+  test('with the default of a prompt', () => {
+    const prompt = '  vars_prompt:\n    - name: net\n      default: 10.7.0.0/16\n';
+    expect(podsOf({ 'site.yml': INIT + prompt })).toEqual(['10.7.0.0/16']);
+  });
+
+  test('with the variables that a guide passes', () => {
+    const guide = 'Run:\n\n    ansible-playbook site.yml -e @lab.yml\n';
+    expect(podsOf({ 'site.yml': INIT, 'lab.yml': 'net: 10.7.0.0/16\n', 'README.md': guide })).toEqual(['10.7.0.0/16']);
+  });
+
+  test('with a sample of its variables, unless the file itself is there', () => {
+    const files = { 'site.yml': INIT, 'group_vars/all.yml.example': 'net: 10.7.0.0/16\n' };
+    expect(podsOf(files)).toEqual(['10.7.0.0/16']);
+    expect(podsOf({ ...files, 'group_vars/all.yaml': 'net: 10.8.0.0/16\n' })).toEqual(['10.8.0.0/16']);
+  });
+
+  test('with a sample of its inventory, whose groups decide conditions', () => {
+    const site = play(
+      'all',
+      "command: kubeadm init\n      when: inventory_hostname == groups['heads'][0]",
+      `command: ${JOIN} --control-plane\n      when: inventory_hostname in groups['heads'][1:]`,
+      `command: ${JOIN}\n      when: inventory_hostname in groups['edge']`,
+    );
+    const files = {
+      'site.yml': site,
+      'ansible.cfg': '[defaults]\ninventory = hosts.ini\n',
+      'hosts.ini.sample': '[heads]\nash\nelm\n[edge]\noak\n',
+    };
+    expect(nodesOf(files)).toEqual(['ash control-plane, elm control-plane, oak worker']);
+  });
+});
+
+describe('the machines that a playbook makes', () => {
+  test('are its nodes, under the names that its variables give', () => {
+    const make = play(
+      'localhost',
+      'os_server:\n        name: "{{ site }}-master"',
+      'os_server:\n        name: "{{ site }}-{{ item }}"\n      with_sequence: count={{ size }} format=node%02d',
+    );
+    expect(nodesOf({ 'site.yml': make + SITE, 'group_vars/all.yml': 'site: lab\nsize: 2\n' })).toEqual([
+      'lab-master control-plane, lab-node01 worker, lab-node02 worker',
+    ]);
+  });
+
+  test('have the groups and addresses that `add_host` gives', () => {
+    const add = (name, group, address) =>
+      `add_host:\n        name: ${name}\n        groups: ${group}\n        ansible_host: ${address}`;
+    const make = play('localhost', add('ash', 'masters', '10.0.0.5'), add('elm', 'workers', '10.0.0.6'));
+    expect(nodesOf({ 'site.yml': make + SITE })).toEqual(['ash control-plane 10.0.0.5, elm worker 10.0.0.6']);
+  });
+});
