@@ -2,7 +2,6 @@ import { KUBEADM } from '../../src/data/facts.js';
 import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { mayRunDocker, selfPreparedHosts, stateOf, stepsSetting } from '../../src/subjects.js';
-import { isYamlName } from '../../src/text/paths.js';
 import { isKnown } from '../../src/values/value.js';
 import { rangeOf } from '../../src/values/version.js';
 
@@ -42,11 +41,7 @@ export default defineRule({
 
     if (holds(KUBEADM.needsKernelWithOneConntrack, rangeOf(cluster.versions.kubernetes)) !== 'always') return;
     for (const step of stepsSetting(host, 'module:nf_conntrack_ipv4')) {
-      const { content, path } = step.event.at.file;
-      const stopsRun = isYamlName(path)
-        ? !/ignore_errors|failed_when|rescue:|#cloud-config/.test(content)
-        : /^set -\w*e/m.test(content) && !/modprobe.*\|\||if .*modprobe/.test(content);
-      if (step.setting.when !== 'now' || !stopsRun || !isKnown(host.hasHappened(step))) continue;
+      if (step.setting.when !== 'now' || step.event.onFailure !== 'stops' || !isKnown(host.hasHappened(step))) continue;
       report({
         at: step.event.at,
         message: '`nf_conntrack_ipv4` left the kernel in 4.19, so loading it fails and stops the run',

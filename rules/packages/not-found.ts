@@ -12,6 +12,7 @@ export default defineRule({
   remedy: "Correct the name, or add the package's source first.",
   errors: [/Unable to locate package (containerd\.io|docker-ce|kube)/],
   evidence: ['apt-get(8)', 'https://docs.docker.com/engine/install/ubuntu/'],
-  on: (model) => weighed([...unknownPackages(model), ...packagesWithoutSource(model), ...excludedPackages(model)]),
+  on: (model) =>
+    weighed(model, [...unknownPackages(model), ...packagesWithoutSource(model), ...excludedPackages(model)]),
   check: reportMistake,
 });

@@ -11,6 +11,6 @@ export default defineRule({
   symptom: 'The settings file ends up empty.',
   remedy: 'Use `sed -i`, or write to another file and move it.',
   evidence: ['POSIX.1-2017 Shell Command Language, 2.7.2'],
-  on: (model) => weighed(slipsOf('emptied input')(model)),
+  on: (model) => weighed(model, slipsOf('emptied input')(model)),
   check: reportMistake,
 });

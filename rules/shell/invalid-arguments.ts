@@ -12,6 +12,6 @@ export default defineRule({
   remedy: 'Change the command as the message says.',
   errors: [/must specify one of -f and -k/, /missing destination file operand/, /sed: no input files/],
   evidence: ['kubernetes/kubectl pkg/cmd', 'curl(1)', 'systemctl(1)'],
-  on: (model) => weighed(wrongUsages(model)),
+  on: (model) => weighed(model, wrongUsages(model)),
   check: reportMistake,
 });

@@ -13,6 +13,6 @@ export default defineRule({
   remedy: 'Correct the word, or end the line above with a backslash.',
   errors: [/\b(kube\w+|k3s\w*): command not found/],
   evidence: ['POSIX.1-2017 Shell Command Language, 2.9.1'],
-  on: (model) => weighed(misspeltCommands(model)),
+  on: (model) => weighed(model, misspeltCommands(model)),
   check: reportMistake,
 });

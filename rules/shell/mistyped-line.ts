@@ -13,6 +13,6 @@ export default defineRule({
   remedy: 'Change the line as the message says.',
   errors: [/\$\{\w+ [^}]*\}: bad substitution/],
   evidence: ['POSIX.1-2017 Shell Command Language, 2.6 and 2.7'],
-  on: (model) => weighed(mistypedLines(model)),
+  on: (model) => weighed(model, mistypedLines(model)),
   check: reportMistake,
 });

@@ -12,6 +12,6 @@ export default defineRule({
   remedy: 'Install it before this step.',
   errors: [/\b(helm|cilium): (command )?not found/, /Error: .*repo \S+ not found/],
   evidence: ['helm/helm pkg/downloader/chart_downloader.go'],
-  on: (model) => weighed([...uninstalledPrograms(model), ...absentUnits(model), ...unknownChartSources(model)]),
+  on: (model) => weighed(model, [...uninstalledPrograms(model), ...absentUnits(model), ...unknownChartSources(model)]),
   check: reportMistake,
 });

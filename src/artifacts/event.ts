@@ -8,7 +8,14 @@ export interface Sequence {
   readonly follows: readonly Sequence[];
 }
 
+/**
+ * What comes of it if a step fails. `stops`: the steps after it are not run. `expected`: its author tests for that, or
+ * forgives it. `unnoticed`: the run goes on as if it had worked.
+ */
+export type OnFailure = 'stops' | 'expected' | 'unnoticed';
+
 interface Moment extends Placed {
+  readonly onFailure: OnFailure;
   readonly sequence: Sequence;
   /** Its number among the events of its entry file. */
   readonly order: number;

@@ -1,4 +1,5 @@
-import { baseName, commonFolder, folderOf, segmentsOf } from '../text/paths.js';
+import type { Repository } from '../source/repository.js';
+import { baseName, commonFolder, folderOf, foldersUpFrom, joinPath, segmentsOf } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { getOrCreate } from '../values/collections.js';
 import { impliedDestination } from './file.js';
@@ -76,9 +77,21 @@ export function siteAt(folder: string): string {
   return folder.replace(PART_OF_A_SITE, '');
 }
 
-/** The folder of the role under `roles/` that a file is a part of. */
-export function roleFolderOf(path: string): string | undefined {
-  return /^(.*\broles\/.+?)\/(?:tasks|handlers|templates|files|defaults|vars)\//.exec(path)?.[1];
+const ROLE_PART = '(?:tasks|handlers|templates|files|defaults|vars|meta)';
+const UNDER_ROLES = new RegExp(String.raw`^(.*\broles/.+?)/${ROLE_PART}/`);
+const PART_OF_A_ROLE = new RegExp(`(^|/)${ROLE_PART}$`);
+
+/** The folder of the role that a file is a part of. One that is not under `roles/` shows only in a repository. */
+export function roleFolderOf(path: string, repository?: Repository): string | undefined {
+  const listed = UNDER_ROLES.exec(path)?.[1];
+  if (listed !== undefined || !repository) return listed;
+  // Exercises and jobs lie in folders named `tasks` too.
+  const hasStart = (folder: string): boolean =>
+    repository.children(joinPath(folder, 'tasks')).some((child) => /\/main(\.ya?ml)?$/.test(child));
+  return foldersUpFrom(folderOf(path))
+    .filter((folder) => PART_OF_A_ROLE.test(folder))
+    .map(folderOf)
+    .find(hasStart);
 }
 
 export function isInTestFolder(path: string): boolean {

@@ -1,6 +1,7 @@
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
 import { didYouMean, nearMissOf } from '../text/wording.js';
+import type { OnFailure } from './event.js';
 import type { Placed } from './placement.js';
 
 /** A place where a step does not do what was typed. */
@@ -14,6 +15,8 @@ export interface Mistake {
   readonly guess?: string | undefined;
   /** Nothing shows that the install suffers from it, so it is only advice. */
   readonly isMinor?: boolean | undefined;
+  /** That of its step. Where it is not given, the steps at its place tell. */
+  readonly onFailure?: OnFailure | undefined;
 }
 
 /** A word that is nearly one of the known ones. `lead` starts the message, as in "Vagrant has no setting". */

@@ -1,4 +1,5 @@
 import type { Command, Environment } from '../artifacts/command.js';
+import type { OnFailure } from '../artifacts/event.js';
 import type { FileArtifact } from '../artifacts/file.js';
 import type { Manifest } from '../artifacts/manifest.js';
 import type { Placement } from '../artifacts/placement.js';
@@ -15,6 +16,10 @@ export interface Script {
   readonly stdin?: FileArtifact | undefined;
   /** Whether `/bin/sh` runs it. Where this is not given, its `#!` line tells. */
   readonly isForSh?: boolean | undefined;
+  /** What comes of its status, where that is not up to the step that runs it. */
+  readonly onFailure?: OnFailure | undefined;
+  /** Its shell is started with `-e`. */
+  readonly isStrict?: boolean | undefined;
 }
 
 /** A format that holds files, commands or machines. It implements the hooks that it needs. */

@@ -1,6 +1,6 @@
 import type { Artifacts } from '../artifacts/artifacts.js';
 import { programOf, type Command } from '../artifacts/command.js';
-import type { Event, Opaque, Sequence } from '../artifacts/event.js';
+import type { Event, OnFailure, Opaque, Sequence } from '../artifacts/event.js';
 import type { FileArtifact } from '../artifacts/file.js';
 import { aloneIn, type Flow, type Placed } from '../artifacts/placement.js';
 import { codeOf } from '../artifacts/references.js';
@@ -17,12 +17,28 @@ const SCRIPT = /^\uE000$|\.(ba)?sh$|^(ba)?sh$|^ansible-(pull|galaxy)$/;
 /** Numbers the steps of one entry file as events. */
 export class Recorder {
   #sequence: Sequence = { follows: [] };
+  #onFailure: OnFailure = 'unnoticed';
   readonly #slips = new Map<Flow, Set<string>>();
 
   constructor(
     private readonly found: Artifacts,
     private readonly vocabulary: Vocabulary,
   ) {}
+
+  get onFailure(): OnFailure {
+    return this.#onFailure;
+  }
+
+  /** Records steps whose failure has this outcome. */
+  failing<T>(onFailure: OnFailure, work: () => T): T {
+    const outer = this.#onFailure;
+    this.#onFailure = onFailure;
+    try {
+      return work();
+    } finally {
+      this.#onFailure = outer;
+    }
+  }
 
   command(command: Command): void {
     const { at, placement, remote, argv, inherited } = command;
@@ -57,7 +73,7 @@ export class Recorder {
   slip(slip: Slip | Clearance): void {
     const seen = getOrCreate(this.#slips, slip.placement.flow, () => new Set<string>());
     const key = `${slip.kind} ${spanKey(slip.at)}`;
-    if (!seen.has(key)) this.found.slips.push(slip);
+    if (!seen.has(key)) this.found.slips.push(slip.kind === 'cleared' ? slip : { ...slip, onFailure: this.#onFailure });
     seen.add(key);
   }
 
@@ -66,14 +82,14 @@ export class Recorder {
     const [outer, own] = [this.#sequence, { follows }];
     this.#sequence = own;
     try {
-      work();
+      this.failing('unnoticed', work);
     } finally {
       this.#sequence = outer;
     }
     return own;
   }
 
-  #next(): Pick<Event, 'sequence' | 'order'> {
-    return { sequence: this.#sequence, order: this.found.events.length };
+  #next(): Pick<Event, 'sequence' | 'order' | 'onFailure'> {
+    return { sequence: this.#sequence, order: this.found.events.length, onFailure: this.#onFailure };
   }
 }

@@ -1,17 +1,17 @@
 import { projectAt } from '../artifacts/folders.js';
 import { isKustomization } from '../artifacts/kustomization.js';
 import type { Marks, Signs } from '../artifacts/marks.js';
-import { isNamedForNodes } from '../artifacts/node-scripts.js';
+import { isNamedForNodes } from '../artifacts/names.js';
 import { codeOf } from '../artifacts/references.js';
-import { baseName, folderOf, isYamlName, joinPath } from '../text/paths.js';
+import { baseName, folderOf, isMarkdown, isYamlName, joinPath } from '../text/paths.js';
+import { anyOf } from '../text/patterns.js';
 import { escapeRegExp } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
-import { anyOf, type Vocabulary } from './vocabulary.js';
+import type { Vocabulary } from './vocabulary.js';
 import type { Workspace } from './workspace.js';
 
 const PROGRAM_NAME =
   /\.(md|mdx|markdown|sh|bash|mk)$|(^|\/)((GNU)?[Mm]akefile|Dockerfile[^/]*)$|\.github\/workflows\/[^/]+$/;
-const DOCUMENT_NAME = /\.(md|mdx|markdown)$/;
 const VARIABLES_PATH = /(^|\/)(group_vars|host_vars|defaults|vars)[/.]/;
 /** The files of a role or a chart work together without naming each other. */
 const PACKAGE_PART = /(^|\/)((tasks|handlers|templates|files|defaults|vars)\/.*|(values|Chart)\.yaml)$/;
@@ -37,7 +37,7 @@ function ownSignsOf({ programs, configFolder, signs, wrappers = [] }: Marks): Re
 }
 
 function patternOf(signs: readonly RegExp[]): RegExp {
-  return new RegExp(anyOf(signs), 'im');
+  return anyOf(signs, 'im');
 }
 
 /** A test of whether a path speaks of a cluster, for choosing among too many files. */
@@ -48,7 +48,7 @@ export function tellingPaths({ installers, topics }: Vocabulary): (path: string)
 
 /** A comment is no sign, except in a document, where `#` is a prompt. */
 function isSaidIn(pattern: RegExp, { path, content }: Source): boolean {
-  return pattern.test(content) && (DOCUMENT_NAME.test(path) || pattern.test(codeOf(content)));
+  return pattern.test(content) && (isMarkdown(path) || pattern.test(codeOf(content)));
 }
 
 /** The scripts that may run on one machine with an install script, whatever their words. */
@@ -103,7 +103,7 @@ function forAnsible(word: string): string {
 
 /** The words by which another file may bring this one in. */
 function namesOf({ path, content }: Source): string[] {
-  if (DOCUMENT_NAME.test(path)) return [];
+  if (isMarkdown(path)) return [];
   const name = baseName(path);
   const variables = VARIABLES_PATH.test(path) ? (content.match(/^\w+(?=:)/gm) ?? []).map(forAnsible) : [];
   const packages = packageOf(path).flatMap((folder) => {

@@ -1,6 +1,7 @@
 import type { Artifacts } from '../artifacts/artifacts.js';
 import { INHERITED_ENVIRONMENT } from '../artifacts/command.js';
 import { aloneIn } from '../artifacts/placement.js';
+import { isProse } from '../text/paths.js';
 import { describeSpan } from '../text/span.js';
 import { Text } from '../text/text.js';
 import { Unwrapper } from './unwrapper.js';
@@ -9,7 +10,6 @@ import type { Workspace } from './workspace.js';
 const ONLY_SAYS =
   /^\s*(#|\/\/|\*|rem\b)|(?<![$.\w])(echo|print\w*|puts|log\w*|msg|name|description|grep|expect|Write-\w+)\b/i;
 const INTERPOLATION = /#\{[^}\n]{0,200}\}|\{\{.{0,200}?\}\}|<%.{0,200}?%>|%\{[^}\n]{0,200}\}/;
-const PROSE = /\.(md|mdx|markdown|txt|rst|adoc|log|out)$/i;
 const MAX_CALLS = 20;
 
 /** The command that starts at an offset, with the lines that it goes on in, up to the end of the string that holds it. */
@@ -68,7 +68,7 @@ export function unreachedCalls({ entries, commands }: Artifacts, workspace: Work
   const reached = new Set(commands.map(({ at }) => describeSpan(at)));
   const calling = entries.filter(
     ({ text, placement }) =>
-      !placement.flow.isolated && !PROSE.test(text.at.file.path) && vocabulary.fullCall.test(text.value),
+      !placement.flow.isolated && !isProse(text.at.file.path) && vocabulary.fullCall.test(text.value),
   );
   return calling.flatMap(({ text }) => {
     const { file } = text.at;

@@ -1,12 +1,9 @@
 import type { Marks, Signs } from '../artifacts/marks.js';
 import { baseName } from '../text/paths.js';
+import { anyOf } from '../text/patterns.js';
 
 /** Folders that every machine or node has. */
 const COMMON_FOLDERS = ['tmp', 'root', 'etc', 'bin', 'opt', 'manifests', 'system', 'coredns'];
-
-export function anyOf(patterns: readonly (RegExp | undefined)[]): string {
-  return patterns.flatMap((pattern) => (pattern ? `(?:${pattern.source})` : [])).join('|') || '(?!)';
-}
 
 /** What the installers and topics have said of themselves, merged for the carriers. */
 export class Vocabulary {
@@ -22,15 +19,15 @@ export class Vocabulary {
     readonly installers: readonly Marks[],
     readonly topics: readonly Signs[],
   ) {
-    const merged = (key: 'call' | 'fullCall' | 'caption' | 'variablePrefix' | 'playbook'): string =>
+    const merged = (key: 'call' | 'fullCall' | 'caption' | 'variablePrefix' | 'playbook'): RegExp =>
       anyOf(installers.map((marks) => marks[key]));
-    this.#call = new RegExp(`^[^#\\n]{0,400}(${merged('call')})`, 'm');
+    this.#call = new RegExp(`^[^#\\n]{0,400}(${merged('call').source})`, 'm');
     this.#caption = new RegExp(merged('caption'), 'g');
     this.#folders = new Set([...COMMON_FOLDERS, ...this.all('configFolder').map(baseName)]);
     this.binaries = new Set(this.all('binary'));
-    this.fullCall = new RegExp(merged('fullCall'));
-    this.variable = new RegExp(merged('variablePrefix'));
-    this.playbook = new RegExp(merged('playbook'));
+    this.fullCall = merged('fullCall');
+    this.variable = merged('variablePrefix');
+    this.playbook = merged('playbook');
   }
 
   /** One mark, from each installer that has it. */

@@ -10,6 +10,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Message } from '../api.js';
 import { UNUSED_SUPPRESSION } from '../engine/catalogue.js';
 import { printable } from '../report/escape.js';
+import { isMarkdown } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { statementStart } from './cursor.js';
 
@@ -66,7 +67,7 @@ function disabling({ ruleId, line }: Message, file: SourceFile): TextEdit | unde
   if (file.path.endsWith('.json') || ruleId === UNUSED_SUPPRESSION.id || (first === 1 && text.startsWith('#')))
     return undefined;
   const directive = `preflint-disable-next-line ${ruleId}`;
-  const comment = /\.(md|markdown)$/.test(file.path) ? `<!-- ${directive} -->` : `# ${directive}`;
+  const comment = isMarkdown(file.path) ? `<!-- ${directive} -->` : `# ${directive}`;
   const start = { line: first - 1, character: 0 };
   return {
     range: { start, end: start },

@@ -1,10 +1,10 @@
 import { codeOf } from '../artifacts/references.js';
 import type { Model } from '../link/model.js';
+import { isProse } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
 import { escapedForFile } from './quoting.js';
 import type { Edit, Report } from './rule.js';
 
-const NO_CODE = /\.(md|mdx|markdown|txt)$/i;
 /** Before a name that is being set or declared, and after it. */
 const [BEFORE_DEFINITION, AFTER_DEFINITION] = [
   /(^\s*["'[]?|\s)$/,
@@ -20,7 +20,7 @@ function isUsedElsewhere(name: string, edits: readonly Edit[], { artifacts }: Mo
         at: { file },
       },
     }) => {
-      if (NO_CODE.test(file.path)) return false;
+      if (isProse(file.path)) return false;
       return [...file.content.matchAll(word)].some(({ index }) => {
         const { line, column } = file.position(index);
         const text = file.lineText(line);

@@ -1,9 +1,10 @@
 import type { Event } from '../artifacts/event.js';
 import type { FileArtifact } from '../artifacts/file.js';
 import { homeOf, projectAt, relateFolders } from '../artifacts/folders.js';
+import { isNamedForTearingDown } from '../artifacts/names.js';
 import type { Observation } from '../artifacts/observation.js';
 import type { Machine, Placed } from '../artifacts/placement.js';
-import { baseName, folderOf } from '../text/paths.js';
+import { folderOf } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { firstLineOf } from '../text/span.js';
 import { escapeRegExp } from '../text/text.js';
@@ -24,9 +25,6 @@ export interface Sighting<Kind extends Event = Event> {
   readonly event: Kind;
   readonly relation: Relation;
 }
-
-/** What such a script or playbook does is no part of setting a machine up. */
-const TEARS_DOWN = /reset|uninstall|destroy|tear-?down|clean/i;
 
 /** The machine that something runs on, with the questions that its timeline answers: yes, no, or unknown and why. */
 export class Host {
@@ -182,7 +180,7 @@ function kinshipOf(ours: SourceFile, theirs: SourceFile): Kinship {
       return {
         isOneProject: projectAt(here) === projectAt(there),
         isApart: relateFolders(here, there) === 'apart',
-        tearsDown: TEARS_DOWN.test(baseName(theirs.path)),
+        tearsDown: isNamedForTearingDown(theirs.path),
       };
     },
   );

@@ -32,6 +32,7 @@ export class Timelines {
             at: firstLineOf(modules),
             placement,
             sequence: { follows: [] },
+            onFailure: 'unnoticed',
             order: 0,
           },
         ]

@@ -1,6 +1,6 @@
 import type { Placed } from '../artifacts/placement.js';
 import type { Model } from '../link/model.js';
-import { isProse } from '../link/named-values.js';
+import { isProse } from '../text/paths.js';
 import { Text } from '../text/text.js';
 
 /** A project from elsewhere that builds a cluster, by the words that bring it in, with the commands that it comes down to. */

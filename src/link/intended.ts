@@ -1,9 +1,8 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import { projectAt, projectOf } from '../artifacts/folders.js';
-import { baseName, folderOf, isInside } from '../text/paths.js';
+import { baseName, folderOf, isInside, isProse } from '../text/paths.js';
 import { unknown } from '../values/value.js';
 import type { Cluster } from './cluster.js';
-import { isProse } from './named-values.js';
 import { bareNode } from './roster.js';
 import { isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';

@@ -1,7 +1,7 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import { homeOf, projectOf } from '../artifacts/folders.js';
 import type { Placed } from '../artifacts/placement.js';
-import { baseName } from '../text/paths.js';
+import { baseName, isProse } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
@@ -12,7 +12,6 @@ import { FolderIndex } from './folder-index.js';
 import { intendedWorkers } from './intended.js';
 import { foundersOf, isOnlyDescribed, kinshipOf, listedMachineOf, machineNamesOf } from './kinship.js';
 import type { MadeMachines } from './made-machines.js';
-import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 import { Rosters, type Staffing } from './roster.js';
 import { split } from './split.js';

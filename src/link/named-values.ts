@@ -2,7 +2,7 @@ import type { FileArtifact } from '../artifacts/file.js';
 import { homeOf, relateFolders, siteAt } from '../artifacts/folders.js';
 import type { Placed } from '../artifacts/placement.js';
 import { codeOf } from '../artifacts/references.js';
-import { folderOf, foldersUpFrom, isInside } from '../text/paths.js';
+import { folderOf, foldersUpFrom, isInside, isProse } from '../text/paths.js';
 import { Text } from '../text/text.js';
 import { getOrCreate } from '../values/collections.js';
 import { known, type Known } from '../values/value.js';
@@ -10,12 +10,7 @@ import type { Installer } from './installer.js';
 import type { Model } from './model.js';
 import { isSetAside } from './standing.js';
 
-const PROSE = /\.(md|mdx|markdown|txt|rst|log\w*)$/i;
 const GENERATOR = /^([^/]+\/)?[\w-]*(gen|inventory|hosts|deploy|install|setup|config)[\w-]*\.py$/;
-
-export function isProse(path: string): boolean {
-  return PROSE.test(path);
-}
 
 /** What a value is sought for: a cluster, or a part of one. */
 type User = Placed & { readonly installer?: Installer };

@@ -2,14 +2,13 @@ import type { FileArtifact } from '../artifacts/file.js';
 import type { Inventory } from '../artifacts/inventory.js';
 import { interfaceAddresses, type Machine } from '../artifacts/placement.js';
 import { parseYaml } from '../syntax/yaml/index.js';
-import { isYamlName } from '../text/paths.js';
+import { isProse, isYamlName } from '../text/paths.js';
 import type { Text } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
 import { getEntries, getText, type Data } from '../values/data.js';
 import { unknown, valueOf } from '../values/value.js';
 import { MAX_COPIES } from './copies.js';
 import { fieldOf, MAX_NESTING, MAX_SETTINGS, WHOLE_ADDRESS } from './listed-hosts.js';
-import { isProse } from './named-values.js';
 import { roleNamedBy } from './roles.js';
 
 const SECTION = /^[ \t]*\[([\w-]+)\][ \t]*\n((?:(?![ \t]*(?:\[|EO[A-Z]+\b|```)).*\n?){0,200})/m;

@@ -1,12 +1,12 @@
 import { homeOf, relateFolders, roleFolderOf, siteAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside } from '../text/paths.js';
+import { baseName, folderOf, isInside, isProse } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
 import { machinesOf } from './cluster.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { Model } from './model.js';
-import { isNamed, isProse } from './named-values.js';
+import { isNamed } from './named-values.js';
 import { withRepeatsFolded } from './repeats.js';
 import { isTriedOnSample } from './standing.js';
 

@@ -1,14 +1,13 @@
 import { environmentFolderOf, projectAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside, isYamlName } from '../text/paths.js';
+import { baseName, folderOf, isInside, isProse, isYamlName } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { listedMachineOf } from './kinship.js';
 import { MadeMachines } from './made-machines.js';
-import { isProse } from './named-values.js';
 import { roleNamedBy, rolesByOrder, rolesInFleet } from './roles.js';
 import { isLeftOver, isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';

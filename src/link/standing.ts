@@ -1,22 +1,27 @@
+import { isNamedAsAside, isNamedAsTest } from '../artifacts/names.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { isYamlName } from '../text/paths.js';
+import { folderOf, isYamlName, segmentsOf } from '../text/paths.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 
 /** How near a cluster is to what the repository is for. Only those that stand highest are shown in full. */
 export const STANDING = { toy: -1, excerpt: 0, leftOver: 1, setAside: 2, triedOnSample: 3, inUse: 4 } as const;
 
-const SET_ASIDE =
-  /(^|\/)(tests?|testing|molecule|examples?|docs?|notes|utils?|olds?|older[-_]\w+|previous|unused|optional|obsolete|archived?|deprecated|legacy|backups?)\//i;
-/** Files that try an install out, and numbered or dated folders of what was given up. */
-const TRIAL = /(^|\/)((tests?|e2e)[-_][^/]*|[^/]*[-_]tests?)\.(ba)?sh$|(^|[/_-])(attic|graveyard|trash|retired|old)\//i;
+/** An install may need what lies here, but is not started from here. */
+const BESIDE_THE_INSTALL = /(^|\/)(examples?|utils?|optional)\//i;
+/** Numbered or dated folders of what was given up. */
+const GIVEN_UP = /(^|[/_-])(attic|graveyard|trash|retired|old)\//i;
 /** What `kubeadm config print init-defaults` gives, and nobody has filled in. */
 const STOCK_CONFIG = /^ *advertiseAddress: 1\.2\.3\.4\s*$/m;
 const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 
 export function isSetAside(path: string): boolean {
-  return SET_ASIDE.test(path);
+  return BESIDE_THE_INSTALL.test(path) || segmentsOf(folderOf(path)).some(isNamedAsAside);
+}
+
+function isTrial(path: string): boolean {
+  return GIVEN_UP.test(path) || (isNamedAsTest(path) && /\.(ba)?sh$/.test(path));
 }
 
 /** It stands in a template or among variables, and no step puts it on a machine. */
@@ -84,7 +89,7 @@ function standingOf(cluster: Cluster): number {
     return STANDING.leftOver;
   return cluster.parts.every(
     ({ placement: { flow, machine } }) =>
-      isSetAside(flow.entry.path) || TRIAL.test(flow.entry.path) || isTestFleet(machine),
+      isSetAside(flow.entry.path) || isTrial(flow.entry.path) || isTestFleet(machine),
   )
     ? STANDING.setAside
     : STANDING.inUse;

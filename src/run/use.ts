@@ -3,14 +3,15 @@ import type { Event } from '../artifacts/event.js';
 import { spansOf, type Finding } from '../engine/finding.js';
 import { clusters } from '../installers/index.js';
 import type { Model } from '../link/model.js';
+import { isMarkdown, isProse } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
-import type { Span } from '../text/span.js';
+import { overlap, type Span } from '../text/span.js';
 import { usedFiles } from '../topics/files/install-files.js';
 import { InstallParts } from '../topics/files/install-parts.js';
 import { getOrCreate, groupBy } from '../values/collections.js';
 import type { Selection } from './selection.js';
 
-const PROSE = /\.(md|mdx|markdown|txt)$|(^|\/)[a-z][\w-]*$/i;
+const BARE_NAME = /(^|\/)[a-z][\w-]*$/i;
 
 const HOLD_ON_ANY_BRANCH = new Set(RULES.flatMap(({ id, holdsOnAnyBranch }) => (holdsOnAnyBranch ? id : [])));
 
@@ -49,16 +50,17 @@ export class Use {
     const paths = real.flatMap((cluster) => [cluster, ...cluster.parts]).map(({ at }) => at.file.path);
     if (!paths.some((path) => this.#selection.includes(path))) return new Set();
     const inUse = new Set([...paths, ...this.#model.of(usedFiles)]);
-    const isProse = (file: SourceFile): boolean =>
-      PROSE.test(file.path) &&
-      (file.path.includes('.m') || (this.#stepsIn(file)?.every(({ placement }) => placement.flow.isolated) ?? false));
+    const isGuide = (file: SourceFile): boolean =>
+      isMarkdown(file.path) ||
+      ((isProse(file.path) || BARE_NAME.test(file.path)) &&
+        (this.#stepsIn(file)?.every(({ placement }) => placement.flow.isolated) ?? false));
     // Where no file starts a node, the commands in a guide are how the configs get used.
     const isScripted = real
       .flatMap(({ nodes }) => nodes)
       .some(({ at }) => this.#stepsAt(at).some(({ kind }) => kind === 'command'));
     const files = [
       ...this.#model.artifacts.entries
-        .filter(({ text, placement }) => placement.flow.isolated || (isScripted && isProse(text.at.file)))
+        .filter(({ text, placement }) => placement.flow.isolated || (isScripted && isGuide(text.at.file)))
         .map(({ text }) => text.at.file),
       ...all.flatMap(({ isUnused, at, placement }) => (isUnused && placement.flow.entry === at.file ? at.file : [])),
     ];
@@ -73,8 +75,8 @@ export class Use {
     return this.#steps.get(file);
   }
 
-  #stepsAt({ file, start, end }: Span): Event[] {
-    return this.#stepsIn(file)?.filter(({ at }) => at.start < end && start < at.end) ?? [];
+  #stepsAt(span: Span): Event[] {
+    return this.#stepsIn(span.file)?.filter(({ at }) => overlap(at, span)) ?? [];
   }
 
   #isSwitchedOff(finding: Finding): boolean {

@@ -47,3 +47,12 @@ export function isYamlName(path: string): boolean {
 export function isTerraformFile(path: string): boolean {
   return /\.tf(vars)?$/.test(path);
 }
+
+export function isMarkdown(path: string): boolean {
+  return /\.(md|mdx|markdown)$/i.test(path);
+}
+
+/** A guide, notes or a log: text for people, which nothing runs. */
+export function isProse(path: string): boolean {
+  return /\.(md|mdx|markdown|txt|rst|adoc|log\w*|out)$|(^|\/)readme$/i.test(path);
+}

@@ -49,7 +49,6 @@ export function lineBefore({ file, start }: Span): string {
   return file.content.slice(file.content.lastIndexOf('\n', start - 1) + 1, start);
 }
 
-/** The whole line on which a span ends. */
-export function lastLineAt({ file, end }: Span): string {
-  return file.lineText(file.position(end).line);
+export function overlap(a: Span, b: Span): boolean {
+  return a.file === b.file && a.start < b.end && b.start < a.end;
 }

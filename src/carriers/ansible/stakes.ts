@@ -1,5 +1,7 @@
+import { CLUSTER_WORD, NODE_PART, OF_A_CLUSTER } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import type { PlayFault, PlayFaultKind } from '../../artifacts/review.js';
+import { anyOf } from '../../text/patterns.js';
 import { lineAt, writtenAt } from '../../text/span.js';
 import { get, getText, type Data } from '../../values/data.js';
 import { flagOf } from './conditions.js';
@@ -17,14 +19,9 @@ const SILENT_KINDS: readonly PlayFaultKind[] = [
   'broken-edit',
 ];
 
-/** What no node does without. */
-const ESSENTIAL =
-  /kube(adm|let)|k3s(?! kubectl)|rke2|containerd|cri-?o\b|etcd|calico|flannel|cilium|kube-vip|swap|cgroup|br_netfilter|\bjoin(?!\()/i;
-/** That, and what else a cluster depends on. */
-const OF_A_CLUSTER = new RegExp(
-  String.raw`${ESSENTIAL.source}|kube|k[38]s|helm|docker|\bcni\b|metallb|haproxy|keepalived|coredns|sysctl|modprobe|modules-load|/etc/hosts\b(?!\.)|token|master|control.?plane|worker`,
-  'i',
-);
+/** A task that may fail is missed only if it is about one of these. */
+const ESSENTIAL = anyOf([NODE_PART, /etcd|swap|\bjoin(?!\()/], 'i');
+const OF_THE_INSTALL = anyOf([OF_A_CLUSTER, CLUSTER_WORD, /sysctl|modules-load|\/etc\/hosts\b(?!\.)/], 'i');
 
 function isCleanup({ args, freeForm, data }: Task): boolean {
   return (
@@ -76,22 +73,23 @@ function isFoundOnLoading({ kind, at }: PlayFault, task: Task | undefined): bool
  * Where the play goes on, only the task's own work is lost, and that has to be work for the cluster.
  */
 export function weighed(faults: readonly PlayFault[], data: Data, context: Context): PlayFault[] {
+  if (faults.length === 0) return [];
+  const task = get(data, 'block') ? undefined : taskOf(data);
+  const goesOn = inherit(data, context).isForgiven === true;
+  const neverFails = flagOf(get(data, 'failed_when')) === false;
+  // Nothing notifies this handler.
+  const isUnnotified = context.isDormant === true && /(^|\/)handlers\//.test(data.at.file.path);
   return faults.map((fault) => {
-    const task = get(data, 'block') ? undefined : taskOf(data);
+    const isOnLoading = isFoundOnLoading(fault, task);
+    if (isUnnotified && !isOnLoading) return { ...fault, isHarmless: true };
     // `failed_when` is asked only of a module that has run.
     const isOfModule = /^(needs-shell|invalid-task|removed-feature|broken-edit)$/.test(fault.kind);
-    const isForgiven =
-      (inherit(data, context).isForgiven === true || (isOfModule && flagOf(get(data, 'failed_when')) === false)) &&
-      !isFoundOnLoading(fault, task);
-    const isSilent = fault.isSilent ?? SILENT_KINDS.includes(fault.kind);
-    // Nothing notifies this handler.
-    if (context.isDormant && /(^|\/)handlers\//.test(data.at.file.path) && !isFoundOnLoading(fault, task))
-      return { ...fault, isHarmless: true };
-    if (fault.isHarmless || !(isForgiven || isSilent)) return fault;
+    const isForgiven = (goesOn || (isOfModule && neverFails)) && !isOnLoading;
+    if (fault.isHarmless || !(isForgiven || (fault.isSilent ?? SILENT_KINDS.includes(fault.kind)))) return fault;
     const isNeeded =
       (isForgiven
         ? ESSENTIAL.test(sourceOf(task?.args ?? data))
-        : OF_A_CLUSTER.test(wordsBehind(data, context) + lineAt(fault.at))) &&
+        : OF_THE_INSTALL.test(wordsBehind(data, context) + lineAt(fault.at))) &&
       !context.isDormant &&
       !(task && isForgiven && fault.kind === 'needs-shell' && isUnheededCheck(task, context)) &&
       !(task && (isCleanup(task) || isIdle(task, context)));

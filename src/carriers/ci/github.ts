@@ -65,6 +65,7 @@ function runJob(job: Data, workflow: Data, outer: Placement, unwrapper: Unwrappe
       unwrapper.execute({
         text,
         env,
+        isStrict: true,
         placement: { ...placement, cwd: joinPath(read('working-directory')?.value ?? '') },
       });
     } else if (repository && read('uses')?.value.startsWith('actions/checkout@')) {

@@ -24,7 +24,7 @@ export const gitlabCarrier: Carrier = {
       const placement = startJob(image && interpolate(image, env.variables), outer, unwrapper);
       for (const parts of [['before_script', 'script'], ['after_script']]) {
         const lines = parts.flatMap((name) => linesOf(setting(name)));
-        if (lines.length > 0) unwrapper.execute({ text: Text.join(lines, '\n'), placement, env });
+        if (lines.length > 0) unwrapper.execute({ text: Text.join(lines, '\n'), placement, env, isStrict: true });
       }
     }
     return true;

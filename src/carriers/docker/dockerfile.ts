@@ -109,14 +109,10 @@ class Stage {
 
   #run({ rest, whole, heredoc }: Instruction): void {
     const [placement, env, argv] = [this.#placement, this.#env, execForm(rest)];
+    const withBody = heredoc ? Text.concat([rest, '\n', heredoc.body, heredoc.delimiter]) : rest;
+    const text = heredoc && /^<<\S+$/.test(rest.value) ? heredoc.body : withBody;
     if (argv?.length) this.unwrapper.run({ at: whole.at, argv, placement, env });
-    else if (heredoc && /^<<\S+$/.test(rest.value)) this.unwrapper.execute({ text: heredoc.body, placement, env });
-    else
-      this.unwrapper.execute({
-        text: heredoc ? Text.concat([rest, '\n', heredoc.body, heredoc.delimiter]) : rest,
-        placement,
-        env,
-      });
+    else this.unwrapper.execute({ text, placement, env, onFailure: 'stops' });
   }
 
   #copy({ rest, flags, heredoc }: Instruction): void {

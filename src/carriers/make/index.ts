@@ -108,6 +108,7 @@ class MakeRun {
         placement,
         env: withVariables(inherited, variables.environment(placement.guards)),
         args: [],
+        onFailure: /^[ \t@+]*-/.test(line.value) ? 'expected' : 'stops',
       });
     }
   }

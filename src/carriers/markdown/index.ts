@@ -1,13 +1,13 @@
 import { INHERITED_ENVIRONMENT } from '../../artifacts/command.js';
 import { aloneIn, type Placement } from '../../artifacts/placement.js';
 import { parseMarkdown, type CodeBlock } from '../../syntax/markdown.js';
+import { isMarkdown } from '../../text/paths.js';
 import { firstLineOf } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import type { Carrier } from '../carrier.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { exchangesIn, type Exchange } from './session.js';
 
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
 /** These quote what once was, or what went wrong. */
 const NO_INSTRUCTIONS =
   /(^|\/)(change-?log|changes|history|release[-_]?notes|(issue|pull_request|merge_request)_templates?)([-_./]|$)/i;
@@ -35,7 +35,7 @@ const OMISSION = /(?<=^|\n)[ \t]*(?:# ?)?(?:\.{3,}|…|[[(<](?:\.{3}|…|snip)[\
 export const markdownCarrier: Carrier = {
   name: 'Markdown',
   file({ path, text, placement }, unwrapper) {
-    if (path === undefined || !MARKDOWN.test(path)) return false;
+    if (path === undefined || !isMarkdown(path)) return false;
     if (NO_INSTRUCTIONS.test(path)) return true;
     for (const block of parseMarkdown(text).tree) {
       readBlock(block, aloneIn(placement.flow), unwrapper);

@@ -38,7 +38,9 @@ export const shellCarrier: Carrier = {
     shell.progress.shells.push(shell);
     try {
       shell.progress.enter(script.text, at.file.path, at, () => {
-        runText(shell, script.text);
+        unwrapper.record.failing(script.onFailure ?? unwrapper.record.onFailure, () => {
+          runText(shell, script.text);
+        });
         readUncalledFunctions(shell);
       });
       shell.log.record();

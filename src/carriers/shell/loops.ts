@@ -6,6 +6,7 @@ import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn, rejoining } from './branch.js';
 import { namesChangedBy } from './changes.js';
 import { expandWords } from './expand.js';
+import { asTest, isNegated } from './failure.js';
 import { mayBeMany } from './parameters.js';
 import { noteFrozenTest } from './quoting.js';
 import type { Range, Shell } from './shell.js';
@@ -101,8 +102,10 @@ export function runArithmeticFor(shell: Shell, node: Syntax.ArithmeticFor): void
 }
 
 export function runWhile(shell: Shell, node: Syntax.While): void {
+  // A loop that waits for a command to succeed gets no further without it.
+  const onFailure = (node.kind === 'while') === isNegated(node.clause) ? 'stops' : 'expected';
   const test = (): Status => {
-    const status = runStatements(shell, node.clause.commands);
+    const status = asTest(shell, onFailure, () => runStatements(shell, node.clause.commands));
     return node.kind === 'while' ? status : negate(status);
   };
   noteFrozenTest(shell, shell.textOf(node.clause));

@@ -110,6 +110,7 @@ export class Shell {
     };
     this.source = text;
     this.isForSh = (script.isForSh ?? /^#! ?\/bin\/sh\b/.test(text.value)) && !text.value.includes('BASH_VERSION');
+    if (script.isStrict ?? /^#!.* -\w*e/.test(text.value)) this.options.add('errexit');
     this.stdin = stdin;
     this.progress = progressOf(unwrapper);
   }

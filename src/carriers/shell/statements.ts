@@ -1,8 +1,10 @@
 import type { Syntax } from '../../syntax/shell/index.js';
+import type { Text } from '../../text/text.js';
 import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn } from './branch.js';
 import { runCase } from './case.js';
 import { decide, testByGrep, testExpression } from './conditions.js';
+import { asPipeline, asTest, handledBy, inPassing, isNegated, withoutErrexit } from './failure.js';
 import { noteFallback } from './fallbacks.js';
 import { defineFunction } from './functions.js';
 import { runArithmeticFor, runFor, runWhile } from './loops.js';
@@ -15,13 +17,15 @@ import { noteBashForm } from './syntax-slips.js';
 
 export function runStatements(shell: Shell, statements: readonly Syntax.Statement[]): Status {
   let status: Status = true;
-  for (const { command, background } of statements) {
+  for (const [index, { command, background }] of statements.entries()) {
     if (shell.state.left || !shell.progress.step(() => shell.textOf(command).at)) break;
     if (shell.progress.isSkimming && skip(shell, command)) {
       status = actionAt(shell, shell.textOf(command));
       continue;
     }
-    status = background ? shell.inSubshell(() => runNode(shell, command)) : runNode(shell, command);
+    const run = (): Status => runNode(shell, command);
+    if (background) status = shell.inSubshell(() => asTest(shell, 'expected', run));
+    else status = index === statements.length - 1 ? run() : inPassing(shell, run);
   }
   return status;
 }
@@ -29,11 +33,14 @@ export function runStatements(shell: Shell, statements: readonly Syntax.Statemen
 export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr | Syntax.CompoundList): Status {
   switch (node.type) {
     case 'Command':
-      return runPipeline(shell, node, [node]);
+      return asPipeline(shell, node, () => runPipeline(shell, node, [node]));
     case 'Pipeline':
       return node.prefixes
         .filter(({ type }) => type === 'Negation')
-        .reduce(negate, testByGrep(shell, node) ?? runPipeline(shell, node, node.commands));
+        .reduce(
+          negate,
+          testByGrep(shell, node) ?? asPipeline(shell, node, () => runPipeline(shell, node, node.commands)),
+        );
     case 'AndOr':
       return runAndOr(shell, node);
     case 'CompoundList':
@@ -43,7 +50,7 @@ export function runNode(shell: Shell, node: Syntax.PipelineNode | Syntax.AndOr |
     case 'Subshell':
       return shell.inSubshell(() => runNode(shell, node.body));
     case 'Redirected':
-      return withRedirects(shell, node.redirects, () => runNode(shell, node.command));
+      return asPipeline(shell, node, () => withRedirects(shell, node.redirects, () => runNode(shell, node.command)));
     case 'TestCommand':
       noteBashForm(shell, node);
       return testExpression(shell, node.expression);
@@ -83,7 +90,8 @@ function runIf(
     if (otherwise) runNode(shell, otherwise);
     return;
   }
-  const status = runNode(shell, first.clause);
+  const onFailure = handledBy(isNegated(first.clause) ? first.then : others.length === 0 ? otherwise : undefined);
+  const status = asTest(shell, onFailure, () => runNode(shell, first.clause));
   if (shell.state.left) return;
   branchOn(
     shell,
@@ -106,12 +114,19 @@ function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {
     if (isOr && previous) noteFallback(shell, shell.textOf(previous), written);
     // `probe && FOUND=yes` asks a question, whatever the program.
     const isAnswer = index === commands.length - 1 && /^\w+=[\w"']*$/.test(written.value);
+    // A failure skips to the next `||`.
+    const fallback = commands.find((_, later) => later > index && operators[later - 1] === '||');
+    const work = (): Status => runNode(shell, command);
+    const run = (): Status => {
+      if (fallback) return asTest(shell, handledBy(fallback), work);
+      return index < commands.length - 1 ? withoutErrexit(shell, work) : work();
+    };
     if (!isOr && typeof status === 'object' && status.isAction && !isAnswer) {
-      status = runAfterAction(shell, command);
+      status = runAfterAction(shell, written, run);
       continue;
     }
     let next: Status = !isOr;
-    branchOn(shell, written, isOr ? negate(status) : status, () => (next = runNode(shell, command)));
+    branchOn(shell, written, isOr ? negate(status) : status, () => (next = run()));
     // What follows `action || fallback` counts on one of the two having worked.
     const isRescue: boolean = isOr && typeof status === 'object' && status.isAction === true;
     status = isRescue ? actionAt(shell, written) : (isOr ? either : both)(shell, written, status, next);
@@ -120,12 +135,12 @@ function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {
 }
 
 /** An action is taken to succeed, but not so surely that `action && exit` would hide the rest of the script. */
-function runAfterAction(shell: Shell, command: Syntax.PipelineNode): Status {
-  const status = runNode(shell, command);
+function runAfterAction(shell: Shell, written: Text, run: () => Status): Status {
+  const status = run();
   const { left } = shell.state;
   if (left && left.by !== 'break') {
     shell.departures.push(copyState(shell.state));
     shell.state.left = undefined;
   } else if (left) shell.state.left = { ...left, isPresumed: true };
-  return status === true ? actionAt(shell, shell.textOf(command)) : status;
+  return status === true ? actionAt(shell, written) : status;
 }

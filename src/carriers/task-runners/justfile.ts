@@ -45,7 +45,7 @@ export const justfileCarrier: Carrier = {
           const values = new Map([...variables, ...own].map((variable) => [variable.name.value, variable.value]));
           for (const dependency of dependencies) start(dependency, new Map());
           for (const script of scriptsIn(body))
-            unwrapper.execute({ text: fillIn(script, VARIABLE, values), placement, env });
+            unwrapper.execute({ text: fillIn(script, VARIABLE, values), placement, env, onFailure: 'stops' });
         },
       }));
     runRecipes(recipes, { ...outer, cwd: folderOf(path) }, unwrapper);

@@ -72,10 +72,12 @@ function recipeOf(name: Text, task: Data, taskfile: Data, unwrapper: Unwrapper):
       const isBelow = !folder?.hasHoles && !/^[/~]/.test(folder?.value ?? '');
       const placement = { ...outer, cwd: isBelow ? joinPath(outer.cwd ?? '', folder?.value ?? '') : undefined };
       for (const { step, called, script } of steps) {
+        const onFailure = (get(step, 'ignore_error') ?? get(task, 'ignore_error')) ? 'expected' : 'stops';
         if (called) {
           const passed = [...valuesIn(get(step, 'vars'), values)].filter(([key]) => get(step, 'vars', key));
           start(called.value, new Map(passed));
-        } else if (script) unwrapper.execute({ text: fillIn(script, VARIABLE, values), placement, env, args: [] });
+        } else if (script)
+          unwrapper.execute({ text: fillIn(script, VARIABLE, values), placement, env, args: [], onFailure });
       }
     },
   };

@@ -181,7 +181,14 @@ class Resource {
         placement.machine && !script.text.value.startsWith('#!') && this.#instance.block.labels[0] !== 'ssh_resource'
           ? true
           : undefined;
-      this.#unwrapper.execute({ text: script.text, placement: script.placement, env, args: [], isForSh });
+      this.#unwrapper.execute({
+        text: script.text,
+        placement: script.placement,
+        env,
+        args: [],
+        isForSh,
+        onFailure: 'stops',
+      });
     }
   }
 

@@ -263,7 +263,7 @@ function runShell(
   if (unseen && unwrapper.workspace.vocabulary.all('owns').some((owns) => owns(unseen)))
     unwrapper.record.command(unseen);
   if (text && !OTHER_LANGUAGE.test(text.value) && !/\.(ps1|bat|cmd)$/.test(path?.value ?? ''))
-    unwrapper.execute({ text, placement, env, args });
+    unwrapper.execute({ text, placement, env, args, onFailure: 'stops' });
   else if (path)
     unwrapper.record.opaque({
       at: path.at,

@@ -1,4 +1,4 @@
-import { isProse } from '../../link/named-values.js';
+import { isProse } from '../../text/paths.js';
 import { listed } from '../../text/wording.js';
 import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';

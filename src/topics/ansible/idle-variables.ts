@@ -1,7 +1,7 @@
 import type { Definition } from '../../artifacts/inventory.js';
 import { setups } from '../../installers/kubespray/setups.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isProse, isYamlName, joinPath } from '../../text/paths.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
@@ -9,7 +9,7 @@ import { getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import { kubernetesInventories, loadedVarsFiles } from '../inventory/index.js';
 import { isAboutCluster } from '../shell/node-plays.js';
-import { buildingEntries } from './reviews.js';
+import { buildingFlows } from '../shell/scope.js';
 
 /** A `group_vars` folder that lies beside neither the inventory nor the playbooks. */
 export interface StrandedVariables {
@@ -26,7 +26,7 @@ export function strandedVariables(model: Model): readonly StrandedVariables[] {
     const files = artifacts.entries.filter(({ path = '' }) => isInside(path, folder)).map(({ text }) => text.at.file);
     const playbooks = files.filter((file) => PLAYBOOK.test(file.content) && isYamlName(file.path));
     if (
-      !playbooks.some((file) => model.of(buildingEntries).has(file)) ||
+      ![...model.of(buildingFlows)].some(({ entry }) => playbooks.includes(entry)) ||
       playbooks.some(({ path }) => folderOf(path) === folder)
     )
       return [];
@@ -48,7 +48,7 @@ export function strandedVariables(model: Model): readonly StrandedVariables[] {
     const isLinked = repository.paths.some((path) => path.includes('_vars') && repository.realPath(path) !== path);
     const others = artifacts.entries
       .map(({ text }) => text.at.file)
-      .filter((file) => !own.has(file) && !/\.(md|txt)$/.test(file.path));
+      .filter((file) => !own.has(file) && !isProse(file.path));
     const isLoaded = others.some(({ content }) =>
       /^[^#\n]*(group|host)_vars|playbook.dir *=|--playbook-dir/m.test(
         content.replace(/^.*\b(msg|name|description)\b.*$/gm, ''),

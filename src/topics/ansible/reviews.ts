@@ -1,47 +1,16 @@
-import { joinedWords } from '../../artifacts/command.js';
 import { isInTestFolder } from '../../artifacts/folders.js';
 import type { PlayFault, PlayFaultKind, Review } from '../../artifacts/review.js';
 import { holds } from '../../data/lifetime.js';
-import { clusters } from '../../installers/index.js';
 import { coreRange } from '../../installers/kubespray/ansible-pins.js';
 import type { Model, Reader } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
-import type { SourceFile } from '../../text/source-file.js';
 import { uniqueBy } from '../../values/collections.js';
 import type { VersionRange } from '../../values/version.js';
-import { isAboutCluster, NODE_WORK, nodePlaybooks } from '../shell/node-plays.js';
 import { buildingFlows } from '../shell/scope.js';
-
-/** These count even where a fault keeps any cluster from being recognised. */
-const INSTALL_WORK = /Corefile|get\.k3s\.io/;
-
-const IMPORTED = /^[ -]*(?:ansible\.builtin\.)?import_playbook: *["']?(?:[\w.-]+\/)*([\w.-]+\.ya?ml)/gm;
-
-/** The entry files that build a cluster, or prepare the machines of one. */
-export function buildingEntries(model: Model): ReadonlySet<SourceFile> {
-  const parts = model.of(clusters).flatMap((cluster) => [cluster, ...cluster.parts, ...cluster.nodes]);
-  const steps = model.artifacts.events.filter((event) => {
-    const words =
-      event.kind === 'command' ? joinedWords(event.command.argv) : event.kind === 'write' ? event.destination : '';
-    return INSTALL_WORK.test(words) || (model.of(isAboutCluster) && NODE_WORK.test(words));
-  });
-
-  const flows = [...model.of(buildingFlows), ...[...parts, ...steps].map(({ placement }) => placement.flow)];
-  const entries = [...flows.map(({ entry }) => entry), ...model.of(nodePlaybooks)];
-  // A playbook whose imports all miss has no steps to be known by.
-  const names = new Set(entries.map(({ path }) => baseName(path)));
-  const importers = model.artifacts.reviews
-    .map(({ placement }) => placement.flow.entry)
-    .filter(({ content }) =>
-      [...content.matchAll(IMPORTED)].some(([, name = '']) => names.has(name) && !/^(main|site)\./.test(name)),
-    );
-  return new Set([...entries, ...importers]);
-}
 
 /** A sample is not meant to run as it is. */
 export function buildingReviews(model: Model): readonly Review[] {
   return model.artifacts.reviews.filter(
-    ({ placement: { flow } }) => !flow.isolated && model.of(buildingEntries).has(flow.entry),
+    ({ placement: { flow } }) => !flow.isolated && model.of(buildingFlows).has(flow),
   );
 }
 

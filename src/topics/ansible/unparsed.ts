@@ -1,9 +1,10 @@
+import { NODE_WORK } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import type { Model } from '../../link/model.js';
 import { folderOf, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { isAboutCluster, NODE_NAME, NODE_WORK } from '../shell/node-plays.js';
-import { buildingEntries, buildingReviews } from './reviews.js';
+import { isAboutCluster, NODE_NAME } from '../shell/node-plays.js';
+import { buildingReviews } from './reviews.js';
 
 const HOSTS = /^[ \t-]{0,10}hosts?:[ \t]*["']?([^\n#"']+)/gm;
 const OF_A_ROLE = /(^|\/)(tasks|handlers)\/.+\.ya?ml$/;
@@ -19,9 +20,7 @@ export function isTaskListLike({ content }: SourceFile): boolean {
 
 /** The playbooks and task files of an install, by their words alone, since those that do not parse have no run. */
 export function playbookPaths(model: Model): string[] {
-  const building = [...model.of(buildingEntries)].filter((file) =>
-    model.of(buildingReviews).some(({ placement }) => placement.flow.entry === file),
-  );
+  const building = model.of(buildingReviews).map(({ placement }) => placement.flow.entry);
   if (!model.of(isAboutCluster)) return building.map(({ path }) => path);
   const folders = new Set(building.map(({ path }) => folderOf(path)));
   const isOurs = (file: SourceFile): boolean => {

@@ -175,7 +175,10 @@ export function deniedReads(model: Model): AdminRead[] {
     .of(adminReads)
     .filter(
       (read) =>
-        read.user !== undefined && read.user !== 'root' && !isDispensable(read.command.at) && !mayBeOpened(model, read),
+        read.user !== undefined &&
+        read.user !== 'root' &&
+        !isDispensable(model, read.command) &&
+        !mayBeOpened(model, read),
     );
   return uniqueBy([...denied, ...readsOfRootsCopy(model)], ({ placement }) => placement.flow);
 }

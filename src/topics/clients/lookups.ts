@@ -8,15 +8,15 @@ import type { Cluster, Linking } from '../../link/cluster.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isYamlName } from '../../text/paths.js';
-import { lastLineAt, lineAt, type Span } from '../../text/span.js';
+import { lineAt, type Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
-import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt, mayFail } from '../shell/scope.js';
-import { isDispensable, stopsRun } from '../shell/stakes.js';
+import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt } from '../shell/scope.js';
+import { isDispensable, onFailureOf } from '../shell/stakes.js';
 import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
@@ -131,7 +131,7 @@ function unconfigured(model: Model, call: Call): Lookup[] {
   const isGivenElsewhere = (): boolean =>
     model.of(calls).some((other) => other.placement.flow === placement.flow && other.kubeconfig.state !== 'absent');
   if (!late && isYamlName(file.path) && !start.cluster.installer.bundlesKubectl && !isGivenElsewhere()) return [];
-  if (!late && (mayBeLocal || mayFail(command) || mayBeGiven(model, command))) return [];
+  if (!late && (mayBeLocal || moment.onFailure === 'expected' || mayBeGiven(model, command))) return [];
   const admin = start.cluster.installer.adminKubeconfig ?? '';
   return [
     {
@@ -146,7 +146,8 @@ function unconfigured(model: Model, call: Call): Lookup[] {
 function onWorker(model: Model, call: Call): Lookup[] {
   const { command, kubeconfig, placement } = call;
   if (kubeconfig.state !== 'absent' || command.env.rest !== 'nothing' || !isTyped(command)) return [];
-  if (!isSureWorker(model, placement) || !stopsRun(command.at) || mayBeGiven(model, command)) return [];
+  if (!isSureWorker(model, placement) || onFailureOf(model, command) !== 'stops' || mayBeGiven(model, command))
+    return [];
   const steps = hostAt(model, command).steps(/\.kube\b|KUBECONFIG|k3s\.yaml/);
   return steps.every(({ event, relation }) => relation === 'nearby' && event.placement.flow.isolated)
     ? [
@@ -250,7 +251,7 @@ function beforeStart(model: Model): Lookup[] {
           isImplied(event.placement.guards, start.event.placement.guards) &&
           needsIt(event.command),
       );
-    if (!early || /\|\||2>/.test(lastLineAt(early.at))) return [];
+    if (!early || early.onFailure === 'expected') return [];
     if (
       machineAt(model, early)
         .steps(/^kubeadm (init|join|reset)/)
@@ -266,14 +267,14 @@ function beforeStart(model: Model): Lookup[] {
 }
 
 export function failingLookups(model: Model): Lookup[] {
-  const needed = model.of(calls).filter(({ at }) => !isDispensable(at));
+  const needed = model.of(calls).filter(({ command }) => !isDispensable(model, command));
   const firstOfFlow = (find: (model: Model, call: Call) => Lookup[]): Lookup[] =>
     [...groupBy(needed, ({ placement }) => placement.flow).values()].flatMap((inFlow) =>
       inFlow.reduce<Lookup[]>((found, call) => (found.length > 0 ? found : find(model, call)), []),
     );
   // A worker needs no kubeconfig, so only a run that ends there suffers.
   const onWorkers = uniqueBy(
-    readsOnWorkers(model).filter(({ at }) => stopsRun(at)),
+    readsOnWorkers(model).filter(({ command }) => onFailureOf(model, command) === 'stops'),
     ({ placement }) => placement.flow,
   ).map(({ at, path, linkGuess, placement }) => ({
     at,

@@ -1,9 +1,10 @@
-import { isAmongEnvironments } from '../../artifacts/folders.js';
+import { isAmongEnvironments, roleFolderOf } from '../../artifacts/folders.js';
+import { isNamedAsAside, isNamedAsTest, isNamedForOtherJob } from '../../artifacts/names.js';
 import type { Model } from '../../link/model.js';
 import { folderOf, foldersUpFrom, isInside, isYamlName } from '../../text/paths.js';
 import { getOrCreate } from '../../values/collections.js';
 import { Callers } from './callers.js';
-import { isNamedAsAside, isNamedAsTest, isNamedForOtherJob, kindOf, type FileKind } from './file-kinds.js';
+import { kindOf, type FileKind } from './file-kinds.js';
 
 const MAY_RUN_PLAYBOOK = /playbook|include|ansible/i;
 
@@ -29,7 +30,9 @@ export class CallGraph {
   }
 
   kindOf(path: string): FileKind {
-    return getOrCreate(this.#kinds, path, () => kindOf(this.#model.repository.read(path), this.#callers));
+    return getOrCreate(this.#kinds, path, () =>
+      kindOf(this.#model.repository.read(path), this.roleOf(path), this.#callers),
+    );
   }
 
   is(path: string, ...kinds: FileKind[]): boolean {
@@ -37,7 +40,7 @@ export class CallGraph {
   }
 
   roleOf(path: string): string | undefined {
-    return this.#callers.roleOf(path);
+    return roleFolderOf(path, this.#model.repository);
   }
 
   /** A sample, or a file in a folder of tests, demos or old things. A role may have a folder `tasks/backup`. */

@@ -1,3 +1,4 @@
+import { roleFolderOf } from '../../artifacts/folders.js';
 import { codeOf } from '../../artifacts/references.js';
 import type { Model } from '../../link/model.js';
 import {
@@ -6,6 +7,7 @@ import {
   folderOf,
   foldersUpFrom,
   isInside,
+  isProse,
   isTerraformFile,
   isYamlName,
   joinPath,
@@ -14,13 +16,11 @@ import {
 import { escapeRegExp } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 
-const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$|(^|\/)readme$/i;
 /** Discovery leaves these out, and they may still run a script or fill a template in. */
 const OTHER_LANGUAGE = /\.(py|go|[cm]?js|ts)$/;
 const MAX_OTHER_SOURCES = 300;
 const NAMES_NOTHING = /(^|\/)\.[\w-]*(ignore|lint|pre-commit-config)(\.ya?ml)?$/;
 
-const ROLE_FOLDER = /^(tasks|handlers|templates|files|defaults|vars|meta)$/;
 /** What Ansible loads with a role, or what we cannot tell from that. */
 const LOADED_WITH_ROLE = /^(tasks\/main(\.ya?ml$|\/)|(handlers|defaults|vars|meta)\/)/;
 /** A key that takes roles, with the lines below it. */
@@ -47,10 +47,6 @@ interface Source {
   readonly globs: readonly (readonly [string, string])[];
   /** The base names of what it copies, any of which may be a folder. */
   readonly copied: ReadonlySet<string>;
-}
-
-export function isDocument(path: string): boolean {
-  return DOCUMENT.test(path);
 }
 
 function fits(glob: string, name: string): boolean {
@@ -88,7 +84,6 @@ export class Callers {
   readonly #found = new Map<string, readonly string[]>();
   readonly #mentions = new Map<string, readonly Source[]>();
   readonly #neighbours = new Map<string, readonly Source[]>();
-  readonly #roles = new Map<string, string | undefined>();
 
   constructor(model: Model) {
     const { artifacts, repository } = model;
@@ -103,19 +98,6 @@ export class Callers {
     ];
   }
 
-  /** The folder of the role that a file is a part of. */
-  roleOf(path: string): string | undefined {
-    const { repository } = this.#model;
-    const isOfRole = (folder: string): boolean =>
-      ROLE_FOLDER.test(baseName(folder)) &&
-      (baseName(folderOf(folderOf(folder))) === 'roles' ||
-        ['yml', 'yaml'].some((end) => repository.has(joinPath(folderOf(folder), `tasks/main.${end}`))));
-    return getOrCreate(this.#roles, folderOf(path), () => {
-      const part = foldersUpFrom(folderOf(path)).find(isOfRole);
-      return part === undefined ? undefined : folderOf(part);
-    });
-  }
-
   /** Whether Terraform files lie in its folder, or in the one above. */
   isNearTerraform(path: string): boolean {
     const folders = [folderOf(path), folderOf(folderOf(path))];
@@ -124,13 +106,13 @@ export class Callers {
 
   /** Whether it takes effect wherever its role does. */
   isLoadedWithRole(path: string): boolean {
-    const role = this.roleOf(path);
+    const role = roleFolderOf(path, this.#model.repository);
     return role !== undefined && LOADED_WITH_ROLE.test(path.slice(role === '' ? 0 : role.length + 1));
   }
 
   /** The files whose text may name it. */
   of(path: string): readonly string[] {
-    const role = this.roleOf(path);
+    const role = roleFolderOf(path, this.#model.repository);
     const isWithRole = role !== undefined && this.isLoadedWithRole(path);
     return getOrCreate(this.#found, isWithRole ? role : path, () => {
       const sources = isWithRole
@@ -150,10 +132,10 @@ export class Callers {
     return getOrCreate(this.#sources, path, () => {
       const content = this.#contentOf(path);
       // A hole may hold a name, as in `lookup('template', 'a.j2')`, which is kept on a line of its own.
-      const code = isDocument(path) ? content : codeOf(content);
+      const code = isProse(path) ? content : codeOf(content);
       const inner = (code.match(HOLE) ?? []).filter((hole) => /["'/]|:-/.test(hole)).map((hole) => hole.slice(2));
       const masked = [code.replace(LOOP_ITEM, '/item').replace(HOLE, '*'), ...inner].join('\n');
-      const followed = isDocument(path) ? '' : masked;
+      const followed = isProse(path) ? '' : masked;
       const globs = new Set(followed.match(PATH)?.filter((each) => each.includes('*')));
       const copied = [...followed.matchAll(COPIED)].map(([, each = '']) => baseName(each.replace(/[/."]+$/, '')));
       return {

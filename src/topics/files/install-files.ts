@@ -1,5 +1,5 @@
-import { projectAt } from '../../artifacts/folders.js';
-import { isNamedForNodes } from '../../artifacts/node-scripts.js';
+import { projectAt, roleFolderOf } from '../../artifacts/folders.js';
+import { isNamedForNodes } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
@@ -37,15 +37,6 @@ export function isPlaybookLike({ path, content }: SourceFile): boolean {
     !/^(apiVersion|all):/m.test(content) &&
     !(STARTS_AS_SETTINGS.test(content) && !/^- +hosts:/m.test(content))
   );
-}
-
-/** The folder of the role that a file of tasks or variables lies in. */
-export function roleOf({ repository }: Model, path: string): string | undefined {
-  const folder = ROLE_PART.test(path) ? path.replace(ROLE_PART, '') : undefined;
-  if (folder === undefined) return undefined;
-  // Exercises and jobs lie in folders named `tasks` too. A role has a task file right there, or a `main` folder.
-  const isStart = (child: string): boolean => isYamlName(child) || baseName(child) === 'main';
-  return repository.children(joinPath(folder, 'tasks')).some(isStart) ? folder : undefined;
 }
 
 /** What gives a file away although no reader could make anything of it. */
@@ -112,7 +103,11 @@ export function installFiles(model: Model): ReadonlySet<string> {
   ]);
 
   const packageOf = (path: string): string | undefined =>
-    isTerraformFile(path) ? `module ${folderOf(path)}` : roleOf(model, path);
+    isTerraformFile(path)
+      ? `module ${folderOf(path)}`
+      : ROLE_PART.test(path)
+        ? roleFolderOf(path, repository)
+        : undefined;
   const packages = new Set([...paths].flatMap((path) => packageOf(path) ?? []));
   for (const { path } of entries) {
     const own = packageOf(path);
@@ -135,7 +130,7 @@ export function installFiles(model: Model): ReadonlySet<string> {
   const flows = artifacts.uses.map(({ entry, paths: used }) => [entry, ...used]);
   for (const path of flows.filter((flow) => flow.some((each) => paths.has(each))).flat()) paths.add(path);
   // Ansible loads a role's variables with its tasks.
-  const roles = new Set([...paths].flatMap((path) => roleOf(model, path) ?? []));
+  const roles = new Set([...paths].flatMap((path) => packageOf(path) ?? []));
   for (const { path } of entries)
     if (/(^|\/)(defaults|vars)\/main\.ya?ml$/.test(path) && roles.has(path.replace(ROLE_PART, ''))) paths.add(path);
   for (const { sources, varsFiles } of inventories)

@@ -1,16 +1,22 @@
 import { isInventoryVarsPath, roleFolderOf, siteAt } from '../../artifacts/folders.js';
+import {
+  CLUSTER_WORD,
+  isNamedForChange,
+  isNamedForPreparing,
+  isNamedForSetUp,
+  NODE_WORK,
+} from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import { folderOf, foldersUpFrom, isInside, isTerraformFile, isYamlName, joinPath } from '../../text/paths.js';
-import { NODE_WORK } from '../shell/node-plays.js';
+import { anyOf } from '../../text/patterns.js';
 import { clusterEntries } from '../shell/scope.js';
 import { CallGraph } from './call-graph.js';
-import { isNamedForChange, isNamedForPreparing, isNamedForSetUp } from './file-kinds.js';
 import { TerraformTies } from './terraform-ties.js';
 
-const CLUSTER_WORD = /k[38]s|kube|rke2|etcd|master|worker|control.?plane|cluster|\b(nodes?|6443)\b/i;
+const NAMES_CLUSTER = anyOf([CLUSTER_WORD, NODE_WORK, /cluster|\b(nodes?|6443)\b/], 'i');
 /** A guide that gives so many steps of one folder is taken to give them all. */
 const FULL_LIST = 3;
 
@@ -27,8 +33,10 @@ const siteOfFile = (path: string): string => siteAt(folderOf(path));
 
 /** The files that run an installer by the look of them, since one that does not parse starts no node. */
 function callingFiles({ artifacts }: Model): string[] {
-  const sources = INSTALLERS.flatMap(({ call, playbook }) => [call, playbook]).flatMap((each) => each?.source ?? []);
-  const call = new RegExp(sources.join('|'), 'm');
+  const call = anyOf(
+    INSTALLERS.flatMap((each) => [each.call, each.playbook]),
+    'm',
+  );
   return artifacts.entries.flatMap(({ text: { value, at } }) =>
     call.test(value) && call.test(codeOf(value)) ? at.file.path : [],
   );
@@ -189,8 +197,7 @@ export class InstallParts {
         ({ path: other = '', text }) =>
           isInside(other, role) && (NODE_WORK.test(text.value) || /docker|k8s|kube/i.test(other)),
       );
-    const words = this.#wordsOf(path);
-    return isNamedForSetUp(path) || CLUSTER_WORD.test(words) || NODE_WORK.test(words);
+    return isNamedForSetUp(path) || NAMES_CLUSTER.test(this.#wordsOf(path));
   }
 
   #wordsOf(path: string): string {

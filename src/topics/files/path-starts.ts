@@ -1,6 +1,7 @@
+import { roleFolderOf } from '../../artifacts/folders.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
-import { isPlaybookLike, roleOf } from './install-files.js';
+import { isPlaybookLike } from './install-files.js';
 import { leadOf, type Mention } from './path-mentions.js';
 
 /** The paths that start in the folder of their own file: by the file's name, and by what stands before them. */
@@ -40,7 +41,7 @@ export function placesOf(model: Model, mention: Mention): string[] {
     return model.of(vagrantFolders).map((folder) => joinPath(folder, path.slice('/vagrant/'.length)));
   if (isOpen ? !path.startsWith('/') : /^[/~]/.test(path)) return [];
   const lead = leadOf(mention);
-  const role = /\{\{ *role_path *\}\}$/.test(lead) ? roleOf(model, file.path) : undefined;
+  const role = /\{\{ *role_path *\}\}$/.test(lead) ? roleFolderOf(file.path, model.repository) : undefined;
   const isOwn =
     (/\{\{ *playbook_dir *\}\}$/.test(lead) && isPlaybookLike(file)) ||
     FROM_OWN_FOLDER.some(

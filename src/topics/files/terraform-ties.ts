@@ -1,9 +1,9 @@
+import { NODE_WORK } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside, isTerraformFile } from '../../text/paths.js';
 import { escapeRegExp } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
-import { NODE_WORK } from '../shell/node-plays.js';
 import type { CallGraph } from './call-graph.js';
 
 /** A database has a `master_password` too. */

@@ -1,5 +1,5 @@
 import type { Unreadable } from '../../artifacts/artifacts.js';
-import { isInventoryVarsPath } from '../../artifacts/folders.js';
+import { isInventoryVarsPath, roleFolderOf } from '../../artifacts/folders.js';
 import type { Model } from '../../link/model.js';
 import type { Parsed } from '../../syntax/define-syntax.js';
 import { parseHcl, parseHclTemplate, TERRAFORM_TEMPLATE } from '../../syntax/hcl/index.js';
@@ -18,7 +18,7 @@ import { isTaskListLike } from '../ansible/unparsed.js';
 import { settingsFiles } from '../encoding/settings-files.js';
 import { allNotes } from '../index.js';
 import { slipsOf } from '../shell/slips.js';
-import { installFiles, isPlaybookLike, roleOf, usedFiles } from './install-files.js';
+import { installFiles, isPlaybookLike, usedFiles } from './install-files.js';
 
 /** A format, by the name or the place that promises it. A carrier may try others, which proves nothing if it fails. */
 interface Format {
@@ -83,7 +83,7 @@ const FORMATS: readonly Format[] = [
       !/(^|\/)templates\//.test(file.path) &&
       (isPlaybookLike(file) ||
         isTaskListLike(file) ||
-        (roleOf(model, file.path) !== undefined && !/^apiVersion:/m.test(file.content))),
+        (roleFolderOf(file.path, model.repository) !== undefined && !/^apiVersion:/m.test(file.content))),
     problemIn(text) {
       const [problem] = parseAnsibleYaml(text).problems;
       return problem && parseYaml(text).problems.length > 0 && /^(\{%|%\{|<%|\$\{)/m.test(text.value)

@@ -1,4 +1,5 @@
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
+import { isNamedAsAside } from '../../artifacts/names.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
@@ -37,7 +38,7 @@ const CONSUMES =
   /(\s(-[fi]|--(config|values|filename))|\b(sh|bash|source|cp|mv|cat|chmod \S+)|\b(src|source)\s*[:=])\s*\S*$/;
 const SCRATCH = /^\/(tmp|root|opt|home\/[\w-]+)\/[^/]+$/;
 const MOVES = /\b(cp|mv|scp|rsync|install|ln|src|source)\b/;
-const NO_PART_OF_INSTALL = /(^|\/)(tests?|molecule|\.github|docs?|bak|backup|old)\/|Dockerfile$|ansible\.cfg$/;
+const NO_PART_OF_INSTALL = /(^|\/)\.github\/|Dockerfile$|ansible\.cfg$/;
 /** These files start an install without being read as a part of it. */
 const LAUNCHER = /\.(nix|sh|tf)$|([Mm]ake|[Vv]agrant|[Jj]ust)file$/;
 
@@ -206,6 +207,7 @@ export function wrongPaths(model: Model): Mistake[] {
     (isOfInstall(model, file.path) || LAUNCHER.test(file.path)) &&
     !samples.has(file) &&
     !NO_PART_OF_INSTALL.test(file.path) &&
+    !segmentsOf(folderOf(file.path)).some(isNamedAsAside) &&
     /^\w/.test(name) &&
     !(isOpen && path === name) &&
     !COMES_WITH_A_TOOL.test(name);

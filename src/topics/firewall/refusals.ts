@@ -1,16 +1,14 @@
-import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
+import { joinedWords, programOf } from '../../artifacts/command.js';
+import type { CommandEvent } from '../../artifacts/event.js';
 import type { Model } from '../../link/model.js';
-import { isYamlName } from '../../text/paths.js';
-import { lineAt } from '../../text/span.js';
 import { nodeHosts } from '../host/nodes.js';
 import type { FirewallRefusal } from './calls.js';
 import { firewalldRefusal } from './firewalld.js';
 import { ufwRefusal } from './ufw.js';
 
 /** ufw lets ICMP in by itself, so its refusal costs nothing unless it ends the run. */
-function asksForPingInVain({ argv, at }: Command): boolean {
-  const endsRun = /^[ \t]*set +-(\w*e|o errexit)|^#!.* -\w*e/m.test(at.file.content) || isYamlName(at.file.path);
-  return /\bufw .*\bicmp\b/.test(joinedWords(argv)) && (!endsRun || lineAt(at).includes('||'));
+function asksForPingInVain({ command, onFailure }: CommandEvent): boolean {
+  return /\bufw .*\bicmp\b/.test(joinedWords(command.argv)) && onFailure !== 'stops';
 }
 
 /** The commands of a flow on a node's machine that ufw or firewalld refuses. */
@@ -21,10 +19,12 @@ export function firewallRefusals(model: Model): FirewallRefusal[] {
       .flatMap(({ host }) =>
         host
           .steps(/^\S*(ufw|firewall-cmd) /)
-          .flatMap(({ event }) => (event.kind === 'command' && !event.placement.flow.isolated ? event.command : [])),
+          .flatMap(({ event }) => (event.kind === 'command' && !event.placement.flow.isolated ? event : [])),
       ),
   );
   return [...steps]
-    .filter((command) => !asksForPingInVain(command))
-    .flatMap((command) => (programOf(command) === 'ufw' ? ufwRefusal : firewalldRefusal)(command.argv.slice(1)) ?? []);
+    .filter((event) => !asksForPingInVain(event))
+    .flatMap(
+      ({ command }) => (programOf(command) === 'ufw' ? ufwRefusal : firewalldRefusal)(command.argv.slice(1)) ?? [],
+    );
 }

@@ -9,8 +9,9 @@ import { HOLE, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { getEntries, getText } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
-import { buildingEntries, buildingReviews } from '../ansible/reviews.js';
+import { buildingReviews } from '../ansible/reviews.js';
 import { unparsedFiles } from '../files/unparsed-files.js';
+import { buildingFlows } from '../shell/scope.js';
 import { formatOf, problemIn, swallowedIn, type Format } from './formats.js';
 
 /** Text that a step puts together for another program to read. */
@@ -57,7 +58,7 @@ function mayBeConverted({ at: { file, start, end } }: WriteEvent): boolean {
 function contentsOf(model: Model): Content[] {
   const { events, manifests, commands } = model.artifacts;
   const isInUse = ({ placement: { flow } }: Pick<Placed, 'placement'>): boolean =>
-    !flow.isolated && model.of(buildingEntries).has(flow.entry);
+    !flow.isolated && model.of(buildingFlows).has(flow);
   // The tasks that the files switch off, or that run on a sample inventory, are read in flows of their own.
   const reviewed = new Set(model.of(buildingReviews).map(({ placement }) => placement.flow.entry));
   const aside = events.filter(({ placement: { flow } }) => flow.isolated && reviewed.has(flow.entry));

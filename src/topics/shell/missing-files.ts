@@ -102,7 +102,10 @@ function mayBeGenerated(model: Model, { subject }: Slip): boolean {
 /** Files that no step and no part of the repository provides, where a second sign shows what was meant. */
 export function missingFiles(model: Model): Mistake[] {
   return [
-    ...weighed(model.of(neededFiles).flatMap((need) => mistakeAbout(model, need) ?? [])),
+    ...weighed(
+      model,
+      model.of(neededFiles).flatMap((need) => mistakeAbout(model, need) ?? []),
+    ),
     ...slipsOf('missing upload')(model).filter((slip) => !mayBeGenerated(model, slip)),
   ];
 }

@@ -1,19 +1,17 @@
+import { CLUSTER_WORD, KUBERNETES_NAME, NODE_WORK } from '../../artifacts/names.js';
 import type { Audience } from '../../artifacts/review.js';
 import { clusters } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
+import { anyOf } from '../../text/patterns.js';
 import type { SourceFile } from '../../text/source-file.js';
 
-/** In a repository about a cluster, a playbook that sets up one of these is a part of its install. */
-export const NODE_WORK =
-  /kubelet|kubeadm|k3s|rke2|containerd|cri-o|kube-vip|calico|flannel|cilium|metallb|haproxy|keepalived|br_netfilter|swapoff|cgroup/i;
+/** A playbook for hosts that are called like this is a part of the install. */
+export const NODE_NAME = anyOf(
+  [CLUSTER_WORD, /rke\b|control.?ler|\b(agent|server|node|slave|minion|cluster)s?\b/],
+  'i',
+);
 
-/** So is one for hosts that are called like this. */
-export const NODE_NAME =
-  /k[38]s|kube|rke2?\b|master|worker|control.?(plane|ler)|etcd|\b(agent|server|node|slave|minion|cluster)s?\b/i;
-
-const CLUSTER_WORD = /k[38]s|kube(rnetes|adm|spray)|rke2/i;
-
-const NODE_TITLE = /k[38]s|kube|rke2|etcd|(?<![a-z])(node|master|worker|prereq\w*)s?(?![a-z])/i;
+const NODE_TITLE = anyOf([CLUSTER_WORD, /(?<![a-z])(node|prereq\w*)s?(?![a-z])/], 'i');
 
 function isForNodes({ hosts, isForAll, title }: Audience): boolean {
   return (
@@ -32,7 +30,7 @@ export function isAboutCluster(model: Model): boolean {
   // Badges or a note may stand above the heading.
   const title = `${readme.split('\n', 1)[0] ?? ''} ${/^# .*/m.exec(readme.slice(0, 1000))?.[0] ?? ''}`;
   return (
-    CLUSTER_WORD.test(title) ||
+    KUBERNETES_NAME.test(title) ||
     artifacts.entries.some(({ path = '' }) => /(roles|_vars)\/[^/]*(k3s|kube(adm|let)|rke2)/.test(path))
   );
 }

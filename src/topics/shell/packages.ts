@@ -3,7 +3,6 @@ import type { CommandEvent } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
-import { lastLineAt } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
@@ -61,10 +60,9 @@ function nameMeant(word: string, command: Command): string | undefined {
 
 /** Names that the package manager does not find. */
 export function unknownPackages(model: Model): Mistake[] {
-  return model.of(packageInstalls).flatMap(({ command }) => {
+  return model.of(packageInstalls).flatMap(({ command, onFailure }) => {
     // The next command may be there for the other family.
-    const hasFallback = lastLineAt(command.at).includes('||');
-    return (hasFallback ? [] : command.argv.slice(2)).flatMap((word) => {
+    return (onFailure === 'expected' ? [] : command.argv.slice(2)).flatMap((word) => {
       const meant = nameMeant(word.value, command);
       return meant === undefined
         ? []

@@ -63,6 +63,6 @@ export function unprivilegedSteps(model: Model): Mistake[] {
     const mayOwnFolder = opened && anyHostOf(model, event).names(new RegExp(`^(chown|chmod|setfacl) .* ${opened}`));
     return mayOwnFolder ? [] : { at, message: `this step runs as \`${user ?? ''}\`, who may not ${work}` };
   });
-  const gravestFirst = weighed(found).sort((a, b) => Number(a.isMinor) - Number(b.isMinor));
+  const gravestFirst = weighed(model, found).sort((a, b) => Number(a.isMinor) - Number(b.isMinor));
   return uniqueBy(gravestFirst, ({ at }) => at.file);
 }

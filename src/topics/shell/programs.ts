@@ -3,7 +3,7 @@ import type { CommandEvent, Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
-import { firstLineOf, lastLineAt, spanKey } from '../../text/span.js';
+import { firstLineOf, spanKey } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
@@ -60,7 +60,7 @@ export function orderedBy(first: Event, second: Event): Mistake['orderedAt'] {
 
 function mistakeAbout(model: Model, { name, broughtBy }: Tool, use: CommandEvent): Mistake | undefined {
   const { at, placement } = use;
-  if (/\|\||^\s*(if|until|while) /.test(lastLineAt(at))) return undefined;
+  if (use.onFailure === 'expected') return undefined;
   const host = machineAt(model, use);
   const providers = host.steps(broughtBy).flatMap(({ event }) => (mayInstall(event) ? event : []));
   const unnamed = host.names(

@@ -1,18 +1,27 @@
 import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import type { CommandEvent, Event, WriteEvent } from '../../artifacts/event.js';
-import { isNamedForNodes } from '../../artifacts/node-scripts.js';
+import {
+  CLUSTER_WORD,
+  isNamedAsTest,
+  isNamedForNodes,
+  isNamedForTearingDown,
+  NODE_WORK,
+} from '../../artifacts/names.js';
 import type { Flow, Placed } from '../../artifacts/placement.js';
+import type { Review } from '../../artifacts/review.js';
 import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf } from '../../text/paths.js';
-import { lineAt, spanKey } from '../../text/span.js';
+import { baseName, folderOf, isMarkdown, segmentsOf } from '../../text/paths.js';
+import { anyOf } from '../../text/patterns.js';
+import type { SourceFile } from '../../text/source-file.js';
+import { spanKey } from '../../text/span.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
-import { nodePlaybooks } from './node-plays.js';
+import { isAboutCluster, nodePlaybooks } from './node-plays.js';
 
 /** Steps that only a flow which sets a node up has. One that merely uses a kubeconfig has none. */
-const BUILDING_STEP = new RegExp(
+const BUILDING_STEP = anyOf(
   [
     /^(\S*\/)?(kubeadm|k3sup)\b/,
     /^(apt|apt-get|yum|dnf|zypper) .*\b(kube(adm|let)|containerd|cri-o)/,
@@ -20,28 +29,32 @@ const BUILDING_STEP = new RegExp(
     /^\/etc\/(containerd|crio|rancher|kubernetes)\//,
     /^(modprobe .*br_netfilter|swapoff -a)/,
     /^[ \t]*server \S+ \S+:6443/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
   'm',
 );
+const IMPORTED = /^[ -]*(?:ansible\.builtin\.)?import_playbook: *["']?(?:[\w.-]+\/)*([\w.-]+\.ya?ml)/gm;
 
 const SUPPORTING_PROGRAM =
   /^(vagrant|kubectl|helm|cilium|ansible-playbook|apt|apt-get|yum|dnf|curl|wget|ssh|scp|sshpass|ssh-copy-id|terraform|multipass|systemctl|cp|sed|mkdir)$/;
 const SUPPORTING_STEP =
   /^(vagrant up|cilium install)|^(kubectl (apply|create)|helm (install|upgrade)) .*(flannel|calico|tigera|cilium|weave|metallb|kube-vip)/;
 const SETS_UP = /^(up|run|deploy)\.|set-?up|install|bootstrap|provision|cluster/;
-const OTHER_PURPOSE = /(^|[/_.-])(tests?|e2e|hack|debug|reset|uninstall|destroy|clean\w*)[/_.-]/;
 
-function flowsOf({ artifacts }: Model, parts: readonly Placed[]): Flow[] {
+function hasOtherPurpose(path: string): boolean {
+  return segmentsOf(path).some(
+    (name) => isNamedAsTest(name) || isNamedForTearingDown(name) || /\b(hack|debug)(\b|_)/.test(name),
+  );
+}
+
+function flowsOf({ artifacts }: Model, parts: readonly (Placed | Review)[]): Flow[] {
   // A real playbook is judged alone where its only inventory is a sample, and its steps are as real.
   const playbooks = new Set(
     artifacts.reviews.flatMap(({ placement: { flow } }) =>
-      flow.isolated || OTHER_PURPOSE.test(flow.entry.path) ? [] : flow.entry,
+      flow.isolated || hasOtherPurpose(flow.entry.path) ? [] : flow.entry,
     ),
   );
   return parts
-    .filter(({ at, placement }) => !(placement.flow.isolated && at.file.path.endsWith('.md')))
+    .filter((part) => !(part.placement.flow.isolated && 'at' in part && isMarkdown(part.at.file.path)))
     .map(({ placement }) => placement.flow)
     .filter(({ isolated, isSwitchedOff, entry }) => !isolated || (!isSwitchedOff && playbooks.has(entry)));
 }
@@ -54,18 +67,44 @@ function partsAndSteps(model: Model, step: RegExp): Placed[] {
 
 /** The flows that build a cluster or prepare its machines. What goes wrong in any other is not ours to report. */
 export function buildingFlows(model: Model): ReadonlySet<Flow> {
-  const flows = new Set(flowsOf(model, partsAndSteps(model, BUILDING_STEP)));
+  const sure = partsAndSteps(model, BUILDING_STEP);
+  const flows = new Set(flowsOf(model, sure));
   // A machine may fetch the repository's own install script, and run that.
   const scripts = [...flows].map(({ entry }) => baseName(entry.path)).filter((name) => name.endsWith('.sh'));
   const fetches = model.artifacts.commands.filter(
     ({ remote }) => remote && scripts.includes(baseName(remote.url.value)),
   );
-  const onNodes = model.artifacts.events.filter(({ placement }) => model.of(nodePlaybooks).has(placement.flow.entry));
+  const work = model.artifacts.events.filter((event) => isNodeWork(model, event));
+  const signs = [...model.of(clusters), ...model.of(clusters).flatMap(({ nodes }) => nodes), ...fetches];
+  const playbooks = buildingPlaybooks(model, [...sure, ...signs, ...work]);
+  const onSamples = model.artifacts.events.filter(({ placement }) => placement.flow.isolated);
+  const inPlaybooks = [...model.artifacts.reviews, ...onSamples].filter(({ placement }) =>
+    playbooks.has(placement.flow.entry),
+  );
   return new Set([
     ...flows,
-    ...flowsOf(model, [...fetches, ...onNodes]),
+    // A script that only calls such a program may as well use the cluster.
+    ...flowsOf(model, [...signs, ...work.filter(({ kind }) => kind === 'write'), ...inPlaybooks]),
     ...(flows.size > 0 ? supportingFlows(model, flows) : []),
   ]);
+}
+
+/** A Corefile counts even where a fault keeps any cluster from being recognised. */
+function isNodeWork(model: Model, event: Event): boolean {
+  if (event.kind === 'opaque') return false;
+  const words = event.kind === 'command' ? joinedWords(event.command.argv) : event.destination;
+  return words.includes('Corefile') || (model.of(isAboutCluster) && NODE_WORK.test(words));
+}
+
+/** A playbook counts as a whole, even where its only sign is in a task that is switched off. */
+function buildingPlaybooks(model: Model, signs: readonly Placed[]): ReadonlySet<SourceFile> {
+  const entries = new Set([...signs.map(({ placement }) => placement.flow.entry), ...model.of(nodePlaybooks)]);
+  // One whose imports all miss has no steps to be known by.
+  const names = new Set([...entries].map(({ path }) => baseName(path)).filter((name) => !/^(main|site)\./.test(name)));
+  const importsOne = ({ content }: SourceFile): boolean =>
+    [...content.matchAll(IMPORTED)].some(([, name = '']) => names.has(name));
+  const reviewed = new Set(model.artifacts.reviews.map(({ placement }) => placement.flow.entry));
+  return new Set([...reviewed].filter((entry) => entries.has(entry) || importsOne(entry)));
 }
 
 /** Unlike a container runtime or a balancer, these serve nothing but a cluster. */
@@ -82,8 +121,8 @@ function supportingFlows(model: Model, building: ReadonlySet<Flow>): Flow[] {
   const folders = new Set([...building].map(({ entry }) => folderOf(entry.path)));
   const supports = ({ argv, placement: { flow, machine } }: Command): boolean => {
     const { path } = flow.entry;
-    if (machine?.id.startsWith('vagrant:')) return /k[38]s|kube|master|worker|control/i.test(flow.entry.content);
-    if (!/\.(ba)?sh$/.test(path) || OTHER_PURPOSE.test(path)) return false;
+    if (machine?.id.startsWith('vagrant:')) return CLUSTER_WORD.test(flow.entry.content);
+    if (!/\.(ba)?sh$/.test(path) || hasOtherPurpose(path)) return false;
     return (
       isNamedForNodes(path) ||
       (folders.has(folderOf(path)) && isNamedForNodes(baseName(path))) ||
@@ -145,18 +184,5 @@ export function isTyped({ spelling, argv }: Command): boolean {
 export function hasLocalConnection({ artifacts }: Model): boolean {
   return artifacts.entries.some(({ text }) =>
     /^(?!.*(localhost|127\.0\.0\.1)).*(connection[=:] *["']?| -c |--connection[ =])local\b/m.test(text.value),
-  );
-}
-
-/** How far after a command the other keys of its task are looked for. */
-const TASK_END = 300;
-
-/** Whether the run may go on where the command fails. */
-export function mayFail({ at }: Command): boolean {
-  const { content } = at.file;
-  return (
-    /\|\||2>/.test(lineAt(at)) ||
-    /ignore_errors|failed_when/.test(content.slice(at.end, at.end + TASK_END)) ||
-    content.includes('rescue:', at.end)
   );
 }

@@ -1,99 +1,72 @@
+import type { Command } from '../../artifacts/command.js';
+import type { Event, OnFailure } from '../../artifacts/event.js';
+import { OF_A_CLUSTER } from '../../artifacts/names.js';
 import type { Mistake } from '../../artifacts/slip.js';
-import { isYamlName } from '../../text/paths.js';
-import { lineBefore, lineNumberOf, type Span } from '../../text/span.js';
+import { timelines } from '../../link/hosts.js';
+import type { Model } from '../../link/model.js';
+import { anyOf } from '../../text/patterns.js';
+import { lineBefore, lineNumberOf, overlap, type Span } from '../../text/span.js';
 
-const OF_THE_CLUSTER = new RegExp(
+/** Such a command does a machine's part for the cluster, or is a whole part of the run. */
+const OF_THE_INSTALL = anyOf(
   [
-    /kube|k[38]s|etcd|helm|join|token|haproxy|keepalived|cni|calico|flannel|cilium/,
-    /containerd|cri-?(o\b|ctl)|runc|docker/,
-    /swap|modprobe|selinux|firewall|ufw|iptables -|apt-key|\/etc\/(modules|sysctl|apt|yum|NetworkManager)/,
-    // Whole parts of the run.
+    OF_A_CLUSTER,
+    /selinux|firewall|ufw|iptables -|apt-key|\/etc\/(modules|sysctl|apt|yum|NetworkManager)/,
     /\.sh\b|function|ansible/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
   'i',
 );
-const STOPS_AT_FAILURE = /(^[^\w#\n]*|["';] *)set +(-\w+ +)*(-\w*e|-o errexit)|^#!.* -\w*e/m;
-const RUNS_LINE_BY_LINE = /(make|docker|just)file[^/]*$/i;
-const HAS_FALLBACK = /\|\|(?!\s*(\{|exit|return|die|fail|fatal|err))/;
-const IGNORES_FAILURE = /^(ignore_errors: *(?!["']?(false|no)\b)\S|failed_when:|rescue:)/i;
 /** These only show something, or do what a package or an installer does anyway. */
 const SELDOM_MISSED =
   /^\W*(sudo )?(systemctl (--now )?(enable|start|status|daemon-reload)|apt-mark|rm|ls|(k3s )?kubectl (get|describe|version|cluster-info|top)(?!.*[|>`]))\b|\bcompletion\b/;
-/** What may follow the last command of a script, which gives it its status: the end of the file, a string or a here-document. */
-const END_OF_SCRIPT = /^(["']|(\s*#.*\n)*\s*(#.*)?$|(\s*#.*\n)*\s*[A-Z]{3,}\s)/;
 const IN_A_MESSAGE = /^\s*(echo|printf)\b[^|;&]*(\$\(|`)$/;
 
-/** The first and the last line of a command, with those that backslashes join to it. */
-function linesOf(at: Span): [first: number, last: number] {
+/** The lines of a command, with those that backslashes join to it. */
+function commandAt(at: Span): string {
   const { file } = at;
   const goesOn = (line: number): boolean => line > 0 && file.lineText(line).trimEnd().endsWith('\\');
   let [first, last] = [lineNumberOf(at), file.position(Math.max(at.end - 1, at.start)).line];
   // A flag at the start of a line was meant for the command above.
   while (goesOn(first - 1) || (first > 1 && /^\s*--?[a-z]/.test(file.lineText(first)))) first--;
   while (goesOn(last)) last++;
-  return [first, last];
+  return Array.from({ length: last - first + 1 }, (_, index) => file.lineText(first + index)).join('\n');
 }
 
-/** Whether the task on these lines fails with the command, and its play with it. */
-function failsTask({ file }: Span, first: number, last: number): boolean {
-  const lines = file.content.split('\n');
-  const depthOf = (line: string): number => (/^\s*(#|$)/.test(line) ? Infinity : line.search(/[^\s-]|$/));
-  let [depth, start] = [Infinity, first - 1];
-  for (let index = first - 1; index >= 0; index--) {
-    const line = lines[index] ?? '';
-    if (/^\s*(runcmd|bootcmd):/.test(line)) return false;
-    if (!/^\s*- /.test(line) || depthOf(line) >= depth) continue;
-    if (depth === Infinity) start = index;
-    depth = depthOf(line);
-    const end = lines.findIndex(
-      (other, at) => at > index && other.search(/[^\s#]/) >= 0 && depthOf(other) <= depth && other.search(/\S/) < depth,
-    );
-    const keys = lines.slice(index, end === -1 ? undefined : end).filter((other) => depthOf(other) === depth);
-    if (keys.some((key) => IGNORES_FAILURE.test(key.slice(depth)))) return false;
-  }
-  const task = lines.slice(start, last).join('\n');
-  const next = lines.slice(last).find((line) => depthOf(line) !== Infinity) ?? '';
-  // Of a script, only the last command counts.
-  const isLast = !/: *\|[-+]?\s*\n/.test(task) || /^\s*(- |[\w.]+:(\s|$)|$)/.test(next);
-  return isLast || STOPS_AT_FAILURE.test(task);
-}
-
-function commandAt(at: Span): string {
-  const [first, last] = linesOf(at);
-  return Array.from({ length: last - first + 1 }, (_, index) => at.file.lineText(first + index)).join('\n');
-}
-
-/** Whether the run ends where the command at a place fails. */
-export function stopsRun(at: Span): boolean {
-  const { path, content } = at.file;
-  if (HAS_FALLBACK.test(commandAt(at))) return false;
-  if (isYamlName(path)) return failsTask(at, ...linesOf(at));
-  return RUNS_LINE_BY_LINE.test(path) || STOPS_AT_FAILURE.test(content.slice(0, at.start));
+export function onFailureOf(model: Model, command: Command): OnFailure | undefined {
+  return model.of(timelines).eventOf(command)?.onFailure;
 }
 
 /** Whether a command may fail without anything being the worse for it. */
-export function isDispensable(at: Span): boolean {
-  const isCaptured = /\$\(|`|\b(if|until|while) /.test(lineBefore(at));
-  if (isCaptured || !SELDOM_MISSED.test(commandAt(at))) return false;
-  return !END_OF_SCRIPT.test(at.file.content.slice(at.end)) && !stopsRun(at);
+export function isDispensable(model: Model, command: Command): boolean {
+  const isCaptured = /\$\(|`|\b(if|until|while) /.test(lineBefore(command.at));
+  return !isCaptured && SELDOM_MISSED.test(commandAt(command.at)) && onFailureOf(model, command) !== 'stops';
+}
+
+/** A mistake may lie in a variable, far from the command that takes it, or in a wrapper such as `ssh` before it. */
+function stopsRun({ artifacts: { events } }: Model, { at, onFailure }: Mistake): boolean {
+  if (onFailure) return onFailure === 'stops';
+  const spansOf = (event: Event): Span[] =>
+    [event, ...(event.kind === 'command' ? event.command.argv : [])].map((part) => part.at);
+  const own = events.filter((event) => spansOf(event).some((span) => overlap(span, at)));
+  const isOnLine = (event: Event): boolean => event.at.file === at.file && lineNumberOf(event.at) === lineNumberOf(at);
+  return (own.length > 0 ? own : events.filter(isOnLine)).some((event) => event.onFailure === 'stops');
 }
 
 /**
  * Whether a command that fails breaks the install: it ends the run, was to set a variable that is used, or is about a
  * part of the cluster. Scripts that work have many others that fail, and whose work is done elsewhere or never missed.
  */
-function breaksInstall({ at, message }: Mistake): boolean {
+function breaksInstall(model: Model, mistake: Mistake): boolean {
+  const { at, message } = mistake;
   const command = commandAt(at);
   if (IN_A_MESSAGE.test(lineBefore(at).replace(/(\$\(|`)[^`)]*$/, '$1')) && !/[>|]/.test(command)) return false;
   const variable = /^\W*(?:export |local )?([A-Za-z_]\w*)\}?( ?=|: )/.exec(command)?.[1];
   const isMissed = variable !== undefined && new RegExp(String.raw`\$\{?${variable}\b(?!\}?=)`).test(at.file.content);
-  const isOfCluster = OF_THE_CLUSTER.test(`${command} ${message}`) && !SELDOM_MISSED.test(command);
-  return isMissed || isOfCluster || stopsRun(at);
+  const isOfCluster = OF_THE_INSTALL.test(`${command} ${message}`) && !SELDOM_MISSED.test(command);
+  return isMissed || isOfCluster || stopsRun(model, mistake);
 }
 
 /** Mistakes that make a command fail, of which those that the install survives are minor. */
-export function weighed(mistakes: readonly Mistake[]): Mistake[] {
-  return mistakes.map((mistake) => ({ ...mistake, isMinor: !breaksInstall(mistake) }));
+export function weighed(model: Model, mistakes: readonly Mistake[]): Mistake[] {
+  return mistakes.map((mistake) => ({ ...mistake, isMinor: !breaksInstall(model, mistake) }));
 }

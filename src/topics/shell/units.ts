@@ -13,12 +13,6 @@ import { buildingCommands, machineAt } from './scope.js';
 const STARTS =
   /^systemctl (?:--now )?(?:enable|start|restart) (?:--now )?(k3s(?:-(?:agent|server|node|worker|master))?)(?:\.service)?( --now)?$/;
 
-/** The step is tried, and may fail. */
-function mayFail({ at: { file, start, end } }: CommandEvent): boolean {
-  const written = file.lineText(file.position(start).line) + file.content.slice(start, end);
-  return /\|\||2> *\/dev\/null|^\s*if |ignore_errors|failed_when|\b(loop|with_items):/.test(written);
-}
-
 /** The installer calls the unit of a server `k3s`, and that of an agent `k3s-agent`. */
 function ofK3s(model: Model, use: CommandEvent, unit: string): Mistake[] {
   const own = model
@@ -54,7 +48,7 @@ function ofK3s(model: Model, use: CommandEvent, unit: string): Mistake[] {
 export function absentUnits(model: Model): Mistake[] {
   const found = model.of(buildingCommands).flatMap((use) => {
     const unit = STARTS.exec(joinedWords(use.command.argv))?.[1];
-    return unit === undefined || mayFail(use) ? [] : ofK3s(model, use, unit);
+    return unit === undefined || use.onFailure === 'expected' ? [] : ofK3s(model, use, unit);
   });
   return uniqueBy(found, ({ at }) => spanKey(at));
 }

@@ -4,7 +4,7 @@ import { isReferredTo } from '../../artifacts/references.js';
 import type { Mistake, UnsetRead } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isProse } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
@@ -20,7 +20,6 @@ const OF_A_LOGIN = ['HOME', 'USER', 'HOSTNAME'];
 const MAY_BE_EMPTY = /arg|opt|flag|param|extra|sudo|suffix|prefix|debug|verbose|dry/i;
 const LOADED_AT_LOGIN = /^\/etc\/(environment|profile|bash)|\/\.(bash\w*|profile|zshrc)$/;
 const ONLY_PRINTS = /\b(echo|printf|\w*log\w*|info|warn\w*|error|die)\b[^>|]*(>&2.*)?$/i;
-const DOCUMENT = /\.(md|mdx|markdown|txt|rst|adoc)$/;
 
 /** The variables whose value reaches a program or a file. One that is only printed or tested breaks nothing. */
 function usedNames(events: readonly Event[]): Set<string | undefined> {
@@ -48,9 +47,7 @@ function picksAnArm({ at, name }: UnsetRead): boolean {
 /** Whether a file may set the variable or tell people to: it has the name, and not just to expand it. */
 function speaksOf({ path, content }: Pick<SourceFile, 'path' | 'content'>, name: string): boolean {
   if (!content.includes(name)) return false;
-  const text = DOCUMENT.test(path)
-    ? content
-    : content.replace(/^(?!\s*#).*/gm, (line) => line.replace(/\$\{?[#!]?\w+/g, ''));
+  const text = isProse(path) ? content : content.replace(/^(?!\s*#).*/gm, (line) => line.replace(/\$\{?[#!]?\w+/g, ''));
   return new RegExp(String.raw`\b${name}\b`).test(text);
 }
 
@@ -121,7 +118,7 @@ function mayHandOver(file: SourceFile, { name, at, isClosed, placement }: UnsetR
     artifacts.entries.some(
       (entry) =>
         entry.path !== path &&
-        !DOCUMENT.test(entry.path ?? '') &&
+        !isProse(entry.path ?? '') &&
         /\b(source|\.) \S/.test(entry.text.value) &&
         entry.text.value.includes(baseName(path)),
     );
@@ -155,7 +152,7 @@ function isOnlyProvisioner({ artifacts }: Model, { placement, name }: UnsetRead)
   const named = new RegExp(String.raw`(?<![\w-])${escapeRegExp(script)}`);
   const callers = artifacts.entries
     .map(({ text }) => text.at.file)
-    .filter((file) => file !== placement.flow.entry && !DOCUMENT.test(file.path) && named.test(file.content));
+    .filter((file) => file !== placement.flow.entry && !isProse(file.path) && named.test(file.content));
   const provisions = new RegExp(String.raw`^[^#\n]*\bpath\b[:=> ]+["'][^"']*\b${escapeRegExp(script)}["']`, 'm');
   return (
     callers.length > 0 &&

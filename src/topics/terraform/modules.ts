@@ -1,3 +1,4 @@
+import { CLUSTER_WORD } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
@@ -44,7 +45,6 @@ const NAMES_INSTALLER = /kubeadm|kubespray|k3s/;
 const GENERATES_DECLARATIONS = /^generate\b[^]*?^[ \t]*(variable|data|resource|module) +"/m;
 
 const MANAGED_CLUSTER = /eks|container_cluster|kubernetes_cluster|containerengine|talos|\brke/;
-const NAMES_NODES = /k[38]s|kube|master|worker|control.?plane/i;
 const MAKES_MACHINES =
   /^[ \t]*resource +"?\w+_(server|instance(_v2)?|droplet|vm(_qemu)?|virtual_machine|domain)\b|^[ \t]*source *= *"\.\.?\//m;
 
@@ -107,7 +107,7 @@ export function terraformModules(model: Model): ReadonlyMap<string, TerraformMod
     const code = codeOf(texts.join('\n'));
     if (
       hasInstall
-        ? NAMES_NODES.test(code)
+        ? CLUSTER_WORD.test(code)
         : /k8s|kube/i.test(code) && /master|control.?plane/i.test(code) && !MANAGED_CLUSTER.test(code)
     )
       due.add(folder);

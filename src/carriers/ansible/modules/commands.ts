@@ -7,7 +7,7 @@ import { variantsOf, withoutChoices } from '../../../syntax/template-variants.js
 import { baseNameText } from '../../../text/paths.js';
 import { Text } from '../../../text/text.js';
 import { getOrCreate, only } from '../../../values/collections.js';
-import { get, getItems, getText, getTexts, itemsOrSelf } from '../../../values/data.js';
+import { getItems, getText, getTexts, itemsOrSelf } from '../../../values/data.js';
 import { isImplied } from '../../../values/guard.js';
 import { scriptText } from '../../commands/script-files.js';
 import type { Target } from '../context.js';
@@ -129,7 +129,7 @@ const getUrl: Module = (step) => {
 const uri: Module = (step) => {
   const [url, destination] = [step.text('url'), step.text('dest')];
   if (!url) return;
-  const mayFail = ['failed_when', 'ignore_errors'].some((keyword) => get(step.task.data, keyword));
+  const { mayFail } = step;
   const wantsSuccess =
     !mayFail && itemsOrSelf(step.data('status_code')).every((code) => getText(code)?.value === '200');
   const hasCredentials = step.data('headers', 'client_cert', 'user', 'url_username') !== undefined;

@@ -173,16 +173,14 @@ const file: Module = (step) => {
 const fetch: Module = (step) => {
   const { task, context } = step;
   const source = step.text('src', 'path');
-  const mayFail = get(task.data, 'ignore_errors') ?? get(task.data, 'failed_when') ?? step.data('fail_on_missing');
-  if (source?.value.startsWith('/') && !mayFail) step.run('cat', source);
+  if (source?.value.startsWith('/') && !step.mayFail && !step.data('fail_on_missing')) step.run('cat', source);
   recordUnknownModule(task, context);
 };
 
 /** A wait for a file of an installer needs it as a read does, and no right to read it. */
 const waitFor: Module = (step) => {
-  const { task, placement } = step;
+  const { placement, mayFail } = step;
   const path = step.text('path');
-  const mayFail = get(task.data, 'ignore_errors') ?? get(task.data, 'failed_when');
   if (path && /^\/(etc|var\/lib)\/(rancher|kubernetes)\//.test(path.value) && !step.removes && !mayFail)
     step.unwrapper.run({ ...step.command('cat', path), placement: asUser(placement, undefined) });
 };

@@ -33,5 +33,6 @@ export function isFollowed({ module }: Task): boolean {
 export function runModule(task: Task, context: Context, audience: readonly Context[]): void {
   // In check mode, a module only tells what it would change.
   if (flagOf(get(task.data, 'check_mode')) && !Object.hasOwn(VARIABLE_MODULES, task.module)) return;
-  MODULES.get(task.module)?.(new Step(task, context, audience));
+  const step = new Step(task, context, audience);
+  step.unwrapper.record.failing(step.mayFail ? 'expected' : 'stops', () => MODULES.get(task.module)?.(step));
 }

@@ -69,6 +69,15 @@ export class Step {
     return flagOf(this.data(name));
   }
 
+  /** Its author allows for its failure, or has a test of their own for it. */
+  get mayFail(): boolean {
+    const { data } = this.task;
+    const ignores = get(data, 'ignore_errors');
+    return (
+      (ignores ? flagOf(ignores) !== false : this.context.isForgiven === true) || get(data, 'failed_when') !== undefined
+    );
+  }
+
   get removes(): boolean {
     return /^(absent|removed)$/.test(this.text('state')?.value ?? '');
   }
