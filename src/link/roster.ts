@@ -159,10 +159,11 @@ export class Rosters {
       (fleet) => folderOf(folderOf(fleet)),
     );
     for (const [fleet, own] of fleets) {
+      const isForLeaders = roleNamedBy([baseName(folderOf(fleet))]) === 'control-plane';
+      // Or the master's file lies above them.
+      const isAbove = own.length === 1 && !ofWorkers.get(folderOf(folderOf(fleet)))?.includes(fleet);
       const beside =
-        roleNamedBy([baseName(folderOf(fleet))]) === 'control-plane'
-          ? ofWorkers.get(folderOf(folderOf(fleet)))
-          : undefined;
+        isForLeaders || isAbove ? ofWorkers.get(folderOf(isForLeaders ? folderOf(fleet) : fleet)) : undefined;
       const listed = [...own, ...(beside ?? []).flatMap((other) => fleets.get(other) ?? [])];
       const made = rolesInFleet(listed.filter(({ isSwitchedOff }) => !isSwitchedOff));
       const roster = { fleet, machines: [...made.values()].includes('control-plane') ? made : rolesInFleet(listed) };

@@ -56,6 +56,7 @@ function lookUp(shell: Shell, name: string, index: string | undefined, written: 
   if (!binding) {
     const builtIn = builtInValue(shell, name, written);
     if (builtIn) return { items: [builtIn] };
+    if (index === undefined && isSwitchLeftOff(shell, name)) return { items: [written.rewritten('')] };
     if (index === undefined) return { items: [inherited(name, written)], isInherited: true };
   }
   if (binding?.assumed) shell.assumptions.push(binding);
@@ -66,6 +67,12 @@ function lookUp(shell: Shell, name: string, index: string | undefined, written: 
   const widen = (item: Text): Text =>
     isList && item.value === HOLE ? item.mapHoles((hole) => ({ ...hole, single: hole.single ?? false })) : item;
   return { items: items.map((item) => widen(item).usedAt(written.at)) };
+}
+
+/** A script turns it on for an option that it was not given, and is run with no variables but those that we see. */
+function isSwitchLeftOff({ state: { rest, args }, script }: Shell, name: string): boolean {
+  if (rest !== 'nothing' || !args?.length || !/^\w+$/.test(name)) return false;
+  return new RegExp(String.raw`--?[\w-]+["']?\)\s+${name}=["']?(true|yes|1)\b`).test(script.text.value);
 }
 
 function builtInValue(shell: Shell, name: string, written: Text): Text | undefined {

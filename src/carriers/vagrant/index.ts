@@ -1,7 +1,7 @@
 import { EMPTY_ENVIRONMENT, UNSEEN_ENVIRONMENT, withVariables } from '../../artifacts/command.js';
 import { asUser, guardedBy, type Machine, type MachineAddress, type Placement } from '../../artifacts/placement.js';
 import { codeOf } from '../../artifacts/references.js';
-import { findInRepository } from '../../artifacts/repository-path.js';
+import { CHECKOUT, findInRepository } from '../../artifacts/repository-path.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
 import { asOneWord } from '../../syntax/shell/holes.js';
 import { splitWords } from '../../syntax/shell/words.js';
@@ -234,6 +234,15 @@ function noteMissingScript(
   });
 }
 
+/** Some name their own scripts by the place where they keep the repository, or by its address on GitHub. */
+function committedAs({ value }: Text, { workspace: { repository } }: Unwrapper): string | undefined {
+  const [, rest] = /^(?:~|\/home|\/Users|https:\/\/raw\.githubusercontent\.com(?:\/[^/]+){3})\/(.+)/.exec(value) ?? [];
+  const steps = rest?.split(/\/+/) ?? [];
+  const paths = value.startsWith('https:') ? [steps] : steps.slice(0, -1).map((_, index) => steps.slice(index));
+  const found = paths.map((path) => path.join('/')).find((path) => repository.has(path));
+  return found === undefined ? undefined : joinPath(CHECKOUT, found);
+}
+
 function runShell(
   option: (name: string) => Data | undefined,
   host: Placement,
@@ -252,11 +261,16 @@ function runShell(
     base,
     getEntries(variables).map(({ key, value }) => ({ name: key, value: rubyText(value) })),
   );
-  if (path && /^https?:/.test(path.value)) {
-    unwrapper.run({ ...commandOf([path, ...args], path.at, placement, env), remote: { url: path } });
+  const committed = path && committedAs(path, unwrapper);
+  const isFetched = path !== undefined && committed === undefined && /^https?:/.test(path.value);
+  const text = path ? unwrapper.open(committed ?? path.value, host)?.text : getText(option('inline'));
+  // A copy of an installer's script stands for the original.
+  const origin = path && text && unwrapper.workspace.vocabulary.originOfCopy(text.value);
+  const url = isFetched ? path : origin && path.rewritten(origin);
+  if (url) {
+    unwrapper.run({ ...commandOf([url, ...args], url.at, placement, env), remote: { url } });
     return;
   }
-  const text = path ? unwrapper.open(path.value, host)?.text : getText(option('inline'));
   if (path && !text) noteMissingScript(path, host, placement, unwrapper);
   // An earlier machine may have left the script in the shared folder, and an installer may know it by its name.
   const unseen = path && !text ? commandOf(['sh', path, ...args], path.at, placement, env) : undefined;

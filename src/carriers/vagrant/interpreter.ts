@@ -171,7 +171,8 @@ export class Interpreter implements Evaluator {
     const bare = name.replace(/^.*::/, '');
     const variable = args.length === 0 ? holderOf(bare, scope)?.variables.get(bare) : undefined;
     if (variable) return isImplied(variable.guards, scope.guards) ? this.environment.seen(variable.value) : undefined;
-    const defined = this.#definitions.function(call, scope);
+    const sent = name === 'send' && args[0] ? literal(this.data(args[0], scope)) : undefined;
+    const defined = this.#definitions.function(sent ? { ...call, name: sent, args: args.slice(1) } : call, scope);
     if (defined) return defined();
     if (block && name === 'loop') repeat(this, block.body, undefined, scope);
     const values = args.map((argument) => this.evaluate(argument, scope));

@@ -16,7 +16,9 @@ const MAX_SKIPPED_SHOWN = 40;
 const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 
 function shown({ state, value }: ValueView): string {
-  return state === 'absent' ? '-' : state === 'known' ? (value ?? '') : value === null ? '?' : `${value} (?)`;
+  if (state !== 'unknown') return state === 'absent' ? '-' : (value ?? '');
+  // The origin has the command that computes it.
+  return value === null || /\$\(|`/.test(value) ? '?' : `${value} (?)`;
 }
 
 function table(rows: readonly (readonly string[])[]): string[] {

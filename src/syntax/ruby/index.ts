@@ -9,7 +9,7 @@ const BLANKS = /(?:[ \t]|\\\n)*/y;
 const NAME = /\$\d|(?!(?:end|else|elsif|when|do|then)\b)[$@]?[A-Za-z_]\w*(?:::[A-Z]\w*)*(?:[?!](?!=))?/y;
 const ENDS_BODY = /(?:end|else|elsif|when)\b|[})]/y;
 const STARTS_ARGUMENT =
-  / +(?!(?:do|if|unless|then|end|and|or|while|until|rescue|in)\b)(?=[\w"'$@[(]|:\w|<<[-~A-Z]|%[wxqQ])/y;
+  / +(?!(?:do|if|unless|then|end|and|or|while|until|rescue|in)\b)(?=[\w"'$@[(]|:[\w"']|<<[-~A-Z]|%[wxqQ])/y;
 const OPERATORS = [
   /\|\|(?!=)|or\b/y,
   /&&|and\b/y,
