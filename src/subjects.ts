@@ -136,7 +136,7 @@ export { findArgument, listValues } from './installers/components/arguments.js';
 export { checkFields, checkValue } from './installers/components/checks.js';
 
 export { commentOnlyDocuments, isKubeadmDocument, type ConfigDocument } from './installers/components/documents.js';
-export { duplicatesIn, durationFields, explainField } from './installers/components/fields.js';
+export { durationFields, explainField } from './installers/components/fields.js';
 
 export { matching, oneOf } from './installers/components/formats.js';
 export {

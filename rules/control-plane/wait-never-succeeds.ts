@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { hopelessWaits } from '../../src/subjects.js';
+import { reportMistake } from '../shared/report-mistake.js';
 
 export default defineRule({
   id: 'control-plane/wait-never-succeeds',
@@ -17,7 +18,5 @@ export default defineRule({
     'https://github.com/k3s-io/k3s/issues/3576',
   ],
   on: hopelessWaits,
-  check({ at, message, related = [] }, { report }) {
-    report({ at, message, related });
-  },
+  check: reportMistake,
 });

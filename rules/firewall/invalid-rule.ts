@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { firewallRefusals } from '../../src/subjects.js';
+import { reportMistake } from '../shared/report-mistake.js';
 
 export default defineRule({
   id: 'firewall/invalid-rule',
@@ -19,7 +20,5 @@ export default defineRule({
   ],
 
   on: firewallRefusals,
-  check({ at, message }, { report }) {
-    report({ at, message });
-  },
+  check: reportMistake,
 });

@@ -2,7 +2,6 @@ import { defineRule } from '../../src/engine/rule.js';
 import {
   APIS,
   documentsInUse,
-  duplicatesIn,
   explainField,
   isCovered,
   isNewField,
@@ -11,6 +10,7 @@ import {
 } from '../../src/subjects.js';
 import { escapeRegExp, type Text } from '../../src/text/text.js';
 import { own } from '../../src/values/collections.js';
+import { duplicatesIn } from '../../src/values/data-tree.js';
 import { get, hasMembers } from '../../src/values/data.js';
 import { rangeOf } from '../../src/values/version.js';
 

@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { failingLookups } from '../../src/subjects.js';
+import { reportMistake } from '../shared/report-mistake.js';
 
 export default defineRule({
   id: 'kubeconfig/not-found',
@@ -16,7 +17,5 @@ export default defineRule({
   ],
   evidence: ['https://github.com/k3s-io/k3s/issues/1126', 'kubernetes/client-go tools/clientcmd/loader.go'],
   on: failingLookups,
-  check({ at, message, related }, { report }) {
-    report({ at, message, related });
-  },
+  check: reportMistake,
 });

@@ -132,3 +132,12 @@ export function joinedWords(argv: readonly Text[]): string {
 export function mayHideFlags(word: Text): boolean {
   return word.hasHoles && word.holes.some((hole) => hole.single !== true);
 }
+
+/** The values of one flag, under any of its spellings. */
+export function flagValues(argv: readonly Text[], ...spellings: string[]): Text[] {
+  return argv.flatMap((word, index) => {
+    const [name, inline] = word.splitOnce('=');
+    const value = spellings.includes(name.value) ? (inline ?? argv[index + 1]) : undefined;
+    return value && value.length > 0 ? [value] : [];
+  });
+}

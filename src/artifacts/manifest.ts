@@ -1,3 +1,5 @@
+import { isYamlName } from '../text/paths.js';
+import type { SourceFile } from '../text/source-file.js';
 import type { Text } from '../text/text.js';
 import { get, getItems, getText, type Data, type Mapping } from '../values/data.js';
 import type { FileArtifact } from './file.js';
@@ -30,4 +32,8 @@ export function podSpecOf({ kind, data }: Manifest): Data | undefined {
   return /^(Deployment|DaemonSet|StatefulSet|ReplicaSet|ReplicationController|Job)$/.test(kind)
     ? get(data, 'spec', 'template', 'spec')
     : undefined;
+}
+
+export function isManifestFile({ path, content }: Pick<SourceFile, 'path' | 'content'>): boolean {
+  return isYamlName(path) && /^apiVersion:/m.test(content);
 }

@@ -4,9 +4,9 @@ import { didYouMean, nearMissOf } from '../text/wording.js';
 import type { OnFailure } from './event.js';
 import type { Placed } from './placement.js';
 
-/** A place where a step does not do what was typed. */
-export interface Mistake {
-  readonly at: Span;
+/** A place where a step does not do what was typed. A `Text` there also shows where its value is used. */
+export interface Mistake<At extends Span | Text = Span> {
+  readonly at: At;
   readonly message: string;
   readonly related?: { readonly at: Span; readonly message: string } | undefined;
   /** The file that runs this step and the related one, where their order is at fault. */

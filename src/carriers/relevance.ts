@@ -1,9 +1,10 @@
 import { projectAt } from '../artifacts/folders.js';
 import { isKustomization } from '../artifacts/kustomization.js';
+import { isManifestFile } from '../artifacts/manifest.js';
 import type { Marks, Signs } from '../artifacts/marks.js';
 import { isNamedForNodes } from '../artifacts/names.js';
 import { codeOf } from '../artifacts/references.js';
-import { baseName, folderOf, isMarkdown, isYamlName, joinPath } from '../text/paths.js';
+import { baseName, folderOf, isMarkdown, isShellName, isYamlName, joinPath } from '../text/paths.js';
 import { anyOf } from '../text/patterns.js';
 import { escapeRegExp } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
@@ -53,7 +54,7 @@ function isSaidIn(pattern: RegExp, { path, content }: Source): boolean {
 
 /** The scripts that may run on one machine with an install script, whatever their words. */
 function besideInstallers(sources: readonly Source[], vocabulary: Vocabulary): Source[] {
-  const scripts = sources.filter(({ path }) => /\.(ba)?sh$/.test(path));
+  const scripts = sources.filter(({ path }) => isShellName(path));
   const projectOfSource = ({ path }: Source): string => projectAt(folderOf(path));
   const projects = new Set(scripts.filter(({ content }) => vocabulary.callsInstaller(content)).map(projectOfSource));
   return scripts.filter((script) => projects.has(projectOfSource(script)));
@@ -79,10 +80,6 @@ function withSigns(sources: readonly Source[], { installers, topics }: Vocabular
   const related = areas.flatMap(({ own, related = [] }) => (related.length > 0 && isPresent(own) ? related : []));
   const others = sources.filter((source) => !seeds.has(source));
   return new Set([...seeds, ...matching(related, others)]);
-}
-
-export function isManifestFile({ path, content }: Source): boolean {
-  return isYamlName(path) && /^apiVersion:/m.test(content);
 }
 
 /** Scripts, documents, playbooks and manifests: much work to take apart, and of no account by their names alone. */
@@ -112,7 +109,7 @@ function namesOf({ path, content }: Source): string[] {
   });
   // Steps named `main.yml` are reached through their role.
   if (packages.length > 0 && /^main\.ya?ml$/.test(name)) return [path, ...packages, ...variables];
-  const asAny = /\.(ba)?sh$/.test(name) ? [`${baseName(folderOf(path))}/*`] : [];
+  const asAny = isShellName(name) ? [`${baseName(folderOf(path))}/*`] : [];
   // A bare name, such as that of `group_vars/local`, is a common word unless the file is a program.
   const isNamed = name.includes('.') || isCostly({ path, content });
   return [

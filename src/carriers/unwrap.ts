@@ -1,13 +1,14 @@
 import { mergeArtifacts, type Artifacts } from '../artifacts/artifacts.js';
 import { impliedDestination, type FileArtifact } from '../artifacts/file.js';
 import { NOTHING_GIVEN, type Given } from '../artifacts/given.js';
+import { isManifestFile } from '../artifacts/manifest.js';
 import type { Journal } from '../source/journal.js';
 import type { Repository } from '../source/repository.js';
 import { baseName, segmentsOf } from '../text/paths.js';
 import { compareStrings, groupBy } from '../values/collections.js';
 import { CARRIERS } from './index.js';
 import { withWrittenInventories } from './inventory/written.js';
-import { idleEntries, isCostly, isManifestFile } from './relevance.js';
+import { idleEntries, isCostly } from './relevance.js';
 import { Unwrapper } from './unwrapper.js';
 import type { Vocabulary } from './vocabulary.js';
 import { Workspace } from './workspace.js';

@@ -1,6 +1,7 @@
 import type { Artifacts } from '../artifacts/artifacts.js';
 import { NOTHING_GIVEN, type Given } from '../artifacts/given.js';
 import type { Repository } from '../source/repository.js';
+import type { SourceFile } from '../text/source-file.js';
 import { getOrCreate } from '../values/collections.js';
 import type { Known } from '../values/value.js';
 import type { VersionRange } from '../values/version.js';
@@ -26,6 +27,8 @@ export const NO_HINTS: Hints = {
 /** Derives something from the artifacts or from other readers. A rule's subjects come from a reader that gives a list. */
 export type Reader<T> = (model: Model) => T;
 
+const entryFiles = ({ artifacts }: Model): SourceFile[] => artifacts.entries.map(({ text }) => text.at.file);
+
 /** Everything that is understood of one tree. Each reader is pure, and runs once, when it is first asked for. */
 export class Model {
   readonly #results = new Map<Reader<unknown>, unknown>();
@@ -38,6 +41,16 @@ export class Model {
     /** The same repository at an older git ref. */
     readonly base?: { readonly ref: string; readonly model: Model },
   ) {}
+
+  /** The entries, as they are written. */
+  get files(): readonly SourceFile[] {
+    return this.of(entryFiles);
+  }
+
+  /** Whether any of them has a match, be it in a comment. */
+  hasText(pattern: RegExp): boolean {
+    return this.files.some(({ content }) => pattern.test(content));
+  }
 
   of<T>(reader: Reader<T>): T {
     return getOrCreate(this.#results, reader, () => reader(this)) as T;

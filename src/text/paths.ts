@@ -56,3 +56,11 @@ export function isMarkdown(path: string): boolean {
 export function isProse(path: string): boolean {
   return /\.(md|mdx|markdown|txt|rst|adoc|log\w*|out)$|(^|\/)readme$/i.test(path);
 }
+
+export function isShellName(path: string): boolean {
+  return /\.(ba)?sh$/.test(path);
+}
+
+export function isVagrantfile(path: string): boolean {
+  return /vagrantfile$/i.test(path);
+}

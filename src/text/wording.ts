@@ -36,6 +36,14 @@ export function haveSameDigits(a: string, b: string): boolean {
   return a.replace(/\D/g, '') === b.replace(/\D/g, '');
 }
 
+export function differInDigitsAtMost(a: string, b: string): boolean {
+  return a.replace(/\d/g, '') === b.replace(/\d/g, '');
+}
+
+export function haveSameLetters(a: string, b: string): boolean {
+  return a.split('').sort().join('') === b.split('').sort().join('');
+}
+
 /** For names that people number: `worker2` is no slip for `worker1`. */
 export function nearestWithSameDigits(name: string, candidates: readonly string[]): string | undefined {
   return nearest(

@@ -1,7 +1,7 @@
 import type { Span } from '../text/span.js';
 import { Text } from '../text/text.js';
-import { uniqueBy } from './collections.js';
-import { entryOf, isHole, scalar, type Data, type Entry, type List, type Mapping } from './data.js';
+import { groupBy, uniqueBy } from './collections.js';
+import { entryOf, getEntries, isHole, scalar, type Data, type Entry, type List, type Mapping } from './data.js';
 
 /** A mapping that is not written as one. Keys without a value are left out. */
 export function mappingOf(fields: Readonly<Record<string, Data | Text | string | undefined>>, at: Span): Mapping {
@@ -44,4 +44,20 @@ export function mapTexts(data: Data, change: (text: Text) => Text): Data {
   if (data.type === 'scalar') return { ...scalar(change(data.text), data.plain), at: data.at };
   if (data.type === 'list') return { ...data, items: data.items.map((item) => mapTexts(item, change)) };
   return { ...data, entries: data.entries.map((entry) => ({ ...entry, value: mapTexts(entry.value, change) })) };
+}
+
+/** Every entry of a tree, each before those within it. */
+export function entriesUnder(data: Data | undefined): Entry[] {
+  if (data?.type === 'list') return data.items.flatMap(entriesUnder);
+  return getEntries(data).flatMap((entry) => [entry, ...entriesUnder(entry.value)]);
+}
+
+/** The entries, at any depth, that the next one of the same key replaces. */
+export function duplicatesIn(data: Data | undefined): { lost: Entry; kept: Entry }[] {
+  if (data?.type === 'list') return data.items.flatMap(duplicatesIn);
+  const written = getEntries(data).filter(({ key, merged }) => !key.hasHoles && !merged);
+  const own = [...groupBy(written, ({ key }) => key.value).values()].flatMap((same) =>
+    same.flatMap((lost, index) => same.slice(index + 1, index + 2).map((kept) => ({ lost, kept }))),
+  );
+  return [...own, ...written.flatMap(({ value }) => duplicatesIn(value))];
 }

@@ -45,6 +45,10 @@ export function isKnown<T>(value: Value<T>): value is Known<T> {
   return value.state === 'known';
 }
 
+export function ifKnown<T>(value: Value<T> | undefined): T | undefined {
+  return value?.state === 'known' ? value.value : undefined;
+}
+
 /** The text's value, unless it has a hole. For names that may well be in capitals. */
 export function literalOf(text: Text): Known<string> | Unknown {
   const origin = { at: text.at, text };

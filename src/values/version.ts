@@ -1,4 +1,5 @@
-import { describeOrigin, type Known, type Value } from './value.js';
+import type { Text } from '../text/text.js';
+import { convert, describeOrigin, unknown, valueOf, type Known, type Value } from './value.js';
 
 export type Version = readonly [major: number, minor: number, patch: number];
 
@@ -20,6 +21,11 @@ export function parseVersion(text: string): VersionRange | undefined {
   const [major, minor, patch] = [Number(match[1]), Number(match[2]), Number(match[3])];
   const hasPatch = !Number.isNaN(patch);
   return { min: [major, minor, hasPatch ? patch : 0], max: [major, minor, hasPatch ? patch : Infinity] };
+}
+
+/** The release that a tag names, where an install has one. */
+export function pinnedVersion(tag: Text | undefined): Value<VersionRange> {
+  return tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned');
 }
 
 /** For versions that are written in our own source and tables. */

@@ -3,7 +3,7 @@ import { judgeCondition } from '../../syntax/jinja/index.js';
 import { getText, getTexts, scalar, type Data } from '../../values/data.js';
 import { isImplied } from '../../values/guard.js';
 import { asBoolean } from '../../values/scalar-type.js';
-import { isKnown, known } from '../../values/value.js';
+import { ifKnown, known } from '../../values/value.js';
 import type { Context } from './context.js';
 import { ROLE_OF_A_HOST } from './hosts.js';
 import { namesBehind, scopeOf } from './scope.js';
@@ -11,8 +11,7 @@ import { listAt } from './task.js';
 
 /** A keyword or an argument that is switched on, or off. Modules take `yes` in quotes too. */
 export function flagOf(data: Data | undefined): boolean | undefined {
-  const value = data?.type === 'scalar' ? asBoolean(known(scalar(data.text, true)), 'ansible') : undefined;
-  return value && isKnown(value) ? value.value : undefined;
+  return ifKnown(data?.type === 'scalar' ? asBoolean(known(scalar(data.text, true)), 'ansible') : undefined);
 }
 
 /** Remembers a task that does not run here, with what switches it off unknown. */

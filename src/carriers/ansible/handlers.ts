@@ -1,12 +1,12 @@
 import { guardedBy } from '../../artifacts/placement.js';
 import { baseName } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { get, getTexts, type Data } from '../../values/data.js';
 import { isImplied, type Guard } from '../../values/guard.js';
 import type { Context, Target } from './context.js';
 import { render } from './scope.js';
-import { fits } from './search.js';
 
 type Run = (handler: Data, contexts: readonly Context[]) => void;
 
@@ -88,7 +88,7 @@ export class Handlers {
 }
 
 export function mayBeSameName(a: string, b: string): boolean {
-  return a === b || fits(a, b.split(HOLE)) || fits(b, a.split(HOLE));
+  return a === b || fitsGlob(a, b) || fitsGlob(b, a);
 }
 
 /** The names that a handler answers to. That of a role's handler may have the role's name before it. */

@@ -1,13 +1,13 @@
 import { isInTestFolder } from '../../artifacts/folders.js';
 import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
 import { folderOf, foldersUpFrom, isInside, joinPath } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
 import { groupBy, only } from '../../values/collections.js';
 import type { Guard } from '../../values/guard.js';
 import { ansibleSetting } from '../inventory/ansible-config.js';
 import { hostNamed, inventoriesOf } from '../inventory/index.js';
 import { isAmong } from '../inventory/named.js';
 import type { Workspace } from '../workspace.js';
-import { fits } from './search.js';
 
 /** Of hosts that are in the same groups, a play is followed on this many. */
 const MAX_ALIKE_HOSTS = 32;
@@ -43,9 +43,8 @@ function hostsCalled(inventory: Inventory, name: string): readonly InventoryHost
   if (name === 'all') return inventory.hosts;
   const host = hostNamed(inventory, name);
   if (!name.includes('*')) return inventory.groups.get(name)?.hosts ?? (host ? [host] : []);
-  const parts = name.split('*');
-  const groups = [...inventory.groups.values()].filter((group) => fits(group.name, parts));
-  return [...groups.flatMap(({ hosts }) => hosts), ...inventory.hosts.filter((each) => fits(each.name, parts))];
+  const groups = [...inventory.groups.values()].filter((group) => fitsGlob(group.name, name));
+  return [...groups.flatMap(({ hosts }) => hosts), ...inventory.hosts.filter((each) => fitsGlob(each.name, name))];
 }
 
 /** The first hosts of each kind, in their order. */

@@ -4,7 +4,7 @@ import { get, getText, getTexts, isHole, itemsOrSelf, scalar, type Data, type En
 import { withLocals, type Context, type PlaybookRun } from './context.js';
 import { render } from './scope.js';
 import { findMatches, repositoryFolder } from './search.js';
-import { listAt } from './task.js';
+import { listAt, loopOf } from './task.js';
 
 const MAX_LOOP_ITEMS = 200;
 
@@ -16,7 +16,7 @@ const rounds = new WeakMap<PlaybookRun, Map<Data, number>>();
 
 /** One context for each item of a task's loop. Items that cannot be told are one unknown item. */
 export function passesOf(task: Data, context: Context): Context[] {
-  const loop = task.type === 'mapping' ? task.entries.find(({ key }) => /^(loop$|with_)/.test(key.value)) : undefined;
+  const loop = loopOf(task);
   if (!loop) return [context];
   const name = getText(task, 'loop_control', 'loop_var')?.value ?? 'item';
   const indexName = getText(task, 'loop_control', 'index_var');

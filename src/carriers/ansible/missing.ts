@@ -3,7 +3,7 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, haveSameDigits, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { get, getText, type Data } from '../../values/data.js';
 import { nearestSetting } from '../inventory/ansible-config.js';
@@ -32,12 +32,11 @@ const IS_PRIVATE = /vault|secret|credential|private|local|token|join|\.(key|pem|
 /** The file among some that a name is a slip for, or that differs from it only in its extensions. */
 function fileMeantBy(name: string, names: readonly string[]): string | undefined {
   const stem = (file: string): string => file.replace(/(\.(ya?ml|j2|jinja2?))+$/, '');
-  const digits = (file: string): string => stem(file).replace(/\D/g, '');
   return (
     names.find((other) => other !== name && stem(other) === stem(name)) ??
     nearest(
       name,
-      names.filter((other) => digits(other) === digits(name)),
+      names.filter((other) => haveSameDigits(stem(other), stem(name))),
     )
   );
 }

@@ -55,13 +55,13 @@ function savedFileOf({ module, args }: Task, name: Text, context: Context): Data
   return dest && getText(dest)?.value.endsWith('.sh') ? fields(name, { dest: render(dest, context) }, true) : undefined;
 }
 
-function resultOf({ freeForm, args }: Task, name: Text, host: string, { vocabulary }: Workspace): Data {
+function resultOf(task: Task, name: Text, host: string, { vocabulary }: Workspace): Data {
   const hole = (written: string, single?: boolean): Text =>
     Text.hole(
       { written, symbol: `${host}:${describeSpan(name.at)}:${written}`, reason: 'the result of a task', single },
       name.at,
     );
-  const line = freeForm ?? getText(args, 'cmd') ?? Text.join(getTexts(args, 'argv'), ' ', name.at);
+  const line = task.line ?? Text.join(getTexts(task.args, 'argv'), ' ', name.at);
   const words = vocabulary
     .all('printedBy')
     .flatMap((print) => print(line.value, name, (written) => hole(written, true)) ?? []);

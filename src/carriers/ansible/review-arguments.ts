@@ -8,7 +8,7 @@ import type { Context } from './context.js';
 import { assigns } from './mentions.js';
 import { invalid } from './review-modules.js';
 import { render } from './scope.js';
-import type { Task } from './task.js';
+import { INCLUDES_TASKS, type Task } from './task.js';
 
 const DOWNLOADS = /^(get_url|uri|apt_key)$/;
 const MAKES_A_FILE = /^(copy|template|file|get_url|unarchive|(line|block)infile)$/;
@@ -81,15 +81,14 @@ function wrongValues({ module, args }: Task, context: Context): PlayFault[] {
 
 const SAYS_CREATE = /^(create|make) (\S+ ){0,4}(dir|directory|folder|file)\b/i;
 
-function fileFaults({ name, args, freeForm, data }: Task): PlayFault[] {
+function fileFaults({ name, args, freeForm, data, path }: Task): PlayFault[] {
   const state = getText(args, 'state')?.value ?? 'file';
   if (flagOf(get(args, 'recurse')) && get(args, 'state') && /^(file|touch|link|absent)$/.test(state))
     return [invalid(name.at, '`recurse` needs `state: directory`')];
   if (/^(link|hard)$/.test(state) && !get(args, 'src')) return [invalid(name.at, 'a new link needs `src`', true)];
   const mode = getText(args, 'mode');
   const isUsers =
-    /^(?!\/root).*\/\.kube\/?$/.test((getText(args, 'path') ?? getText(args, 'dest'))?.value ?? '') &&
-    /^(?!root)/.test(getText(args, 'owner')?.value ?? 'root');
+    /^(?!\/root).*\/\.kube\/?$/.test(path?.value ?? '') && /^(?!root)/.test(getText(args, 'owner')?.value ?? 'root');
   if (state === 'directory' && isUsers && mode?.match(/^0[46][0-7]{2}$/))
     return [
       { kind: 'wrong-value', at: mode.at, message: `with the mode ${mode.value}, the owner cannot enter this folder` },
@@ -166,7 +165,7 @@ function wrongTogether(task: Task): PlayFault[] {
     ];
   if (module === 'file') return fileFaults(task);
   if (module === 'set_fact') return factFaults(task);
-  return /^(include|(include|import)_tasks)$/.test(module) ? includeFaults(task) : [];
+  return INCLUDES_TASKS.test(module) ? includeFaults(task) : [];
 }
 
 /** Faults in the values of a module's arguments, beyond its grammar. */

@@ -2,14 +2,13 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { baseName } from '../../text/paths.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
+import { ifKnown, isKnown } from '../../values/value.js';
 import type { Context } from './context.js';
 import { stringsIn, withoutTags } from './review-templates.js';
 import type { Use } from './review-uses.js';
 import { winningDefinition } from './scope.js';
 import { findFile } from './search.js';
-import type { Task } from './task.js';
-import { loopOf } from './value-types.js';
+import { loopOf, type Task } from './task.js';
 
 function notRendered({ at }: Text, message: string, isSilent = true): PlayFault[] {
   return [{ kind: 'not-rendered', at, message, isSilent }];
@@ -65,8 +64,7 @@ function isBareName(key: string, name: string, { module, data }: Task, context: 
   if (!/^\w+(\.\w+)?$/.test(name) || /^(set_fact|add_host|(include|import)_\w+)$/.test(module)) return false;
   if (/^item\b/.test(name)) return loopOf(data) !== undefined;
   if (/^(inventory_hostname|ansible_user)$/.test(name)) return true;
-  const definition = winningDefinition(name, context);
-  const value = isKnown(definition) ? definition.value.value : undefined;
+  const value = ifKnown(winningDefinition(name, context))?.value;
   // A service, a user or a package may be called like the variable that switches it on.
   return key === 'name'
     ? /^(apt|dnf|yum|package)$/.test(module) && /_|^p(ackages|kgs)$/.test(name) && getItems(value).length > 0
@@ -114,8 +112,7 @@ function withoutBraces(task: Task, context: Context): PlayFault[] {
 
 /** The same slips in the value of a variable that a task reads. */
 export function braceFaultsOfUse({ name, contexts: [context] }: Use): PlayFault[] {
-  const definition = context && winningDefinition(name, context);
-  const value = definition && isKnown(definition) ? definition.value.value : undefined;
+  const value = ifKnown(context && winningDefinition(name, context))?.value;
   if (!context || value?.type !== 'scalar' || value.tag !== undefined || value.text.value.includes('\n')) return [];
   return bareExpression(value.text, context);
 }

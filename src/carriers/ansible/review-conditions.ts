@@ -19,8 +19,8 @@ import { registeredNames } from './results.js';
 import { closedInventory, hostMeantBy } from './review-groups.js';
 import { CONDITION_KEY, type Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
-import { taskOf } from './task.js';
-import { describeType, loopOf, RUNS_A_COMMAND, stepAt, taskRegistering, typeOf, type Site } from './value-types.js';
+import { loopOf, RUNS_A_COMMAND, taskOf } from './task.js';
+import { describeType, stepAt, taskRegistering, typeOf, type Site } from './value-types.js';
 
 const LINES_OF_A_CONDITION = 3;
 const RESULT_KEY = /^[a-z_]+$/;

@@ -37,8 +37,10 @@ export function brokenEdit({ module, args }: Task): PlayFault[] {
 const OWN_FILE =
   /^\/etc\/((sysctl|modules-load)\.d\/[\w-]*(k[38]s|kube|containerd|br_netfilter|overlay)[\w-]*\.conf|(apt\/sources\.list|yum\.repos)\.d\/kubernetes\.\w+|docker\/daemon\.json|rancher\/k3s\/(config|registries)\.yaml)$/;
 
-export function editOfNothing({ module, args, data }: Task, { run, target, isAlone, placement }: Context): PlayFault[] {
-  const path = getText(args, 'path') ?? getText(args, 'dest');
+export function editOfNothing(
+  { module, args, data, path }: Task,
+  { run, target, isAlone, placement }: Context,
+): PlayFault[] {
   const isEdit =
     /^(line|block)infile$/.test(module) && !get(args, 'create') && getText(args, 'state')?.value !== 'absent';
   if (!path || !isEdit || !OWN_FILE.test(path.value) || isAlone || target.facts.openBecause !== undefined) return [];

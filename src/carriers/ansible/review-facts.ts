@@ -10,8 +10,7 @@ import { isLocalhost, roleGuards } from './hosts.js';
 import { mentionsIn } from './mentions.js';
 import type { Use } from './review-uses.js';
 import { winningDefinition } from './scope.js';
-import { taskOf } from './task.js';
-import { loopOf, RUNS_A_COMMAND } from './value-types.js';
+import { loopOf, RUNS_A_COMMAND, taskOf } from './task.js';
 
 /** The fields that tell the results of these modules apart. */
 const FIELDS: readonly (readonly [RegExp, readonly string[]])[] = [
@@ -267,7 +266,7 @@ export function skippedFact(use: Use): PlayFault[] {
   )
     return [];
   const setters = run.progress.visits.slice(0, turn).flatMap(({ data, contexts }) => {
-    const task = contexts[0]?.run === run && !get(data, 'block') ? taskOf(data) : undefined;
+    const task = contexts[0]?.run === run ? taskOf(data) : undefined;
     return (task?.module === 'set_fact' && entryOf(task.args, name)?.key) || [];
   });
   const related = [{ at: setters.at(-1)?.at, message: 'the task that is skipped' }];

@@ -2,8 +2,9 @@ import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { Inventory, InventoryGroup } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
+import { fitsGlob } from '../../text/patterns.js';
 import type { Span } from '../../text/span.js';
-import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { get, getText, getTexts, type Data } from '../../values/data.js';
 import { inventoriesOf } from '../inventory/index.js';
@@ -15,7 +16,6 @@ import { inventoriesNear, isLocalhost, roleGuards, termsOf } from './hosts.js';
 import { isSpokenOf, textsWithNames } from './mentions.js';
 import { placesOf, type Place } from './places.js';
 import type { Use } from './review-uses.js';
-import { fits } from './search.js';
 
 /** The inventory of a run, if it has all of its hosts and groups. */
 export function closedInventory({ inventory, hasDynamicGroups }: PlaybookRun): Inventory | undefined {
@@ -95,7 +95,7 @@ function unknownGroup(
     `(?<![\\w\\]])\\[${name}[\\]:]|^[#\\s]*${name}:\\s*$|\\b(groups?|groupname|key|name)[:=][^{\\n]*\\b${name}\\b["'\\]]*\\s*(,|$|\\w+=)|"${name}"\\s*=>`,
     'm',
   );
-  const isMade = [...run.changedGroups].some((group) => fits(name, group.split(HOLE)));
+  const isMade = [...run.changedGroups].some((group) => fitsGlob(name, group));
   const ownGroups = own.flatMap((inventory) => [...inventory.groups.values()]);
   const groups: readonly Pick<InventoryGroup, 'name' | 'at'>[] = isClosed ? ownGroups : workspace.shared(shownGroups);
   const singular = (word: string): string => word.replace(/s$/, '').replaceAll('-', '_');

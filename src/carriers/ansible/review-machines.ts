@@ -42,11 +42,7 @@ function argument({ args }: Task, name: string, context: Context): Text | undefi
 }
 
 function lineOf(task: Task, context: Context): Text | undefined {
-  return /^(command|shell)$/.test(task.module)
-    ? task.freeForm
-      ? getText(render(scalar(task.freeForm), context))
-      : argument(task, 'cmd', context)
-    : undefined;
+  return /^(command|shell)$/.test(task.module) && task.line ? getText(render(scalar(task.line), context)) : undefined;
 }
 
 interface Done {
@@ -56,7 +52,7 @@ interface Done {
 
 function doneBefore(turn: number, { run }: Context): Done[] {
   return run.progress.visits.slice(0, turn).flatMap(({ data, contexts, entered }) => {
-    const task = get(data, 'block') ? undefined : taskOf(data);
+    const task = taskOf(data);
     const passes = entered ?? contexts.map((outer) => inherit(data, outer));
     return task && contexts[0]?.run === run ? passes.slice(0, 20).map((context) => ({ task, context })) : [];
   });

@@ -1,5 +1,5 @@
 import type { PlayFault } from '../../artifacts/review.js';
-import { folderOf, foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
+import { folderOf, foldersUpFrom, isVagrantfile, isYamlName, joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
@@ -42,7 +42,7 @@ function faultsOfConfig(text: Text): PlayFault[] {
 export function configFaultsOf({ run, playbookFolder, placement }: Context): PlayFault[] {
   const { workspace } = run.unwrapper;
   const { path } = placement.flow.entry;
-  const [text] = foldersUpFrom(path.endsWith('Vagrantfile') ? folderOf(path) : playbookFolder).flatMap(
+  const [text] = foldersUpFrom(isVagrantfile(path) ? folderOf(path) : playbookFolder).flatMap(
     (folder) => workspace.textOf(joinPath(folder, 'ansible.cfg')) ?? [],
   );
   return text && !/\{[{%]/.test(text.value.replace(/^ansible_managed.*/m, '')) ? faultsOfConfig(text) : [];

@@ -25,7 +25,7 @@ import { BOOLEAN_WORD, invalid, moduleFaults, removedFeature } from './review-mo
 import { CONDITION_KEY, USUAL_LOOKUPS } from './review-templates.js';
 import { roleNamedBy } from './roles.js';
 import { loadYaml, roleFiles } from './search.js';
-import { taskOf } from './task.js';
+import { loopOf, taskOf } from './task.js';
 
 /** A key in the wrong place is most often one that is indented wrongly. */
 function strayKey(key: Text, owner: string, keywords: readonly string[], hint?: string): PlayFault {
@@ -50,7 +50,7 @@ function keyFaults(data: Data, workspace: Workspace): PlayFault[] {
   if (actions.length === 0) return [invalid(data.entries[0]?.key.at ?? data.at, 'this task names no module')];
   if (actions.length === 1 || task?.module === 'include') {
     const isImport = /^import_(tasks|role)$/.test(task?.module ?? '');
-    const loop = data.entries.find(({ key }) => isImport && /^(loop$|with_)/.test(key.value));
+    const loop = isImport && loopOf(data);
     if (loop) return [invalid(loop.key.at, 'an import cannot have a loop, and an include can')];
     const isInclude = /^include_(tasks|role)$/.test(task?.module ?? '');
     const stray = data.entries.find(
@@ -208,7 +208,7 @@ function isModuleName({ value }: Text): boolean {
 }
 
 export function shapeFaultsOfTask(data: Data, workspace: Workspace): PlayFault[] {
-  const args = get(data, 'block') ? undefined : get(data, taskOf(data)?.name.value ?? '');
+  const args = get(data, taskOf(data)?.name.value ?? '');
   return [
     ...keyFaults(data, workspace),
     ...keywordFaults(data),

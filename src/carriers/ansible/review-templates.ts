@@ -9,7 +9,7 @@ import { usesOfExpression, usesOfTemplate, type Uses } from '../../syntax/jinja/
 import { variantsOf } from '../../syntax/template-variants.js';
 import type { Problem } from '../../text/source-file.js';
 import { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, haveSameLetters, nearest } from '../../text/wording.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
 import { unknown } from '../../values/value.js';
@@ -165,11 +165,10 @@ function namedPluginFaults(part: Expression): PlayFault[] {
   if (first?.kind !== 'literal') return [];
   const name = first.value.text.value;
   const known = isLookup ? USUAL_LOOKUPS : FILTERS;
-  const sorted = (word: string): string => word.split('').sort().join('');
   const meant =
     known.includes(name) || name === 'filetree'
       ? undefined
-      : (nearest(name, known) ?? known.find((other) => sorted(other) === sorted(name)));
+      : (nearest(name, known) ?? known.find((other) => haveSameLetters(other, name)));
   return meant !== undefined
     ? [
         {

@@ -9,8 +9,8 @@ import { FACT_VALUES, factOf } from './gathered.js';
 import { removedFeature } from './review-modules.js';
 import type { Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
-import type { Task } from './task.js';
-import { describeType, loneExpression, loopOf, typeOf, type Site, type ValueType } from './value-types.js';
+import { loopOf, type Task } from './task.js';
+import { describeType, loneExpression, typeOf, type Site, type ValueType } from './value-types.js';
 
 const STRING_METHOD =
   /^(is[a-z]+|[lr]?(strip|split|find|index|just|partition)|(starts|ends)with|lower|upper|title|capitalize|casefold|center|count|(en|de)code|expandtabs|format(_map)?|join|replace|remove(pre|suf)fix|splitlines|swapcase|translate|zfill|__\w+)$/;

@@ -4,15 +4,16 @@ import { definitionIn } from '../../artifacts/variable-layer.js';
 import type { Read } from '../../syntax/jinja/reads.js';
 import { isYamlName } from '../../text/paths.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
-import { get, getEntries, getText, type Data } from '../../values/data.js';
-import { isKnown, type Value } from '../../values/value.js';
-import { flagOf, underCondition } from './conditions.js';
+import { get, getText, type Data } from '../../values/data.js';
+import { ifKnown, isKnown } from '../../values/value.js';
+import { underCondition } from './conditions.js';
 import type { Context, Visit } from './context.js';
-import { inherit } from './enter.js';
+import { inherit, runsOnce } from './enter.js';
 import { mentionsIn } from './mentions.js';
 import { snippetsOfValue, snippetsOfVisit, type Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
-import { taskOf } from './task.js';
+import { loopOf } from './task.js';
+
 const AFTER_THE_MODULE = /^(until|(failed|changed)_when)$/;
 
 /** A read by a task, directly or through the variables that it reads. */
@@ -27,7 +28,7 @@ export interface Use extends Read {
 }
 
 function loopVariablesOf(task: Data): string[] {
-  if (!getEntries(task).some(({ key }) => /^(loop$|with_)/.test(key.value))) return [];
+  if (!loopOf(task)) return [];
   return [
     getText(task, 'loop_control', 'loop_var')?.value ?? 'item',
     getText(task, 'loop_control', 'index_var')?.value ?? '',
@@ -68,7 +69,7 @@ export function usesOfVisit(
       ({ locals, target, hidden }) =>
         !locals.has(name) && !hidden.has(name) && !target.facts.setters.get(name)?.some((setter) => setter.turn < turn),
     );
-    for (const [definition, group] of groupBy(unset, (context) => valueIfKnown(winningDefinition(name, context)))) {
+    for (const [definition, group] of groupBy(unset, (context) => ifKnown(winningDefinition(name, context)))) {
       if (!definition) continue;
       if (chain.includes(definition) && !use.isConditional && group[0])
         cycles.push(...cycleAt(definition, use, group[0]));
@@ -93,10 +94,7 @@ export function usesOfVisit(
   for (const { key, reads } of [...snippets]) {
     if (reads.length === 0) continue;
     const all = key === 'when' ? visit.contexts.map((outer) => inherit(visit.data, outer)) : enteredOf(visit);
-    // These run on the first host alone.
-    const isOnce =
-      flagOf(get(visit.data, 'run_once')) === true || /^(add_host|pause)$/.test(taskOf(visit.data)?.module ?? '');
-    const contexts = uniqueBy(all, ({ target }) => target).slice(0, isOnce ? 1 : undefined);
+    const contexts = uniqueBy(all, ({ target }) => target).slice(0, runsOnce(visit.data, []) ? 1 : undefined);
     // An include with an unknown name is taken for each file that fits, and most of them are never meant.
     const mayNotRun = contexts.some(({ placement }) => placement.guards.some(({ condition }) => isYamlName(condition)));
     if (contexts.length > 0)
@@ -104,10 +102,6 @@ export function usesOfVisit(
         follow({ ...read, isConditional: read.isConditional || mayNotRun, key, visit, turn, contexts }, []);
   }
   return { uses, ownResults, snippets, cycles };
-}
-
-function valueIfKnown<T>(value: Value<T>): T | undefined {
-  return isKnown(value) ? value.value : undefined;
 }
 
 function cycleAt({ name, value }: Definition, use: Use, context: Context): PlayFault[] {

@@ -33,8 +33,8 @@ function isForOtherProcessors(workspace: Workspace): boolean {
 
 /** It is written into a file that a program reads, and not into a log. */
 function isInSettings({ visit, at, key }: Use): boolean {
-  const args = taskOf(visit.data)?.args;
-  const destination = (getText(args, 'dest') ?? getText(args, 'path'))?.value ?? '';
+  const { args, path } = taskOf(visit.data) ?? {};
+  const destination = path?.value ?? '';
   const isIn = ['content', 'line', 'block'].some((name) => {
     const span = getText(args, name)?.at;
     return span?.file === at.file && span.start <= at.start && at.end <= span.end;

@@ -27,8 +27,7 @@ function blanked(text: Text, pattern: RegExp): Text {
   return text.replaceAll(pattern, ({ whole }) => whole.rewritten('_'));
 }
 
-export function needsShell({ module, freeForm, args, data }: Task): PlayFault[] {
-  const written = freeForm ?? getText(args, 'cmd');
+function needsShell({ module, line: written, args, data }: Task): PlayFault[] {
   if (!written) return [];
   const line = blanked(withoutTags(written), QUOTED).trim();
   const fault = (word: Text, message: string, isDoubtful = false): PlayFault[] => [
@@ -76,18 +75,18 @@ export function needsShell({ module, freeForm, args, data }: Task): PlayFault[] 
 
 /** The same, where the shell's syntax comes from a variable or from the items of a loop. */
 export function shellInVariables(task: Task, contexts: readonly Context[]): PlayFault[] {
-  const written = task.module === 'command' ? (task.freeForm ?? getText(task.args, 'cmd')) : undefined;
+  const written = task.module === 'command' ? task.line : undefined;
   const passes = written && hasJinja(written) ? contexts.filter(({ target }) => target === contexts[0]?.target) : [];
   if (!written || needsShell(task).length > 0) return [];
   return passes
-    .flatMap((context) => needsShell({ ...task, freeForm: getText(render(scalar(written), context)) }))
+    .flatMap((context) => needsShell({ ...task, line: getText(render(scalar(written), context)) }))
     .slice(0, 1)
     .map((fault) => ({ ...fault, isDoubtful: true, related: [{ at: written.at, message: 'the value is used here' }] }));
 }
 
 /** YAML folds the lines of a plain or `>` scalar into one, and the shell then takes the second command for arguments. */
-function foldedCommand({ module, freeForm, args }: Task): PlayFault[] {
-  const written = /^(shell|command)$/.test(module) ? (freeForm ?? getText(args, 'cmd')) : undefined;
+function foldedCommand({ module, line: given }: Task): PlayFault[] {
+  const written = /^(shell|command)$/.test(module) ? given : undefined;
   if (!written || written.at.file.position(written.at.start).line === written.at.file.position(written.at.end).line)
     return [];
   const line = blanked(withoutTags(written), QUOTED);
@@ -147,10 +146,10 @@ function shellInArguments({ module, args }: Task): PlayFault[] {
 }
 
 /** Root reads a file whatever its mode, so this matters only for the files of other users. */
-function decimalMode({ args }: Task): PlayFault[] {
+function decimalMode({ args, path: file }: Task): PlayFault[] {
   const mode = get(args, 'mode');
   if (mode?.type !== 'scalar' || !mode.plain || !/^[1-7][0-7]{2}$/.test(mode.text.value)) return [];
-  const path = (getText(args, 'path') ?? getText(args, 'dest'))?.value ?? '';
+  const path = file?.value ?? '';
   const [meant, actual] = [parseInt(mode.text.value, 8), Number(mode.text.value)];
   // kubectl only passes through the folder, and reads the file.
   const needed = getText(args, 'state')?.value === 'directory' ? 0o100 : 0o400;

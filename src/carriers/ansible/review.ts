@@ -47,7 +47,7 @@ function k8sTemplates({ args }: Task): Text[] {
 
 /** A task also renders the templates that it reads through `lookup`, or hands to `k8s`. */
 function withLookedUpTemplates(visit: Visit, context: Context): Visit {
-  const task = get(visit.data, 'block') ? undefined : taskOf(visit.data);
+  const task = taskOf(visit.data);
   const names = task ? [...lookedUpTemplates(task.args), ...(task.module === 'k8s' ? k8sTemplates(task) : [])] : [];
   const files = names.flatMap(({ value }) => {
     const path = findFile(value, 'templates', context);
@@ -65,7 +65,7 @@ function faultsOfVisit(visit: Visit, turn: number, context: Context): PlayFault[
     ? []
     : getOrCreate(workspace.shared(shapesByTask), visit.data, () => shapeFaultsOfTask(visit.data, workspace));
   if (shape.some(({ kind }) => kind === 'invalid-task')) return shape;
-  const task = get(visit.data, 'block') ? undefined : taskOf(visit.data);
+  const task = taskOf(visit.data);
   const { uses, ownResults, snippets, cycles } = usesOfVisit(withLookedUpTemplates(visit, context), turn);
   const [entered] = visit.entered ?? [context];
   const site = { context: inherit(visit.data, context), turn };

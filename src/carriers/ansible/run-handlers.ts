@@ -15,7 +15,7 @@ export function defineHandlers(handlers: readonly Data[], contexts: readonly Con
   if (!first) return;
   const { handlers: defined, unwrapper, progress } = first.run;
   for (const handler of handlers) {
-    const task = get(handler, 'block') ? undefined : taskOf(handler);
+    const task = taskOf(handler);
     const inner = (): Context[] =>
       contexts.flatMap((context) => underCondition(handler, inherit(handler, context)) ?? []);
     if (get(handler, 'block')) {

@@ -12,10 +12,9 @@ import { isFollowed, runModule } from './modules/index.js';
 import { register } from './results.js';
 import { flushHandlers } from './run-handlers.js';
 import { includeRole, runRoles } from './run-roles.js';
-import { taskOf, type Task } from './task.js';
+import { INCLUDES_TASKS, taskOf, type Task } from './task.js';
 import { recordUnknownModule } from './unseen.js';
 
-const INCLUDES_TASKS = /^(include|(include|import)_tasks)$/;
 const INCLUDES_ROLE = /^(include|import)_role$/;
 
 /** Runs each task on every host before the next, as Ansible does, so that hosts see each other's facts. */

@@ -1,11 +1,12 @@
 import type { Definition } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
 import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
-import { HOLE, Text } from '../../text/text.js';
+import { fitsGlob } from '../../text/patterns.js';
+import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getText, hasMembers, isNull, scalar, type Data, type Scalar } from '../../values/data.js';
 import { parseIp } from '../../values/ip.js';
-import { ABSENT, firstSet, guessed, isKnown, known, unknown, type Value } from '../../values/value.js';
+import { ABSENT, firstSet, guessed, ifKnown, isKnown, known, unknown, type Value } from '../../values/value.js';
 import { nearestSetting } from '../inventory/ansible-config.js';
 import { hostNamed, magicVariable } from '../inventory/index.js';
 import { isVault } from '../inventory/vars-files.js';
@@ -13,7 +14,7 @@ import { VariableChain } from '../variable-chain.js';
 import { NO_LAYERS, type Context } from './context.js';
 import { eitherOf } from './facts.js';
 import { registeredNames } from './results.js';
-import { findFile, fits, repositoryFolder } from './search.js';
+import { findFile, repositoryFolder } from './search.js';
 
 const FROM_INVENTORY = /^(groups|group_names|inventory_hostname(_short)?|inventory_(dir|file)|play_hosts|role_path)$/;
 
@@ -113,7 +114,7 @@ class Scope implements JinjaScope {
     const written = isSure ? ABSENT : this.#written(name);
     const [lone, other] = values;
     if (!isSure && written.state === 'absent' && lone?.type === 'scalar' && !other) this.#sometimes.set(name, lone);
-    const first = isSure ? values.shift() : isKnown(written) ? written.value : undefined;
+    const first = isSure ? values.shift() : ifKnown(written);
     const merged = values.reduce((earlier: Data | undefined, value) => eitherOf(name, earlier, value), first);
     return merged ? known(merged) : written;
   }
@@ -187,10 +188,10 @@ function afterJoining(name: string, magic: Value<Data>, { run, target }: Context
     return known({ ...value, items: [...value.items, ...sure], open: true });
   }
   if (name !== 'groups' || value.type !== 'mapping') return magic;
-  const changed = [...run.changedGroups].map((group) => group.split(HOLE));
+  const changed = [...run.changedGroups];
   return known({
     ...value,
-    entries: value.entries.filter(({ key }) => !changed.some((parts) => fits(key.value, parts))),
+    entries: value.entries.filter(({ key }) => !changed.some((group) => fitsGlob(key.value, group))),
   });
 }
 

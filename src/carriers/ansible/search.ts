@@ -2,6 +2,7 @@ import type { VariableLayer } from '../../artifacts/inventory.js';
 import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { baseName, folderOf, foldersUpFrom, isYamlName, joinPath } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
 import type { Span } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
@@ -52,25 +53,13 @@ export function findFolder(path: string, kind: Kind, context: Context): string |
 /** The files that a name with holes or `*` in its last part may mean. */
 export function findMatches(path: string, kind: Kind, context: Context): string[] {
   const { repository } = context.run.unwrapper.workspace;
-  const parts = baseName(path).split(new RegExp(`[*${HOLE}]`));
+  const glob = baseName(path);
   const matches = candidatesFor(path, kind, context).map((candidate) =>
-    repository.children(folderOf(candidate)).filter((child) => repository.has(child) && fits(baseName(child), parts)),
+    repository
+      .children(folderOf(candidate))
+      .filter((child) => repository.has(child) && fitsGlob(baseName(child), glob)),
   );
   return matches.find(({ length }) => length > 0) ?? [];
-}
-
-/** Whether a name is these parts with anything between them. */
-export function fits(name: string, parts: readonly string[]): boolean {
-  const [first = '', ...rest] = parts;
-  const last = rest.pop();
-  if (last === undefined) return name === first;
-  let position = first.length;
-  for (const part of rest) {
-    const found = name.indexOf(part, position);
-    if (found === -1) return false;
-    position = found + part.length;
-  }
-  return name.startsWith(first) && name.endsWith(last) && position <= name.length - last.length;
 }
 
 function entrySet({ entries }: Workspace): ReadonlySet<string> {

@@ -32,13 +32,13 @@ function isCleanup({ args, freeForm, data }: Task): boolean {
 }
 
 /** It asks how things stand, and nothing heeds the answer. */
-function isUnheededCheck({ freeForm, args, data }: Task, { run }: Context): boolean {
+function isUnheededCheck({ line: written, data }: Task, { run }: Context): boolean {
   const result = getText(data, 'register')?.value;
   const isRead = (name: string): boolean =>
     mentionsIn(run.unwrapper.workspace).read.has(name) ||
     data.at.file.content.split(/\W+/).filter((word) => word === name).length > 1;
   if (result !== undefined && isRead(result)) return false;
-  const line = (freeForm ?? getText(args, 'cmd'))?.value ?? '';
+  const line = written?.value ?? '';
   const isSearch = /\| *e?grep\b/.test(line) || flagOf(get(data, 'changed_when')) === false;
   return isSearch && !/>(?! *\/dev\/null|&)|&&|\|\||\b(tee|xargs|apply|create|init|join|(ba)?sh)\b/.test(line);
 }
@@ -74,7 +74,7 @@ function isFoundOnLoading({ kind, at }: PlayFault, task: Task | undefined): bool
  */
 export function weighed(faults: readonly PlayFault[], data: Data, context: Context): PlayFault[] {
   if (faults.length === 0) return [];
-  const task = get(data, 'block') ? undefined : taskOf(data);
+  const task = taskOf(data);
   const goesOn = inherit(data, context).isForgiven === true;
   const neverFails = flagOf(get(data, 'failed_when')) === false;
   // Nothing notifies this handler.

@@ -12,18 +12,24 @@ export interface Task {
   readonly args: Mapping;
   /** What is left of a string of arguments when its `key=value` pairs are taken out. */
   readonly freeForm: Text | undefined;
+  /** The command line, of a module that takes one. */
+  readonly line: Text | undefined;
+  /** The file that it makes or changes. */
+  readonly path: Text | undefined;
 }
 
 const KEYWORD =
   /^(name|args|vars|when|loop|loop_control|with_\w+|register|environment|become\w*|delegate_\w+|run_once|tags|notify|listen|until|retries|delay|(changed|failed)_when|ignore_\w+|no_log|check_mode|diff|async|poll|connection|remote_user|port|any_errors_fatal|throttle|timeout|collections|module_defaults|debugger|sudo(_user)?|static|always_run)$/;
-const RUNS_A_COMMAND = /^(shell|command|raw|script)$/;
+export const RUNS_A_COMMAND = /^(shell|command|raw|script)$/;
+export const INCLUDES_TASKS = /^(include|(include|import)_tasks)$/;
 const COMMAND_OPTION = /^(chdir|creates|removes|executable|warn|stdin)=/;
 const WORD = /(?:\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\}|"(?:[^"\\]|\\[^]){0,2000}"|'[^']{0,2000}'|\S)+/;
 
 const tasks = new WeakMap<Data, Task | undefined>();
 
+/** A block is none. */
 export function taskOf(data: Data): Task | undefined {
-  return getOrCreate(tasks, data, () => (data.type === 'mapping' ? parseTask(data) : undefined));
+  return getOrCreate(tasks, data, () => (data.type === 'mapping' && !get(data, 'block') ? parseTask(data) : undefined));
 }
 
 function parseTask(data: Mapping): Task | undefined {
@@ -40,7 +46,9 @@ function parseTask(data: Mapping): Task | undefined {
     ? [...getEntries(value).filter(({ key }) => key.value !== 'args'), ...getEntries(value, 'args')]
     : getEntries(value);
   const entries = [...getEntries(data, 'args'), ...(inline?.entries ?? own)];
-  return { data, module, name, args: { type: 'mapping', at: value.at, entries }, freeForm: inline?.rest };
+  const args: Mapping = { type: 'mapping', at: value.at, entries };
+  const [line, path] = [inline?.rest ?? getText(args, 'cmd'), getText(args, 'path') ?? getText(args, 'dest')];
+  return { data, module, name, args, freeForm: inline?.rest, line, path };
 }
 
 /** `action: copy src=a` and `action: {module: copy}`. */
@@ -71,4 +79,8 @@ export function listAt(data: Data | undefined, key: string): readonly Data[] {
   const value = get(data, key);
   if (value?.type === 'list') return value.items;
   return value && (value.type === 'mapping' || getText(value)) ? [value] : [];
+}
+
+export function loopOf(task: Data | undefined): Entry | undefined {
+  return getEntries(task).find(({ key }) => /^(loop$|with_)/.test(key.value));
 }

@@ -3,13 +3,13 @@ import { typedOf } from '../../syntax/jinja/operand.js';
 import { parseInlineTemplate } from '../../syntax/jinja/parse-template.js';
 import type { Expression } from '../../syntax/jinja/tree.js';
 import { only, own } from '../../values/collections.js';
-import { get, getEntries, getText, isNull, type Data, type Entry } from '../../values/data.js';
+import { get, getText, hasMembers, isNull, type Data } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
 import type { Context } from './context.js';
 import type { Setter } from './facts.js';
 import { registeredNames } from './results.js';
 import { winningDefinition } from './scope.js';
-import type { Task } from './task.js';
+import { loopOf, RUNS_A_COMMAND, type Task } from './task.js';
 
 /** What is sure of a value although the value is not known. */
 export interface ValueType {
@@ -60,7 +60,6 @@ const BUILT_IN: Readonly<Record<string, ValueType>> = {
   play_hosts: HOSTS,
 };
 
-export const RUNS_A_COMMAND = /^(command|shell|raw|script)$/;
 const OF_A_COMMAND = { stdout: STRING, stderr: STRING, stdout_lines: STRINGS, stderr_lines: STRINGS, rc: NUMBER };
 const OF_A_MODULE: Readonly<Record<string, Readonly<Record<string, ValueType>>>> = {
   slurp: { content: STRING },
@@ -80,10 +79,6 @@ const DEEPEST = 6;
 /** The task or block that an expression belongs to. */
 export function stepAt({ context, turn }: Site): Data | undefined {
   return context.run.progress.visits[turn]?.data;
-}
-
-export function loopOf(task: Data | undefined): Entry | undefined {
-  return getEntries(task).find(({ key }) => /^(loop$|with_)/.test(key.value));
 }
 
 /** The expression of a string that is nothing but `{{ }}`. */
@@ -158,10 +153,7 @@ function typeOfName(name: string, site: Site): ValueType | undefined {
   if (!isKnown(definition) || isSetByTasks) return undefined;
   const { value } = definition.value;
   // An empty value is a blank for the user to fill in.
-  const isBlank =
-    value.type === 'scalar'
-      ? value.text.length === 0
-      : (value.type === 'list' ? value.items : value.entries).length === 0;
+  const isBlank = value.type === 'scalar' ? value.text.length === 0 : !hasMembers(value);
   return isBlank ? undefined : typeOfData(value, site);
 }
 

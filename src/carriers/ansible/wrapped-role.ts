@@ -1,6 +1,6 @@
 import type { Span } from '../../text/span.js';
 import { getItems, getText, scalar, type Data } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
+import { ifKnown } from '../../values/value.js';
 import { unknownText } from '../steps.js';
 import type { Workspace } from '../workspace.js';
 import { siteOf, useOf, wrappersOf } from '../wrapped.js';
@@ -38,7 +38,7 @@ export function runWrappedRole(
 function valueFor(name: string, at: Span, context: Context): Data | undefined {
   const value = scopeOf(context).lookup(name);
   if (value.state === 'unknown') return scalar(unknownText(`{{ ${name} }}`, value.reason, at));
-  return isKnown(value) ? value.value : undefined;
+  return ifKnown(value);
 }
 
 function requirements(workspace: Workspace): Data[] {

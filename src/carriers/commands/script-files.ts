@@ -1,5 +1,6 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import { maskTags, maskTemplates } from '../../syntax/template-mask.js';
+import { isShellName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 
@@ -11,7 +12,7 @@ const JINJA = /\{\{-? ?[A-Za-z_(][^{}\n]{0,200}\}\}|\{%-? (if|for|set) |\{\{-? \
 const ERB = /<%[-=]? [^\n]{0,200}%>/;
 
 export function isShellScript(text: Text, names: readonly string[]): boolean {
-  return text.value.startsWith('#!') ? SHEBANG.test(text.value) : names.some((name) => /\.(ba)?sh$/.test(name));
+  return text.value.startsWith('#!') ? SHEBANG.test(text.value) : names.some((name) => isShellName(name));
 }
 
 const masked = new WeakMap<Text, Text>();

@@ -1,6 +1,6 @@
 import type { Definition, VariableLayer, Variables } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
-import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
+import { isTemplated, renderData, type JinjaScope } from '../../syntax/jinja/index.js';
 import type { Data } from '../../values/data.js';
 import { guessed, isKnown, known, unknown, type Value } from '../../values/value.js';
 import type { VariableChain } from '../variable-chain.js';
@@ -18,11 +18,6 @@ export interface VariableSource {
   host(name: string): JinjaScope | undefined;
   /** Whether nothing outside the inventory sets a name. Without it, a role or a play may set any. */
   isUndefined?(name: string): boolean;
-}
-
-function hasTemplate(data: Data): boolean {
-  if (data.type === 'scalar') return data.tag !== '!unsafe' && /\{[{%]/.test(data.text.value);
-  return data.type === 'list' ? data.items.some(hasTemplate) : data.entries.some(({ value }) => hasTemplate(value));
 }
 
 export class LayeredVariables implements Variables {
@@ -49,7 +44,7 @@ export class LayeredVariables implements Variables {
     const definition = this.definition(name);
     if (!isKnown(definition)) return definition;
     const { value } = definition.value;
-    if (!hasTemplate(value)) return known(value, { at: value.at, guess: definition.guess });
+    if (!isTemplated(value)) return known(value, { at: value.at, guess: definition.guess });
     const rendered = (this.#rendered ??= new Map<string, Value<Data>>());
     this.#chain.noteCycle(`${this.#source.id} ${name}`);
     return guessed(rendered.get(name) ?? this.#render(name, value, rendered), definition.guess);

@@ -1,3 +1,4 @@
+import { isShellName } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { peek, use } from '../commands/files.js';
 import { expandGlob } from '../commands/glob.js';
@@ -47,7 +48,7 @@ const source: Builtin = (shell, [path, ...args], written) => {
       unwrapper.record.command({ at: written.at, placement, argv, env: shell.environment([], []) });
       if (HARMLESS_SOURCE.test(match.value)) continue;
       shell.loadUnseen();
-      if (/\.(ba)?sh$/.test(match.value) && !placement.flow.isolated)
+      if (isShellName(match.value) && !placement.flow.isolated)
         unwrapper.record.opaque({ at: written.at, placement, what: `\`${match.display}\`` });
       continue;
     }

@@ -1,6 +1,4 @@
 import { listed, nearest } from '../../text/wording.js';
-import { groupBy } from '../../values/collections.js';
-import type { Data, Entry } from '../../values/data.js';
 import type { FieldFormats } from './checks.js';
 import type { ConfigDocument } from './documents.js';
 import { DURATION } from './formats.js';
@@ -32,18 +30,6 @@ export function explainField(
   return home.owner === kind.value
     ? `it is a field of ${home.api}`
     : `it belongs in the ${home.owner}, at \`${home.path}\``;
-}
-
-/** The entries that a later one of the same key replaces. */
-export function duplicatesIn(data: Data): { lost: Entry; kept: Entry }[] {
-  if (data.type === 'scalar') return [];
-  if (data.type === 'list') return data.items.flatMap(duplicatesIn);
-  const written = data.entries.filter(({ key, merged }) => !key.hasHoles && !merged);
-  const own = [...groupBy(written, ({ key }) => key.value).values()].flatMap(([lost, ...later]) => {
-    const kept = later.at(-1);
-    return lost && kept ? [{ lost, kept }] : [];
-  });
-  return [...own, ...written.flatMap(({ value }) => duplicatesIn(value))];
 }
 
 /** The fields of a document that Go decodes as durations. */

@@ -2,7 +2,7 @@ import type { Component, ComponentFlag, ComponentName } from '../../link/compone
 import type { Model } from '../../link/model.js';
 import { folderOf } from '../../text/paths.js';
 import { asString, get, getText, lookupString, type Data } from '../../values/data.js';
-import { convert, firstSet, isKnown, known, unknown, withDefault, type Value } from '../../values/value.js';
+import { convert, firstSet, ifKnown, isKnown, known, unknown, withDefault, type Value } from '../../values/value.js';
 import type { VersionRange } from '../../values/version.js';
 import { findArgument } from '../components/arguments.js';
 import { componentVersion } from '../components/versions.js';
@@ -89,7 +89,7 @@ export function mayBePatched(run: KubeadmRun): boolean {
 function mountsOf(run: KubeadmRun, section: string): Value<string>[] | undefined {
   const volumes = fieldOf(run, 'Cluster', section, 'extraVolumes');
   if (volumes.state === 'unknown' || mayBePatched(run) || run.action !== 'init') return undefined;
-  const list = isKnown(volumes) ? volumes.value : undefined;
+  const list = ifKnown(volumes);
   if (list && (list.type !== 'list' || list.open)) return undefined;
   const etcdFolders = ['caFile', 'certFile', 'keyFile']
     .map((key) => convert(asString(fieldOf(run, 'Cluster', 'etcd', 'external', key)), folderOf))

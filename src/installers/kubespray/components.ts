@@ -2,7 +2,7 @@ import type { Placement } from '../../artifacts/placement.js';
 import type { Component, ComponentFlag, ComponentName } from '../../link/component.js';
 import { Text } from '../../text/text.js';
 import { asString, getEntries, getItems, getText, getTexts, lookup, type Data } from '../../values/data.js';
-import { ABSENT, isKnown, literalOf, type Value } from '../../values/value.js';
+import { ABSENT, ifKnown, literalOf, type Value } from '../../values/value.js';
 import type { VersionRange } from '../../values/version.js';
 import { KUBESPRAY_INSTALLER } from './descriptor.js';
 import type { Settings } from './settings.js';
@@ -19,8 +19,7 @@ const VARIABLES: Readonly<Record<ComponentName, { extraArgs?: string; featureGat
 };
 
 function written(settings: Settings, name: string | undefined): Data | undefined {
-  const value = name === undefined ? ABSENT : settings.data(name);
-  return isKnown(value) ? value.value : undefined;
+  return ifKnown(name === undefined ? ABSENT : settings.data(name));
 }
 
 /** The flag that the first of some lists that has items is joined into. */

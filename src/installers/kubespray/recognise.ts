@@ -67,7 +67,6 @@ export function strayVariables(model: Model): Placed | undefined {
     ({ path = '', placement }) => !placement.flow.isolated && !path.endsWith('.md'),
   );
   const file = files.find(({ text }) => new Set(text.value.match(own)).size > 1);
-  const isMeant =
-    file && !model.of(hasOwnInstaller) && model.artifacts.entries.some(({ text }) => /kubespray/i.test(text.value));
+  const isMeant = file && !model.of(hasOwnInstaller) && model.hasText(/kubespray/i);
   return isMeant ? { at: firstLineOf(file.text.at.file), placement: file.placement } : undefined;
 }

@@ -6,7 +6,7 @@ import type { SourceFile } from '../../text/source-file.js';
 import { firstLineOf, type Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { compareStrings, getOrCreate } from '../../values/collections.js';
-import { ABSENT, isKnown, known, unknown, type Value } from '../../values/value.js';
+import { ABSENT, ifKnown, isKnown, known, unknown, type Value } from '../../values/value.js';
 import { matchesName, NODE_PATHS, pathMatcher } from './paths.js';
 import { MAX_NODE_FILE_BYTES, TOO_LARGE, type Tree, type TreeEntry } from './tree.js';
 
@@ -69,8 +69,7 @@ export class NodeRoot {
   }
 
   text(path: string): Text | undefined {
-    const file = this.file(path);
-    return isKnown(file) ? file.value : undefined;
+    return ifKnown(this.file(path));
   }
 
   /** The content of a file that holds one value. */

@@ -1,18 +1,12 @@
 import { lineAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import type { Data, Entry } from '../../values/data.js';
+import { entriesUnder } from '../../values/data-tree.js';
+import type { Data } from '../../values/data.js';
 import { defineSyntax } from '../define-syntax.js';
 import type { ReportProblem } from '../plugins.js';
 import { parseYaml, YAML_TOKEN } from '../yaml/index.js';
 
 const BARE_TEMPLATE = 'a value that starts with `{{` must be quoted, or YAML reads it as a mapping';
-
-/** Every entry of every mapping in a tree. */
-export function entriesWithin(data: Data): (readonly Entry[])[] {
-  if (data.type === 'scalar') return [];
-  if (data.type === 'list') return data.items.flatMap(entriesWithin);
-  return [data.entries, ...data.entries.flatMap(({ value }) => entriesWithin(value))];
-}
 
 function parse(text: Text, report: ReportProblem): Data | undefined {
   const { tree, problems } = parseYaml(text);
@@ -23,7 +17,7 @@ function parse(text: Text, report: ReportProblem): Data | undefined {
   const [document, second] = tree;
   if (second) report('Ansible reads one YAML document from a file, and this is a second', startOf(second, text));
   // PyYAML cannot make a key of the inner mapping that `{{ x }}` is.
-  const unhashable = document && text.value.includes('{{') ? entriesWithin(document).flat() : [];
+  const unhashable = text.value.includes('{{') ? entriesUnder(document) : [];
   for (const { key } of unhashable) if (key.hasHoles) report(BARE_TEMPLATE, key.at);
   return problems.length === 0 ? document : undefined;
 }

@@ -48,7 +48,7 @@ function renderUnlessOmitted(data: Data, scope: JinjaScope): Data | undefined {
   return { ...data, entries };
 }
 
-function isTemplated(data: Data): boolean {
+export function isTemplated(data: Data): boolean {
   if (data.type === 'scalar') return data.tag !== '!unsafe' && hasJinja(data.text);
   return getOrCreate(templated, data, () =>
     data.type === 'list'

@@ -6,7 +6,7 @@ import { escapeRegExp, type Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { getText } from '../../values/data.js';
-import { isKnown } from '../../values/value.js';
+import { ifKnown } from '../../values/value.js';
 import { kubernetesInventories, loadedVarsFiles } from '../inventory/index.js';
 import { isAboutCluster } from '../shell/node-plays.js';
 import { buildingFlows } from '../shell/scope.js';
@@ -23,7 +23,7 @@ export function strandedVariables(model: Model): readonly StrandedVariables[] {
   const { repository, artifacts } = model;
   return artifacts.inventories.flatMap(({ sources, folder, varsFiles, isLayer, placement, destination }) => {
     if (sources.length > 0 || isLayer || placement.flow.isolated || destination !== undefined) return [];
-    const files = artifacts.entries.filter(({ path = '' }) => isInside(path, folder)).map(({ text }) => text.at.file);
+    const files = model.files.filter(({ path }) => isInside(path, folder));
     const playbooks = files.filter((file) => PLAYBOOK.test(file.content) && isYamlName(file.path));
     if (
       ![...model.of(buildingFlows)].some(({ entry }) => playbooks.includes(entry)) ||
@@ -46,9 +46,7 @@ export function strandedVariables(model: Model): readonly StrandedVariables[] {
       .some((path) => repository.has(path) && /hosts|inventor/i.test(baseName(path)));
     const own = new Set(varsFiles.map(({ at }) => at.file));
     const isLinked = repository.paths.some((path) => path.includes('_vars') && repository.realPath(path) !== path);
-    const others = artifacts.entries
-      .map(({ text }) => text.at.file)
-      .filter((file) => !own.has(file) && !isProse(file.path));
+    const others = model.files.filter((file) => !own.has(file) && !isProse(file.path));
     const isLoaded = others.some(({ content }) =>
       /^[^#\n]*(group|host)_vars|playbook.dir *=|--playbook-dir/m.test(
         content.replace(/^.*\b(msg|name|description)\b.*$/gm, ''),
@@ -102,7 +100,7 @@ export function losingDefinitions(model: Model): readonly LosingDefinition[] {
           const isInCluster = nodes.has(host.name) && host.groups.some((group) => /^kube[-_]/.test(group));
           return inventory.variablesFor(host, isInCluster ? ['k8s_cluster'] : []).definition(loser.name.value);
         });
-        const winner = only(winners.map((each) => (isKnown(each) ? each.value : undefined)));
+        const winner = only(winners.map((each) => ifKnown(each)));
         const [ours, theirs] = [getText(loser.value), getText(winner?.value)];
         const differs =
           ours &&
@@ -157,8 +155,6 @@ export function misspeltConnectionVariables(model: Model): readonly MisspeltVari
     );
     const read = new RegExp(`\\{[{%][^}]*\\b${escapeRegExp(name.value)}\\b`);
     const isReal = /^ansible_(su|sudo|scp|sftp)_(pass|user|extra_args)|^ansible_ssh_private_key$/.test(name.value);
-    return meant === undefined || isReal || model.artifacts.entries.some(({ text }) => read.test(text.value))
-      ? []
-      : [{ name, meant }];
+    return meant === undefined || isReal || model.hasText(read) ? [] : [{ name, meant }];
   });
 }

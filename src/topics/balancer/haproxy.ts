@@ -1,7 +1,7 @@
 import { joinedWords } from '../../artifacts/command.js';
 import { parseHaproxy, type HaproxyLine, type HaproxySection } from '../../syntax/haproxy.js';
 import { HOLE, type Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
 import { isPlaceholder } from '../../values/placeholder.js';
 import { unknownInHaproxy } from './keywords.js';
 import { addressIn, type Backend, type ConfigFault, type Listener, type ProxyConfig } from './proxy.js';
@@ -108,7 +108,7 @@ function backendsLike(name: string, proxies: readonly Proxy[]): string[] {
     .filter(
       (other) =>
         !other.includes(HOLE) &&
-        other.replace(/\d/g, '') !== name.replace(/\d/g, '') &&
+        !differInDigitsAtMost(other, name) &&
         !used.some(({ words }) => words[0]?.value === other),
     );
 }

@@ -10,18 +10,8 @@ import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { get, getItems, getText, getTexts } from '../../values/data.js';
 import { parseBool } from '../../values/go-formats.js';
-import {
-  ABSENT,
-  convert,
-  firstSet,
-  placeOf,
-  spell,
-  unknown,
-  valueOf,
-  withDefault,
-  type Value,
-} from '../../values/value.js';
-import { parseVersion, type VersionRange } from '../../values/version.js';
+import { ABSENT, convert, firstSet, placeOf, spell, unknown, withDefault, type Value } from '../../values/value.js';
+import { pinnedVersion, type VersionRange } from '../../values/version.js';
 import { variableOf } from '../cni/from-manifests.js';
 import { kubeVipGenerator } from '../network/virtual-addresses.js';
 
@@ -42,8 +32,7 @@ export interface KubeVip extends Placed, Linking {
 type Settings = Omit<KubeVip, 'model' | 'cluster'>;
 
 function versionOfImage(image: Text | undefined): Value<VersionRange> {
-  const tag = image && parseImage(image).tag;
-  return tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned');
+  return pinnedVersion(image && parseImage(image).tag);
 }
 
 function ofManifest(manifest: Manifest): Settings[] {

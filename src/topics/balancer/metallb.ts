@@ -5,11 +5,10 @@ import { clusterOf, clusters } from '../../installers/index.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { getText, type Data } from '../../values/data.js';
-import { agreed, convert, unknown, valueOf, type Value } from '../../values/value.js';
-import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
+import { agreed, type Value } from '../../values/value.js';
+import { formatVersion, pinnedVersion, type VersionRange } from '../../values/version.js';
 
 /** MetalLB in one cluster. */
 export interface Metallb extends Linking {
@@ -33,13 +32,11 @@ function isOwnObject({ apiVersion, kind, data }: Manifest): boolean {
 
 export function metallbs(model: Model): Metallb[] {
   const { manifests, commands, charts } = model.artifacts;
-  const versionIn = (tag: Text | undefined): Value<VersionRange> =>
-    tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned');
   const installs = [
     ...commands.flatMap(({ argv, placement }) =>
       argv
         .flatMap((word) => word.match(INSTALL_URL) ?? [])
-        .map(({ whole, groups }) => ({ at: whole.at, placement, version: versionIn(groups[1]) })),
+        .map(({ whole, groups }) => ({ at: whole.at, placement, version: pinnedVersion(groups[1]) })),
     ),
     // Other publishers number their charts differently, and are all past 1.0.
     ...charts
@@ -48,7 +45,7 @@ export function metallbs(model: Model): Metallb[] {
         at,
         placement,
         values,
-        version: versionIn(version?.match(/^v?0\..*/)?.whole),
+        version: pinnedVersion(version?.match(/^v?0\..*/)?.whole),
       })),
   ];
   const ownerOf = (part: Placed): Cluster | undefined =>

@@ -1,5 +1,6 @@
 import { joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
+import type { Mistake } from '../../artifacts/slip.js';
 import type { Sighting } from '../../hosts/host.js';
 import { mayTouchAnything } from '../../hosts/mentions.js';
 import { hostNameOf } from '../../installers/components/nodes.js';
@@ -21,11 +22,7 @@ import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-fil
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 
 /** A program that looks for its kubeconfig where there is none. */
-export interface Lookup extends Linking {
-  readonly at: Span | Text;
-  readonly message: string;
-  readonly related: readonly { readonly at: Span; readonly message: string }[];
-}
+type Lookup = Mistake<Span | Text> & Linking;
 
 const GIVES_ACCESS = /\.kube\b|KUBECONFIG|admin\.conf|k3s\.yaml|config view/;
 
@@ -50,7 +47,7 @@ function misplaced(model: Model, { command, kubeconfig }: Call): Lookup[] {
     nearest(path, [admin]) ??
     (folderOf(path) === folderOf(admin) && name.split('.')[0] === baseName(admin).split('.')[0])
   )
-    return [{ at: kubeconfig.text, message: `nothing writes ${path}${didYouMean(admin)}`, related: [] }];
+    return [{ at: kubeconfig.text, message: `nothing writes ${path}${didYouMean(admin)}` }];
   const { flow, machine } = command.placement;
   const copy = writes.find((write) => write.placement.flow === flow && baseName(write.destination) === name);
   // Without a machine, a play may as well be for the computer that runs Ansible.
@@ -62,7 +59,7 @@ function misplaced(model: Model, { command, kubeconfig }: Call): Lookup[] {
         {
           at: kubeconfig.text,
           message: `nothing writes ${path}; the kubeconfig is copied to ${copy.destination}`,
-          related: [{ at: copy.at, message: 'it is copied here' }],
+          related: { at: copy.at, message: 'it is copied here' },
         },
       ]
     : [];
@@ -76,10 +73,10 @@ const LOGIN_FILE = /\/\.(bashrc|(bash_)?profile)$|^\/etc\/(profile|environment)/
 const LOGS_IN = /\bsu |sudo -\w*[iu]|bash -\w*l|\bssh |\b(source|\.) \S*(rc|profile|environment)/;
 
 /** Whether nothing but `KUBECONFIG` and the user's home can lead the program to a cluster. */
-function needsOwnConfig({ artifacts }: Model, { command, program }: Call, { installer }: Cluster): boolean {
+function needsOwnConfig(model: Model, { command, program }: Call, { installer }: Cluster): boolean {
   if (isTyped(command)) return !(program === 'kubectl' && installer.bundlesKubectl);
   // Ansible's modules take settings from further places.
-  return !artifacts.entries.some(({ text }) => /module_defaults|K8S_AUTH_/.test(text.value));
+  return !model.hasText(/module_defaults|K8S_AUTH_/);
 }
 
 /** A copy to a place that we cannot tell, or of a folder to a home. */
@@ -90,7 +87,7 @@ function mayBeGiven(model: Model, command: Command): boolean {
   return (
     (isYamlName(command.at.file.path) && model.of(hasLocalConnection)) ||
     hostAt(model, command).names(MAY_FILL_HOME) ||
-    model.artifacts.entries.some(({ text }) => text.value.includes('K3S_KUBECONFIG_OUTPUT'))
+    model.hasText(/K3S_KUBECONFIG_OUTPUT/)
   );
 }
 
@@ -137,7 +134,7 @@ function unconfigured(model: Model, call: Call): Lookup[] {
     {
       at: command.at,
       message: `${clientOf(call)} has no kubeconfig here: \`KUBECONFIG\` is not set, and ${admin} is not copied to ~/.kube/config before`,
-      related: late ? [{ at: late.event.at, message: 'this comes later' }] : [],
+      related: late && { at: late.event.at, message: 'this comes later' },
     },
   ];
 }
@@ -154,7 +151,6 @@ function onWorker(model: Model, call: Call): Lookup[] {
         {
           at: command.at,
           message: `${call.program} runs on the worker ${spell(hostNameOf(placement))}, which has no kubeconfig`,
-          related: [],
         },
       ]
     : [];
@@ -183,7 +179,7 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
       {
         at: command.at,
         message: `${program} does not get \`KUBECONFIG\`: ${why}`,
-        related: [{ at: lost.name.at, message: 'it is set here' }],
+        related: { at: lost.name.at, message: 'it is set here' },
       },
     ];
   }
@@ -224,7 +220,7 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
     {
       at: command.at,
       message: `${program} runs as \`${user}\`, and only \`${ownerOf(copy) ?? ''}\` is given a kubeconfig`,
-      related: [{ at: copy.at, message: 'it is copied here' }],
+      related: { at: copy.at, message: 'it is copied here' },
     },
   ];
 }
@@ -261,7 +257,7 @@ function beforeStart(model: Model): Lookup[] {
     return {
       at: early.at,
       message: `there is no cluster and no ${admin} yet`,
-      related: [{ at: start.event.at, message: 'it is started here' }],
+      related: { at: start.event.at, message: 'it is started here' },
     };
   });
 }
@@ -280,7 +276,6 @@ export function failingLookups(model: Model): Lookup[] {
     at,
     linkGuess,
     message: `${path} is only on control-plane nodes, and this runs on the worker ${spell(hostNameOf(placement))}`,
-    related: [],
   }));
   return [
     ...firstOfFlow(misplaced),
@@ -293,7 +288,6 @@ export function failingLookups(model: Model): Lookup[] {
     ...readsOfOtherInstaller(model).map(({ word, meant }) => ({
       at: word,
       message: `nothing writes ${word.value}${didYouMean(meant)}`,
-      related: [],
     })),
     ...beforeStart(model),
   ];

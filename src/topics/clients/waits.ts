@@ -1,5 +1,6 @@
 import { joinedWords, mayHideFlags, programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
+import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import { argumentValue } from '../../installers/components/arguments.js';
 import { clusterOf, clusters } from '../../installers/index.js';
@@ -15,11 +16,7 @@ import { runtimeOf } from '../runtime/choice.js';
 import { calls, startBefore, type Call } from './calls.js';
 
 /** A wait or a health check that fails however long it is given. */
-export interface HopelessWait extends Linking {
-  readonly at: Span | Text;
-  readonly message: string;
-  readonly related?: readonly { readonly at: Span; readonly message: string }[];
-}
+type HopelessWait = Mistake<Span | Text> & Linking;
 
 /** The conditions that people expect of a kind and that it never has, with what to wait for instead. */
 const CONDITIONS: readonly (readonly [kind: RegExp, name: string, never: RegExp, instead: string])[] = [
@@ -100,7 +97,7 @@ function beforePlugin(model: Model, call: Call): HopelessWait[] {
         {
           at: call.at,
           message: `${target ?? ''} without a network plugin, and that is installed only after this wait`,
-          related: [{ at: plugin.at, message: 'the plugin is installed here' }],
+          related: { at: plugin.at, message: 'the plugin is installed here' },
         },
       ]
     : [];

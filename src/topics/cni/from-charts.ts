@@ -8,7 +8,7 @@ import { mappingOf, opened, overlay } from '../../values/data-tree.js';
 import { get, lookup, lookupString, lookupStrings, scalar, type Data } from '../../values/data.js';
 import { parseCidr } from '../../values/ip.js';
 import { ABSENT, convert, known, unknown, valueOf } from '../../values/value.js';
-import { parseVersion, versionsFrom } from '../../values/version.js';
+import { pinnedVersion, versionsFrom } from '../../values/version.js';
 import { calicoOperator, ciliumSettings } from './from-manifests.js';
 import { defaultPool, poolOf, type Plugin } from './plugin.js';
 
@@ -36,7 +36,7 @@ export function pluginsFromCharts({ artifacts }: Model): Plugin[] {
 
 function fromRelease({ chart, values, version: tag, at, placement }: ChartRelease): Plugin[] {
   const takesNewest = chart === 'cilium' && /^helm .* cilium\/cilium\s/s.test(`${writtenAt(at)} `);
-  const version = tag ? convert(valueOf(tag), parseVersion) : takesNewest ? NEWEST_CILIUM : unknown('not pinned');
+  const version = !tag && takesNewest ? NEWEST_CILIUM : pinnedVersion(tag);
   const common = { at, placement, version, isStock: false };
   if (chart === 'tigera-operator') return [{ ...common, ...calicoOperator(lookup(values, 'installation')) }];
   if (chart === 'flannel') {

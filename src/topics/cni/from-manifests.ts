@@ -4,7 +4,17 @@ import type { Model } from '../../link/model.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { getItems, getText, lookup, lookupString, type Data } from '../../values/data.js';
 import { parseCidr, type Cidr } from '../../values/ip.js';
-import { ABSENT, convert, isKnown, known, unknown, valueOf, withDefault, type Value } from '../../values/value.js';
+import {
+  ABSENT,
+  convert,
+  ifKnown,
+  isKnown,
+  known,
+  unknown,
+  valueOf,
+  withDefault,
+  type Value,
+} from '../../values/value.js';
 import { parseVersion, type VersionRange } from '../../values/version.js';
 import { defaultPool, poolOf, type Plugin } from './plugin.js';
 
@@ -92,7 +102,7 @@ export function calicoOperator(spec: Value<Data>): Settings {
   const pools = isKnown(list) ? getItems(list.value).map((pool) => convert(lookupString(pool, 'cidr'), parseCidr)) : [];
   return {
     name: 'the Calico operator',
-    config: isKnown(spec) ? spec.value : undefined,
+    config: ifKnown(spec),
     pools: list.state === 'unknown' ? [list] : pools,
     usesNodeBlocks: known(false),
   };

@@ -5,9 +5,9 @@ import type { Placement } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import { convert, known, unknown, valueOf, type Value } from '../../values/value.js';
+import { known, unknown, type Value } from '../../values/value.js';
 import type { Cidr } from '../../values/ip.js';
-import { parseVersion } from '../../values/version.js';
+import { pinnedVersion } from '../../values/version.js';
 import { defaultPool, poolOf, type Plugin, type PluginName } from './plugin.js';
 
 interface StockManifest {
@@ -123,7 +123,7 @@ function stockPlugin(url: Text, placement: Placement, isStock: boolean): Plugin[
       needsServiceProxy: isStock && name === 'flannel',
       pools: isStock ? stockPools : [unknown('the downloaded manifest may be edited')],
       usesNodeBlocks: known(name === 'flannel'),
-      version: tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned'),
+      version: pinnedVersion(tag),
     },
   ];
 }

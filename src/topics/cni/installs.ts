@@ -6,8 +6,8 @@ import type { Model } from '../../link/model.js';
 import type { Text } from '../../text/text.js';
 import { groupBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { convert, unknown, valueOf, type Value } from '../../values/value.js';
-import { parseVersion, type VersionRange } from '../../values/version.js';
+import type { Value } from '../../values/value.js';
+import { pinnedVersion, type VersionRange } from '../../values/version.js';
 import { pluginsFromCharts } from './from-charts.js';
 import { pluginsFromManifests } from './from-manifests.js';
 import { pluginsFromUrls } from './from-urls.js';
@@ -54,7 +54,7 @@ export function pluginInstalls(model: Model): PluginInstalls[] {
               placement: command.placement,
               command,
               url,
-              version: tag ? convert(valueOf(tag), parseVersion) : unknown('not pinned'),
+              version: pinnedVersion(tag),
             }
           : [];
       }),

@@ -105,7 +105,7 @@ export function lonelyWorkers(model: Model): RivalFounders[] {
     namedAs('control-plane'),
     namedAs('worker').filter(({ roleFrom, openBecause }) => !roleFrom && !openBecause),
   ];
-  return first && others.length > 0 && !model.artifacts.entries.some(({ text }) => NAMES_JOIN_ADDRESS.test(text.value))
+  return first && others.length > 0 && !model.hasText(NAMES_JOIN_ADDRESS)
     ? others.map((worker) => ({ first: worker, others: [first], sign: 'this one is named as a worker' }))
     : [];
 }

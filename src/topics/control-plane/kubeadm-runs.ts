@@ -13,7 +13,7 @@ import { bestVersion, kubeadmVersion, targetVersion } from '../../installers/kub
 import type { Model } from '../../link/model.js';
 import { groupBy } from '../../values/collections.js';
 import { asString } from '../../values/data.js';
-import { ABSENT, agreed, convert, guessed, isKnown, type Value } from '../../values/value.js';
+import { ABSENT, agreed, convert, guessed, ifKnown, isKnown, type Value } from '../../values/value.js';
 import { formatVersion, parseVersion, type VersionRange } from '../../values/version.js';
 
 interface Versioned {
@@ -53,7 +53,7 @@ export function versionedRuns(model: Model): readonly VersionedRun[] {
 }
 
 export function configsInUse(model: Model): readonly ConfigInUse[] {
-  const users = groupBy(model.of(versionedRuns), ({ config }) => (isKnown(config) ? config.value : undefined));
+  const users = groupBy(model.of(versionedRuns), ({ config }) => ifKnown(config));
   return model.of(configFiles).map((config) => {
     const all = users.get(config) ?? [];
     const main = all.filter(

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { asString, getEntries, getText, lookup, type Data } from '../../values/data.js';
-import { ABSENT, convert, isKnown, known, type Value } from '../../values/value.js';
+import { ABSENT, convert, ifKnown, isKnown, known, type Value } from '../../values/value.js';
 import { parseVersion } from '../../values/version.js';
 import type { Settings } from '../../installers/kubespray/settings.js';
 import { knownVariables } from '../../installers/kubespray/variables.js';
@@ -42,12 +42,7 @@ function clusterCorefile(read: Read, cluster: Cluster): Part {
     [spliced(read('coredns_kubernetes_extra_domains')), ' in-addr.arpa ip6.arpa {\npods insecure\n'],
     [splicedEach(read('coredns_kubernetes_extra_opts'), (option) => [spliced(known(option)), '\n']), '}\n'],
     ['prometheus :9153\nforward .', upstreams.length > 0 ? upstreams : ' /etc/resolv.conf', ' {\n'],
-    getEntries(isKnown(forwardOptions) ? forwardOptions.value : undefined).map(({ key, value }) => [
-      key,
-      ' ',
-      getText(value) ?? '',
-      '\n',
-    ]),
+    getEntries(ifKnown(forwardOptions)).map(({ key, value }) => [key, ' ', getText(value) ?? '', '\n']),
     ['}\n', line('coredns_default_zone_cache_block', 'cache 30'), 'loop\nreload\nloadbalance\n'],
     isKnown(hosts) && getText(hosts.value)?.value ? 'hosts /etc/coredns/hosts {\nfallthrough\n}\n' : '',
     '}\n',

@@ -1,3 +1,4 @@
+import { flagValues } from '../../artifacts/command.js';
 import type { Image } from '../../artifacts/image.js';
 import { COREDNS, KUBERNETES } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
@@ -66,8 +67,7 @@ export const UNKNOWN_RUNTIME: Runtime = {
 
 /** The value of a flag on the command line of CoreDNS. */
 export function flagIn(words: readonly Text[], name: string): Text | undefined {
-  const index = words.findIndex((word) => word.value.replace(/^--?/, '').split('=')[0] === name);
-  return index === -1 ? undefined : (words[index]?.splitOnce('=')[1] ?? words[index + 1]);
+  return flagValues(words, `-${name}`, `--${name}`)[0];
 }
 
 function releaseOf(tag: Text | undefined): Value<VersionRange> {

@@ -1,4 +1,5 @@
 import { roleFolderOf } from '../../artifacts/folders.js';
+import { isManifestFile } from '../../artifacts/manifest.js';
 import { codeOf } from '../../artifacts/references.js';
 import type { Model } from '../../link/model.js';
 import {
@@ -13,6 +14,7 @@ import {
   joinPath,
   segmentsOf,
 } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
 import { escapeRegExp } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 
@@ -49,17 +51,6 @@ interface Source {
   readonly copied: ReadonlySet<string>;
 }
 
-function fits(glob: string, name: string): boolean {
-  const parts = glob.split(/\*+/);
-  let end = 0;
-  const isInOrder = parts.every((part) => {
-    const start = name.indexOf(part, end);
-    end = start + part.length;
-    return start !== -1;
-  });
-  return isInOrder && name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
-}
-
 /** The folders of the path whose base name starts at an offset, innermost first. */
 function foldersBefore(code: string, index: number): string[] {
   const before =
@@ -89,7 +80,7 @@ export class Callers {
     const { artifacts, repository } = model;
     this.#model = model;
     const entries = artifacts.entries.filter(
-      ({ path = '', text }) => !NAMES_NOTHING.test(path) && !(isYamlName(path) && /^apiVersion:/m.test(text.value)),
+      ({ path = '', text }) => !NAMES_NOTHING.test(path) && !isManifestFile(text.at.file),
     );
     this.#paths = [
       ...entries.map(({ text }) => text.at.file.path),
@@ -159,7 +150,7 @@ export class Callers {
     const leadsHere = (source: string, caller: string): boolean =>
       /^\.[^*]*$/.test(source)
         ? joinPath(folderOf(caller), source) === folder
-        : /\*|\/\//.test(source) && fits(baseName(source.replace(/\/$/, '')), baseName(folder));
+        : /\*|\/\//.test(source) && fitsGlob(baseName(folder), baseName(source.replace(/\/$/, '')));
     return this.#mentioning('source').filter(
       ({ path, code }) =>
         /\.(tf|hcl)$/.test(path) &&
@@ -171,7 +162,7 @@ export class Callers {
     const name = baseName(role);
     const word = new RegExp(String.raw`(?<![\w-])${escapeRegExp(name)}(?![\w-])`);
     const takes = (list: string): boolean =>
-      word.test(list) || [...list.matchAll(COMPUTED_ROLE)].some(([, glob = '']) => fits(baseName(glob), name));
+      word.test(list) || [...list.matchAll(COMPUTED_ROLE)].some(([, glob = '']) => fitsGlob(name, baseName(glob)));
     return [
       ...[...this.#mentioning('role'), ...this.#mentioning('dependencies')].filter(({ roleLists }) =>
         roleLists.some(takes),
@@ -186,7 +177,7 @@ export class Callers {
     if (namesakes.length === 1) return true;
     const matchOf = (other: string): number => {
       const folders = segmentsOf(folderOf(other)).reverse();
-      const differs = spelt.findIndex((name, index) => !fits(name, folders[index] ?? '/'));
+      const differs = spelt.findIndex((name, index) => !fitsGlob(folders[index] ?? '/', name));
       return spelt.slice(0, differs === -1 ? undefined : differs).filter((name) => name !== '*').length;
     };
     const nearnessOf = (other: string): number =>
@@ -229,13 +220,13 @@ export class Callers {
     return [
       ...holders.flatMap((holder) => this.#mentioning(holder).filter(({ copied }) => copied.has(holder))),
       ...(folder === '' ? [] : this.#mentioning(`${baseName(folder)}/`)).filter(({ globs }) =>
-        globs.some(([above, glob]) => above === baseName(folder) && fits(glob, name)),
+        globs.some(([above, glob]) => above === baseName(folder) && fitsGlob(name, glob)),
       ),
       ...near.filter(({ code }) => role !== undefined && !isTasks && trees.some((tree) => tree.test(code))),
       ...near.filter(
         ({ code, globs }) =>
           (isTasks && COMPUTED_TASKS.test(code)) ||
-          globs.some(([above, glob]) => /^\.*$|\*/.test(above) && /\w/.test(glob) && fits(glob, name)),
+          globs.some(([above, glob]) => /^\.*$|\*/.test(above) && /\w/.test(glob) && fitsGlob(name, glob)),
       ),
     ];
   }

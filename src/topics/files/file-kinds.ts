@@ -1,4 +1,4 @@
-import { isProse, isTerraformFile, isYamlName } from '../../text/paths.js';
+import { isProse, isShellName, isTerraformFile, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { isTaskListLike } from '../ansible/unparsed.js';
 import { type Callers } from './callers.js';
@@ -42,6 +42,6 @@ export function kindOf(file: SourceFile | undefined, role: string | undefined, c
   if (TEMPLATE.test(path)) return 'piece';
   if (PLAIN_TEMPLATE.test(path) && callers.isNearTerraform(path)) return 'piece';
   if (MAKES_MACHINES.test(path)) return 'machines';
-  if (/\.(ba)?sh$/.test(path) || content.startsWith('#!') || isPlaybookLike(file)) return 'program';
+  if (isShellName(path) || content.startsWith('#!') || isPlaybookLike(file)) return 'program';
   return isTaskListLike(file) || (isYamlName(path) && STARTS_AS_NOTES.test(content)) ? 'piece' : 'data';
 }

@@ -1,9 +1,18 @@
 import { projectAt, roleFolderOf } from '../../artifacts/folders.js';
+import { isManifestFile } from '../../artifacts/manifest.js';
 import { isNamedForNodes } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, foldersUpFrom, isTerraformFile, isYamlName, joinPath } from '../../text/paths.js';
+import {
+  baseName,
+  folderOf,
+  foldersUpFrom,
+  isTerraformFile,
+  isVagrantfile,
+  isYamlName,
+  joinPath,
+} from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { escapeRegExp } from '../../text/text.js';
 import { playbookPaths } from '../ansible/unparsed.js';
@@ -68,7 +77,7 @@ function signsOf(model: Model): (file: SourceFile) => boolean {
       const chart = model.repository.read(joinPath(folderOf(path), 'Chart.yaml'));
       if (chart) return CHART_WE_READ.test(chart.content);
     }
-    if (/^apiVersion:/m.test(content) && isYamlName(path)) return MANIFEST_WE_READ.test(content);
+    if (isManifestFile(file)) return MANIFEST_WE_READ.test(content);
     return sign.test(content) && sign.test(codeOf(content));
   };
 }
@@ -84,7 +93,7 @@ function namedBy({ content }: SourceFile): string[] {
  */
 export function installFiles(model: Model): ReadonlySet<string> {
   const { artifacts, repository } = model;
-  const entries = artifacts.entries.map(({ text }) => text.at.file);
+  const entries = model.files;
   const inventories = model.of(kubernetesInventories).map(({ inventory }) => inventory);
   const paths = new Set([
     ...model.of(allNotes).recognised.flatMap((at) => at?.file.path ?? []),
@@ -125,7 +134,7 @@ export function installFiles(model: Model): ReadonlySet<string> {
   // One that does not parse runs nothing, and still names its scripts.
   const namesOurs = ({ content }: SourceFile): boolean =>
     content.match(/[\w.-]+\.(sh|ya?ml)\b/g)?.some((name) => names.has(name)) === true;
-  for (const file of entries) if (/[Vv]agrantfile$/.test(file.path) && namesOurs(file)) paths.add(file.path);
+  for (const file of entries) if (isVagrantfile(file.path) && namesOurs(file)) paths.add(file.path);
 
   const flows = artifacts.uses.map(({ entry, paths: used }) => [entry, ...used]);
   for (const path of flows.filter((flow) => flow.some((each) => paths.has(each))).flat()) paths.add(path);

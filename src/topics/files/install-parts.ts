@@ -10,7 +10,15 @@ import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
-import { folderOf, foldersUpFrom, isInside, isTerraformFile, isYamlName, joinPath } from '../../text/paths.js';
+import {
+  folderOf,
+  foldersUpFrom,
+  isInside,
+  isTerraformFile,
+  isVagrantfile,
+  isYamlName,
+  joinPath,
+} from '../../text/paths.js';
 import { anyOf } from '../../text/patterns.js';
 import { clusterEntries } from '../shell/scope.js';
 import { CallGraph } from './call-graph.js';
@@ -182,10 +190,8 @@ export class InstallParts {
   /** A playbook that starts a first node, where a Vagrantfile has the one beside it do that. */
   #isReplaced(path: string, siblings: readonly string[]): boolean {
     const isFounder = (each: string): boolean => isYamlName(each) && this.#founders.has(each);
-    const isVagrantfile = (each: string): boolean => /vagrantfile$/i.test(each) && this.#tops.includes(each);
-    return (
-      isFounder(path) && siblings.some((other) => isFounder(other) && this.#graph.runnersOf(other).some(isVagrantfile))
-    );
+    const isTop = (each: string): boolean => isVagrantfile(each) && this.#tops.includes(each);
+    return isFounder(path) && siblings.some((other) => isFounder(other) && this.#graph.runnersOf(other).some(isTop));
   }
 
   /** Whether a program that sets no node up has to do with the cluster, or else the role of the file in question has. */

@@ -1,3 +1,4 @@
+import { isManifestFile } from '../../artifacts/manifest.js';
 import type { Model } from '../../link/model.js';
 import { parseNix } from '../../syntax/nix/index.js';
 import { baseName, isYamlName } from '../../text/paths.js';
@@ -45,11 +46,8 @@ const CODE =
   /\.(sh|bash|ya?ml|j2|tf|tfvars|tftpl|tpl|tmpl|nix|hcl|cfg|mk|groovy|rb|ps1|bat|service|env)$|(^|\/)(\w*[Mm]akefile|[Vv]agrantfile|[Jj]ustfile|Jenkinsfile[\w-]*|Dockerfile)$/;
 
 /** The files that tools run or render, apart from manifests. */
-export function codeFiles({ artifacts }: Model): SourceFile[] {
-  const isManifest = ({ path, content }: SourceFile): boolean => isYamlName(path) && /^apiVersion:/m.test(content);
-  return artifacts.entries
-    .map(({ text }) => text.at.file)
-    .filter((file) => (CODE.test(file.path) || file.content.startsWith('#!')) && !isManifest(file));
+export function codeFiles({ files }: Model): SourceFile[] {
+  return files.filter((file) => (CODE.test(file.path) || file.content.startsWith('#!')) && !isManifestFile(file));
 }
 
 function endingAt(file: SourceFile, end: number): Mention {

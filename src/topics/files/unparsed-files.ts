@@ -1,5 +1,6 @@
 import type { Unreadable } from '../../artifacts/artifacts.js';
 import { isInventoryVarsPath, roleFolderOf } from '../../artifacts/folders.js';
+import { isManifestFile } from '../../artifacts/manifest.js';
 import type { Model } from '../../link/model.js';
 import type { Parsed } from '../../syntax/define-syntax.js';
 import { parseHcl, parseHclTemplate, TERRAFORM_TEMPLATE } from '../../syntax/hcl/index.js';
@@ -9,7 +10,7 @@ import { parseNix } from '../../syntax/nix/index.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
 import { lostPunctuation } from '../../syntax/ruby/punctuation.js';
 import { parseYaml, parseYamlTemplate } from '../../syntax/yaml/index.js';
-import { isYamlName } from '../../text/paths.js';
+import { isShellName, isYamlName } from '../../text/paths.js';
 import type { Problem, SourceFile } from '../../text/source-file.js';
 import { lineAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
@@ -46,7 +47,7 @@ const doubted = (problem: Problem | undefined): Problem | undefined => problem &
 /** To a shell, dots are a word like any other, so those that follow a fault are not its cause. */
 function mayBeBlank(at: Problem['at']): boolean {
   const line = lineAt(at);
-  if (!/\.(ba)?sh$/.test(at.file.path)) return hasBlank(line);
+  if (!isShellName(at.file.path)) return hasBlank(line);
   const end = at.start - at.file.content.slice(0, at.start).lastIndexOf('\n');
   return hasBlank(line.slice(0, end) + line.slice(end).replace(/(?<=\w) \.{3}(?= \w)/g, ''));
 }
@@ -83,7 +84,7 @@ const FORMATS: readonly Format[] = [
       !/(^|\/)templates\//.test(file.path) &&
       (isPlaybookLike(file) ||
         isTaskListLike(file) ||
-        (roleFolderOf(file.path, model.repository) !== undefined && !/^apiVersion:/m.test(file.content))),
+        (roleFolderOf(file.path, model.repository) !== undefined && !isManifestFile(file))),
     problemIn(text) {
       const [problem] = parseAnsibleYaml(text).problems;
       return problem && parseYaml(text).problems.length > 0 && /^(\{%|%\{|<%|\$\{)/m.test(text.value)
@@ -109,12 +110,11 @@ const FORMATS: readonly Format[] = [
         !lineAt(problem.at).includes('$');
       return isFarFromTags ? parseYaml(text).problems[0] : problem;
     },
-    isRun: (file, model) => isUsed(file, model) || !/^apiVersion:/m.test(file.content),
+    isRun: (file, model) => isUsed(file, model) || !isManifestFile(file),
   },
   {
     tool: 'the shell',
-    fits: ({ path, content }) =>
-      content.startsWith('#!') ? /^#!.*[/ ](ba|da)?sh\b/.test(content) : /\.(ba)?sh$/.test(path),
+    fits: ({ path, content }) => (content.startsWith('#!') ? /^#!.*[/ ](ba|da)?sh\b/.test(content) : isShellName(path)),
     problemIn(text) {
       // What a carrier parsed as it is written was no template.
       const problem = text.at.file.problems.get('shell script');

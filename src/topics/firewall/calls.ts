@@ -1,5 +1,6 @@
 import { programOf } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
+import type { Mistake } from '../../artifacts/slip.js';
 import { stateOf, stepsSetting } from '../../hosts/facts.js';
 import type { Host } from '../../hosts/host.js';
 import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
@@ -70,7 +71,4 @@ export function textAt(host: Host, path: string): Text | undefined {
 }
 
 /** A word that a firewall's program refuses. */
-export interface FirewallRefusal {
-  readonly at: Text;
-  readonly message: string;
-}
+export type FirewallRefusal = Mistake<Text>;

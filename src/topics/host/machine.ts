@@ -1,4 +1,4 @@
-import { programOf } from '../../artifacts/command.js';
+import { flagValues, programOf } from '../../artifacts/command.js';
 import type { CloudResource } from '../../artifacts/resource.js';
 import { stateOf } from '../../hosts/facts.js';
 import type { Model } from '../../link/model.js';
@@ -49,9 +49,7 @@ function launchedSize({ model, placement: { machine } }: NodeHost, what: 'cpus' 
               programOf(command) === 'multipass' && command.argv.some(({ value }) => baseName(value) === name),
           ),
         );
-  const word = launch?.argv.find((_, index) =>
-    (what === 'cpus' ? /^(-c|--cpus)$/ : /^(-m|--mem(ory)?)$/).test(launch.argv[index - 1]?.value ?? ''),
-  );
+  const [word] = flagValues(launch?.argv ?? [], ...(what === 'cpus' ? ['-c', '--cpus'] : ['-m', '--mem', '--memory']));
   const [, digits, unit] = /^([\d.]+)([MG])i?B?$/i.exec(word?.value ?? '') ?? [];
   return what === 'cpus'
     ? word

@@ -62,5 +62,5 @@ export function strayAddresses(model: Model): Mistake[] {
     );
     return isWhole && fleet.length > 0 ? cluster.nodes.flatMap((node) => ofNode(node, cluster, fleet)) : [];
   });
-  return found.length > 0 && model.artifacts.entries.some(({ text }) => ADDS_ADDRESS.test(text.value)) ? [] : found;
+  return found.length > 0 && model.hasText(ADDS_ADDRESS) ? [] : found;
 }

@@ -1,3 +1,4 @@
+import { flagValues } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
 import { CONTAINERD } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
@@ -38,11 +39,7 @@ function pulledFrom({ artifacts, repository }: Model): Text[] {
   const inPods = files
     .flatMap((file) => Text.ofFile(file).matchAll(/^[ -]{1,80}image: *["']?(\S+)/m))
     .flatMap(({ groups: [, image] }) => image ?? []);
-  const inCommands = artifacts.commands.flatMap(({ argv }) =>
-    argv.flatMap((word, index) =>
-      argv[index - 1]?.value === '--image' ? word : (word.match(/^--image=(.*)/)?.groups[1] ?? []),
-    ),
-  );
+  const inCommands = artifacts.commands.flatMap(({ argv }) => flagValues(argv, '--image'));
   return [...inPods, ...inCommands].flatMap((image) => image.match(/^([\w-]+[.:][\w.:-]+)\//)?.groups[1] ?? []);
 }
 

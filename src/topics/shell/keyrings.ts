@@ -6,8 +6,9 @@ import { mayTouchAnything, wordsOf } from '../../hosts/mentions.js';
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
 import { lineAt, spanKey } from '../../text/span.js';
-import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { FILLS_NO_FOLDER } from './file-providers.js';
 import { buildingWrites } from './scope.js';
@@ -83,9 +84,9 @@ export function missingKeyrings(model: Model): Mistake[] {
               ? [event.destination]
               : event.command.argv.map(({ value }) => value.replace(/^--[\w-]+=/, ''));
           const copies = event.kind === 'command' && /^(cp|mv|rsync|ln|tar)$/.test(programOf(event.command));
-          const mayBe = (target: string): boolean =>
-            new RegExp(`^${target.split(HOLE).map(escapeRegExp).join('.*')}$`).test(path.value);
-          return targets.some((target) => target === name || mayBe(target) || (copies && joinPath(target) === folder));
+          return targets.some(
+            (target) => target === name || fitsGlob(path.value, target) || (copies && joinPath(target) === folder),
+          );
         };
         if (!fetch) return [];
         const isLost =

@@ -128,7 +128,7 @@ function lacksSharedFolder(model: Model, write: WriteEvent): boolean {
     String.raw`^(mkdir|install|git|rsync|tar|unzip|cp -\w*[rRa]|mount|ln)\b.*(/vagrant/${word}| \uE000(\s|$)|\uE000/${word}| /vagrant/?( |$))`,
   );
   return (
-    !model.artifacts.entries.some(({ text }) => inText.test(text.value)) &&
+    !model.hasText(inText) &&
     anyHostOf(model, write)
       .steps(inSteps)
       .every(({ event }) => event.kind === 'opaque' || event.placement.flow.isolated || isLaterInRun(event, write))

@@ -3,7 +3,7 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, differInDigitsAtMost, haveSameLetters, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { buildingCommands } from './scope.js';
 import { installerLines } from './scripts.js';
@@ -22,8 +22,6 @@ function fits(program: string, args: readonly string[]): boolean {
   return own(VERBS, program)?.includes(verb) ?? own(ARGUMENTS, program)?.test(args.join(' ')) ?? false;
 }
 
-const lettersOf = (word: string): string => word.split('').sort().join('');
-
 /** Three letters are too few for `nearest`. These are a name's own, but for one that is lost. */
 function isShortSlip(word: string, name: string): boolean {
   return word.length === 3 && [1, 2, 3].some((cut) => name.slice(0, cut) + name.slice(cut + 1) === word);
@@ -33,9 +31,7 @@ function isShortSlip(word: string, name: string): boolean {
 function programMeant(word: string, args: readonly string[]): string | undefined {
   const near = nearest(word, COMMON_PROGRAMS) ?? COMMON_PROGRAMS.find((name) => isShortSlip(word, name));
   if (near === undefined) return undefined;
-  return (near.length >= 'kubectl'.length && lettersOf(near) === lettersOf(word)) || fits(near, args)
-    ? near
-    : undefined;
+  return (near.length >= 'kubectl'.length && haveSameLetters(near, word)) || fits(near, args) ? near : undefined;
 }
 
 /** Two words that have lost the space between them. */
@@ -110,7 +106,7 @@ function aboutOwnName(model: Model, word: string, command: Command): string | un
     return definition.index > start && isAtTop ? `the function \`${word}\` is called before it is defined` : undefined;
   const meant = nearest(
     word,
-    names.filter((name) => name.replace(/\d/g, '') !== word.replace(/\d/g, '')),
+    names.filter((name) => !differInDigitsAtMost(name, word)),
   );
   return (meant === undefined && !isOwnFunction(word, command)) || mayBeDefined(model, word)
     ? undefined

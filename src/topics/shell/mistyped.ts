@@ -32,9 +32,7 @@ function lostSign(model: Model, event: Event): Mistake[] {
       !new RegExp(String.raw`^\s*(export )?${name.value}=(?!.*\b${name.value}\b)`, 'm').test(at.file.content)
     )
       return [];
-    const isPlaceholder = model.artifacts.entries.some((entry) =>
-      new RegExp(String.raw`(sed|replace|format)\b.*[^$\w{]\{?${name.value}\b`).test(entry.text.value),
-    );
+    const isPlaceholder = model.hasText(new RegExp(String.raw`(sed|replace|format)\b.*[^$\w{]\{?${name.value}\b`));
     return isPlaceholder
       ? []
       : { at, message: `without a \`$\`, \`${name.value}\` is plain text and not the variable` };

@@ -1,7 +1,8 @@
-import { programOf } from '../../artifacts/command.js';
+import { flagValues, programOf } from '../../artifacts/command.js';
 import type { CommandEvent, WriteEvent } from '../../artifacts/event.js';
 import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import type { Model } from '../../link/model.js';
+import { isShellName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { own } from '../../values/collections.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
@@ -20,10 +21,7 @@ type Finder = (args: readonly Text[]) => readonly Text[];
 const after =
   (...flags: string[]): Finder =>
   (args) =>
-    args.flatMap((word, index) => {
-      const [flag, value] = word.splitOnce('=');
-      return (flags.includes(flag.value) ? (value ?? args[index + 1]) : undefined) ?? [];
-    });
+    flagValues(args, ...flags);
 
 /** Where an option may take a value, its operands cannot be told. */
 const operands: Finder = (args) =>
@@ -87,7 +85,7 @@ export function needsOf(event: CommandEvent): NeededFile[] {
   const tokenFile = program === 'k3s' ? command.env.variables.get('K3S_TOKEN_FILE')?.value : undefined;
 
   const isOnPath = /^k3s-[\w-]+\.sh$/.test(first.value);
-  const isScript = /\.(ba)?sh$/.test(program) || /^\/(tmp|vagrant)\/[^/]+$/.test(first.value);
+  const isScript = isShellName(program) || /^\/(tmp|vagrant)\/[^/]+$/.test(first.value);
   const inputs = [...(own(INPUTS, program)?.(args) ?? []), ...(isScript && !isOnPath ? [first] : [])];
   return [
     ...[...inputs, ...(tokenFile ? [tokenFile] : [])].map((path) => ({ path, event, isInput: true })),

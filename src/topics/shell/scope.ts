@@ -13,7 +13,7 @@ import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
 import { hostAt, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isMarkdown, segmentsOf } from '../../text/paths.js';
+import { baseName, folderOf, isMarkdown, isShellName, segmentsOf } from '../../text/paths.js';
 import { anyOf } from '../../text/patterns.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { spanKey } from '../../text/span.js';
@@ -122,7 +122,7 @@ function supportingFlows(model: Model, building: ReadonlySet<Flow>): Flow[] {
   const supports = ({ argv, placement: { flow, machine } }: Command): boolean => {
     const { path } = flow.entry;
     if (machine?.id.startsWith('vagrant:')) return CLUSTER_WORD.test(flow.entry.content);
-    if (!/\.(ba)?sh$/.test(path) || hasOtherPurpose(path)) return false;
+    if (!isShellName(path) || hasOtherPurpose(path)) return false;
     return (
       isNamedForNodes(path) ||
       (folders.has(folderOf(path)) && isNamedForNodes(baseName(path))) ||
@@ -181,8 +181,6 @@ export function isTyped({ spelling, argv }: Command): boolean {
 }
 
 /** Whether a task may run on the control machine, whichever host it is for. */
-export function hasLocalConnection({ artifacts }: Model): boolean {
-  return artifacts.entries.some(({ text }) =>
-    /^(?!.*(localhost|127\.0\.0\.1)).*(connection[=:] *["']?| -c |--connection[ =])local\b/m.test(text.value),
-  );
+export function hasLocalConnection(model: Model): boolean {
+  return model.hasText(/^(?!.*(localhost|127\.0\.0\.1)).*(connection[=:] *["']?| -c |--connection[ =])local\b/m);
 }

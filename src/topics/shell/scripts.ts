@@ -1,7 +1,7 @@
 import { programOf, type Command, type Spelling } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Model } from '../../link/model.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isShellName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import type { Span } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
@@ -62,7 +62,7 @@ export function scriptsWithReturns(model: Model): InstallerScript[] {
 
 /** Vagrant's shell provisioner and Ansible's templates rewrite line ends on the way. */
 function isRunAsSaved({ at: { file }, placement: { flow } }: Command): boolean {
-  const isScript = /\.(ba)?sh$/.test(file.path) || (file.content.startsWith('#!') && !/\.(j2|ya?ml)$/.test(file.path));
+  const isScript = isShellName(file.path) || (file.content.startsWith('#!') && !/\.(j2|ya?ml)$/.test(file.path));
   return isScript && !/^[Vv]agrantfile/.test(baseName(flow.entry.path));
 }
 

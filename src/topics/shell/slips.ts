@@ -1,6 +1,5 @@
 import { isDownload, programOf, type Command } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
-import type { FileArtifact } from '../../artifacts/file.js';
 import type { Mistake, Slip } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import { installerWords, isInstaller } from '../../installers/k3s/launch/installer.js';
@@ -141,24 +140,17 @@ export function bashForms(model: Model): Slip[] {
   const slips = slipsOf('bash only')(model).filter(
     (slip) => stepsWith(slip, /^apt(-get)? /).some(namesApt) && stepsWith(slip, /^(yum|dnf) /).length === 0,
   );
-  const choosesShell = ({ text }: FileArtifact): boolean =>
-    /shell_executable|module_defaults:[^]{0,200}executable:|^executable *=|dash\/sh|bash \/bin\/sh\b/im.test(
-      text.value,
-    );
+  const choosesShell =
+    /shell_executable|module_defaults:[^]{0,200}executable:|^executable *=|dash\/sh|bash \/bin\/sh\b/im;
   // Where only its first line names `sh`, a guide may well tell people to hand it to bash.
   const isGivenToBash = ({ at: { file }, placement }: Slip): boolean => {
     const call = new RegExp(
       String.raw`\bbash\b.*\b${escapeRegExp(baseName(file.path))}|\b${escapeRegExp(baseName(file.path))}.*\| *(sudo )?(-\w+ )*bash\b`,
     );
-    return (
-      placement.flow.entry === file &&
-      file.content.startsWith('#!') &&
-      model.artifacts.entries.some(({ text }) => call.test(text.value))
-    );
+    return placement.flow.entry === file && file.content.startsWith('#!') && model.hasText(call);
   };
-  const mayBeTaken = ({ message }: Slip): boolean =>
-    message.includes('pipefail') && !model.artifacts.entries.some(({ text }) => WITHOUT_PIPEFAIL.test(text.value));
-  return slips.length > 0 && model.artifacts.entries.some(choosesShell)
+  const mayBeTaken = ({ message }: Slip): boolean => message.includes('pipefail') && !model.hasText(WITHOUT_PIPEFAIL);
+  return slips.length > 0 && model.hasText(choosesShell)
     ? []
     : uniqueBy(
         slips.flatMap((slip) => (isGivenToBash(slip) ? [] : { ...slip, isMinor: mayBeTaken(slip) })),

@@ -4,11 +4,11 @@ import { isReferredTo } from '../../artifacts/references.js';
 import type { Mistake, UnsetRead } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, isProse } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isProse, isVagrantfile } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
 import { groupBy, only, uniqueBy } from '../../values/collections.js';
 import { buildingEvents } from './scope.js';
 
@@ -72,11 +72,10 @@ function nameMeant(name: string, script: string): string | undefined {
   const others = [...assigned.map(([, other = '']) => other), ...bound].filter((other) => !takers.includes(other));
   const isLonger = (long: string, short: string): boolean => long.startsWith(`${short}_`) || long.endsWith(`_${short}`);
   const isFolder = (other: string): boolean => new RegExp(String.raw`\$\{?${other}\}?/`).test(script);
-  const withoutDigits = (word: string): string => word.replace(/\d/g, '');
   return (
     nearest(
       name,
-      others.filter((other) => withoutDigits(other) !== withoutDigits(name)),
+      others.filter((other) => !differInDigitsAtMost(other, name)),
     ) ??
     nearest(name, OF_A_LOGIN) ??
     others.find(
@@ -103,7 +102,7 @@ function mayHandOver(file: SourceFile, { name, at, isClosed, placement }: UnsetR
   // Of two Vagrantfiles that name one script, the other may be a leftover.
   if (
     file !== placement.flow.entry &&
-    /[Vv]agrantfile$/.test(file.path) &&
+    isVagrantfile(file.path) &&
     isInside(at.file.path, folderOf(file.path)) &&
     file.content.includes(baseName(at.file.path))
   )
@@ -147,18 +146,18 @@ function picksAFolder({ at: { file, start, end } }: UnsetRead): boolean {
 }
 
 /** Vagrant gives a script only what its Vagrantfile writes out, also in an arm that is not taken or not followed. */
-function isOnlyProvisioner({ artifacts }: Model, { placement, name }: UnsetRead): boolean {
+function isOnlyProvisioner({ files }: Model, { placement, name }: UnsetRead): boolean {
   const script = baseName(placement.flow.entry.path);
   const named = new RegExp(String.raw`(?<![\w-])${escapeRegExp(script)}`);
-  const callers = artifacts.entries
-    .map(({ text }) => text.at.file)
-    .filter((file) => file !== placement.flow.entry && !isProse(file.path) && named.test(file.content));
+  const callers = files.filter(
+    (file) => file !== placement.flow.entry && !isProse(file.path) && named.test(file.content),
+  );
   const provisions = new RegExp(String.raw`^[^#\n]*\bpath\b[:=> ]+["'][^"']*\b${escapeRegExp(script)}["']`, 'm');
   return (
     callers.length > 0 &&
     callers.every(
       ({ path, content }) =>
-        /[Vv]agrantfile$/.test(path) &&
+        isVagrantfile(path) &&
         provisions.test(content) &&
         !content.includes(name) &&
         !/\benv\b *(:|=>?) *[^\s{>]|\.merge|\/etc\/(environment|profile)/.test(content),
@@ -167,8 +166,7 @@ function isOnlyProvisioner({ artifacts }: Model, { placement, name }: UnsetRead)
 }
 
 /** The one variable that a script works out and nothing reads, as a renaming leaves it. */
-function idleVariable(file: SourceFile, { artifacts }: Model): Text | undefined {
-  const files = artifacts.entries.map(({ text }) => text.at.file);
+function idleVariable(file: SourceFile, { files }: Model): Text | undefined {
   const computed = Text.ofFile(file)
     .matchAll(/^[ \t]*(\w+)="?\$\(/m)
     .flatMap(({ groups }) => groups[1] ?? []);
@@ -220,7 +218,7 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
       message: `${written} is empty here: the shell that sets it does not hand it to this one`,
       related: { at: setOutside, message: 'it is set here' },
     };
-  const speakers = model.artifacts.entries.map(({ text }) => text.at.file).filter((file) => speaksOf(file, name));
+  const speakers = model.files.filter((file) => speaksOf(file, name));
   if (setLater) {
     const isToldEarlier = speaksOf({ path: '', content: setLater.file.content.slice(0, setLater.start) }, name);
     if (isToldEarlier || (!isClosed && speakers.some((file) => file !== setLater.file))) return undefined;

@@ -127,7 +127,7 @@ function faultOf(url: Text, model: Model): string | undefined {
   if (!/^https?:/.test(scheme)) return `a URL cannot start with \`${scheme}\``;
   const architecture = NAMED_AS_IN_GO.test(address) ? kernelArchitectureIn(url) : undefined;
   // On these the kernel and Go use one name.
-  return architecture === undefined || model.artifacts.entries.some(({ text }) => /ppc64|s390x/.test(text.value))
+  return architecture === undefined || model.hasText(/ppc64|s390x/)
     ? (inRelease(address) ?? inNames(address))
     : `these files are named \`amd64\` and \`arm64\`, and not by \`${architecture}\``;
 }

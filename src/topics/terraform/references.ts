@@ -4,7 +4,7 @@ import type { Model } from '../../link/model.js';
 import { isRepeated, type Block } from '../../syntax/hcl/tree.js';
 import { lineAt } from '../../text/span.js';
 import { escapeRegExp } from '../../text/text.js';
-import { didYouMean, listed, nearest } from '../../text/wording.js';
+import { didYouMean, differInDigitsAtMost, listed, nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { operandsOf } from '../shell/operands.js';
 import { buildingCommands } from '../shell/scope.js';
@@ -117,7 +117,7 @@ function misspeltValues(model: Model, module: TerraformModule): Mistake[] {
   return files
     .flatMap(({ attributes }) => [...attributes.values()])
     .flatMap(({ name }) => {
-      const others = unset.filter((other) => other.replace(/\d/g, '') !== name.value.replace(/\d/g, ''));
+      const others = unset.filter((other) => !differInDigitsAtMost(other, name.value));
       const meant = names.includes(name.value) ? undefined : nearest(name.value, others);
       return meant === undefined
         ? []

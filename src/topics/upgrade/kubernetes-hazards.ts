@@ -10,6 +10,7 @@ import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { escapeRegExp } from '../../text/text.js';
 import { own } from '../../values/collections.js';
+import { entriesUnder } from '../../values/data-tree.js';
 import { asString, entryOf, get, getItems, getText } from '../../values/data.js';
 import { ABSENT, isKnown, isWritten, type Known } from '../../values/value.js';
 import { documentsInUse } from '../control-plane/kubeadm-runs.js';
@@ -18,7 +19,7 @@ import { cgroupChoiceOf } from './cgroups.js';
 import { crossing, type Hazard, type HazardReader } from './hazard.js';
 import { oldManifestsOf } from './served-apis.js';
 import { settingsAt } from './transitions.js';
-import { entriesUnder, workloadsOf } from './workloads.js';
+import { workloadsOf } from './workloads.js';
 
 const CLOUDS: Readonly<Record<string, Lifetime & { readonly removed: string }>> = table.clouds;
 const OLD_ROLE = 'node-role.kubernetes.io/master';

@@ -7,6 +7,7 @@ import type { Model } from '../../link/model.js';
 import { parseHcl } from '../../syntax/hcl/index.js';
 import type { Body, Expression } from '../../syntax/hcl/tree.js';
 import { visitsOf } from '../../syntax/hcl/walk.js';
+import { isVagrantfile } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { known, type Known } from '../../values/value.js';
 
@@ -53,7 +54,7 @@ export function machineImagesOf(model: Model, cluster: Cluster): Known<string>[]
     entries
       .filter((file) => /(^|\/)Vagrantfile$|\.(tf|tfvars)$/.test(file.path ?? '') && isOurs(file))
       .flatMap(({ path = '', text }) =>
-        path.endsWith('Vagrantfile')
+        isVagrantfile(path)
           ? machines.flatMap(({ at, specs }) => (at.file === text.at.file && specs?.image) || [])
           : imagesIn(parseHcl(text).tree),
       );

@@ -10,7 +10,7 @@ import { baseName, folderOf, isYamlName } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, uniqueBy } from '../../values/collections.js';
-import { getEntries, getText, type Data, type Entry } from '../../values/data.js';
+import { getText } from '../../values/data.js';
 import { isChosenByVersion } from '../../values/guard.js';
 
 export interface Workload extends Manifest, Linking {
@@ -68,10 +68,4 @@ export function workloadsOf(model: Model, cluster: Cluster, words: RegExp, onlyD
   });
   const deployedFirst = found.toSorted((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
   return uniqueBy(deployedFirst, ({ apiVersionAt }) => spanKey(apiVersionAt.at));
-}
-
-/** Every entry of a tree, at any depth. */
-export function entriesUnder(data: Data | undefined): Entry[] {
-  if (data?.type === 'list') return data.items.flatMap(entriesUnder);
-  return getEntries(data).flatMap((entry) => [entry, ...entriesUnder(entry.value)]);
 }

@@ -9,7 +9,7 @@ import { baseName, folderOf, foldersUpFrom, joinPath } from '../../text/paths.js
 import type { SourceFile } from '../../text/source-file.js';
 import { sameSpan } from '../../text/span.js';
 import { Text } from '../../text/text.js';
-import { didYouMean, nearest } from '../../text/wording.js';
+import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
 import { only, uniqueBy, wordList } from '../../values/collections.js';
 import { buildingFlows } from '../shell/scope.js';
 import { slipsOf } from '../shell/slips.js';
@@ -248,7 +248,7 @@ function missingPath({ node }: Spot, file: SourceFile, { repository }: Model): M
   const beside = repository
     .children(folderOf(path))
     .map(baseName)
-    .filter((other) => other.replace(/\d/g, '') !== name.replace(/\d/g, ''));
+    .filter((other) => !differInDigitsAtMost(other, name));
   // A folder that is not here may be cloned or made first.
   const isInOwnFolder =
     repository.isFolder(folderOf(path)) ||

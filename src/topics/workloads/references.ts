@@ -3,7 +3,7 @@ import type { Model } from '../../link/model.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { getEntries, getItems, getText, lookup, type Data } from '../../values/data.js';
-import { isKnown, valueOf } from '../../values/value.js';
+import { ifKnown, isKnown, valueOf } from '../../values/value.js';
 import { accountOf, ofKind, ownWorkloads, type OwnWorkload } from './objects.js';
 
 /** A name in the manifests of one of the cluster's own parts that leads nowhere. */
@@ -32,7 +32,7 @@ function nearMiss(workload: OwnWorkload, kind: string, name: Text | undefined): 
 
 function mountsWithoutVolume({ pod, manifest }: OwnWorkload): BrokenReference[] {
   const volumes = lookup(pod, 'volumes');
-  const listed = isKnown(volumes) ? volumes.value : undefined;
+  const listed = ifKnown(volumes);
   const names = getItems(listed).map((volume) => getText(volume, 'name'));
   const isWhole =
     volumes.state === 'absent' ||

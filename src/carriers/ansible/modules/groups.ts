@@ -1,4 +1,5 @@
 import type { VariableScope } from '../../../artifacts/inventory.js';
+import { fitsGlob } from '../../../text/patterns.js';
 import { describeSpan } from '../../../text/span.js';
 import { HOLE, Text } from '../../../text/text.js';
 import { getEntries, getTexts, scalar } from '../../../values/data.js';
@@ -7,7 +8,6 @@ import { hostNamed } from '../../inventory/magic.js';
 import type { Target } from '../context.js';
 import { ROLE_OF_A_HOST } from '../hosts.js';
 import { render } from '../scope.js';
-import { fits } from '../search.js';
 import type { Module, Modules, Step } from './step.js';
 
 function forget(names: Iterable<string>, { id, facts }: Target, { at, placement, setter }: Step): void {
@@ -34,7 +34,7 @@ function join(target: Target, name: string, step: Step): void {
     return;
   }
   const mayBeIt = ({ kind, name: group }: VariableScope): boolean =>
-    kind === 'group' && group !== 'all' && fits(group, name.split(HOLE));
+    kind === 'group' && group !== 'all' && fitsGlob(group, name);
   const definitions = [
     ...inventory.varsFiles
       .filter(({ scope }) => mayBeIt(scope))

@@ -8,7 +8,7 @@ import { isYamlName } from '../../../text/paths.js';
 import { spanKey } from '../../../text/span.js';
 import { get, getText, type Data, type Mapping } from '../../../values/data.js';
 import { typeScalar } from '../../../values/scalar-type.js';
-import { isKnown } from '../../../values/value.js';
+import { ifKnown } from '../../../values/value.js';
 import { readConfigData } from '../config-yaml/config-file.js';
 import { findK3sFlag, type Role } from '../flags.js';
 import { isWellFormed, type Pin } from '../version.js';
@@ -77,10 +77,8 @@ export function inventoryMapLaunches(model: Model, inventory: Inventory): Launch
   const group = `inventory:${inventory.path}`;
   const lookupIn =
     (variables: Variables): Lookup =>
-    (name) => {
-      const data = variables.resolve(name);
-      return isKnown(data) ? data.value : undefined;
-    };
+    (name) =>
+      ifKnown(variables.resolve(name));
   if (inventory.hosts.length === 0)
     return launchesOfMaps(lookupIn(inventory.variablesFor(undefined, [])), inventory, group);
   const hosts = inventory.hosts.flatMap((host) => {

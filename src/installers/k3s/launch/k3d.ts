@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT, programOf, type Command } from '../../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, flagValues, programOf, type Command } from '../../../artifacts/command.js';
 import type { FileArtifact } from '../../../artifacts/file.js';
 import { parseImage } from '../../../artifacts/image.js';
 import type { Manifest } from '../../../artifacts/manifest.js';
@@ -11,7 +11,7 @@ import { get, getItems, getText, getTexts, type Data } from '../../../values/dat
 import { known, unknown } from '../../../values/value.js';
 import type { Role } from '../flags.js';
 import { JOIN_FLAGS, type Launch } from './launch.js';
-import { flagValues, hiddenFlags } from './wrapper-flags.js';
+import { hiddenFlags } from './wrapper-flags.js';
 
 /** One argument of k3s, with the filters that choose its nodes, such as `server:*` or `agent:0,2`. */
 interface Filtered {

@@ -1,4 +1,4 @@
-import { EMPTY_ENVIRONMENT, programOf, type Command } from '../../../artifacts/command.js';
+import { EMPTY_ENVIRONMENT, flagValues, programOf, type Command } from '../../../artifacts/command.js';
 import type { Machine } from '../../../artifacts/placement.js';
 import { homeOf } from '../../../artifacts/folders.js';
 import { splitWords } from '../../../syntax/shell/words.js';
@@ -8,7 +8,7 @@ import { isKnown, unknown, valueOf } from '../../../values/value.js';
 import { currentRelease, type Pin } from '../version.js';
 import { splitExec } from './installer.js';
 import { flagWord, type Launch } from './launch.js';
-import { flagValues, hiddenFlags, switchWord } from './wrapper-flags.js';
+import { hiddenFlags, switchWord } from './wrapper-flags.js';
 
 /** k3sup's switches, and what each gives to k3s. */
 const SWITCHES = {
