@@ -111,6 +111,8 @@ export interface Command {
   /** The name of the systemd unit that keeps it running. */
   readonly unit?: string | undefined;
   readonly spelling?: Spelling | undefined;
+  /** The module of Ansible that it stands for. `package` is read as apt, and shows nothing of the system. */
+  readonly module?: string | undefined;
 }
 
 export function programOf(command: Command): string {

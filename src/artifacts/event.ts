@@ -1,4 +1,4 @@
-import type { Command } from './command.js';
+import { programOf, type Command } from './command.js';
 import type { FileArtifact } from './file.js';
 import type { Placed } from './placement.js';
 
@@ -47,3 +47,12 @@ export interface OpaqueEvent extends Moment, Opaque {
 
 /** One step on a machine. */
 export type Event = CommandEvent | WriteEvent | OpaqueEvent;
+
+/** A write that only records an edit of a file which we have not seen, and so does not create it. */
+export function isEdit({ file }: WriteEvent): boolean {
+  return (
+    file?.history?.every(
+      (command) => programOf(command) === 'sed' && command.argv.some(({ value }) => /^-\w*i/.test(value)),
+    ) === true
+  );
+}

@@ -1,3 +1,4 @@
+import type { SourceFile } from '../text/source-file.js';
 import type { Span } from '../text/span.js';
 import type { Text } from '../text/text.js';
 import type { Data, Entry } from '../values/data.js';
@@ -110,4 +111,14 @@ export interface Inventory {
   readonly isLayer?: boolean | undefined;
   /** The inventory that Ansible builds when it is given these sources after this one, and perhaps one that we cannot read. */
   joinedWith(others: readonly Inventory[], withUnseen?: boolean): Inventory;
+}
+
+/** It has all of its hosts, and is no sample. */
+export function isComplete(inventory: Inventory | undefined): inventory is Inventory {
+  return inventory?.hostsAreKnown === true && !inventory.placement.flow.isolated;
+}
+
+/** Its hosts files and its files of variables. */
+export function filesOf({ sources, varsFiles }: Inventory): SourceFile[] {
+  return [...sources, ...varsFiles].map(({ at }) => at.file);
 }

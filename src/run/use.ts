@@ -1,7 +1,7 @@
 import { RULES } from '../../rules/index.js';
 import type { Event } from '../artifacts/event.js';
 import { spansOf, type Finding } from '../engine/finding.js';
-import { clusters } from '../installers/index.js';
+import { clusters, clustersInUse } from '../installers/index.js';
 import type { Model } from '../link/model.js';
 import { isMarkdown, isProse } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
@@ -46,7 +46,7 @@ export class Use {
   /** Prose, samples and configs that nothing installs from. Where they are all that there is, they are the install. */
   #findExcerpts(): ReadonlySet<string> {
     const all = this.#model.of(clusters);
-    const real = all.filter(({ placement, isUnused }) => !placement.flow.isolated && !isUnused);
+    const real = this.#model.of(clustersInUse);
     const paths = real.flatMap((cluster) => [cluster, ...cluster.parts]).map(({ at }) => at.file.path);
     if (!paths.some((path) => this.#selection.includes(path))) return new Set();
     const inUse = new Set([...paths, ...this.#model.of(usedFiles)]);

@@ -110,7 +110,7 @@ export function gatheredFaultsOf(use: Use, context: Context, target: Target | un
   const { workspace } = context.run.unwrapper;
   const module = own(GATHERED_BY, fact);
   if (module !== undefined) {
-    const isGathered = workspace.entries.some((path) => workspace.textOf(path)?.value.includes(module));
+    const isGathered = workspace.hasText(new RegExp(module));
     return isGathered || context.target.facts.openBecause !== undefined
       ? []
       : fault(`the fact \`${fact}\` is undefined, since no task runs \`${module}\``);

@@ -1,5 +1,5 @@
 import { isInTestFolder } from '../../artifacts/folders.js';
-import type { Inventory, InventoryHost } from '../../artifacts/inventory.js';
+import { isComplete, type Inventory, type InventoryHost } from '../../artifacts/inventory.js';
 import { folderOf, foldersUpFrom, isInside, joinPath } from '../../text/paths.js';
 import { fitsGlob } from '../../text/patterns.js';
 import { groupBy, only } from '../../values/collections.js';
@@ -8,6 +8,7 @@ import { ansibleSetting } from '../inventory/ansible-config.js';
 import { hostNamed, inventoriesOf } from '../inventory/index.js';
 import { isAmong } from '../inventory/named.js';
 import type { Workspace } from '../workspace.js';
+import type { PlaybookRun } from './context.js';
 
 /** Of hosts that are in the same groups, a play is followed on this many. */
 const MAX_ALIKE_HOSTS = 32;
@@ -133,4 +134,9 @@ export function batchesOf(serial: readonly string[], count: number): number[] {
     batches.push(...Array.from({ length: Math.min(size, count - batches.length) }, () => batch));
   }
   return batches;
+}
+
+/** The inventory of a run, if it has all of its hosts and groups. */
+export function closedInventory({ inventory, hasDynamicGroups }: PlaybookRun): Inventory | undefined {
+  return isComplete(inventory) && !hasDynamicGroups ? inventory : undefined;
 }

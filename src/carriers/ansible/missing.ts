@@ -11,6 +11,7 @@ import { withoutSampleMark } from '../inventory/recognise.js';
 import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Context, PlaybookRun } from './context.js';
+import { faultAt } from './faults.js';
 import { mayBeSameName, namesOfHandler } from './handlers.js';
 import { isSpokenOf } from './mentions.js';
 import { stringsIn } from './review-templates.js';
@@ -146,16 +147,16 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     context.placement.guards.some(({ selectsHost }) => selectsHost !== true);
   // `playbook_dir` has become the root of the checkout and a folder in it.
   const shown = written.hasHoles ? candidates[0] : written.value;
-  return [
+  return faultAt(
+    'missing-file',
+    written.uses.at(-1) ?? written.at,
+    `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
     {
-      kind: 'missing-file',
-      at: written.uses.at(-1) ?? written.at,
-      message: `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
       isHarmless: context.isForgiven === true && !/^(task file|playbook)$/.test(wanted),
       oddName: hint === '' && isDoubtful ? name : undefined,
       isDoubtful,
     },
-  ];
+  );
 }
 
 /** The templates that a task reads through `lookup`, where their names are written out. */
@@ -213,14 +214,9 @@ function missingRole(name: Text, context: Context): PlayFault[] {
         ),
     );
   if (meant === undefined && !isAmongOwnRoles && mayBeFetched()) return [];
-  return [
-    {
-      kind: 'missing-file',
-      at: name.at,
-      message: `there is no role \`${name.value}\`${didYouMean(meant)}`,
-      isDoubtful: true,
-    },
-  ];
+  return faultAt('missing-file', name.at, `there is no role \`${name.value}\`${didYouMean(meant)}`, {
+    isDoubtful: true,
+  });
 }
 
 export function noteMissingRole(reference: Data, context: Context): void {

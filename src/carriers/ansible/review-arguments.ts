@@ -5,8 +5,8 @@ import { didYouMean, nearest } from '../../text/wording.js';
 import { get, getText, getTexts, scalar } from '../../values/data.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
+import { faultAt, invalid } from './faults.js';
 import { assigns } from './mentions.js';
-import { invalid } from './review-modules.js';
 import { render } from './scope.js';
 import { INCLUDES_TASKS, type Task } from './task.js';
 
@@ -156,13 +156,11 @@ function wrongTogether(task: Task): PlayFault[] {
     source?.value.endsWith('.j2') &&
     destination?.match(/^\/(etc|var\/lib\/rancher)\/(?!sysctl|modules).*(\/|\.d|\.j2)$/)
   )
-    return [
-      {
-        kind: 'wrong-value',
-        at: destination.at,
-        message: 'the file keeps its `.j2` here, and nothing reads it under that name',
-      },
-    ];
+    return faultAt(
+      'wrong-value',
+      destination.at,
+      'the file keeps its `.j2` here, and nothing reads it under that name',
+    );
   if (module === 'file') return fileFaults(task);
   if (module === 'set_fact') return factFaults(task);
   return INCLUDES_TASKS.test(module) ? includeFaults(task) : [];

@@ -4,6 +4,7 @@ import { escapeRegExp, type Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts } from '../../values/data.js';
 import { ifKnown, isKnown } from '../../values/value.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 import { stringsIn, withoutTags } from './review-templates.js';
 import type { Use } from './review-uses.js';
 import { winningDefinition } from './scope.js';
@@ -136,14 +137,12 @@ function copiedTemplate({ module, args, freeForm }: Task, context: Context): Pla
   if (!name || /_vars|inventory|vars\//.test(getText(args, 'dest')?.value ?? '')) return [];
   const rendered = new RegExp(`(\\btemplate\\b.*|\\btemplate:\\s+src:.*)${escapeRegExp(baseName(source.value))}`);
   if (context.run.unwrapper.workspace.hasText(rendered)) return [];
-  return [
-    {
-      kind: 'not-rendered',
-      at: source.at,
-      message: `\`${module}\` does not render \`${source.value}\`, which uses the variable \`${name.value}\``,
-      related: [{ at: name.at, message: 'this arrives as it is written' }],
-    },
-  ];
+  return faultAt(
+    'not-rendered',
+    source.at,
+    `\`${module}\` does not render \`${source.value}\`, which uses the variable \`${name.value}\``,
+    { related: [{ at: name.at, message: 'this arrives as it is written' }] },
+  );
 }
 
 export function braceFaultsOf(task: Task, context: Context): PlayFault[] {

@@ -4,6 +4,7 @@ import { baseName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { get, getText } from '../../values/data.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 import type { Task } from './task.js';
 
 /** Patterns and replacements of the modules that edit a file. */
@@ -52,12 +53,10 @@ export function editOfNothing(
   );
   return isGuarded || mentions.length > 1 || workspace.repository.named(baseName(path.value)).length > 0
     ? []
-    : [
-        {
-          kind: 'broken-edit',
-          at: path.at,
-          isSilent: false,
-          message: `nothing makes \`${path.value}\`, and \`${module}\` fails on a missing file without \`create: true\``,
-        },
-      ];
+    : faultAt(
+        'broken-edit',
+        path.at,
+        `nothing makes \`${path.value}\`, and \`${module}\` fails on a missing file without \`create: true\``,
+        { isSilent: false },
+      );
 }

@@ -6,6 +6,7 @@ import { entryOf, get, getText, getTexts, type Data } from '../../values/data.js
 import { isUnconditional } from './conditions.js';
 import type { Context, Target } from './context.js';
 import type { Setter } from './facts.js';
+import { faultAt } from './faults.js';
 import { isLocalhost, roleGuards } from './hosts.js';
 import { mentionsIn } from './mentions.js';
 import type { Use } from './review-uses.js';
@@ -22,15 +23,9 @@ const FIELDS: readonly (readonly [RegExp, readonly string[]])[] = [
 ];
 const TELLING_FIELDS = ['stdout', 'stdout_lines', 'stderr', 'stderr_lines', 'rc', 'content', 'stat', 'exists'];
 
-function faultAt({ at }: Use, message: string, { task }: Setter, note: string): PlayFault[] {
-  return [
-    {
-      kind: 'undefined-variable',
-      at,
-      message,
-      related: [{ at: getText(task.data, 'register')?.at ?? task.name.at, message: note }],
-    },
-  ];
+function setterFault({ at }: Use, message: string, { task }: Setter, note: string): PlayFault[] {
+  const related = [{ at: getText(task.data, 'register')?.at ?? task.name.at, message: note }];
+  return faultAt('undefined-variable', at, message, { related });
 }
 
 /** Whether a place is in a task's command line or in one of its paths, where a mapping makes no sense. */
@@ -50,7 +45,7 @@ export function wrongField(use: Use, setter: Setter, isOwnTask = false): PlayFau
   } = use;
   const { data, module } = setter.task;
   if (getText(data, 'register')?.value !== name || get(data, 'async')) return [];
-  const registered = (message: string): PlayFault[] => faultAt(use, message, setter, 'it is registered here');
+  const registered = (message: string): PlayFault[] => setterFault(use, message, setter, 'it is registered here');
   const isLooped = !isOwnTask && loopOf(data) !== undefined;
   if (use.isPrinted && use.members.length === 0 && !isLooped && isInWordsOf(visit.data, use.at)) {
     const hint = RUNS_A_COMMAND.test(module)
@@ -76,13 +71,7 @@ export function wrongField(use: Use, setter: Setter, isOwnTask = false): PlayFau
     !/set_fact|add_host|debug/.test(use.key) &&
     !/base64|b64|data\b/i.test(use.at.file.content.slice(Math.max(use.at.start - 200, 0), use.at.end + 60))
   )
-    return [
-      {
-        kind: 'wrong-value',
-        at: use.at,
-        message: '`slurp` gives its `content` in base64, and this lacks `| b64decode`',
-      },
-    ];
+    return faultAt('wrong-value', use.at, '`slurp` gives its `content` in base64, and this lacks `| b64decode`');
   // These modules give `rc` when they fail.
   if (field === 'rc' && fields.length === 0) return [];
   if (!TELLING_FIELDS.includes(field)) {
@@ -119,7 +108,7 @@ function testedTooLate(use: Use, setter: Setter): PlayFault[] {
     use.key === 'when' &&
     first?.startsWith(use.expression.written) &&
     TELLING_FIELDS.includes(use.members[0] ?? '')
-    ? faultAt(
+    ? setterFault(
         use,
         `\`${use.name}\` has no \`${use.members[0] ?? ''}\` where its task is skipped, so \`${late}\` must come first`,
         setter,
@@ -147,7 +136,7 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
     }
     if (!needsRun) return [];
     if (use.isConditional || !isUnconditional(context) || context.isOpen) return testedTooLate(use, last);
-    return faultAt(
+    return setterFault(
       use,
       `\`${name}\` has no \`${field ?? ''}\` on \`${target.host?.name ?? 'this host'}\`, where the task that last registers it is skipped`,
       last,
@@ -174,7 +163,7 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
     );
     // A variables file that we cannot read may carry the value over.
     if (!isApart || !isUnconditional(context) || context.lacksVariables) return [];
-    return faultAt(
+    return setterFault(
       use,
       `\`${name}\` is set only on other hosts, and is reached from here through \`hostvars\``,
       first.setter,
@@ -185,14 +174,14 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
   // A task may replace a value that the caller or an unseen inventory gives.
   if (later && context.isOpen && later.task.module === 'set_fact') return [];
   if (later && later.turn > turn)
-    return faultAt(use, `\`${name}\` is used before the task that sets it`, later, 'it is set here');
+    return setterFault(use, `\`${name}\` is used before the task that sets it`, later, 'it is set here');
   if (
     later?.turn === turn &&
     later.task.module === 'set_fact' &&
     !loopOf(later.task.data) &&
     !/when$|^until$/.test(use.key)
   )
-    return faultAt(
+    return setterFault(
       use,
       `\`${name}\` is undefined, since \`set_fact\` sets its names only when all are rendered`,
       later,
@@ -205,7 +194,7 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
     all.length === 1 &&
     use.key !== 'template'
   )
-    return faultAt(
+    return setterFault(
       use,
       `\`${name}\` is used by the task that registers it, before that has run`,
       later,
@@ -217,14 +206,9 @@ function unsetOn(use: Use, context: Context): PlayFault[] {
     .filter((path) => isInside(path, roleFolder))
     .flatMap((path) => workspace.textOf(path)?.match(registers)?.whole ?? [])[0];
   if (!place || place.at.file === use.at.file) return [];
-  return [
-    {
-      kind: 'undefined-variable',
-      at: use.at,
-      message: `\`${name}\` is registered only by a task that has not run`,
-      related: [{ at: place.at, message: 'it is registered here' }],
-    },
-  ];
+  return faultAt('undefined-variable', use.at, `\`${name}\` is registered only by a task that has not run`, {
+    related: [{ at: place.at, message: 'it is registered here' }],
+  });
 }
 
 /** For a variable that tasks set: whether one has set it on this host by now, and with this field. */
@@ -272,12 +256,7 @@ export function skippedFact(use: Use): PlayFault[] {
   const related = [{ at: setters.at(-1)?.at, message: 'the task that is skipped' }];
   return setters.length === 0
     ? []
-    : [
-        {
-          kind: 'undefined-variable',
-          at: use.at,
-          message: `\`${name}\` is undefined, since the task that sets it is skipped`,
-          related,
-        },
-      ];
+    : faultAt('undefined-variable', use.at, `\`${name}\` is undefined, since the task that sets it is skipped`, {
+        related,
+      });
 }

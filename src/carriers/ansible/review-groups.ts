@@ -1,5 +1,5 @@
 import { isInventoryVarsPath } from '../../artifacts/folders.js';
-import type { Inventory, InventoryGroup } from '../../artifacts/inventory.js';
+import { isComplete, type InventoryGroup } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { fitsGlob } from '../../text/patterns.js';
@@ -11,16 +11,12 @@ import { inventoriesOf } from '../inventory/index.js';
 import { hostNamed } from '../inventory/magic.js';
 import type { Workspace } from '../workspace.js';
 import { isUnconditional } from './conditions.js';
-import type { Context, PlaybookRun } from './context.js';
-import { inventoriesNear, isLocalhost, roleGuards, termsOf } from './hosts.js';
+import type { Context } from './context.js';
+import { faultAt } from './faults.js';
+import { closedInventory, inventoriesNear, isLocalhost, roleGuards, termsOf } from './hosts.js';
 import { isSpokenOf, textsWithNames } from './mentions.js';
 import { placesOf, type Place } from './places.js';
 import type { Use } from './review-uses.js';
-
-/** The inventory of a run, if it has all of its hosts and groups. */
-export function closedInventory({ inventory, hasDynamicGroups }: PlaybookRun): Inventory | undefined {
-  return inventory?.hostsAreKnown && !inventory.placement.flow.isolated && !hasDynamicGroups ? inventory : undefined;
-}
 
 /** The host that a name is a slip for, if no inventory has the name. */
 export function hostMeantBy(name: string, { run }: Context): string | undefined {
@@ -88,8 +84,7 @@ function unknownGroup(
   const all = run.inventory ? [run.inventory, ...inventoriesOf(workspace)] : inventoriesOf(workspace);
   if (all.some((inventory) => inventory.groups.has(name) || hostNamed(inventory, name))) return [];
   const own = run.inventory ? [run.inventory] : inventoriesNear(workspace, playbookFolder, () => true);
-  const isClosed =
-    own.length > 0 && own.every(({ hostsAreKnown, placement }) => hostsAreKnown && !placement.flow.isolated);
+  const isClosed = own.length > 0 && own.every(isComplete);
   // Another inventory may be generated, or have the group in a comment. A play may add it.
   const declares = new RegExp(
     `(?<![\\w\\]])\\[${name}[\\]:]|^[#\\s]*${name}:\\s*$|\\b(groups?|groupname|key|name)[:=][^{\\n]*\\b${name}\\b["'\\]]*\\s*(,|$|\\w+=)|"${name}"\\s*=>`,
@@ -121,14 +116,9 @@ function unknownGroup(
     .some(({ at: { file }, value }) => /\.(tf|py|rb|json)$|Vagrantfile$/.test(file.path) && asKey.test(value));
   if (isMade || isGenerated || (!isClosed && hasVariables) || workspace.hasText(declares)) return [];
   const related = [{ at: groups.find((group) => group.name === meant)?.at, message: 'the group in the inventory' }];
-  return [
-    {
-      kind: 'unknown-group',
-      at,
-      message: `the inventory has no group \`${name}\`${consequence}${didYouMean(meant)}`,
-      related,
-    },
-  ];
+  return faultAt('unknown-group', at, `the inventory has no group \`${name}\`${consequence}${didYouMean(meant)}`, {
+    related,
+  });
 }
 
 /** No cluster does without the hosts of such a group. */
@@ -144,13 +134,11 @@ function patternFromInventory(pattern: Text, play: Data, { run }: Context): Play
     isInventoryVarsPath(at.file.path) &&
     !isSpokenOf(run.unwrapper.workspace, at.file.path.replace(/.*\/(?=\w+_vars\/)|^/, '@'));
   return name && places.length > 0 && places.every(isOfHosts)
-    ? [
-        {
-          kind: 'undefined-variable',
-          at: name.at,
-          message: `\`${name.value}\` is undefined here, since \`hosts\` sees no variables of the inventory`,
-        },
-      ]
+    ? faultAt(
+        'undefined-variable',
+        name.at,
+        `\`${name.value}\` is undefined here, since \`hosts\` sees no variables of the inventory`,
+      )
     : [];
 }
 
@@ -159,13 +147,7 @@ export function groupFaultsOfPlay(play: Data, context: Context): PlayFault[] {
     hasJinja(pattern)
       ? patternFromInventory(pattern, play, context)
       : /^groups[.[]/.test(pattern.value)
-        ? [
-            {
-              kind: 'not-rendered' as const,
-              at: pattern.at,
-              message: 'this expression has no `{{ }}`, so it matches no host',
-            },
-          ]
+        ? faultAt('not-rendered', pattern.at, 'this expression has no `{{ }}`, so it matches no host')
         : termsOf(pattern.value).flatMap((term) =>
             unknownGroup(
               term.replace(/^[&!]|\[.*/g, ''),
@@ -180,16 +162,13 @@ export function groupFaultsOfPlay(play: Data, context: Context): PlayFault[] {
 
 /** `hostvars` and `delegate_to` take a host. */
 function groupForHost(name: string | undefined, at: Span, { run: { inventory, addedHosts } }: Context): PlayFault[] {
-  if (name === undefined || !inventory?.hostsAreKnown || inventory.placement.flow.isolated || isLocalhost(name))
-    return [];
+  if (name === undefined || !isComplete(inventory) || isLocalhost(name)) return [];
   if (!inventory.groups.has(name) || hostNamed(inventory, name) || addedHosts.has(name)) return [];
-  return [
-    {
-      kind: 'unknown-group',
-      at,
-      message: `\`${name}\` is a group, and a host is wanted here, such as \`groups['${name}'][0]\``,
-    },
-  ];
+  return faultAt(
+    'unknown-group',
+    at,
+    `\`${name}\` is a group, and a host is wanted here, such as \`groups['${name}'][0]\``,
+  );
 }
 
 function unknownHost(name: string, at: Span, { run }: Context): PlayFault[] {
@@ -239,14 +218,12 @@ export function groupFaultsOfUse({
         ?.includes(`{% for ${member} in `) &&
       !context.run.inventory?.hosts.some((host) => host.name === member));
   if (/^(hostvars|groups)$/.test(name) && isVariable)
-    return [
-      {
-        kind: 'not-rendered',
-        at,
-        isSilent: false,
-        message: `\`${member}\` is taken for a name here, and is not looked up; write \`${name}[${member}]\``,
-      },
-    ];
+    return faultAt(
+      'not-rendered',
+      at,
+      `\`${member}\` is taken for a name here, and is not looked up; write \`${name}[${member}]\``,
+      { isSilent: false },
+    );
   if (
     name === 'groups' &&
     index !== undefined &&
@@ -257,13 +234,11 @@ export function groupFaultsOfUse({
   ) {
     const count = closedInventory(context.run)?.groups.get(member)?.hosts.length;
     if (count && Number(index) >= count)
-      return [
-        {
-          kind: 'unknown-group',
-          at,
-          message: `the group \`${member}\` has no host number ${index}: they count from 0 to ${count - 1}`,
-        },
-      ];
+      return faultAt(
+        'unknown-group',
+        at,
+        `the group \`${member}\` has no host number ${index}: they count from 0 to ${count - 1}`,
+      );
   }
   if (name === 'hostvars')
     return [
@@ -290,13 +265,7 @@ export function groupFaultsOfTask(task: Data, context: Context): PlayFault[] {
     delegate && /^[a-z][\w-]*$/i.test(delegate.value) && !context.run.inventory?.groups.has(delegate.value);
   const meant = isName ? hostMeantBy(delegate.value, context) : undefined;
   if (delegate && meant !== undefined)
-    return [
-      {
-        kind: 'unknown-group',
-        at: delegate.at,
-        message: `the inventory has no host \`${delegate.value}\`${didYouMean(meant)}`,
-      },
-    ];
+    return faultAt('unknown-group', delegate.at, `the inventory has no host \`${delegate.value}\`${didYouMean(meant)}`);
   return [
     ...tested.flatMap(({ groups: [, name] }) =>
       name ? unknownGroup(name.value, name.at, ', so no host is in it', true, context) : [],

@@ -5,6 +5,7 @@ import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { getTexts, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 
 /** Whatever may name a handler, in any file that has some. */
 function handlerNames(workspace: Workspace): string[] {
@@ -25,12 +26,6 @@ export function misspeltHandlers(task: Data, { run }: Context): PlayFault[] {
     const meant = hasJinja(name) ? undefined : nearMissOf(name.value, names);
     return meant === undefined
       ? []
-      : [
-          {
-            kind: 'unknown-handler',
-            at: name.at,
-            message: `no handler is named \`${name.value}\`${didYouMean(meant)}`,
-          },
-        ];
+      : faultAt('unknown-handler', name.at, `no handler is named \`${name.value}\`${didYouMean(meant)}`);
   });
 }

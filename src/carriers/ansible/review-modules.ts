@@ -1,7 +1,6 @@
 import type { PlayFault } from '../../artifacts/review.js';
 import { hasJinja } from '../../syntax/jinja/index.js';
 import { isYamlName } from '../../text/paths.js';
-import type { Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, listed, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
@@ -9,6 +8,7 @@ import { get, getEntries, getText, type Entry } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
+import { invalid, removedFeature } from './faults.js';
 import {
   COLLECTIONS,
   hasModule,
@@ -18,19 +18,9 @@ import {
   TASK_KEYWORDS,
   usualModules,
   type ModuleGrammar,
-  type Retirement,
 } from './grammar.js';
 import { render } from './scope.js';
 import type { Task } from './task.js';
-
-export function invalid(at: Span, message: string, isDoubtful = false): PlayFault {
-  return { kind: 'invalid-task', at, message, isDoubtful };
-}
-
-export function removedFeature(at: Span, what: string, { removed, instead }: Retirement): PlayFault {
-  const advice = instead === undefined ? '' : `; use \`${instead}\``;
-  return { kind: 'removed-feature', at, since: removed, message: `ansible-core ${removed} removed ${what}${advice}` };
-}
 
 /** What Ansible takes for a boolean. */
 export const BOOLEAN_WORD = /^(y|yes|on|1|1\.0|true|t|n|no|off|0|0\.0|false|f)$/i;

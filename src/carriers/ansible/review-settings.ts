@@ -7,7 +7,7 @@ import { getTexts, hasMembers, isNull, type Data } from '../../values/data.js';
 import { isVault } from '../inventory/vars-files.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
-import { invalid } from './review-modules.js';
+import { invalid } from './faults.js';
 import { findFile, loadYaml, roleFiles } from './search.js';
 
 const SECTIONS = ['defaults', 'privilege_escalation'];

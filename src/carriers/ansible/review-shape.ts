@@ -10,6 +10,7 @@ import type { Unwrapper } from '../unwrapper.js';
 import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Context } from './context.js';
+import { faultAt, invalid, removedFeature } from './faults.js';
 import {
   BLOCK_KEYWORDS,
   INCLUDE_KEYWORDS,
@@ -21,7 +22,7 @@ import {
   TASK_KEYWORDS,
   usualModules,
 } from './grammar.js';
-import { BOOLEAN_WORD, invalid, moduleFaults, removedFeature } from './review-modules.js';
+import { BOOLEAN_WORD, moduleFaults } from './review-modules.js';
 import { CONDITION_KEY, USUAL_LOOKUPS } from './review-templates.js';
 import { roleNamedBy } from './roles.js';
 import { loadYaml, roleFiles } from './search.js';
@@ -99,15 +100,10 @@ function repeatedKeys(data: Data, owner: string): PlayFault[] {
       return [];
     // A failed task ends the play anyway, so nothing depends on such a test.
     if (flagOf(value) !== undefined || /^\w+ is succe\w+$/.test(source(value))) return [];
-    return [
-      {
-        kind: 'lost-step',
-        at: key.at,
-        message: `this ${owner} has \`${key.value}\` twice, and Ansible drops this one`,
-        isHarmless: key.value === 'when',
-        related: [{ at: later.key.at, message: 'this one counts' }],
-      },
-    ];
+    return faultAt('lost-step', key.at, `this ${owner} has \`${key.value}\` twice, and Ansible drops this one`, {
+      isHarmless: key.value === 'when',
+      related: [{ at: later.key.at, message: 'this one counts' }],
+    });
   });
 }
 
@@ -229,14 +225,12 @@ export function idleRoles(play: Data, context: Context): PlayFault[] {
     );
     return meant === undefined
       ? []
-      : [
-          {
-            kind: 'missing-file',
-            at: reference.at,
-            isDoubtful: true,
-            message: `this role has no \`tasks/main.yml\`, and so does nothing; there is \`${meant}\``,
-          },
-        ];
+      : faultAt(
+          'missing-file',
+          reference.at,
+          `this role has no \`tasks/main.yml\`, and so does nothing; there is \`${meant}\``,
+          { isDoubtful: true },
+        );
   });
 }
 

@@ -2,6 +2,7 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { get, getTexts, type Data } from '../../values/data.js';
 import { isUnconditional } from './conditions.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 import { stringsIn } from './review-templates.js';
 import { taskOf, type Task } from './task.js';
 
@@ -48,14 +49,12 @@ export function otherSystemFaultsOf({ module, name, data }: Task, turn: number, 
   );
   // The odd one out is the mistake.
   return others[0] && others.length > ours.length
-    ? [
-        {
-          kind: 'wrong-machine',
-          at: name.at,
-          message: `this machine also runs \`${others[0].module}\`, and no system has both that and \`${module}\``,
-          related: [{ at: others[0].name.at, message: 'the other module' }],
-        },
-      ]
+    ? faultAt(
+        'wrong-machine',
+        name.at,
+        `this machine also runs \`${others[0].module}\`, and no system has both that and \`${module}\``,
+        { related: [{ at: others[0].name.at, message: 'the other module' }] },
+      )
     : [];
 }
 

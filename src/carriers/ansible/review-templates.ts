@@ -16,8 +16,8 @@ import { unknown } from '../../values/value.js';
 import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
 import type { Visit } from './context.js';
+import { faultAt, removedFeature } from './faults.js';
 import { FILTERS, retirementOf, TESTS } from './grammar.js';
-import { removedFeature } from './review-modules.js';
 import { taskOf } from './task.js';
 
 const PYTHON_COMMENT = /"""[^]*?"""|#.*/g;
@@ -170,14 +170,12 @@ function namedPluginFaults(part: Expression): PlayFault[] {
       ? undefined
       : (nearest(name, known) ?? known.find((other) => haveSameLetters(other, name)));
   return meant !== undefined
-    ? [
-        {
-          kind: 'template-syntax',
-          at: first.at,
-          message: `there is no ${isLookup ? 'lookup' : 'filter'} \`${name}\`${didYouMean(meant)}`,
-          isDoubtful: true,
-        },
-      ]
+    ? faultAt(
+        'template-syntax',
+        first.at,
+        `there is no ${isLookup ? 'lookup' : 'filter'} \`${name}\`${didYouMean(meant)}`,
+        { isDoubtful: true },
+      )
     : [];
 }
 

@@ -5,8 +5,8 @@ import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { get, getEntries, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
+import { faultAt, removedFeature } from './faults.js';
 import { FACT_VALUES, factOf } from './gathered.js';
-import { removedFeature } from './review-modules.js';
 import type { Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
 import { loopOf, type Task } from './task.js';
@@ -53,14 +53,12 @@ function missingInTable({ of: row, key }: { of: Expression; key: Expression }, s
     ({ key, value }) => usual.includes(key.value) && value.type === 'mapping' && !get(value, field),
   );
   return lacking && site.context.placement.guards.every(({ condition }) => !condition.includes(row.key.written))
-    ? [
-        {
-          kind: 'undefined-variable',
-          at: key.at,
-          message: `\`${row.of.written}\` has no key \`${field}\` for \`${lacking.key.value}\``,
-          related: [{ at: lacking.key.at, message: 'what it has' }],
-        },
-      ]
+    ? faultAt(
+        'undefined-variable',
+        key.at,
+        `\`${row.of.written}\` has no key \`${field}\` for \`${lacking.key.value}\``,
+        { related: [{ at: lacking.key.at, message: 'what it has' }] },
+      )
     : [];
 }
 
@@ -101,21 +99,9 @@ function faultsOfPart(part: Expression, isOptional: boolean, site: Site): PlayFa
   const callee = part.kind === 'call' ? part.callee : undefined;
   const filter = callee?.kind === 'name' && !site.bound?.has(callee.name) ? own(FILTER_FOR, callee.name) : undefined;
   if (callee && filter !== undefined)
-    return [
-      {
-        kind: 'undefined-variable',
-        at: callee.at,
-        message: `Jinja has no function \`${callee.written}\`; use \`| ${filter}\``,
-      },
-    ];
+    return faultAt('undefined-variable', callee.at, `Jinja has no function \`${callee.written}\`; use \`| ${filter}\``);
   if (callee?.kind === 'name' && !site.bound?.has(callee.name) && nearest(callee.name, ['lookup']))
-    return [
-      {
-        kind: 'undefined-variable',
-        at: callee.at,
-        message: `Jinja has no function \`${callee.name}\`${didYouMean('lookup')}`,
-      },
-    ];
+    return faultAt('undefined-variable', callee.at, `Jinja has no function \`${callee.name}\`${didYouMean('lookup')}`);
   if (callee?.kind === 'member' && /\.iter(items|keys|values)$/.test(callee.written)) {
     const instead = callee.written.replace(/.*\.iter/, '');
     return [removedFeature(callee.key.at, `Python 2, and with it \`iter${instead}\``, { removed: '2.12', instead })];
@@ -149,9 +135,7 @@ function misprinted(part: Expression, key: string, site: Site): PlayFault[] {
     /^["'][a-z]+_\w+["']$/.test(part.written) &&
     isKnown(winningDefinition(part.value.text.value, site.context))
   )
-    return [
-      { kind: 'not-rendered', at: part.at, message: 'in quotes, this is the name of the variable and not its value' },
-    ];
+    return faultAt('not-rendered', part.at, 'in quotes, this is the name of the variable and not its value');
   const isCompared =
     key === 'when' &&
     /^ *\}\} *[=!]= *\\?["']/.test(file.content.slice(end, end + 12)) &&

@@ -1,3 +1,4 @@
+import { isComplete } from '../../artifacts/inventory.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { isSecretName } from '../../artifacts/variable-layer.js';
 import { baseName } from '../../text/paths.js';
@@ -5,6 +6,7 @@ import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.j
 import { get, getTexts } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
+import { closedInventory } from './hosts.js';
 import { mentionsIn } from './mentions.js';
 import { isRenamed, nameMeantBy, visibleNames } from './near-names.js';
 import { placesOf } from './places.js';
@@ -17,10 +19,8 @@ import { winningDefinition } from './scope.js';
 export function isClosed(name: string, context: Context): boolean {
   const { run, target, isOpen } = context;
   const definition = winningDefinition(name, context);
-  const hasAll =
-    run.inventory?.hostsAreKnown === true && !run.inventory.placement.flow.isolated && !run.hasDynamicGroups;
   return (
-    hasAll &&
+    closedInventory(run) !== undefined &&
     !isOpen &&
     target.facts.openBecause === undefined &&
     definition.state === 'absent' &&
@@ -102,7 +102,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const isUnexplained = !spoken.has(name) && !isSecretName(name) && !assigned.has(name);
   const seesAll = context.target.facts.openBecause === undefined && !context.lacksVariables && !context.isAlone;
   const isTidy = [...visible.values()].filter(Boolean).length >= MIN_DEFINED;
-  const hasOwnHosts = context.run.inventory?.hostsAreKnown === true && !context.run.inventory.placement.flow.isolated;
+  const hasOwnHosts = isComplete(context.run.inventory);
   if (isUnexplained && seesAll && isTidy && !workspace.shared(hasOwnHosts ? ignoresVariablesFile : keepsVariablesOut))
     return odd(stated);
   if (isInput > 0 || context.isAlone || context.lacksVariables) return [];

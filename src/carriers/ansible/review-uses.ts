@@ -9,6 +9,7 @@ import { ifKnown, isKnown } from '../../values/value.js';
 import { underCondition } from './conditions.js';
 import type { Context, Visit } from './context.js';
 import { inherit, runsOnce } from './enter.js';
+import { faultAt } from './faults.js';
 import { mentionsIn } from './mentions.js';
 import { snippetsOfValue, snippetsOfVisit, type Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
@@ -114,12 +115,10 @@ function cycleAt({ name, value }: Definition, use: Use, context: Context): PlayF
     context.target.facts.openBecause !== undefined
   )
     return [];
-  return [
-    {
-      kind: 'recursive-variable',
-      at: use.at,
-      message: `\`${name.value}\` is defined in terms of itself, which works only if an extra variable replaces it`,
-      related: [{ at: name.at, message: 'the definition' }],
-    },
-  ];
+  return faultAt(
+    'recursive-variable',
+    use.at,
+    `\`${name.value}\` is defined in terms of itself, which works only if an extra variable replaces it`,
+    { related: [{ at: name.at, message: 'the definition' }] },
+  );
 }

@@ -4,6 +4,7 @@ import { readOf, type Read } from '../../syntax/jinja/reads.js';
 import { getText } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 import { factOf, INTERFACE_NAME } from './gathered.js';
 import { isInWordsOf } from './review-facts.js';
 import type { Snippet } from './review-templates.js';
@@ -131,32 +132,23 @@ export function valueFaultsOf({ parts }: Snippet): PlayFault[] {
         key.kind === 'name' &&
         /^ansible_(host|default_ipv4|hostname|facts)$/.test(key.name)
       )
-        return [
-          {
-            kind: 'wrong-value',
-            at: key.at,
-            isSilent: false,
-            message: `without quotes, the key is the value of \`${key.name}\`, and not its name`,
-          },
-        ];
+        return faultAt(
+          'wrong-value',
+          key.at,
+          `without quotes, the key is the value of \`${key.name}\`, and not its name`,
+          { isSilent: false },
+        );
       if (of.written === 'hostvars' && isGroup(readOf(key)))
-        return [
-          {
-            kind: 'wrong-value',
-            at: key.at,
-            isSilent: false,
-            message: `\`${key.written}\` is a list, and \`hostvars\` takes one host, such as its \`[0]\``,
-          },
-        ];
+        return faultAt(
+          'wrong-value',
+          key.at,
+          `\`${key.written}\` is a list, and \`hostvars\` takes one host, such as its \`[0]\``,
+          { isSilent: false },
+        );
       if (key.kind === 'literal' && hasJinja(key.value.text))
-        return [
-          {
-            kind: 'not-rendered',
-            at: key.at,
-            isSilent: false,
-            message: 'braces do not nest, so this key is looked up as it is written',
-          },
-        ];
+        return faultAt('not-rendered', key.at, 'braces do not nest, so this key is looked up as it is written', {
+          isSilent: false,
+        });
     }
     return [];
   });

@@ -3,6 +3,7 @@ import { hasJinja } from '../../syntax/jinja/index.js';
 import type { Text } from '../../text/text.js';
 import { get, getText, getTexts, scalar } from '../../values/data.js';
 import type { Context } from './context.js';
+import { faultAt } from './faults.js';
 import { brokenEdit, editOfNothing } from './review-edits.js';
 import { withoutTags } from './review-templates.js';
 import { render } from './scope.js';
@@ -93,13 +94,11 @@ function foldedCommand({ module, line: given }: Task): PlayFault[] {
   const heredoc =
     module === 'shell' ? withoutTags(written).match(/^[^\n"']*<<-? ?["']?(EO\w|END)\b.* \1\s*$/) : undefined;
   if (heredoc)
-    return [
-      {
-        kind: 'lost-step',
-        at: heredoc.whole.at,
-        message: 'YAML joins the lines of this here-document; keep them apart with `|`',
-      },
-    ];
+    return faultAt(
+      'lost-step',
+      heredoc.whole.at,
+      'YAML joins the lines of this here-document; keep them apart with `|`',
+    );
   return [...line.value.matchAll(/(?<=[^\s;&|({\\] )[a-z][\w-]+(?= )/g)]
     .flatMap(({ index, 0: { length } }): PlayFault[] => {
       const word = line.slice(index, index + length);
@@ -112,13 +111,11 @@ function foldedCommand({ module, line: given }: Task): PlayFault[] {
           head,
         );
       if (before === undefined || /^(--|-c|\\)$/.test(before) || !isOneCommand) return [];
-      return [
-        {
-          kind: 'lost-step',
-          at: word.at,
-          message: `YAML joins this line to the one before, so \`${word.value}\` becomes an argument; keep the lines apart with \`|\``,
-        },
-      ];
+      return faultAt(
+        'lost-step',
+        word.at,
+        `YAML joins this line to the one before, so \`${word.value}\` becomes an argument; keep the lines apart with \`|\``,
+      );
     })
     .slice(0, 1);
 }
@@ -154,13 +151,11 @@ function decimalMode({ args, path: file }: Task): PlayFault[] {
   // kubectl only passes through the folder, and reads the file.
   const needed = getText(args, 'state')?.value === 'directory' ? 0o100 : 0o400;
   if (path.startsWith('/root/') || !/\.kube\b|kubeconfig/.test(path) || (meant & ~actual & needed) === 0) return [];
-  return [
-    {
-      kind: 'decimal-mode',
-      at: mode.at,
-      message: `\`${mode.text.value}\` is a decimal number, which gives the mode ${actual.toString(8).padStart(4, '0')}: the owner cannot ${needed === 0o100 ? 'enter' : 'read'} it`,
-    },
-  ];
+  return faultAt(
+    'decimal-mode',
+    mode.at,
+    `\`${mode.text.value}\` is a decimal number, which gives the mode ${actual.toString(8).padStart(4, '0')}: the owner cannot ${needed === 0o100 ? 'enter' : 'read'} it`,
+  );
 }
 
 export function wordFaultsOf(task: Task, context: Context): PlayFault[] {

@@ -61,11 +61,10 @@ export function noteCapturedMessage(shell: Shell, node: Syntax.Assignment): void
   const callee = shell.functions.get(called ?? '');
   const message = callee && !HOLDS_MESSAGES.test(node.name) ? messageBeforeValue(shell, callee) : undefined;
   if (!callee || !message) return;
-  shell.unwrapper.record.slip({
-    kind: 'captured message',
-    at: callee.source.slice(message.pos, message.end).at,
-    placement: shell.placement,
-    message: `this message goes to the standard output of \`${callee.name}\`, and so becomes a part of \`${node.name}\``,
-    related: { at: shell.textOf(node).at, message: 'the output is captured here' },
-  });
+  shell.slip(
+    'captured message',
+    callee.source.slice(message.pos, message.end).at,
+    `this message goes to the standard output of \`${callee.name}\`, and so becomes a part of \`${node.name}\``,
+    { related: { at: shell.textOf(node).at, message: 'the output is captured here' } },
+  );
 }

@@ -114,7 +114,6 @@ export function noteMistyped(shell: Shell, stages: readonly Syntax.CommandNode[]
       };
       return slipIn(node, node === stages.at(-1), isAsTyped, shell.source.value);
     });
-    if (message !== undefined)
-      shell.unwrapper.record.slip({ kind: 'mistyped', at: shell.textOf(node).at, placement: shell.placement, message });
+    if (message !== undefined) shell.slip('mistyped', shell.textOf(node).at, message);
   }
 }

@@ -11,14 +11,12 @@ export function withQuotedNoted(shell: Shell, text: Text): Text {
     const name = (groups[1] ?? groups[2])?.value;
     const binding = name === undefined ? undefined : shell.lookUp(name);
     if (name !== undefined && !binding?.items.length) continue;
-    shell.unwrapper.record.slip({
-      kind: 'quoted expansion',
-      at: whole.at,
-      placement: shell.placement,
-      subject: name,
-      message: `quotes keep the shell from expanding \`${whole.value}${name === undefined ? ' ...)' : ''}\``,
-      related: binding && { at: binding.name.at, message: 'the variable is set here' },
-    });
+    shell.slip(
+      'quoted expansion',
+      whole.at,
+      `quotes keep the shell from expanding \`${whole.value}${name === undefined ? ' ...)' : ''}\``,
+      { subject: name, related: binding && { at: binding.name.at, message: 'the variable is set here' } },
+    );
   }
   return text;
 }
@@ -30,13 +28,12 @@ export function noteEscapedQuote(shell: Shell, { name, value }: Syntax.Assignmen
   const isOneWord = value.text.length > 2 && value.text.endsWith('\\"');
   // An installer that evaluates the variable takes the quotes off a plain word.
   if (isOneWord && /^\\"[\w.+-]+\\"$/.test(value.text)) return;
-  shell.unwrapper.record.slip({
-    kind: 'escaped quote',
-    guess: isOneWord ? 'a later step may take the quotes off' : undefined,
-    at: shell.textOf({ pos: value.pos, end: value.pos + 2 }).at,
-    placement: shell.placement,
-    message: `the backslash reaches the shell, so this quote becomes a part of \`${name}\` and groups nothing`,
-  });
+  shell.slip(
+    'escaped quote',
+    shell.textOf({ pos: value.pos, end: value.pos + 2 }).at,
+    `the backslash reaches the shell, so this quote becomes a part of \`${name}\` and groups nothing`,
+    { guess: isOneWord ? 'a later step may take the quotes off' : undefined },
+  );
 }
 
 /** A loop's test whose command was run once, by the shell that wrote the loop's text. */
@@ -48,10 +45,9 @@ export function noteFrozenTest(shell: Shell, clause: Text): void {
     );
   });
   if (!frozen || shell.progress.shells.length < 2) return;
-  shell.unwrapper.record.slip({
-    kind: 'early expansion',
-    at: frozen.whole.at,
-    placement: shell.placement,
-    message: 'this command is run once, by the shell that writes the loop, so the test never changes',
-  });
+  shell.slip(
+    'early expansion',
+    frozen.whole.at,
+    'this command is run once, by the shell that writes the loop, so the test never changes',
+  );
 }

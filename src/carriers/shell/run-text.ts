@@ -20,8 +20,7 @@ export function runText(shell: Shell, text: Text): void {
     !/makefile$|\.(mk|t?csh|fish|zsh)\b/i.test(problem.at.file.path) &&
     !/^#!(?!.*[/ ](ba|da)?sh\b)/.test(text.value)
   ) {
-    const message = `the shell cannot parse it (${problem.message})`;
-    shell.unwrapper.record.slip({ kind: 'shell syntax', at: problem.at, placement: shell.placement, message });
+    shell.slip('shell syntax', problem.at, `the shell cannot parse it (${problem.message})`);
   }
   shell.noteExpandedNames(text);
   shell.log.scripts.add(text);

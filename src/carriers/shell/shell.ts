@@ -2,7 +2,9 @@ import type { Environment, Variable } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { inherited, inheritedName } from '../../artifacts/inherited.js';
 import type { Placement } from '../../artifacts/placement.js';
+import type { Slip } from '../../artifacts/slip.js';
 import type { Syntax } from '../../syntax/shell/index.js';
+import type { Span } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import type { Guard } from '../../values/guard.js';
 import type { Script } from '../carrier.js';
@@ -121,6 +123,11 @@ export class Shell {
 
   textOf({ pos, end }: Range): Text {
     return this.source.slice(pos, end);
+  }
+
+  /** Notes a slip in the command that is being run. */
+  slip(kind: Slip['kind'], at: Span, message: string, more?: Pick<Slip, 'subject' | 'guess' | 'related'>): void {
+    this.unwrapper.record.slip({ kind, at, message, placement: this.placement, ...more });
   }
 
   withSource<T>(source: Text, work: () => T): T {

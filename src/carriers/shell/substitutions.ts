@@ -12,12 +12,7 @@ function outputOf(shell: Shell, part: Substitution): FileArtifact {
   const [error] = part.script?.errors ?? [];
   // Between backticks, positions may be those of another text.
   if (error && !written.hasHoles && part.script?.source === undefined)
-    shell.unwrapper.record.slip({
-      kind: 'shell syntax',
-      at: written.at,
-      placement: shell.placement,
-      message: `the shell cannot parse it (${error.message})`,
-    });
+    shell.slip('shell syntax', written.at, `the shell cannot parse it (${error.message})`);
   const run = (): unknown => {
     if (part.script?.source === undefined) return runStatements(shell, part.script?.commands ?? []);
     // Between backticks, a backslash is taken off before the commands are parsed.

@@ -21,18 +21,13 @@ function bashFormOf(shell: Shell, node: Syntax.PipelineNode): string | undefined
 }
 
 export function noteBashForm(shell: Shell, node: Syntax.PipelineNode): void {
-  const { script, placement } = shell;
+  const { script } = shell;
   if (!shell.isForSh || shell.source !== script.text) return;
   const form = bashFormOf(shell, node);
   if (form === undefined) return;
   shell.isForSh = false;
   const message = `\`/bin/sh\` runs this, and on Debian and Ubuntu that is dash, which has no \`${form}\``;
-  shell.unwrapper.record.slip({
-    kind: 'bash only',
-    at: shell.textOf(node).lines()[0]?.at ?? script.text.at,
-    placement,
-    message,
-  });
+  shell.slip('bash only', shell.textOf(node).lines()[0]?.at ?? script.text.at, message);
 }
 
 function faultOfTest(words: readonly string[], isVariable: (name: string) => boolean): string | undefined {
@@ -67,13 +62,7 @@ export function noteBrokenTest(shell: Shell, node: Syntax.Command): void {
         (name) => shell.lookUp(name) !== undefined,
       )
     : undefined;
-  if (message !== undefined)
-    shell.unwrapper.record.slip({
-      kind: 'broken test',
-      at: shell.textOf(node).at,
-      placement: shell.placement,
-      message,
-    });
+  if (message !== undefined) shell.slip('broken test', shell.textOf(node).at, message);
 }
 
 /** A line that was meant to end a here-document, and has white space that keeps it from doing so. */
@@ -89,12 +78,11 @@ export function noteOpenHeredoc(shell: Shell, { body, delimiter }: Syntax.HereDo
   // The lines below still run, on the other machine, and may be meant for it.
   const opener = shell.source.value.slice(shell.source.value.lastIndexOf('\n', delimiter.pos) + 1, delimiter.pos);
   if (/^\s*(sudo )?ssh (?!.*\b(cat|tee)\b)/.test(opener)) return;
-  shell.unwrapper.record.slip({
-    kind: 'open here-document',
-    at: end.at,
-    placement: shell.placement,
-    message: `white space keeps this \`${delimiter.value}\` from ending the here-document, so the commands below become its text`,
-  });
+  shell.slip(
+    'open here-document',
+    end.at,
+    `white space keeps this \`${delimiter.value}\` from ending the here-document, so the commands below become its text`,
+  );
 }
 
 const FILTER = /^(sed|awk|grep|cat|envsubst|jq|yq)$/;
@@ -117,10 +105,5 @@ export function noteEmptiedInput(shell: Shell, stages: readonly Syntax.CommandNo
   );
   if (!output || !FILTER.test(reader?.text ?? '')) return;
   const message = `this file ${isTee ? 'may be' : 'is'} emptied before \`${reader?.text ?? ''}\` reads it`;
-  shell.unwrapper.record.slip({
-    kind: 'emptied input',
-    at: shell.textOf(output).at,
-    placement: shell.placement,
-    message,
-  });
+  shell.slip('emptied input', shell.textOf(output).at, message);
 }

@@ -1,5 +1,5 @@
 import { programOf, type Command } from '../../artifacts/command.js';
-import type { Event } from '../../artifacts/event.js';
+import { isEdit, type Event } from '../../artifacts/event.js';
 import type { Placement } from '../../artifacts/placement.js';
 import { resolveAgainst } from '../../artifacts/repository-path.js';
 import table from '../../data/kubespray/paths.json';
@@ -94,8 +94,7 @@ function checkoutOf(command: Command): Checkout | undefined {
 function noteChanges(checkout: Checkout, event: Event): void {
   if (event.kind === 'write') {
     const history = event.file?.history ?? [];
-    const isEdit = history.length > 0 && history.every((command) => programOf(command) === 'sed');
-    if (!isEdit && !history.some(({ argv }) => argv.some(({ value }) => value.includes(SAMPLE))))
+    if (!isEdit(event) && !history.some(({ argv }) => argv.some(({ value }) => value.includes(SAMPLE))))
       checkout.added.push(event.destination);
   }
   if (event.kind !== 'command') return;

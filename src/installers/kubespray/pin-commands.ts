@@ -1,4 +1,4 @@
-import { isDownload, joinedWords, programOf, type Command } from '../../artifacts/command.js';
+import { flagValues, isDownload, joinedWords, programOf, type Command } from '../../artifacts/command.js';
 import { parseImage } from '../../artifacts/image.js';
 import type { Text } from '../../text/text.js';
 import { convert, literalOf, unknown, type Value } from '../../values/value.js';
@@ -55,10 +55,7 @@ function pinOfGit({ argv, at, placement }: Command, inCheckout: boolean): Value<
   const words = argv.slice(verb + 1);
   if (argv[verb]?.value === 'clone') {
     if (!words.some((word) => NAMES_KUBESPRAY.test(word.value))) return undefined;
-    const [branch] = words.flatMap((word, index) => {
-      if (/^(-b|--branch)$/.test(word.value)) return words[index + 1] ?? [];
-      return word.value.startsWith('--branch=') ? (word.splitOnce('=')[1] ?? []) : [];
-    });
+    const [branch] = flagValues(words, '-b', '--branch');
     return branch ? releaseOfRef(branch) : unknown('the default branch is cloned', { at });
   }
   if (words.some((word) => word.value === '--')) return undefined;

@@ -1,4 +1,4 @@
-import type { Inventory } from '../../artifacts/inventory.js';
+import { filesOf, type Inventory } from '../../artifacts/inventory.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
@@ -47,8 +47,7 @@ export function sharesOnlyWorkers({ hostsAreKnown, groups, varsFiles }: Inventor
 
 /** Other installers borrow kubespray's group names, so those count only where nothing speaks against it. */
 export function isForKubespray(model: Model, inventory: Inventory): boolean {
-  const files = [...inventory.sources, ...inventory.varsFiles].map(({ at }) => at.file);
-  const hasOwnVariable = files.some(({ content }) => OWN_VARIABLE.test(content));
+  const hasOwnVariable = filesOf(inventory).some(({ content }) => OWN_VARIABLE.test(content));
   const isPinned = model.of(releasePins).length > 0;
   const groups = [...inventory.groups.keys()];
   if (!groups.some((name) => OWN_GROUP.test(name))) {

@@ -1,7 +1,7 @@
-import type { Definition } from '../../artifacts/inventory.js';
+import { isComplete, type Definition } from '../../artifacts/inventory.js';
 import { setups } from '../../installers/kubespray/setups.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, isProse, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isProse, joinPath } from '../../text/paths.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
@@ -10,6 +10,7 @@ import { ifKnown } from '../../values/value.js';
 import { kubernetesInventories, loadedVarsFiles } from '../inventory/index.js';
 import { isAboutCluster } from '../shell/node-plays.js';
 import { buildingFlows } from '../shell/scope.js';
+import { isPlaybookLike } from './unparsed.js';
 
 /** A `group_vars` folder that lies beside neither the inventory nor the playbooks. */
 export interface StrandedVariables {
@@ -17,14 +18,12 @@ export interface StrandedVariables {
   readonly definition: Definition;
 }
 
-const PLAYBOOK = /^(- | {2})(hosts|(ansible\.builtin\.)?import_playbook):/m;
-
 export function strandedVariables(model: Model): readonly StrandedVariables[] {
   const { repository, artifacts } = model;
   return artifacts.inventories.flatMap(({ sources, folder, varsFiles, isLayer, placement, destination }) => {
     if (sources.length > 0 || isLayer || placement.flow.isolated || destination !== undefined) return [];
     const files = model.files.filter(({ path }) => isInside(path, folder));
-    const playbooks = files.filter((file) => PLAYBOOK.test(file.content) && isYamlName(file.path));
+    const playbooks = files.filter(isPlaybookLike);
     if (
       ![...model.of(buildingFlows)].some(({ entry }) => playbooks.includes(entry)) ||
       playbooks.some(({ path }) => folderOf(path) === folder)
@@ -79,7 +78,7 @@ export interface LosingDefinition {
 export function losingDefinitions(model: Model): readonly LosingDefinition[] {
   return model.of(setups).flatMap(({ inventory }) => {
     const kinds = uniqueBy(inventory.hosts, ({ groups }) => groups.join());
-    if (!inventory.hostsAreKnown || inventory.placement.flow.isolated) return [];
+    if (!isComplete(inventory)) return [];
     const nodes = new Map(
       model
         .of(kubernetesInventories)

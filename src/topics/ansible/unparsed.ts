@@ -8,6 +8,19 @@ import { buildingReviews } from './reviews.js';
 
 const HOSTS = /^[ \t-]{0,10}hosts?:[ \t]*["']?([^\n#"']+)/gm;
 const OF_A_ROLE = /(^|\/)(tasks|handlers)\/.+\.ya?ml$/;
+const PLAY = /^[ \t]{0,8}(- +)?(hosts|(ansible\.builtin\.)?import_playbook):/m;
+/** Settings have `hosts` and lists too, and start with a key that no play has. */
+const STARTS_AS_SETTINGS = /^(?:(?:#.*|---.*| *)\n)*(?!(?:hosts|name|become|tasks|vars|gather_facts):)[a-z][\w.-]*:/i;
+
+export function isPlaybookLike({ path, content }: SourceFile): boolean {
+  return (
+    isYamlName(path) &&
+    /^ {0,2}- /m.test(content) &&
+    PLAY.test(content) &&
+    !/^(apiVersion|all):/m.test(content) &&
+    !(STARTS_AS_SETTINGS.test(content) && !/^- +hosts:/m.test(content))
+  );
+}
 
 /** A list of tasks, wherever it lies. */
 export function isTaskListLike({ content }: SourceFile): boolean {

@@ -16,7 +16,7 @@ import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
-import { buildingEvents, hasLocalConnection, isLaterInRun, isTyped, machineAt } from '../shell/scope.js';
+import { hasLocalConnection, isLaterInRun, isTyped, machineAt, stepsAround } from '../shell/scope.js';
 import { isDispensable, onFailureOf } from '../shell/stakes.js';
 import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
@@ -227,7 +227,7 @@ function outOfSight(model: Model, { command, program, kubeconfig, placement }: C
 
 /** The first step that needs the cluster, or its admin's file, before the same run has started it. */
 function beforeStart(model: Model): Lookup[] {
-  return [...model.of(startsByFlow)].flatMap(([flow, [start, ...others]]) => {
+  return [...model.of(startsByFlow).values()].flatMap(([start, ...others]) => {
     const admin = start?.cluster.installer.adminKubeconfig;
     if (!start || admin === undefined || others.some(({ event }) => event.at.file !== start.event.at.file)) return [];
     const needsIt = (command: Command): boolean =>
@@ -237,16 +237,13 @@ function beforeStart(model: Model): Lookup[] {
           model.of(callers).has(command) &&
           /^kubectl (apply|taint) (?!.*--(kubeconfig|context))/.test(joinedWords(command.argv)) &&
           command.env.rest === 'nothing';
-    const early = model
-      .of(buildingEvents)
-      .get(flow)
-      ?.find(
-        (event) =>
-          event.kind === 'command' &&
-          isLaterInRun(start.event, event) &&
-          isImplied(event.placement.guards, start.event.placement.guards) &&
-          needsIt(event.command),
-      );
+    const early = stepsAround(model, start.event).find(
+      (event) =>
+        event.kind === 'command' &&
+        isLaterInRun(start.event, event) &&
+        isImplied(event.placement.guards, start.event.placement.guards) &&
+        needsIt(event.command),
+    );
     if (!early || early.onFailure === 'expected') return [];
     if (
       machineAt(model, early)

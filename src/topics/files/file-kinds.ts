@@ -1,8 +1,7 @@
 import { isProse, isShellName, isTerraformFile, isYamlName } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { isTaskListLike } from '../ansible/unparsed.js';
+import { isPlaybookLike, isTaskListLike } from '../ansible/unparsed.js';
 import { type Callers } from './callers.js';
-import { isPlaybookLike } from './install-files.js';
 
 /** How a file comes to take effect. */
 export type FileKind =

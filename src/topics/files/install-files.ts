@@ -1,21 +1,14 @@
 import { projectAt, roleFolderOf } from '../../artifacts/folders.js';
+import { filesOf } from '../../artifacts/inventory.js';
 import { isManifestFile } from '../../artifacts/manifest.js';
 import { isNamedForNodes } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
-import {
-  baseName,
-  folderOf,
-  foldersUpFrom,
-  isTerraformFile,
-  isVagrantfile,
-  isYamlName,
-  joinPath,
-} from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isTerraformFile, isVagrantfile, joinPath } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { escapeRegExp } from '../../text/text.js';
-import { playbookPaths } from '../ansible/unparsed.js';
+import { isPlaybookLike, playbookPaths } from '../ansible/unparsed.js';
 import { allNotes } from '../index.js';
 import { kubernetesInventories } from '../inventory/index.js';
 import { buildingFlows } from '../shell/scope.js';
@@ -26,7 +19,6 @@ const MANIFEST_WE_READ =
   /^\s{1,40}(Corefile|net-conf\.json): |^\s{1,40}name: (coredns-custom|kube-(apiserver|controller-manager|scheduler))$|^\s{1,40}address-pools:|^apiVersion: (upgrade\.cattle\.io|operator\.tigera\.io|metallb\.io)\//m;
 const CHART_WE_READ = /^name: *["']?(coredns|cilium|flannel|calico|tigera-operator|metallb|kube-vip)\b/m;
 const ROLE_PART = /(^|\/)(tasks|handlers|defaults|vars)\/.+$/;
-const PLAY = /^[ \t]{0,8}(- +)?(hosts|(ansible\.builtin\.)?import_playbook):/m;
 const NAMED_IN_PLAY =
   /^[ \t]{0,40}(?:- +(?:\{ *)?)?(?:(?:role|name|[\w.]*(?:import|include)\w*|roles): *(?:\[ *)?)?["']?([\w./-]+)["']? *(?:[,\]}#]|$)/gm;
 /** Workers often run only a command that another play has printed. */
@@ -34,19 +26,6 @@ const JOINS = /\bjoin[-_]?(command|cmd|token)\b/;
 /** The language before Terraform 0.12 had none, and its grammar was laxer than the one that we parse. */
 const BARE_REFERENCE = /^[ \t]*\w+\s*=\s*\[?(var|local|module|data)\./m;
 const PROJECT_FILES = ['ansible.cfg', 'requirements.yml', 'requirements.yaml'];
-
-/** Settings have `hosts` and lists too, and start with a key that no play has. */
-const STARTS_AS_SETTINGS = /^(?:(?:#.*|---.*| *)\n)*(?!(?:hosts|name|become|tasks|vars|gather_facts):)[a-z][\w.-]*:/i;
-
-export function isPlaybookLike({ path, content }: SourceFile): boolean {
-  return (
-    isYamlName(path) &&
-    /^ {0,2}- /m.test(content) &&
-    PLAY.test(content) &&
-    !/^(apiVersion|all):/m.test(content) &&
-    !(STARTS_AS_SETTINGS.test(content) && !/^- +hosts:/m.test(content))
-  );
-}
 
 /** What gives a file away although no reader could make anything of it. */
 function signsOf(model: Model): (file: SourceFile) => boolean {
@@ -142,8 +121,7 @@ export function installFiles(model: Model): ReadonlySet<string> {
   const roles = new Set([...paths].flatMap((path) => packageOf(path) ?? []));
   for (const { path } of entries)
     if (/(^|\/)(defaults|vars)\/main\.ya?ml$/.test(path) && roles.has(path.replace(ROLE_PART, ''))) paths.add(path);
-  for (const { sources, varsFiles } of inventories)
-    for (const { at } of [...sources, ...varsFiles]) paths.add(at.file.path);
+  for (const { path } of inventories.flatMap(filesOf)) paths.add(path);
 
   const folders = new Set(
     [...paths]

@@ -1,4 +1,5 @@
 import { isInventoryVarsPath, roleFolderOf, siteAt } from '../../artifacts/folders.js';
+import { filesOf } from '../../artifacts/inventory.js';
 import {
   CLUSTER_WORD,
   isNamedForChange,
@@ -81,11 +82,7 @@ export class InstallParts {
     const calling = callingFiles(model).filter((path) => !graph.is(path, 'document', 'data'));
     this.#model = model;
     this.#graph = graph;
-    this.#inventories = new Set(
-      model.artifacts.inventories
-        .flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles])
-        .map(({ at }) => at.file.path),
-    );
+    this.#inventories = new Set(model.artifacts.inventories.flatMap(filesOf).map(({ path }) => path));
     this.#roots = new Set(graph.upFrom([...this.#starters, ...calling]));
     this.#tops = [...this.#roots].filter(
       (path) => graph.is(path, 'program', 'machines') && !graph.isAside(path) && !graph.isForOtherJob(path),

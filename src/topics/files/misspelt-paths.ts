@@ -1,10 +1,11 @@
+import { isEdit } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside } from '../../text/paths.js';
 import { lineAt, type Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
-import { isEdit, neededFiles } from '../shell/needed-files.js';
+import { neededFiles } from '../shell/needed-files.js';
 import { buildingWrites, isTyped } from '../shell/scope.js';
 import { LOOK_ALIKES } from '../shell/vocabulary.js';
 import { installFiles } from './install-files.js';

@@ -1,7 +1,7 @@
 import { roleFolderOf } from '../../artifacts/folders.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
-import { isPlaybookLike } from './install-files.js';
+import { isPlaybookLike } from '../ansible/unparsed.js';
 import { leadOf, type Mention } from './path-mentions.js';
 
 /** The paths that start in the folder of their own file: by the file's name, and by what stands before them. */

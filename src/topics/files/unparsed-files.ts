@@ -15,11 +15,11 @@ import type { Problem, SourceFile } from '../../text/source-file.js';
 import { lineAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { hasBlank } from '../../values/placeholder.js';
-import { isTaskListLike } from '../ansible/unparsed.js';
+import { isPlaybookLike, isTaskListLike } from '../ansible/unparsed.js';
 import { settingsFiles } from '../encoding/settings-files.js';
 import { allNotes } from '../index.js';
 import { slipsOf } from '../shell/slips.js';
-import { installFiles, isPlaybookLike, usedFiles } from './install-files.js';
+import { installFiles, usedFiles } from './install-files.js';
 
 /** A format, by the name or the place that promises it. A carrier may try others, which proves nothing if it fails. */
 interface Format {

@@ -2,7 +2,7 @@ import type { Event } from '../../artifacts/event.js';
 import type { Placed } from '../../artifacts/placement.js';
 import { stateOf } from '../../hosts/facts.js';
 import type { Host } from '../../hosts/host.js';
-import { clusters } from '../../installers/index.js';
+import { clustersInUse } from '../../installers/index.js';
 import type { KubeadmNode } from '../../installers/kubeadm/clusters.js';
 import { listSetting, type KubeadmRun } from '../../installers/kubeadm/runs.js';
 import type { Cluster, ClusterNode, Linking } from '../../link/cluster.js';
@@ -27,8 +27,7 @@ export interface NodeHost extends Placed, Linking {
 const MAX_ALIKE = 3;
 
 export function nodeHosts(model: Model): NodeHost[] {
-  const installed = model.of(clusters).filter(({ placement, isUnused }) => !placement.flow.isolated && !isUnused);
-  return installed.flatMap((cluster) => {
+  return model.of(clustersInUse).flatMap((cluster) => {
     const nodes = cluster.nodes.filter(({ placement }) => !placement.inContainer && !placement.flow.isolated);
     const alike = groupBy(
       nodes,

@@ -1,4 +1,5 @@
 import { programOf, type Command } from '../../artifacts/command.js';
+import { isEdit } from '../../artifacts/event.js';
 import { pathsOf, type FileArtifact } from '../../artifacts/file.js';
 import type { Placed } from '../../artifacts/placement.js';
 import { CONTAINERD } from '../../data/facts.js';
@@ -127,7 +128,7 @@ function editInVain(model: Model, file: FileArtifact): Command | undefined {
   const host = hostAt(model, edit);
   const isWrittenElsewhere = host
     .steps(/^\/etc\/containerd\/config\.toml\n/)
-    .some(({ event }) => event.kind !== 'write' || !event.file?.history?.every((step) => programOf(step) === 'sed'));
+    .some(({ event }) => event.kind !== 'write' || !isEdit(event));
   const isInstalled = host.ownSteps(/\binstall\b.* containerd/).length > 0;
   return isInstalled && !isWrittenElsewhere && !host.mayTouch(/containerd["']? +config/) ? edit : undefined;
 }

@@ -54,9 +54,7 @@ function staleOn({ model, cluster, host, start, linkGuess }: NodeHost): StaleCon
     ),
   );
   // Ansible's `package` stands for apt too, and an RPM starts nothing.
-  const isStart = (event: Event): boolean =>
-    event.kind === 'command' &&
-    !/^(ansible\.builtin\.)?package\b/.test(event.at.file.content.slice(event.at.start, event.at.start + 24));
+  const isStart = (event: Event): boolean => event.kind === 'command' && event.command.module !== 'package';
   const started =
     write && stepsOf(starts).find((event) => isStart(event) && isSure(event) && host.isSurelyBefore(event, write));
   if (!write || !started || !isSure(write)) return [];

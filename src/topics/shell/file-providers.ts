@@ -1,11 +1,11 @@
 import { programOf } from '../../artifacts/command.js';
-import type { Event } from '../../artifacts/event.js';
+import { isEdit, type Event } from '../../artifacts/event.js';
 import type { Host } from '../../hosts/host.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import { baseName } from '../../text/paths.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
-import { isEdit, needsOf } from './needed-files.js';
+import { needsOf } from './needed-files.js';
 
 export const HOME = /^(~\w*|\/root|\/home\/[^/]+)\//;
 /** A new machine has nothing in these folders. */

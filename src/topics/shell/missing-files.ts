@@ -1,4 +1,4 @@
-import type { Event } from '../../artifacts/event.js';
+import { isEdit, type Event } from '../../artifacts/event.js';
 import { isNamedInGitignore } from '../../artifacts/ignored.js';
 import { findInRepository, resolveAgainst } from '../../artifacts/repository-path.js';
 import type { Mistake, Slip } from '../../artifacts/slip.js';
@@ -9,7 +9,7 @@ import { sameSpan } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { HOME, providersOf } from './file-providers.js';
-import { isEdit, neededFiles, type NeededFile } from './needed-files.js';
+import { neededFiles, type NeededFile } from './needed-files.js';
 import { slipsOf } from './slips.js';
 import { weighed } from './stakes.js';
 import { outOfReach, startsAtHome, storedBeside } from './stored-files.js';

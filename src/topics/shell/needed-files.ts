@@ -1,5 +1,5 @@
 import { flagValues, programOf } from '../../artifacts/command.js';
-import type { CommandEvent, WriteEvent } from '../../artifacts/event.js';
+import type { CommandEvent } from '../../artifacts/event.js';
 import { isInstaller } from '../../installers/k3s/launch/installer.js';
 import type { Model } from '../../link/model.js';
 import { isShellName } from '../../text/paths.js';
@@ -95,13 +95,4 @@ export function needsOf(event: CommandEvent): NeededFile[] {
 
 export function neededFiles(model: Model): NeededFile[] {
   return model.of(buildingCommands).flatMap(needsOf);
-}
-
-/** A write that only records an edit of a file which we have not seen, and so does not create it. */
-export function isEdit({ file }: WriteEvent): boolean {
-  return (
-    file?.history?.every(
-      (command) => programOf(command) === 'sed' && command.argv.some(({ value }) => /^-\w*i/.test(value)),
-    ) === true
-  );
 }

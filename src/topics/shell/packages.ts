@@ -32,10 +32,8 @@ function slipFor(word: string): string | undefined {
 }
 
 /** The family of the program or module that is written. Ansible's `package` stands for either. */
-export function namedManager({ argv, spelling, at: { file, start } }: Command): 'apt' | 'yum' | undefined {
-  const name = spelling
-    ? argv[0]?.value
-    : /^(?:ansible\.builtin\.)?(apt|yum|dnf):/.exec(file.content.slice(start, start + 25))?.[1];
+export function namedManager({ argv, spelling, module = '' }: Command): 'apt' | 'yum' | undefined {
+  const name = spelling ? argv[0]?.value : /^(apt|yum|dnf)$/.exec(module)?.[0];
   return name === undefined ? undefined : name.includes('apt') ? 'apt' : 'yum';
 }
 

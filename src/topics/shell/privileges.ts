@@ -6,7 +6,7 @@ import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingEvents, buildingSteps } from './scope.js';
+import { buildingSteps, stepsAround } from './scope.js';
 import { weighed } from './stakes.js';
 
 const FOR_ROOT_ONLY =
@@ -28,14 +28,12 @@ function describeRootsWork(event: Event): string | undefined {
 }
 
 /** A playbook that people start by hand, and that never asks for root, is given `--become` on the command line. */
-function mayGetBecome(model: Model, { placement: { flow } }: Event): boolean {
+function mayGetBecome(model: Model, event: Event): boolean {
+  const { flow } = event.placement;
   return (
     isYamlName(flow.entry.path) &&
     /^\W*hosts:|import_playbook:/m.test(flow.entry.content) &&
-    model
-      .of(buildingEvents)
-      .get(flow)
-      ?.some(({ placement }) => placement.user === 'root') !== true
+    !stepsAround(model, event).some(({ placement }) => placement.user === 'root')
   );
 }
 

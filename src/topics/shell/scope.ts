@@ -142,7 +142,12 @@ export function buildingEvents(model: Model): ReadonlyMap<Flow, readonly Event[]
   return groupBy(events, ({ placement }) => placement.flow);
 }
 
-/** The same, as one list. */
+/** All the steps of the flow that something is a part of, if that builds a cluster. */
+export function stepsAround(model: Model, { placement }: Placed): readonly Event[] {
+  return model.of(buildingEvents).get(placement.flow) ?? [];
+}
+
+/** The steps of all those flows. */
 export function buildingSteps(model: Model): readonly Event[] {
   return [...model.of(buildingEvents).values()].flat();
 }

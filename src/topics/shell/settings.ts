@@ -8,6 +8,7 @@ import type { Model } from '../../link/model.js';
 import { spanKey } from '../../text/span.js';
 import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
+import { CONTAINERD_CONFIG } from '../runtime/containerd.js';
 import { buildingCommands, buildingWrites } from './scope.js';
 
 const SYSCTLS = [
@@ -49,8 +50,6 @@ function inModuleList(line: string): string | undefined {
   const meant = /^(br[-_]netfilter|overlay(fs)?)$/.test(name) ? undefined : nearest(name, ['br_netfilter', 'overlay']);
   return meant && `there is no module \`${name}\`${didYouMean(meant)}`;
 }
-
-const CONTAINERD_CONFIG = '/etc/containerd/config.toml';
 
 /** containerd reads its keys in any case, and `systemd_cgroup` is an older one. */
 function inContainerdConfig(line: string): string | undefined {

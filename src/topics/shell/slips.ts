@@ -6,7 +6,7 @@ import { installerWords, isInstaller } from '../../installers/k3s/launch/install
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model, Reader } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
-import { lineAt, spanKey, type Span } from '../../text/span.js';
+import { spanKey, type Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
@@ -135,8 +135,7 @@ export function bashForms(model: Model): Slip[] {
     hostAt(model, slip)
       .ownSteps(words)
       .filter(({ placement }) => isImplied(slip.placement.guards, placement.guards));
-  // A module for any package manager is read as apt, and shows nothing of the system.
-  const namesApt = ({ at }: Event): boolean => !/\bpackage:/.test(lineAt(at));
+  const namesApt = (event: Event): boolean => event.kind !== 'command' || event.command.module !== 'package';
   const slips = slipsOf('bash only')(model).filter(
     (slip) => stepsWith(slip, /^apt(-get)? /).some(namesApt) && stepsWith(slip, /^(yum|dnf) /).length === 0,
   );

@@ -6,7 +6,7 @@ import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
 import { STARTS_NODE } from './missing-folders.js';
-import { buildingCommands, buildingEvents, isLaterInRun } from './scope.js';
+import { buildingCommands, isLaterInRun, stepsAround } from './scope.js';
 
 const FROM_OWN_SOURCE =
   /^apt(?:-get)? (?:-\S+ )*install (?!.*(?:-U|--update)\b).*\b(kube(?:adm|let)|containerd\.io|docker-ce)\b/;
@@ -17,7 +17,7 @@ export function unreadSources(model: Model): Mistake[] {
     const { command, at, sequence, order } = install;
     const wanted = command.spelling && FROM_OWN_SOURCE.exec(joinedWords(command.argv))?.[1];
     if (!wanted) return [];
-    const earlier = (model.of(buildingEvents).get(install.placement.flow) ?? []).filter(
+    const earlier = stepsAround(model, install).filter(
       (event) => event.sequence === sequence && event.order < order && canShareHost(event, install),
     );
     const source = earlier.find(
@@ -58,16 +58,13 @@ export function earlyReboots(model: Model): Mistake[] {
       return [];
     // A script that starts again after the reboot asks first whether it is due.
     if (placement.guards.length > 0 || !/\.sh$/.test(at.file.path)) return [];
-    const lost = model
-      .of(buildingEvents)
-      .get(placement.flow)
-      ?.find(
-        (event) =>
-          event.at.file === at.file &&
-          event.at.start > at.start &&
-          isLaterInRun(event, reboot) &&
-          (STARTS_NODE.test(wordsOf(event)) || /^(apt|apt-get|yum|dnf) .*install.* kube/.test(wordsOf(event))),
-      );
+    const lost = stepsAround(model, reboot).find(
+      (event) =>
+        event.at.file === at.file &&
+        event.at.start > at.start &&
+        isLaterInRun(event, reboot) &&
+        (STARTS_NODE.test(wordsOf(event)) || /^(apt|apt-get|yum|dnf) .*install.* kube/.test(wordsOf(event))),
+    );
     return lost
       ? {
           at,

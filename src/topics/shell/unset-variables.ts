@@ -1,5 +1,6 @@
 import type { Event } from '../../artifacts/event.js';
 import { inheritedName } from '../../artifacts/inherited.js';
+import { filesOf } from '../../artifacts/inventory.js';
 import { isReferredTo } from '../../artifacts/references.js';
 import type { Mistake, UnsetRead } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
@@ -258,9 +259,7 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
 export function unsetVariables(model: Model): Mistake[] {
   const { inventories, unsetReads } = model.artifacts;
   // In an inventory, `${name}` is a blank that Terraform or `envsubst` fills in.
-  const templates = new Set(
-    inventories.flatMap(({ sources, varsFiles }) => [...sources, ...varsFiles]).map(({ at }) => at.file),
-  );
+  const templates = new Set(inventories.flatMap(filesOf));
   const reads = unsetReads.filter(({ name, at }) => !SET_BY_SYSTEM.test(name) && !templates.has(at.file));
   return [...groupBy(reads, ({ placement }) => placement.flow)].flatMap(([flow, inFlow]) => {
     const events = model.of(buildingEvents).get(flow);

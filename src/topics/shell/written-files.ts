@@ -1,5 +1,5 @@
 import { joinedWords, programOf } from '../../artifacts/command.js';
-import type { WriteEvent } from '../../artifacts/event.js';
+import { isEdit, type WriteEvent } from '../../artifacts/event.js';
 import type { Flow } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { hostAt } from '../../link/hosts.js';
@@ -12,7 +12,7 @@ import { getOrCreate, groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
 import { COMMON_NAME, isOtherBuild, isSlipFor } from './file-names.js';
 import { FILLS_NO_FOLDER, HOME, mayBeSame, SCRATCH } from './file-providers.js';
-import { isEdit, needsOf, type NeededFile } from './needed-files.js';
+import { needsOf, type NeededFile } from './needed-files.js';
 import { buildingEvents } from './scope.js';
 
 interface Writes {

@@ -6,7 +6,7 @@ import { writtenAt } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { namedManager } from './packages.js';
-import { buildingCommands, buildingEvents, isLaterInRun, machineAt } from './scope.js';
+import { buildingCommands, isLaterInRun, machineAt, stepsAround } from './scope.js';
 
 const INSTALLS_NODE = /^(yum|dnf) (-\S+ )*install .*\bkube(adm|let)\b/;
 const EXCLUDES = /^[ \t]*exclude(pkgs)?[ \t]*[=:].*\bkube(\*|let|adm)/m;
@@ -49,10 +49,8 @@ function againstSource(model: Model, install: CommandEvent, source: WriteEvent):
 export function excludedPackages(model: Model): Mistake[] {
   return model.of(buildingCommands).flatMap((install) => {
     if (!INSTALLS_NODE.test(joinedWords(install.command.argv)) || namedManager(install.command) !== 'yum') return [];
-    const source = model
-      .of(buildingEvents)
-      .get(install.placement.flow)
-      ?.filter((event) => event.kind === 'write')
+    const source = stepsAround(model, install)
+      .filter((event) => event.kind === 'write')
       .findLast(
         (write) => /^\/etc\/yum\.repos\.d\/.*(kube|k8s)/i.test(write.destination) && isLaterInRun(install, write),
       );

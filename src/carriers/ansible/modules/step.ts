@@ -83,7 +83,7 @@ export class Step {
   }
 
   command(...words: (Text | string)[]): Command {
-    return commandOf(words, this.at, this.placement, this.environment);
+    return { ...commandOf(words, this.at, this.placement, this.environment), module: this.task.module };
   }
 
   /** Records the command that does the module's work. */

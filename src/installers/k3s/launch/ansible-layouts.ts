@@ -6,8 +6,9 @@ import type { Model } from '../../../link/model.js';
 import { splitWords } from '../../../syntax/shell/words.js';
 import { Text } from '../../../text/text.js';
 import { getOrCreate } from '../../../values/collections.js';
-import { getText, getTexts } from '../../../values/data.js';
-import { isKnown } from '../../../values/value.js';
+import { getTexts } from '../../../values/data.js';
+import { ifKnown, isKnown } from '../../../values/value.js';
+import { filledText } from '../../components/wrapper-inputs.js';
 import { readConfigText } from '../config-yaml/config-file.js';
 import type { Role } from '../flags.js';
 import { splitExec } from './installer.js';
@@ -71,9 +72,7 @@ export function targetOf(model: Model, inventory: Inventory, host: InventoryHost
 }
 
 function variableText(variables: Variables, name: string): Text | undefined {
-  const data = variables.resolve(name);
-  const text = isKnown(data) ? getText(data.value) : undefined;
-  return text?.value.trim() === '' ? undefined : text;
+  return filledText(ifKnown(variables.resolve(name)));
 }
 
 function isDefined(variables: Variables, ...names: string[]): boolean {
