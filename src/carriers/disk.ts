@@ -38,6 +38,13 @@ export class Disk {
     return origin ? this.readAll(destination, origin).filter(({ url }) => url !== undefined) : own;
   }
 
+  /** What any machine of the flow has last written there, as into a folder that they share. */
+  readShared(destination: string, { flow }: Placement): FileArtifact | undefined {
+    return [...(this.#flows.get(flow) ?? [])]
+      .flatMap(([key, versions]) => (key.endsWith(`\0${destination}`) ? versions : []))
+      .findLast((file) => !this.isReplaced(file));
+  }
+
   list(folder: string, placement: Placement): FileArtifact[] {
     const destinations = [...(this.#flows.get(placement.flow)?.values() ?? [])].flatMap(
       ([file]) => file?.destination ?? [],

@@ -53,6 +53,11 @@ export class Unwrapper {
     return path === HOLE ? [] : this.#disk.readAll(resolveAgainst(path, placement), placement);
   }
 
+  /** What an earlier machine of a Vagrantfile has written to the folder that all of them share. */
+  writtenByPeer(path: string, placement: Placement): FileArtifact | undefined {
+    return path.startsWith('/vagrant/') ? this.#disk.readShared(path, placement) : undefined;
+  }
+
   /** Starts a flow for steps that are switched off at a place. */
   switchedOffAt(place: Placement): Flow {
     const flow = { ...aloneIn(place.flow).flow, isSwitchedOff: true };

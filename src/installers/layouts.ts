@@ -7,8 +7,7 @@ import type { Model } from '../link/model.js';
 import { hostsByVariables, hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
-import { Twins } from '../link/twins.js';
-import { isProse } from '../text/paths.js';
+import { Twins, withJoinedAddress } from '../link/twins.js';
 import { isKnown } from '../values/value.js';
 import { clusters } from './index.js';
 import { builtHosts } from './kubespray/built-hosts.js';
@@ -35,7 +34,7 @@ export function layouts(model: Model): readonly Layout[] {
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
-  ).map((layout) => ({ ...layout, nodes: counted(layout, machines), unjoined: leftOut(layout) }));
+  ).map((layout) => ({ ...layout, nodes: withJoinedAddress(counted(layout, machines)), unjoined: leftOut(layout) }));
   return amongRivals(model, found);
 }
 
@@ -57,12 +56,11 @@ function writtenHosts({ artifacts }: Model): Machine[] {
 
 export function twins(model: Model): Twins {
   const { machines, resources } = model.artifacts;
-  const written = model.of(writtenHosts).filter(({ fleet = '' }) => !isProse(fleet));
   return new Twins(
     [
       ...machines,
       ...resources.flatMap(({ machine }) => machine ?? []),
-      ...written,
+      ...model.of(writtenHosts),
       ...model.artifacts.inventories.flatMap(hostsByVariables),
     ],
     model.artifacts.commands,

@@ -73,11 +73,11 @@ function labelledRows(text: Text): Row[] {
     const stem = label.value.replace(ADDRESS_WORD, '');
     const isHost = stem === label.value && HOST_NAME.test(stem) && /[-\d]/.test(stem);
     const names = isHost ? [label] : namesFor(text, stem);
-    return addresses.map((address, index) => ({
-      address,
-      name: names.length === addresses.length ? names[index] : undefined,
-      role,
-    }));
+    return addresses.map((address, index) => {
+      const name = names.length === addresses.length ? names[index] : undefined;
+      // A master is a node too.
+      return { address, name, role: roleNamedBy([name?.value ?? '']) === 'control-plane' ? 'control-plane' : role };
+    });
   });
 }
 

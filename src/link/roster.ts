@@ -8,7 +8,7 @@ import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { listedMachineOf } from './kinship.js';
 import { MadeMachines } from './made-machines.js';
-import { roleNamedBy, rolesByOrder, rolesInFleet } from './roles.js';
+import { roleNamedBy, roleOfMachine, rolesByOrder, rolesInFleet } from './roles.js';
 import { isLeftOver, isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
@@ -127,6 +127,12 @@ function isForNoMachine(node: ClusterNode, cluster: Cluster, roster: Roster): bo
   );
 }
 
+/** The folder that holds a list of machines, or the list's own folder, if that is named for a role. */
+function placeNamedFor(role: Role, fleet: string): string | undefined {
+  const named = [folderOf(fleet), fleet].find((path) => roleNamedBy([baseName(path)]) === role);
+  return named === undefined ? undefined : folderOf(named);
+}
+
 function shapeOf({ machines }: Roster): string {
   return [...machines.values()].sort().join();
 }
@@ -153,23 +159,25 @@ export class Rosters {
       ),
       ({ fleet = '' }) => fleet,
     );
-    // Some keep a folder for each role, side by side.
+    // Some keep a folder or a file for each role, side by side, or the folders of the workers below the master's file.
+    const isLed = (fleet: string): boolean =>
+      fleets.get(fleet)?.some((one) => roleOfMachine(one) === 'control-plane') === true;
     const ofWorkers = groupBy(
-      [...fleets.keys()].filter((fleet) => roleNamedBy([baseName(folderOf(fleet))]) === 'worker'),
-      (fleet) => folderOf(folderOf(fleet)),
+      [...fleets.keys()].filter((fleet) => placeNamedFor('worker', fleet) !== undefined && !isLed(fleet)),
+      (fleet) => placeNamedFor('worker', fleet),
     );
-    for (const [fleet, own] of fleets) {
-      const isForLeaders = roleNamedBy([baseName(folderOf(fleet))]) === 'control-plane';
-      // Or the master's file lies above them.
-      const isAbove = own.length === 1 && !ofWorkers.get(folderOf(folderOf(fleet)))?.includes(fleet);
-      const beside =
-        isForLeaders || isAbove ? ofWorkers.get(folderOf(isForLeaders ? folderOf(fleet) : fleet)) : undefined;
+    const partners = new Set<string>();
+    for (const [fleet, own] of [...fleets].sort(([a], [b]) => Number(isLed(b)) - Number(isLed(a)))) {
+      if (partners.has(fleet)) continue;
+      const isAbove = own.length === 1 && placeNamedFor('worker', fleet) === undefined;
+      const beside = ofWorkers.get(placeNamedFor('control-plane', fleet) ?? (isAbove ? folderOf(fleet) : undefined));
+      for (const member of beside ?? []) partners.add(member);
       const listed = [...own, ...(beside ?? []).flatMap((other) => fleets.get(other) ?? [])];
       const made = rolesInFleet(listed.filter(({ isSwitchedOff }) => !isSwitchedOff));
       const roster = { fleet, machines: [...made.values()].includes('control-plane') ? made : rolesInFleet(listed) };
       for (const member of beside ?? []) this.#byFleet.set(member, roster);
-      if (!this.#byFleet.has(fleet)) this.#byFleet.set(fleet, roster);
-      if (ofWorkers.get(folderOf(folderOf(fleet)))?.includes(fleet)) continue;
+      this.#byFleet.set(fleet, roster);
+      if (roleNamedBy([baseName(folderOf(fleet))]) === 'worker') continue;
       if ([...roster.machines.values()].includes('control-plane')) this.#byFolder.add(folderOf(fleet), roster);
       else if (rolesByOrder(listed, 1).size > 0) this.#unled.add(folderOf(fleet), { fleet, listed });
     }

@@ -2,8 +2,9 @@ import type { Command } from '../artifacts/command.js';
 import { relateFolders } from '../artifacts/folders.js';
 import type { Flow, Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { folderOf } from '../text/paths.js';
+import { folderOf, isProse } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
+import { endpointOf } from '../values/endpoint.js';
 import { isImplied } from '../values/guard.js';
 import { isKnown, known, type Known, type Value } from '../values/value.js';
 import { roleOfMachine } from './roles.js';
@@ -27,6 +28,26 @@ function addressesOf({ addresses }: Machine): Known<string>[] {
 /** A line for `/etc/hosts` may give a node's address to a service. */
 function isAlias(machine: Machine): boolean {
   return machine.id.startsWith('listed:') && !roleOfMachine(machine) && !/^[^.]*\d(\.|$)/.test(machine.label ?? '');
+}
+
+/** A lone control plane of which nothing else is known is at the address that the others join. */
+export function withJoinedAddress(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
+  const lead = only(nodes.filter(({ role }) => role === 'control-plane'));
+  const machine = lead?.seat ?? lead?.placement.machine;
+  if (
+    !lead ||
+    machine?.fleet !== undefined ||
+    [lead.advertiseAddress, ...lead.addresses, ...lead.externalAddresses, machine?.name ?? lead.joins].some(isKnown)
+  )
+    return nodes;
+  const joined = nodes
+    .filter(({ at }) => !isProse(at.file.path))
+    .map(({ joins }) => endpointOf(joins).host)
+    .filter(isKnown)
+    .filter(({ value }) => IS_ADDRESS.test(value) && !value.startsWith('127.'));
+  const address = only(uniqueBy(joined, ({ value }) => value));
+  const addresses = address ? [{ ...address, guess: 'the others join it there' }] : lead.addresses;
+  return nodes.map((node) => (node === lead ? { ...node, addresses } : node));
 }
 
 /** One file makes a machine and another lists it, and each may give only its name or its address. For showing only. */
@@ -87,7 +108,12 @@ export class Twins {
     const address =
       told[0] ??
       own.flatMap(addressesOf)[0] ??
-      one(twinsOf(names).flatMap((machine) => addressesOf(machine).slice(0, 1)));
+      // A guide may name the machine at an address, but its own addresses are often examples.
+      one(
+        twinsOf(names)
+          .filter(({ fleet = '' }) => !isProse(fleet))
+          .flatMap((machine) => addressesOf(machine).slice(0, 1)),
+      );
     const marks = [...written, ...(address ? [address.value] : [])];
     const name: Value<string> | undefined =
       names.length > 0

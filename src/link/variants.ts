@@ -32,7 +32,8 @@ function withRole(node: ClusterNode): DistinctNode {
         ...node,
         role,
         initialises: node.initialises && role !== 'worker',
-        roleGuess: 'no command says so',
+        // A machine that joins and is named as a worker has two signs.
+        roleGuess: plain && machine && roleOfMachine(machine) === plain ? undefined : 'no command says so',
       }
     : node;
 }

@@ -45,6 +45,64 @@ test('a switch that no option turns on stays off, and workers may have folders o
   expect(nodesOf(files)).toEqual(['master control-plane, node1 worker']);
 });
 
+test('a script at a path that is not followed is the one of that name', () => {
+  const files = {
+    'up.sh': script('. "$TOP/lib/names"', 'ssh "$LEADER" bash "$REMOTE/first.sh" 10.0.0.5'),
+    'lib/names': 'LEADER=one\n',
+    'nodes/first.sh': script(`${K3S} --node-ip "$1"`),
+  };
+  expect(nodesOf(files)).toEqual(['one control-plane 10.0.0.5']);
+});
+
+test('a prompt takes its default', () => {
+  const setup = script('read -p "Range: " RANGE', 'kubeadm init --pod-network-cidr "${RANGE:-10.9.0.0/16}"');
+  expect(clustersOf({ 'up.sh': setup })).toMatchObject([{ podRanges: [{ value: '10.9.0.0/16' }] }]);
+});
+
+test('a lone server is where its agents join it', () => {
+  const files = { 'server.sh': script(K3S), 'agent.sh': script(`${K3S} agent --server https://10.0.0.5:6443 -t x`) };
+  expect(nodesOf(files)).toEqual(['? worker, ? control-plane 10.0.0.5']);
+});
+
+test('a file of settings for each role makes one fleet', () => {
+  const files = {
+    'up.sh': script(INIT),
+    'masters.conf': 'node_ip="10.0.0.1 10.0.0.2"\nnode_name="master-1 master-2"\n',
+    'nodes.conf': 'node_ip="10.0.0.3 10.0.0.4"\nnode_name="node-1 node-2"\n',
+  };
+  expect(nodesOf(files)[0]).toMatch(/master-2 control-plane 10.0.0.2, node-1 worker 10.0.0.3/);
+});
+
+test('a join that the master writes anew outranks the one that was committed', () => {
+  const files = {
+    Vagrantfile: vagrantfile(
+      machine('master', `inline: "${INIT}; kubeadm token create --print-join-command > /vagrant/join.sh"`),
+      machine('worker', 'inline: "bash /vagrant/join.sh"'),
+    ),
+    'join.sh': 'kubeadm join 10.9.9.9:6443 --token $T --discovery-token-unsafe-skip-ca-verification\n',
+  };
+  expect(clustersOf(files)[0].nodes.map(({ joins }) => joins.state)).toEqual(['absent', 'unknown']);
+});
+
+test("a trigger's Ruby code runs commands, once", () => {
+  const Vagrantfile = vagrantfile(
+    ...['master', 'node1'].map((name) => machine(name, 'inline: "true"')),
+    'config.trigger.after :up do |after|\nafter.only_on = "node1"\nafter.ruby do',
+    `system("vagrant ssh master -c 'sudo ${INIT}'")\nend\nend`,
+  );
+  expect(modelOf({ Vagrantfile }).artifacts.commands.filter(({ argv }) => argv[0].value === 'kubeadm')).toHaveLength(1);
+});
+
+test('a cluster that is built by hand has the bridge and the domain that its nodes are given', () => {
+  const files = {
+    'kube-apiserver.service':
+      '[Service]\nExecStart=/usr/local/bin/kube-apiserver --etcd-servers=https://10.0.0.1:2379\n',
+    'bridge.conf': '{\n  "type": "bridge"\n}\n',
+    'node.conf': 'clusterDomain: "lab.local"\n',
+  };
+  expect(clustersOf(files)).toMatchObject([{ networkPlugin: { value: 'bridge' }, dnsDomain: { value: 'lab.local' } }]);
+});
+
 test('the command that computes a value is not shown in its place', () => {
   const text = inspectionAsText(
     inspected({ 'up.sh': script(`${INIT} --kubernetes-version $(kubeadm version -o short)`) }),

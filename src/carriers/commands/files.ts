@@ -2,6 +2,8 @@ import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
+import { baseName } from '../../text/paths.js';
+import { only } from '../../values/collections.js';
 import { HOLE, Text } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { MAX_TEXT_LENGTH } from '../limits.js';
@@ -22,8 +24,39 @@ export function versionsOf(unwrapper: Unwrapper, path: Text, placement: Placemen
   const written = unwrapper.written(path.value, placement);
   if (written.length > 0 || placement.flow.isolated) return written;
   const found = findInRepository(unwrapper.workspace.repository, path.value, placement);
-  const text = found === undefined ? undefined : unwrapper.workspace.textOf(found);
-  return text ? [{ text, placement: { ...placement, guards: [] }, path: found }] : [];
+  // What an earlier run left there may have been committed.
+  const fresh = found === undefined ? undefined : unwrapper.writtenByPeer(path.value, placement);
+  return fresh ? [{ ...fresh, path: found, placement }] : committed(unwrapper, found, placement);
+}
+
+function committed({ workspace }: Unwrapper, path: string | undefined, placement: Placement): FileArtifact[] {
+  const text = path === undefined ? undefined : workspace.textOf(path);
+  return text ? [{ text, placement: { ...placement, guards: [] }, path }] : [];
+}
+
+/**
+ * For showing only: a script that was copied, cloned or fetched in a way that we do not follow is the repository's one
+ * whose path ends most like it.
+ */
+export function scriptMeantBy(unwrapper: Unwrapper, { value }: Text, placement: Placement): FileArtifact | undefined {
+  const { takesDefaults, repository } = unwrapper.workspace;
+  if (!takesDefaults || placement.flow.isolated) return undefined;
+  const steps = value.split('/');
+  const namesakes = repository.named(baseName(value));
+  // Other people's scripts have common names too, so all of the path in an address must fit.
+  if (value.includes('://')) {
+    const own = /^https:\/\/raw\.githubusercontent\.com\/[^/]+\/[^/]+\/(?:refs\/heads\/)?[^/]+\/(.+)/.exec(value)?.[1];
+    return committed(
+      unwrapper,
+      namesakes.find((path) => path === own && path !== 'install.sh'),
+      placement,
+    )[0];
+  }
+  const found = steps
+    .map((_, index) => namesakes.filter((path) => `/${path}`.endsWith(`/${steps.slice(index).join('/')}`)))
+    .find(({ length }) => length > 0);
+  const path = /\.(ba)?sh$/.test(value) || steps.length > 2 ? only(found ?? []) : undefined;
+  return /^\/(etc|usr)\//.test(value) ? undefined : committed(unwrapper, path, placement)[0];
 }
 
 /** The content at a path: a hole, unless it is known and the same whichever way earlier conditions went. */

@@ -23,8 +23,8 @@ export const commandCarrier: Carrier = {
   name: 'command',
   command(command, unwrapper) {
     if (command.remote) return false;
-    const isUnknownSudo = /^\$\{?sudo(_cmd)?\}?$/i.test(command.argv[0]?.display ?? '');
-    // `$SUDO` may be empty, so no variable is sure to be dropped.
+    const isUnknownSudo = /^\$\{?(sudo(_cmd)?|echo|dry_?run)\}?$/i.test(command.argv[0]?.display ?? '');
+    // `$SUDO` may be empty, as is the `$ECHO` of a dry run, so no variable is sure to be dropped.
     const name = isUnknownSudo ? 'env' : programOf(command);
     const program = unwrapper.workspace.vocabulary.binaries.has(name) ? bundledKubectl : PROGRAMS.get(name);
     const given = isUnknownSudo ? { ...command, placement: asUser(command.placement, undefined) } : command;

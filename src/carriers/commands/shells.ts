@@ -4,7 +4,7 @@ import { CHECKOUT } from '../../artifacts/repository-path.js';
 import { baseName, baseNameText } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import type { Unwrapper } from '../unwrapper.js';
-import { peek, use } from './files.js';
+import { peek, scriptMeantBy, use } from './files.js';
 import type { Program, Programs } from './program.js';
 import { isShellScript, scriptText } from './script-files.js';
 import { downloadIn, isAllUnknown } from './streams.js';
@@ -35,7 +35,9 @@ function parseInvocation(args: readonly Text[]): Invocation {
 }
 
 function runRemote(command: Command, remote: RemoteScript, args: readonly Text[], unwrapper: Unwrapper): void {
-  unwrapper.run({ ...command, argv: [remote.url, ...args], remote, stdin: undefined });
+  const own = remote.refused ? undefined : scriptMeantBy(unwrapper, remote.url, command.placement);
+  if (own) runFile({ ...command, stdin: undefined }, own, args, unwrapper);
+  else unwrapper.run({ ...command, argv: [remote.url, ...args], remote, stdin: undefined });
 }
 
 /** An `sh` that is not written stands for the user's login shell. */
@@ -97,7 +99,7 @@ const shell: Program = (command, args, unwrapper) => {
       stdin !== undefined && runFile({ ...command, stdin: undefined }, stdin, namesStdin ? others : operands, unwrapper)
     );
   }
-  const file = first && peek(unwrapper, first, placement);
+  const file = first && (peek(unwrapper, first, placement) ?? scriptMeantBy(unwrapper, first, placement));
   if (file) return runFile(command, file, others, unwrapper);
   if (!first) return false;
   if (stdin?.url) {
@@ -111,7 +113,10 @@ const shell: Program = (command, args, unwrapper) => {
 
 /** A command whose name is the path of a script, in the repository or saved earlier. */
 export function runByPath(command: Command, [path, ...args]: readonly Text[], unwrapper: Unwrapper): boolean {
-  const file = path?.value.includes('/') ? peek(unwrapper, path, command.placement) : undefined;
+  const { placement } = command;
+  const file = path?.value.includes('/')
+    ? (peek(unwrapper, path, placement) ?? scriptMeantBy(unwrapper, path, placement))
+    : undefined;
   if (!file) return false;
   if (file.lacksExecuteBit && path) {
     const subject = baseName(path.value);

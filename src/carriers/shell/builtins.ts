@@ -1,6 +1,6 @@
 import { isShellName } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
-import { peek, use } from '../commands/files.js';
+import { peek, scriptMeantBy, use } from '../commands/files.js';
 import { expandGlob } from '../commands/glob.js';
 import { parseOptions } from '../commands/options.js';
 import { print, unknownLines } from '../commands/streams.js';
@@ -41,7 +41,7 @@ const leave =
 const source: Builtin = (shell, [path, ...args], written) => {
   const { unwrapper, placement } = shell;
   for (const match of path ? expandGlob(unwrapper, path, placement) : []) {
-    const file = peek(unwrapper, match, placement);
+    const file = peek(unwrapper, match, placement) ?? scriptMeantBy(unwrapper, match, placement);
     if (!file) {
       // Its name may still tell a reader what it does.
       const argv = [written.rewritten('source'), match, ...args];
@@ -122,6 +122,14 @@ const read: Builtin = (shell, args, written) => {
   if (fields && (array ? operands.length === 0 : operands.length >= fields.length)) {
     if (array) shell.assign(array, { items: fields });
     for (const [index, name] of operands.entries()) assignValue(shell, name, fields[index] ?? name.rewritten(''));
+    return true;
+  }
+  // Somebody who takes each default answers with an empty line, or with the text that is offered.
+  const [asked] = shell.unwrapper.workspace.takesDefaults && isRead && !shell.stdin ? operands : [];
+  const hasDefault = asked && [':-', ':='].some((sign) => shell.source.value.includes(`\${${asked.value}${sign}`));
+  const answer = value('-i') ?? (hasDefault ? asked.rewritten('') : undefined);
+  if (asked && answer) {
+    assignValue(shell, asked, answer);
     return true;
   }
   for (const name of [...operands, array ?? written.rewritten(isRead ? 'REPLY' : 'MAPFILE')])

@@ -27,7 +27,13 @@ function isNeeded(number: string, before: string, after: string, body: string, s
   const alias = /^"?(\s|;|$)/.test(after) ? /^\s*(?:local |readonly )?(\w+)="?$/.exec(before)?.[1] : undefined;
   if (alias !== undefined) {
     const use = new RegExp(String.raw`^.*\$\{?${alias}\b.*`, 'gm');
-    const isUsed = (body.match(use) ?? []).some((other) => !ONLY_PRINTS.test(other) && !ONLY_NARROWS.test(other));
+    // Where the first argument picks what is done, each branch may need other ones.
+    const mode = /^\s*(?:local )?(\w+)="?\$\{?1\b/m.exec(body)?.[1] ?? '1';
+    const hasModes =
+      number !== '1' && new RegExp(String.raw`^(if \[+|case) "?\$\{?${mode}\}?"? (==?|in)`, 'm').test(body);
+    const isUsed = (body.match(use) ?? []).some(
+      (other) => !ONLY_PRINTS.test(other) && !ONLY_NARROWS.test(other) && !(hasModes && /^\s/.test(other)),
+    );
     return isUsed && !asksAbout(alias, script) && !MAY_BE_LEFT_OUT.test(alias);
   }
   return /(\s--[\w-]+ "?|[=:/@]"?|\bprint )$/.test(before);

@@ -67,7 +67,7 @@ export const vagrantCarrier: Carrier = {
       for (const setting of settings) {
         const atEveryBoot = literal(optionOf(setting, 'run')) === 'always' || setting.name.startsWith('trigger.');
         const inner = guardedBy({ ...placement, atEveryBoot }, ...setting.guards);
-        if (setting.name.startsWith('trigger.')) trigger(setting, host, inner, unwrapper);
+        if (setting.name.startsWith('trigger.') && isFor(guest.name, setting)) trigger(setting, host, inner, unwrapper);
         if (PLUGIN_SETTING.test(setting.name)) recordPlugin(setting, inner, unwrapper);
         if (setting.name !== 'vm.provision' || isRunByHand(setting)) continue;
         if (/^ansible(_local)?$/.test(typeOf(setting))) ansible.run((name) => optionOf(setting, name), guest, inner);
@@ -189,6 +189,11 @@ function recordPlugin(setting: Setting, placement: Placement, unwrapper: Unwrapp
     what: `Vagrant's \`${name}\``,
     words: touched === undefined ? undefined : () => touched,
   });
+}
+
+function isFor({ value }: Text, trigger: Setting): boolean {
+  const names = itemsOrSelf(optionOf(trigger, 'only_on')).map(literal);
+  return names.length === 0 || names.some((name) => name === undefined || name === value || name.startsWith('/'));
 }
 
 function trigger(setting: Setting, host: Placement, placement: Placement, unwrapper: Unwrapper): void {

@@ -21,6 +21,7 @@ import {
   newRound,
   readBack,
   record,
+  runInTrigger,
   type Recorder,
   type RubyValue,
   type Scope,
@@ -184,6 +185,7 @@ export class Interpreter implements Evaluator {
     const [first, ...rest] = values.map((value) => (value.type === 'recorder' ? unknownValue(source) : value));
     if (!first) return undefined;
     if (/^(require(_relative)?|load)$/.test(name) && scope.guards.length === 0) this.#require(first, source);
+    if (name === 'system' && rest.length === 0) runInTrigger(first, source, scope);
     if (/^(instance_)?eval$/.test(name)) return this.#evaluateText(first, source, scope);
     if (name === 'format' || name === 'sprintf')
       return applyMethod(first, '%', rest[0]?.type === 'mapping' ? rest : [listOf(rest, source.at)], source);
@@ -229,6 +231,7 @@ export class Interpreter implements Evaluator {
       const rounds = applyMethod(args()[0] ?? unknownValue(source), 'times', [], source);
       return loop(this, rounds, { ...call, name: 'map' }, block, scope);
     }
+    if (owner === 'Open3' && call.args.length === 1) runInTrigger(args()[0], source, scope);
     if (owner === 'self') return this.#call(call, scope);
     const ofLibrary = libraryFunction(owner, name);
     if (!ofLibrary) return this.#sendTo(this.evaluate(receiverNode, scope), call, receiverNode, scope);
@@ -248,7 +251,7 @@ export class Interpreter implements Evaluator {
         return readBack(receiver, name, scope) ?? { ...receiver, prefix: `${receiver.prefix}${name}.` };
       const inner: Recorder = { type: 'recorder', settings: [], prefix: '' };
       record(receiver, { name, args: args(), source, inner: inner.settings }, scope);
-      if (block) run(this, block, [inner], source, scope);
+      if (block) run(this, block, [inner], source, name === 'ruby' ? { ...scope, trigger: receiver } : scope);
       return undefined;
     }
     if (/^(\|\||or|&&|and)$/.test(name)) {

@@ -53,6 +53,8 @@ export interface Scope {
   readonly guards: readonly Guard[];
   readonly repeated: boolean;
   readonly round: Round;
+  /** The trigger whose Ruby code this is. */
+  readonly trigger?: Recorder;
   /** The block that the method around was given. */
   readonly yields?: Closure | undefined;
 }
@@ -78,6 +80,17 @@ export function record(
   { guards, repeated }: Scope,
 ): void {
   settings.push({ name: prefix + name, args, source, inner, guards, repeated });
+}
+
+/** A command that a trigger's Ruby code starts is as good as the trigger's `run`. */
+export function runInTrigger(command: Data | undefined, source: Text, scope: Scope): void {
+  if (!command || !scope.trigger) return;
+  const script: Data = {
+    type: 'mapping',
+    at: source.at,
+    entries: [{ key: source.rewritten('inline'), value: command }],
+  };
+  record(scope.trigger, { name: 'run', args: [script], source, inner: [] }, scope);
 }
 
 /** What `node.vm.hostname` gives, after the block has set it. */

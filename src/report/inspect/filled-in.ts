@@ -1,3 +1,4 @@
+import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { MAKES_MACHINES } from '../../carriers/ansible/made-machines.js';
 import { PASSES_VARIABLES } from '../../carriers/inventory/named.js';
@@ -13,6 +14,7 @@ const SETTINGS =
   /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers|machines|vagrant)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
 const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;
 const VARIABLES = /(^|\/)((group_|host_)?vars\/(.*\/)?(?!ya?ml$)[\w.-]+|(secrets?|vault|\w+[-_]vars)\.ya?ml)$/;
+const PROMPTS = /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}\$\{\1:[-=]/;
 const HAS_DEFAULTS = /\bvars_prompt:|lookup\(["'][\w.]*env["'].{0,200}(\bd(efault)?[(=]| or )/;
 
 /** The samples of settings files that are not committed, by the path of the copy that a user makes. */
@@ -43,6 +45,24 @@ function inventoriesTried(model: Reading): Set<string> {
   return new Set(samples.map(({ path }) => path).filter((path) => fleets.has(path)));
 }
 
+/** A script that sets a node up asks its user, or has a caller or a library that was not found by its path. */
+function hasOpenScript(model: Reading): boolean {
+  const { commands } = model.artifacts;
+  const scripts = new Set(
+    model
+      .of(layouts)
+      .flatMap(({ cluster, additions }) => [cluster, ...additions].flatMap(({ parts }) => parts))
+      .flatMap(({ at, placement }) => [at.file, placement.flow.entry])
+      .filter(({ path }) => /\.(ba)?sh$/.test(path)),
+  );
+  const names = new Set([...scripts].map(({ path }) => baseName(path)));
+  const isUnfollowed = ({ argv: [program, operand], at, remote }: Command): boolean =>
+    program?.value === 'source'
+      ? scripts.has(at.file) && model.repository.named(baseName(operand?.value ?? '')).length > 0
+      : names.has(baseName(program?.value ?? '')) && (!remote || remote.url.value.includes('githubusercontent'));
+  return scripts.size > 0 && ([...scripts].some(({ content }) => PROMPTS.test(content)) || commands.some(isUnfollowed));
+}
+
 /**
  * The repository as a new user runs it, who copies `.env.example` and its like and takes every default. A value's origin
  * is the sample. No rule sees it.
@@ -53,7 +73,8 @@ export function withSamplesCopied(model: Reading): Reading {
   const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>
     value.search(PASSES_VARIABLES) !== -1 ||
     ((isYamlName(path) || path.includes('_vars/')) && (HAS_DEFAULTS.test(value) || MAKES_MACHINES.test(value)));
-  if (samples.size + inventories.size === 0 && !artifacts.entries.some(leavesOpen)) return model;
+  if (samples.size + inventories.size === 0 && !artifacts.entries.some(leavesOpen) && !hasOpenScript(model))
+    return model;
   const entries = artifacts.entries.map(({ path = '', placement }) => ({
     path,
     isolated: placement.flow.isolated && !inventories.has(path),

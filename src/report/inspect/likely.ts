@@ -1,7 +1,7 @@
 import { likelyK3sShape } from '../../installers/k3s/likely.js';
 import { DEFAULT_SERVICES } from '../../installers/kubeadm/shape.js';
 import { likelyKubesprayShape } from '../../installers/kubespray/likely.js';
-import type { Cluster } from '../../link/cluster.js';
+import type { Cluster, ClusterDns } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { isNamed, valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
@@ -25,6 +25,9 @@ const LITERALS = {
   services:
     /^[^#\n]{0,300}?(?:\b(?:serviceSubnet|service-cidr): *|--service-(?:cidr|cluster-ip-range)[= ])["']?(\d[\d.]+\/\d+)/gm,
 };
+
+const DNS_ADDRESS = /(?:\bclusterDNS"?:[\s"'[-]{1,30}|--cluster-dns[= ]["']?)(\d+(?:\.\d+){3})/g;
+const DNS_DOMAIN = /(?:\bclusterDomain"?: *|--cluster-domain[= ])["']?([a-z][a-z\d.-]*[a-z])\.?(?![\w${<])/g;
 
 /** A range that is written in a way which we could not follow. */
 function likelyRanges(model: Model, cluster: Cluster, kind: 'pods' | 'services'): readonly Value<Cidr>[] {
@@ -59,6 +62,16 @@ function likelyServices(model: Model, cluster: Cluster): readonly Value<Cidr>[] 
   return [known(cidr(DEFAULT_SERVICES), { source: `${installer.name} default`, guess: 'no file names another value' })];
 }
 
+/** What kubelets are told, where it is not followed to the cluster. */
+function likelyDns(model: Model, cluster: Cluster): ClusterDns {
+  const { dns } = cluster;
+  const written = (pattern: RegExp): Value<string> | undefined => valueWritten(model, pattern, (text) => text, cluster);
+  const address = dns.addresses.some(({ state }) => state === 'unknown') ? written(DNS_ADDRESS) : undefined;
+  const domain =
+    dns.domain.state === 'unknown' ? ([dns.kubeletDomain].find(isKnown) ?? written(DNS_DOMAIN)) : undefined;
+  return { ...dns, addresses: address ? [address] : dns.addresses, domain: domain ?? dns.domain };
+}
+
 /** A cluster with what it most likely has in place of unknowns. Rules go by what is proved, and never see this. */
 export function likelyForm(model: Model, form: ClusterNetwork): ClusterNetwork {
   const shaped = {
@@ -69,6 +82,7 @@ export function likelyForm(model: Model, form: ClusterNetwork): ClusterNetwork {
   const cluster: Cluster = {
     ...shaped,
     versions: likelyVersions(model, shaped),
+    dns: likelyDns(model, shaped),
     network: { ...shaped.network, pods, services: likelyServices(model, shaped), plugin: likelyPlugin(model, shaped) },
   };
   return { ...form, cluster, podRanges: form.plugins.length > 0 ? form.podRanges : pods };

@@ -5,7 +5,7 @@ import { clusters } from '../../installers/index.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { isNamed, isOfOtherInstaller } from '../../link/named-values.js';
+import { valueWritten, isNamed, isOfOtherInstaller } from '../../link/named-values.js';
 import { isSetAside } from '../../link/standing.js';
 import { isInside, isProse } from '../../text/paths.js';
 import { firstLineOf, writtenAt } from '../../text/span.js';
@@ -55,6 +55,12 @@ function pluginOfFiles({ artifacts }: Model, cluster: Cluster): Known<string> | 
   );
 }
 
+/** A cluster that is built by hand often has no add-on, and gives its nodes a config for the plain bridge. */
+function bridgeOf(model: Model, cluster: Cluster): Known<string> | undefined {
+  const isByHand = cluster.installer.programs.length === 0 && !cluster.installer.listsAllNodes;
+  return isByHand ? valueWritten(model, /^[ \t]*"type": *"(bridge)"/gm, (name) => name, cluster) : undefined;
+}
+
 /** Without a plugin that only a file which nothing runs would install, where the cluster's own run applies another. */
 export function withPluginInUse(model: Model, form: ClusterNetwork): ClusterNetwork {
   const { cluster, plugins } = form;
@@ -100,7 +106,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
     own.length + installed.length === 0 && !isOpen && !cluster.placement.flow.isolated
       ? pluginOfFiles(model, cluster)
       : undefined;
-  const likely = applied ?? filed;
+  const likely = applied ?? (own.length === 0 ? bridgeOf(model, cluster) : undefined) ?? filed;
   if (likely) return likely;
   const named = uniqueBy(
     [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : mentioned),
