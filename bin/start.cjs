@@ -17,13 +17,15 @@ function readCodeCache() {
 }
 
 /**
- * A run is short, and its work is spread over many functions. With V8's defaults, optimising them takes about as much
- * processor time as the run itself, and most regular expressions are compiled twice.
+ * A run is short, and its work is spread over many functions. With V8's defaults, optimising them and Ruby's parser
+ * takes about as much processor time as the run itself, and most regular expressions are compiled twice.
  * Other releases of V8 name these flags differently, and complain of unknown ones.
  */
 function tuneForShortRuns() {
   if (process.versions.v8.startsWith('11.3.'))
-    setFlagsFromString('--interrupt-budget=400000 --semi-space-growth-factor=8 --no-regexp-tier-up');
+    setFlagsFromString(
+      '--interrupt-budget=400000 --semi-space-growth-factor=8 --no-regexp-tier-up --wasm-tiering-budget=100000000',
+    );
 }
 
 /** Compiles and starts the command. Without a cache that V8 accepts, this is what `require` would do. */

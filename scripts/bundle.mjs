@@ -13,6 +13,7 @@ export function bundle(entryPoints, outdir, options = {}) {
     format: 'cjs',
     target: 'node20',
     plugins: [esbuildSchemas],
+    loader: { '.wasm': 'base64' },
     alias: {
       'string-width': './src/report/formats/no-padding.ts',
       // The same parser as its build for Node.js, which reads a debugging variable from the environment at every token.

@@ -217,6 +217,7 @@ describe('folders and settings', () => {
     [
       'output = IO.popen("date")\ntext = «r¦output».read',
       'seed = «random_seed¦rand»',
+      'module Secrets\n  NET = "10.0.0."\nend\nnet = «Secret¦Secrets»::NET',
       'role = "agent"\nif role «=¦==» "server"\n  puts role\nend',
     ],
   );

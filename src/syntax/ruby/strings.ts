@@ -1,51 +1,59 @@
-import { dedent } from '../../text/dedent.js';
-import type { Text } from '../../text/text.js';
-import { Scanner } from '../scanner.js';
+import * as prism from '@ruby/prism/src/nodes.js';
+import { sharedIndent } from '../../text/dedent.js';
+import { Text } from '../../text/text.js';
+import { sliceAt, type Builder } from './builder.js';
 import type { Node } from './tree.js';
 
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', s: ' ', '\n': '' };
 
-/** Reads the code inside `#{ }`, up to its closing brace. */
-type ReadCode = (scanner: Scanner) => Node;
+export type Quoted = prism.StringNode | prism.SymbolNode | prism.InterpolatedStringNode | prism.InterpolatedSymbolNode;
 
-/** The parts of an interpolating string, up to a double quote if it is `quoted`. */
-export function readParts(scanner: Scanner, quoted: boolean, readCode: ReadCode): (Text | Node)[] {
-  const parts: (Text | Node)[] = [];
-  for (;;) {
-    const text = scanner.takeText(quoted ? /(?:[^"\\#]|\\[^]|#(?!\{))+/y : /(?:[^\\#]|\\[^]|#(?!\{))+/y);
-    if (text) parts.push(text.replaceAll(/\\[^]/, ({ whole }) => ESCAPES[whole.value.charAt(1)] ?? whole.slice(1)));
-    if (!scanner.take(/#\{/y)) return parts;
-    parts.push(readCode(scanner));
-    scanner.take(/[^}\n]*\}?/y);
-  }
+/** Prism gives the value too, but not where each of its characters is written. */
+function unescaped(written: Text, opening: string): Text {
+  if (/^<<.?'/.test(opening)) return written;
+  return /^(:?'|%q)/.test(opening)
+    ? written.replaceAll(/\\['\\]/, ({ whole }) => whole.slice(1))
+    : written.replaceAll(/\\[^]/, ({ whole }) => ESCAPES[whole.value.charAt(1)] ?? whole.slice(1));
 }
 
-/** The bodies of here-documents start on the next line, in the middle of whatever else is being read. */
-export class Heredocs {
-  /** For a line end that bodies follow, where the last of them ends. */
-  readonly #ends = new Map<number, number>();
+/** What `<<~` takes off each line. */
+function indentOf(node: Quoted, { value }: Text): number {
+  const first = 'parts' in node ? node.parts[0]?.location : node.contentLoc;
+  if (!first) return 0;
+  return sharedIndent(value.slice(value.lastIndexOf('\n', first.startOffset) + 1, node.closingLoc?.startOffset));
+}
 
-  read(scanner: Scanner, readCode: ReadCode): (Text | Node)[] | undefined {
-    const [opening, style, quote, name] = scanner.peek(/<<([-~]?)(["']?)([A-Za-z_]\w*)\2/y) ?? [];
-    if (opening === undefined || name === undefined) return undefined;
-    scanner.offset += opening.length;
-    const { value } = scanner.text;
-    const lineEnd = value.indexOf('\n', scanner.offset);
-    if (lineEnd === -1) return [];
-    const closing = new RegExp(`^[ \\t]*${name}[ \\t]*$`, 'gm');
-    const start = (closing.lastIndex = (this.#ends.get(lineEnd) ?? lineEnd) + 1);
-    const end = closing.exec(value)?.index;
-    this.#ends.set(lineEnd, end === undefined ? value.length : closing.lastIndex);
-    const written = scanner.text.slice(start, end);
-    const body = style === '~' ? dedent(written) : written;
-    return quote === "'" ? [body] : readParts(new Scanner(body), false, readCode);
-  }
+function piecesOf(node: Quoted, builder: Builder): (Text | Node)[] {
+  const { text } = builder;
+  const opening = node.openingLoc ? sliceAt(text, node.openingLoc).value : '';
+  const indent = opening.startsWith('<<~') ? indentOf(node, text) : 0;
+  const literal = ({ contentLoc }: prism.StringNode | prism.SymbolNode): Text => {
+    const written = sliceAt(text, contentLoc);
+    if (indent === 0) return unescaped(written, opening);
+    const lineStart = text.value.charAt(contentLoc.startOffset - 1) === '\n' ? '^|\n' : '\n';
+    return unescaped(
+      written.replaceAll(new RegExp(`(?<=${lineStart})[ \t]{1,${indent}}`), () => ''),
+      opening,
+    );
+  };
+  if (!('parts' in node)) return [literal(node)];
+  return node.parts.flatMap((part): (Text | Node)[] => {
+    if (part instanceof prism.EmbeddedStatementsNode) return builder.body(part.statements).slice(-1);
+    if (part instanceof prism.EmbeddedVariableNode) return [builder.node(part.variable)];
+    if (part instanceof prism.StringNode && !part.openingLoc) return [literal(part)];
+    // Strings that touch are one string, and each has its own quotes.
+    const inner = builder.node(part);
+    return inner.kind === 'string' ? [...inner.parts] : [inner];
+  });
+}
 
-  /** Moves past blanks, comments, line ends and the bodies that follow them. */
-  skipLines(scanner: Scanner): void {
-    do {
-      scanner.take(/[ \t;]*(?:#.*)?/y);
-      scanner.offset = this.#ends.get(scanner.offset) ?? scanner.offset;
-    } while (scanner.take(/\n=begin[^]*?(?:\n=end|$)|\n/y));
+/** The texts and expressions of a string, a here-document or a symbol, in turn. */
+export function partsOf(node: Quoted, builder: Builder): (Text | Node)[] {
+  const runs: (Text[] | Node)[] = [];
+  for (const piece of piecesOf(node, builder)) {
+    const last = runs.at(-1);
+    if (piece instanceof Text && Array.isArray(last)) last.push(piece);
+    else runs.push(piece instanceof Text ? [piece] : piece);
   }
+  return runs.map((run) => (Array.isArray(run) ? Text.concat(run) : run));
 }

@@ -8,7 +8,6 @@ import { parseAnsibleYaml } from '../../syntax/inventory/ansible-yaml.js';
 import { unbalancedTag } from '../../syntax/jinja/balance.js';
 import { parseNix } from '../../syntax/nix/index.js';
 import { parseRuby } from '../../syntax/ruby/index.js';
-import { lostPunctuation } from '../../syntax/ruby/punctuation.js';
 import { parseYaml, parseYamlTemplate } from '../../syntax/yaml/index.js';
 import { isShellName, isYamlName } from '../../text/paths.js';
 import type { Problem, SourceFile } from '../../text/source-file.js';
@@ -126,10 +125,7 @@ const FORMATS: readonly Format[] = [
   {
     tool: 'Vagrant',
     fits: named(/(^|\/)[Vv]agrantfile$/),
-    problemIn(text) {
-      const problem = unlessTemplate(parseRuby(text));
-      return problem?.certain ? problem : (lostPunctuation(text) ?? problem);
-    },
+    problemIn: (text) => unlessTemplate(parseRuby(text)),
   },
   { tool: 'Nix', fits: named(/\.nix$/), problemIn: (text) => unlessTemplate(parseNix(text)) },
 ];

@@ -63,7 +63,7 @@ function childrenOf(node: Node): readonly Node[] {
   }
 }
 
-/** The parser builds a chain such as `a + b + c` in a loop, so it may be deeper than the stack. */
+/** A chain such as `a + b + c` is as deep as it is long. */
 const MAX_DEPTH = 200;
 
 function spotsIn(spot: Spot, depth = 0): Spot[] {
@@ -117,6 +117,13 @@ function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
     ? `\`${name}\` is the parameter of another block, and is not defined here`
     : `\`${name}\` is not defined${didYouMean(meant)}`;
   return NEEDS_NO_ARGUMENT.test(name) ? [] : [{ at: source.at, message }];
+}
+
+/** `Secret::NAME`, where the files define the module `Secrets`. Any other may come with Ruby or a plugin. */
+function misspeltModule({ node }: Spot, code: string): Mistake[] {
+  const [owner, member] = node.kind === 'call' && !node.receiver ? node.source.splitOnce('::') : [];
+  const defined = member ? (code.match(/(?<=^[ \t]*(?:module|class) )[A-Z]\w*/gm) ?? []) : [];
+  return nearMiss(owner, defined, 'there is no module');
 }
 
 function inSetting({ node, parent }: Spot): Mistake[] {
@@ -300,7 +307,7 @@ export function vagrantRefusals(model: Model): Mistake[] {
       .flatMap((node) => spotsIn({ node, parent: undefined, bound: [], mayBeSkipped: false }))
       .flatMap((spot) =>
         [
-          ...(isClosed ? undefinedName(spot, code) : []),
+          ...(isClosed ? [...undefinedName(spot, code), ...misspeltModule(spot, code)] : []),
           ...inSetting(spot),
           ...inForm(spot),
           ...inCondition(spot),
