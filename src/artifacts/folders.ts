@@ -29,7 +29,8 @@ export function projectOf(part: Pick<Placed, 'at'>): string {
 }
 
 function isEnvironment(name: string, index: number, segments: readonly string[]): boolean {
-  return ENVIRONMENT_NAME.test(name) || HOLDS_ENVIRONMENTS.test(segments[index - 1] ?? '');
+  const isHeld = HOLDS_ENVIRONMENTS.test(segments[index - 1] ?? '') && !isInventoryVarsPath(`${name}/`);
+  return isHeld || ENVIRONMENT_NAME.test(name);
 }
 
 /** The environments that the folders from `top` down to `folder` are named for. */

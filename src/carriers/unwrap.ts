@@ -60,7 +60,6 @@ export function unwrap(
 
 function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {
   const unwrapper = new Unwrapper(workspace);
-  unwrapper.found.uses.push({ entry: file.path, paths: unwrapper.used });
   workspace.journal.attempt(file.path, 'reading the file', () => {
     try {
       unwrapper.write({ ...file, ...impliedDestination(file.path) });
@@ -71,6 +70,10 @@ function unwrapEntry(file: EntryFile, workspace: Workspace): Unwrapper {
       unwrapper.journal.notice(file.path, 'an expression is nested too deeply to follow; the rest was not checked');
     }
   });
+  const { found, used } = unwrapper;
+  found.uses.push({ entry: file.path, paths: new Set(used) });
+  // A step that copies or edits a Terraform module does not apply it, so the module stays an entry.
+  if (!file.path.endsWith('.tf')) for (const path of used) if (path.endsWith('.tf')) used.delete(path);
   return unwrapper;
 }
 

@@ -1,7 +1,7 @@
 import { homeOf, relateFolders, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside } from '../text/paths.js';
+import { baseName, folderOf, isInside, isYamlName } from '../text/paths.js';
 import { writtenAt } from '../text/span.js';
 import { parseIp } from '../values/ip.js';
 import { isKnown } from '../values/value.js';
@@ -80,6 +80,10 @@ function isInventoried(cluster: Cluster): boolean {
   return machinesOf(cluster).some(({ groups }) => groups.length > 0);
 }
 
+function isTerraformed({ placement }: Cluster): boolean {
+  return placement.flow.entry.path.endsWith('.tf');
+}
+
 function repeats({ layout, identities, path }: Candidate, lead: Candidate): boolean {
   const [ours, theirs] = [layout.cluster, lead.layout.cluster];
   if (ours === theirs || ours.installer !== theirs.installer) return false;
@@ -89,6 +93,9 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
   if (listsNothing(layout) || (isPart(layout) && !isPart(lead.layout))) return !areApart;
   if (differInRange(ours, theirs)) return false;
   const holds = (outer: Cluster, inner: Cluster): boolean => !areApart && isInside(homeOf(inner), siteOf(outer));
+  // A playbook without hosts is for the machines that Terraform makes.
+  if (identities.length === 0 && !areApart && isYamlName(ours.placement.flow.entry.path) && isTerraformed(theirs))
+    return true;
   // What names no machine, and has no folder to itself, is another way to install the cluster that lies within.
   if (identities.length === 0)
     return holds(ours, theirs) && !ours.placement.flow.declaresMachine && !IN_CONTAINERS.test(writtenAt(theirs.at));

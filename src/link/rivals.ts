@@ -70,7 +70,7 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
     installer.programs.length === 0 &&
     STATIC_POD.test(at.file.content) &&
     isOnIts &&
-    isFromPlaybook(other) &&
+    (isFromPlaybook(other) || ours.size > 0) &&
     siteOf(other.cluster) === siteOf(layout.cluster)
   );
 }

@@ -148,6 +148,9 @@ export function rolesInFleet(machines: readonly Machine[]): Map<Machine, Role> {
     // A lone `control` is where Ansible runs.
     if (role && !isForOtherWork && !(isAlone && own.includes('control'))) roles.set(machine, role);
   }
+  // Among machines for other services, one may be named for the cluster as a whole.
+  const lone = only(machines.filter((one) => /k[38]s|kube/i.test(nameOf(one))));
+  if (lone?.mayBeListedTwice && mayBeNode(lone) && roles.size === 0) roles.set(lone, 'control-plane');
   // Whoever names only the masters means the rest of the cluster's machines for workers.
   const hasLead = hasMaster || described.some(({ own }) => /(?<![a-z])(cp|ctrl)(?![a-z])/i.test(own.join()));
   if (hasLead && ![...roles.values()].includes('worker')) {

@@ -123,7 +123,12 @@ function isForNoMachine(node: ClusterNode, cluster: Cluster, roster: Roster): bo
     placement.flow.entry.content.includes(baseName(flow.entry.path));
   const isWanted = [...roster.machines.values()].includes('worker');
   return (
-    setsItselfUp(roster, cluster) && !machine && !node.initialises && flow !== placement.flow && isKnownOf && !isWanted
+    setsItselfUp(roster, cluster) &&
+    (!machine || machine.id.startsWith('cloud-init:')) &&
+    !node.initialises &&
+    flow !== placement.flow &&
+    isKnownOf &&
+    !isWanted
   );
 }
 

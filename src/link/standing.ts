@@ -9,6 +9,7 @@ export const STANDING = { toy: -1, excerpt: 0, leftOver: 1, setAside: 2, triedOn
 
 /** An install may need what lies here, but is not started from here. */
 const BESIDE_THE_INSTALL = /(^|\/)(examples?|utils?|optional)\//i;
+const TEST_ENVIRONMENT = /(?<=(^|\/)(terraform|envs?|environments?)\/)test(ing)?\//;
 /** Numbered or dated folders of what was given up. */
 const GIVEN_UP = /(^|[/_-])(attic|graveyard|trash|retired|old)\//i;
 /** What `kubeadm config print init-defaults` gives, and nobody has filled in. */
@@ -17,7 +18,7 @@ const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 
 export function isSetAside(path: string): boolean {
-  return BESIDE_THE_INSTALL.test(path) || segmentsOf(folderOf(path)).some(isNamedAsAside);
+  return BESIDE_THE_INSTALL.test(path) || segmentsOf(folderOf(path.replace(TEST_ENVIRONMENT, ''))).some(isNamedAsAside);
 }
 
 function isTrial(path: string): boolean {

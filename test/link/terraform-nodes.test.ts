@@ -88,6 +88,105 @@ test.each([
   expect(nodesOf(Object.fromEntries(files))).toEqual(names.map((name) => `${name}-master control-plane`));
 });
 
+test.each([
+  ['join("", range(1, 8, 3))', '147'],
+  ['join("", regexall("[a-z]", "a1b"))', 'ab'],
+  ['can(regex("x", "a")) ? "y" : "n"', 'n'],
+  ['can(regex("a", "a")) ? "y" : "n"', 'y'],
+  ['trim("--a-b-", "-")', 'a-b'],
+  ['3 + -(parseint("010", 10) - 9)', '2'],
+  ['join("", setsubtract(["b", "a", "c"], ["c"]))', 'ab'],
+  ['join("", setintersection(setunion(["b"], ["a"]), ["b"]))', 'b'],
+  ['format("%02v", 3)', '03'],
+])('%s is %s', (expression, value) => {
+  const main = resource('hcloud_server', 'a', SERVES, `name = "n\${${expression}}"`);
+  expect(nodesOf({ 'main.tf': main })).toEqual([`n${value} control-plane`]);
+});
+
+test('each workspace that a table lists has a cluster', () => {
+  const main = block('variable "n"', 'default = { dev = 0, prod = 1 }') + MASTER;
+  const bees = resource(
+    'hcloud_server',
+    'b',
+    JOINS,
+    'count = var.n[terraform.workspace]',
+    'name = terraform.workspace',
+  );
+  expect(nodesOf({ 'main.tf': main + bees })).toEqual(['master control-plane', 'master control-plane, prod worker']);
+});
+
+const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
+const JOIN = 'kubeadm join 10.0.0.5:6443 --token t --discovery-token-unsafe-skip-ca-verification';
+const SCRIPTS = { 'init.sh': `#!/bin/sh\n${INIT}\n`, 'join.sh': `#!/bin/sh\n${JOIN}\n` };
+const vm = (name, ...lines) => resource('proxmox_vm_qemu', name, `name = "${name}"`, ...lines);
+const call = (name, ...lines) => block(`module "${name}"`, 'source = "someone/instance/aws"', ...lines);
+const host = (name, groups) => resource('ansible_host', name, `name = "${name}"`, `groups = ${groups}`);
+
+test.each([
+  ['words in a tag', vm('a', 'tags = "k8s;worker"') + vm('b', 'tags = "k8s;master"'), 'b control-plane, a worker'],
+  [
+    "the groups of Ansible's provider",
+    vm('a') + vm('b') + host('a', '["nodes"]') + host('b', '["nodes", "masters"]'),
+    'b control-plane, a worker',
+  ],
+  [
+    'the count that a module is passed',
+    call('master') + call('worker', 'instance_count = 2'),
+    'master control-plane, worker[0] worker, worker[1] worker',
+  ],
+  [
+    'a group of fixed size',
+    vm('master') +
+      resource('yandex_compute_instance_group', 'workers', block('scale_policy', block('fixed_scale', 'size = 1'))),
+    'master control-plane, workers[0] worker',
+  ],
+  [
+    'a static subnet in a network config',
+    vm('master', 'network_config = "address: 10.0.0.5\\n  netmask: 255.255.255.0"') + vm('worker'),
+    'master control-plane 10.0.0.5, worker worker',
+  ],
+])('scripts are for the machines of %s', (_, main, nodes) => {
+  expect(nodesOf({ 'main.tf': main, ...SCRIPTS })).toEqual([nodes]);
+});
+
+test("a folder named `test` among Terraform's is an environment", () => {
+  expect(nodesOf({ 'terraform/test/main.tf': vm('master') + vm('worker'), ...SCRIPTS })).toEqual([
+    'master control-plane, worker worker',
+  ]);
+});
+
+const play = (hosts, ...tasks) => `- hosts: ${hosts}\n  tasks:\n${tasks.map((task) => `    - ${task}\n`).join('')}`;
+const PLAYS = play('master', `shell: ${INIT}`) + play('worker', `shell: ${JOIN}`);
+
+test.each([
+  ['a playbook copies it', { 'copy.yml': play('all', 'copy: { src: tf/, dest: /tmp/tf }', 'shell: kubeadm version') }],
+  [
+    'the template of an inventory lies about',
+    { 'hosts.ini': '[master]\nm ansible_host=${a}\n[worker]\n%{ for a in all ~}\n${a}\n%{ endfor ~}\n' },
+  ],
+])('a module makes its machines though %s', (_, files) => {
+  expect(nodesOf({ 'tf/main.tf': vm('master') + vm('worker'), 'site.yml': PLAYS, ...files })).toEqual([
+    'master control-plane, worker worker',
+  ]);
+});
+
+test('among other services, the machine that is named for the cluster is its node', () => {
+  const files = { 'main.tf': vm('edge') + vm('k3s-1') + vm('pg'), 'site.yml': play('k3s', `shell: ${K3S}`) };
+  expect(nodesOf(files)).toEqual(['k3s-1 control-plane']);
+});
+
+test('a playbook without hosts repeats the cluster that Terraform starts', () => {
+  expect(nodesOf({ 'a/tf/main.tf': MASTER, 'b/site.yml': play('all', `shell: ${K3S}`) })).toEqual([
+    'master control-plane',
+  ]);
+});
+
+test('a machine that a script reaches by its address has the name that Terraform gives it', () => {
+  const main = vm('master', 'ip = "10.0.0.5"') + vm('worker', 'ip = "10.0.0.6"');
+  const files = { 'main.tf': main, 'up.sh': `#!/bin/sh\nssh 10.0.0.5 ${INIT}\nssh 10.0.0.6 ${JOIN}\n` };
+  expect(nodesOf(files)).toEqual(['master control-plane 10.0.0.5, worker worker 10.0.0.6']);
+});
+
 test('a Terragrunt unit has the inputs of the files that it includes', () => {
   const files = {
     'modules/k/main.tf': NAMED,

@@ -20,6 +20,8 @@ import { VarsFolder } from './vars-files.js';
 const VARS_ROOT = /^(?:(.*?)\/)??(?:group|host)_vars\//;
 /** Playbooks, the settings of plugins, and programs in any language. */
 const MAY_RUN = /^[^.]+$|\.(ya?ml|py|(ba)?sh|rb|pl|php|[cm]?js)$/;
+/** Only what is rendered from such a file is an inventory. */
+const TERRAFORM_DIRECTIVE = /^[ \t]*%\{~? *(for|if) /m;
 
 export interface Discovery {
   readonly inventories: readonly Inventory[];
@@ -108,7 +110,7 @@ class Finder {
       const text = named.has(path) || mayBeHostsFile(path) ? workspace.textOf(path) : undefined;
       const isExpected = named.has(path) || named.has(folderOf(path)) || this.#varsRoots.has(folderOf(path));
       if (!text || !isHostsFile(path, text.value, isExpected)) return [];
-      if (!named.has(path) && isSplitByProgram(text, workspace)) return [];
+      if (TERRAFORM_DIRECTIVE.test(text.value) || (!named.has(path) && isSplitByProgram(text, workspace))) return [];
       return (
         workspace.journal.attempt(path, 'reading the inventory', () => readHostsFile(text, workspace.journal)) ?? []
       );

@@ -13,11 +13,11 @@ import { membersOf, numberOf } from './value.js';
 const FILTERS = /security_(group|list|rule)|firewall/;
 const MACHINES_AND_NETWORKS =
   /^(aws|google|hcloud|oci|azurerm|proxmox|libvirt|vsphere)_.*(instance|launch_\w+|server|vm|qemu|domain|machine|network|subnet|subnetwork|interface|sg_attachment)$/;
-const MACHINE_TYPES = String.raw`(?!\w*_(?:db|sql|rds)_)\w+_(?:server|instance(?:_v2|_request|_configuration|_template)?|droplet|vm(?:_qemu)?|machine(?:_scale_set)?|lxc|device|virtualmachine|launch_(?:template|configuration))|libvirt_domain|esxi_guest|(?:\w+_environment|lxd)_container`;
+const MACHINE_TYPES = String.raw`(?!\w*_(?:db|sql|rds)_)\w+_(?:server|instance(?:_v2|_request|_configuration|(?:_from)?_template)?|droplet|vm(?:_qemu)?|machine(?:_scale_set)?|lxc|device|virtualmachine|launch_(?:template|configuration))|libvirt_domain|yandex_compute_instance_group|esxi_guest|(?:\w+_environment|lxd)_container`;
 const MACHINES = new RegExp(`^(?:${MACHINE_TYPES})$`);
 export const DECLARES_MACHINE = new RegExp(`^resource +"(?:${MACHINE_TYPES})"`, 'm');
 /** The source of a module from elsewhere. */
-const MAKES_MACHINES = /(?<![a-z])(instance|vm|server|compute)s?(?![a-z])/;
+const MAKES_MACHINES = /(?<![a-z])(instance|vm|server|compute|autoscal(e|ing))s?(?![a-z])/;
 /** Of a machine or a network only these are read, since its user data is costly. */
 const WANTED =
   /security_(group|list)|firewall|nsg_ids|^(name|tags|network\w*|sub(net|network)\w*|create_vnic_details|(instance|machine)_type|image|cpus?|cores|sockets|vcpu|num_cpus|memory|dedicated|ip_cidr_range)$/;

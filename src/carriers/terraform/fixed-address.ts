@@ -1,4 +1,5 @@
 import type { Body } from '../../syntax/hcl/tree.js';
+import { decodeBase64 } from '../../text/base64.js';
 import type { Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
 import { getEntries, getText, itemsOrSelf, type Data } from '../../values/data.js';
@@ -7,12 +8,12 @@ import { instancesOf, rowOf, type Instance } from './instances.js';
 import { addressOf, attributeOf, bodiesOf } from './module.js';
 
 const FIXES_ADDRESS =
-  /^(ipconfig0|((vm|node|static|private|internal|network|fixed|access)_)?(ip(_?v4)?(_?addr(ess)?)?s?|address(es)?))$/;
+  /^(ipconfig0|((vm|node|static|private|internal|network|fixed|access|ipam)_)?(ip(_?v4)?(_?addr(ess)?)?s?|address(es)?))$/;
 const HOLDS_ADDRESS =
-  /^(initialization|ip_config(uration)?|ipv4|network(_interfaces?)?|clone|customize|create_vnic_details|fixed_ip)$/;
-const ATTACHES = /_(network_interface|server_network|port_v2|cloudinit_disk)$/;
+  /^(initialization|ip_config(uration)?|ipv4|network|(network_)?interfaces?|clone|customize|create_vnic_details|fixed_ip)$/;
+const ATTACHES = /_(network_interface|server_network|port_v2|cloud_?init_disk)$/;
 const NAMES_ATTACHED = /^(network_interface_ids?|port|cloudinit)$/;
-const IN_NETWORK_CONFIG = /\baddress(?:es)?:[\s["'-]*((?:\d{1,3}\.){3}\d{1,3})\//;
+const IN_NETWORK_CONFIG = /\baddress(?:es)?:[\s["'-]*((?:\d{1,3}\.){3}\d{1,3})(?:\/|["']?\s+netmask:)/;
 
 export function refersTo({ attributes, blocks }: Body, address: string): boolean {
   return (
@@ -20,6 +21,11 @@ export function refersTo({ attributes, blocks }: Body, address: string): boolean
       ['.', '['].some((next) => value.source.value.includes(address + next)),
     ) || blocks.some((inner) => refersTo(inner, address))
   );
+}
+
+/** A body, and the blocks of some types within it. */
+export function bodiesIn(body: Body, types: RegExp): Body[] {
+  return [body, ...body.blocks.filter(({ type }) => types.test(type)).flatMap((inner) => bodiesIn(inner, types))];
 }
 
 function addressAmong(values: readonly (Data | undefined)[]): Text | undefined {
@@ -31,7 +37,10 @@ function addressAmong(values: readonly (Data | undefined)[]): Text | undefined {
 
 function addressIn(body: Body, scope: Scope): Text | undefined {
   const names = [...body.attributes.keys()].filter((name) => FIXES_ADDRESS.test(name));
-  const configured = getText(attributeOf(body, 'network_config', scope));
+  const encoded = getText(attributeOf(body, 'extra_config', scope), 'guestinfo.metadata');
+  const configured =
+    getText(attributeOf(body, 'network_config', scope) ?? attributeOf(body, 'cloud_network_config', scope)) ??
+    (encoded && decodeBase64(encoded));
   return (
     addressAmong(names.map((name) => attributeOf(body, name, scope))) ??
     only(configured?.matchAll(IN_NETWORK_CONFIG) ?? [])?.groups[1] ??

@@ -188,10 +188,13 @@ const split: Builtin = ([separator, value], { at }) => {
 };
 
 const range: Builtin = (args, source) => {
-  const [from, to] = args.length === 1 ? [0, numberOf(args[0])] : args.map(numberOf);
-  if (args.length > 2 || from === undefined || to === undefined || to < from || to - from > MAX_RANGE) return undefined;
+  const [from = NaN, to = NaN, step = 1] = (args.length === 1 ? [0, numberOf(args[0])] : args.map(numberOf)).map(
+    (number) => number ?? NaN,
+  );
+  const length = Math.ceil((to - from) / step);
+  if (args.length > 3 || !(length >= 0 && length <= MAX_RANGE)) return undefined;
   return listOf(
-    Array.from({ length: Math.ceil(to - from) }, (_, index) => primitive(from + index, source)),
+    Array.from({ length }, (_, index) => primitive(from + index * step, source)),
     source.at,
   );
 };

@@ -1,15 +1,17 @@
 import { get, getItems, type Data } from '../../values/data.js';
 import { literal } from '../evaluated.js';
-import { refersTo } from './fixed-address.js';
-import { instancesOf, type Instance } from './instances.js';
+import { bodiesIn, refersTo } from './fixed-address.js';
+import { callsForGroup, instancesOf, type Instance } from './instances.js';
 import { addressOf, attributeOf, bodiesOf } from './module.js';
 import { numberOf } from './value.js';
 
-const GROUPS = /_(autoscaling_group|instance_pool|instance_group_manager|scale_set)$/;
-const SIZES = ['desired_capacity', 'target_size', 'size', 'instances', 'min_size'];
+const GROUPS = /_(autoscaling_group|instance_pool|instance_group_manager|scale_set)$|^yandex_compute_instance_group$/;
+const SIZES = ['desired_capacity', 'target_size', 'size', 'instances', 'instance_count', 'min_size'];
 
 /** The groups that start machines from a template. A scale set is its own. */
-export function groupsOf({ block, module, suffix }: Instance): Instance[] {
+export function groupsOf(instance: Instance): Instance[] {
+  const { block, module, suffix } = instance;
+  if (callsForGroup(block)) return [instance];
   return module.blocks
     .filter(({ type, labels }) => type === 'resource' && GROUPS.test(labels[0] ?? ''))
     .filter((group) => group === block || refersTo(group, addressOf(block)))
@@ -22,7 +24,8 @@ export function groupsOf({ block, module, suffix }: Instance): Instance[] {
 
 /** How many machines they start with. A lower bound of nought leaves that to whoever scales the group. */
 export function sizeOf(groups: readonly Instance[]): number | undefined {
-  const sizes = groups.map(({ block, scope, repeated }) => {
+  const sizes = groups.map(({ block: group, scope, repeated }) => {
+    const block = bodiesIn(group, /^(scale_policy|fixed_scale)$/).at(-1) ?? group;
     const name = SIZES.find((one) => block.attributes.has(one));
     const size = name === undefined || repeated ? undefined : numberOf(attributeOf(block, name, scope));
     const mayGrow = name === 'min_size' && numberOf(attributeOf(block, 'max_size', scope)) !== 0;

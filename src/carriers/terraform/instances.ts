@@ -12,7 +12,7 @@ import { identityOf, itemsOf, membersOf, numberOf, sketched, unknownValue } from
 const MAX_INSTANCES = 20;
 
 const ONLY_PROVISIONS = /^(null_resource|ssh_resource|terraform_data)$/;
-const DESCRIBES_MANY = /launch_|template|instance_configuration|scale_set|pool/;
+const DESCRIBES_MANY = /launch_|(?<!from_)template|instance_configuration|scale_set|pool|instance_group/;
 const IS_A_MACHINE = /_(server|instance(_v2)?|droplet|vm(_qemu)?|virtual_machine|domain)$/;
 
 /** One of the objects that a `resource` or `module` block makes. */
@@ -94,6 +94,11 @@ function nameInRow(instance: Instance): string | undefined {
     .find((name) => /^[a-z][\w.-]*$/i.test(name ?? ''));
 }
 
+/** A module from elsewhere that is told how many machines to make. */
+export function callsForGroup({ type, attributes }: Block): boolean {
+  return type === 'module' && ['desired_capacity', 'min_size', 'instance_count'].some((name) => attributes.has(name));
+}
+
 /** The machine that an instance is, or that it connects to. */
 export function machineOf(instance: Instance, connection: Block | undefined): Machine {
   const { block, module, scope, suffix } = instance;
@@ -122,6 +127,6 @@ export function machineOf(instance: Instance, connection: Block | undefined): Ma
     module: /:module\.([^:]+)/.exec(module.id)?.[1],
     mayBeListedTwice: true,
     isSwitchedOff: instance.isSwitchedOff,
-    repeated: instance.repeated || DESCRIBES_MANY.test(type),
+    repeated: instance.repeated || (block.type === 'module' ? callsForGroup(block) : DESCRIBES_MANY.test(type)),
   };
 }

@@ -3,20 +3,21 @@ import type { Body } from '../../syntax/hcl/tree.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
 import { mappingOf } from '../../values/data-tree.js';
-import { get, getEntries, getItems, getText, type Data } from '../../values/data.js';
+import { get, getEntries, getItems, getText, itemsOrSelf, type Data } from '../../values/data.js';
 import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
-import { fixedAddressOf } from './fixed-address.js';
+import { bodiesIn, fixedAddressOf } from './fixed-address.js';
 import { groupsOf, memberNamesOf, sizeOf } from './groups.js';
-import { machineOf, rowOf, type Instance } from './instances.js';
+import { instancesOf, machineOf, rowOf, type Instance } from './instances.js';
 import { attributeOf } from './module.js';
-import { truthOf } from './value.js';
+import { identityOf, truthOf } from './value.js';
 
 // What a person would say of a machine that Terraform makes. It is for showing only.
 
 const IS_GENERIC = /^(this|main|default|(ec2_?)?(vm|node|instance|server|machine|host|)s?|compute|_)$/;
 const NAMES = ['name', 'display_name', 'label', 'vm_name', 'name_label', 'guest_name', 'instance_name', 'hostname'];
+const HOLDS_NAME = /^(initialization|instance_template)$/;
 const ROLE_KEY = /^((node|k[38]s)[-_]?)?(role|type)$/i;
 const ROLE_TAG = /^(k[38]s[-_])?(master|control[-_]?plane|worker)s?$/i;
 const LEADS_KEY = /^(is[-_])?(master|control[-_]?plane)$/i;
@@ -45,15 +46,44 @@ function tagsOf(body: Body, scope: Scope): (Data | undefined)[] {
   return [...inner, attributeOf(body, 'tags', scope), attributeOf(body, 'labels', scope)];
 }
 
+/** The role of the groups that Ansible's provider puts it in. A group of all nodes has the masters too. */
+function groupGivenTo({ module, self }: Instance, names: readonly Text[]): string | undefined {
+  let root = module;
+  while (root.parent) root = root.parent;
+  const groups = [...new Set([module, root])]
+    .flatMap((one) =>
+      one.blocks
+        .filter(({ labels }) => labels[0] === 'ansible_host')
+        .flatMap((block) => instancesOf(block, one, false)),
+    )
+    .filter(({ block, scope }) => {
+      const host = getText(attributeOf(block, 'name', scope));
+      const isItsAddress = host?.holes[0]?.symbol?.startsWith(`${identityOf(self) ?? ''}.`) === true;
+      return isItsAddress || names.some((name) => !name.hasHoles && name.value === host?.value);
+    })
+    .flatMap(({ block, scope }) =>
+      getItems(attributeOf(block, 'groups', scope)).flatMap((group) => literal(group) ?? []),
+    );
+  if (groups.some((group) => /master|control|server/.test(group))) return 'control-plane';
+  return groups.some((group) => /worker|agent|node/.test(group)) ? 'worker' : undefined;
+}
+
 /** What a machine's tags, its row or the call of its module say that it is. */
-function roleGivenTo(instance: Instance, tags: readonly (Data | undefined)[]): string | undefined {
+function roleGivenTo(
+  instance: Instance,
+  tags: readonly (Data | undefined)[],
+  names: readonly Text[],
+): string | undefined {
   const { module } = instance;
   const fields = [...tags, rowOf(instance)].flatMap((table) => getEntries(table));
   const named = fields.filter(({ key }) => ROLE_KEY.test(key.value)).map(({ value }) => value);
   const leads = truthOf(fields.find(({ key }) => LEADS_KEY.test(key.value))?.value);
   const passed = module.parent ? ['role', 'node_role'].map(module.inputs) : [];
-  const words = tags.flatMap((list) => getItems(list)).filter((tag) => ROLE_TAG.test(literal(tag) ?? ''));
-  const given = [...named, ...passed, only(words)].map(literal).find(Boolean);
+  const words = tags.flatMap((list) => itemsOrSelf(list)).flatMap((tag) => literal(tag)?.split(/[;, ]/) ?? []);
+  const given =
+    [...named, ...passed].map(literal).find(Boolean) ??
+    only(words.filter((word) => ROLE_TAG.test(word))) ??
+    groupGivenTo(instance, names);
   return given ?? (leads === undefined ? undefined : leads ? 'control-plane' : 'worker');
 }
 
@@ -65,7 +95,7 @@ function labelOf({ block, module, suffix }: Instance, names: readonly Text[], is
   // A name with an unknown part may still say what the machine is.
   const isTelling = ({ value }: Text): boolean => /master|control|worker|agent|server|node|-cp-/i.test(value);
   const told = names.find((name) => (name.hasHoles ? isTelling(name) : name.length > 0));
-  const name = told?.value.replaceAll(HOLE, '*') ?? owner ?? own;
+  const name = told?.value.replaceAll(HOLE, '*').replace(/\{instance\.\w+\}/g, '*') ?? owner ?? own;
   if (isMany) return `${name.replace(/[-_ .]?\*?$/, '')}[*]`;
   const isOwn = told !== undefined && (!name.endsWith('*') || /(?<![a-z])\d/.test(name));
   return key === '' || isOwn ? name : `${name}[${key}]`;
@@ -79,7 +109,10 @@ export function labelled(instance: Instance): Machine {
   const names = [
     ...groups.flatMap(memberNamesOf),
     ...tags.flatMap((table) => [get(table, 'Name'), get(table, 'name')]),
-    ...NAMES.map((name) => attributeOf(block, name, scope)),
+    // The name of a group of machines is not theirs.
+    ...bodiesIn(block, HOLDS_NAME)
+      .sort((a, b) => (machine.repeated ? Number(a === block) - Number(b === block) : 0))
+      .flatMap((body) => NAMES.map((name) => attributeOf(body, name, scope))),
   ].flatMap((name) => getText(name) ?? []);
   const fixed = fixedAddressOf(instance);
   return {
@@ -87,7 +120,7 @@ export function labelled(instance: Instance): Machine {
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies: instance.repeated ? undefined : () => sizeOf(groups),
     bootsFrom: userDataOwners(block, scope),
-    meantAs: roleGivenTo(instance, tags),
+    meantAs: roleGivenTo(instance, tags, names),
     label: labelOf(instance, names, machine.repeated === true),
   };
 }

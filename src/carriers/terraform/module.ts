@@ -76,6 +76,9 @@ export class Module implements Context {
     if (root === 'var') return read(2, () => this.#variable(name), 'a variable without a value');
     if (root === 'local') return read(2, () => this.#valueOf(this.#locals.get(name)?.value));
     if (root === 'path') return { value: scalar(source.rewritten(this.#pathOf(name))), length: 2 };
+    const { workspaceName } = this.project;
+    if (root === 'terraform' && name === 'workspace' && workspaceName)
+      return { value: scalar(workspaceName), length: 2 };
     const named = this.#byAddress.get(`${root}.${name}`);
     if (named && isRepeated(named) && !this.passesCount(named)) return read(2, () => this.#instances(named));
     if (root === 'module') return read(3, () => this.#output(name, third));

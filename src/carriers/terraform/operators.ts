@@ -32,7 +32,7 @@ function compute(operator: string, [left, right]: readonly Data[]): number | boo
     const equal = areEqual(left, right);
     return equal === undefined ? undefined : equal === (operator === '==');
   }
-  const [a, b] = [numberOf(left), numberOf(right)];
+  const [a, b] = operator === '-' && !right ? [0, numberOf(left)] : [numberOf(left), numberOf(right)];
   return a === undefined || b === undefined ? undefined : ON_NUMBERS[operator]?.(a, b);
 }
 

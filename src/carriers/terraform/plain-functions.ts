@@ -1,11 +1,12 @@
 import { isSearchable, pythonRegExp } from '../../syntax/jinja/python-regex.js';
+import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { compareStrings } from '../../values/collections.js';
+import { compareStrings, uniqueBy } from '../../values/collections.js';
 import { listOf } from '../../values/data-tree.js';
 import { scalar, type Data } from '../../values/data.js';
 import { formatCidr, formatIp, nthAddress, parseCidr, sizeOf, widthOf } from '../../values/ip.js';
 import { literal, primitive, textOf } from '../evaluated.js';
-import { itemsOf, numberOf, sketchOf, type Builtin } from './value.js';
+import { itemsOf, numberOf, sketched, sketchOf, unknownValue, type Builtin } from './value.js';
 
 // The functions that give a result only where their arguments are fully known.
 
@@ -107,19 +108,50 @@ export function regExpOf(pattern: string): RegExp | undefined {
   return /\[:|\\[pPQz]|\(\?P?</.test(pattern) ? undefined : pythonRegExp(pattern);
 }
 
-const regex: Builtin = ([given, subject], { at }) => {
+function matchesOf([given, subject]: readonly Data[], at: Span): Data[] | undefined {
   const written = literal(given);
   const pattern = written === undefined ? undefined : regExpOf(written);
   const text = subject && textOf(subject);
-  const [whole, ...groups] = (pattern && text && isSearchable(text) ? text.match(pattern)?.groups : undefined) ?? [];
-  if (!whole || !groups.every((group) => group !== undefined)) return undefined;
-  return groups.length === 0
-    ? scalar(whole)
-    : listOf(
-        groups.map((group) => scalar(group)),
-        at,
-      );
+  if (!pattern || !text || !isSearchable(text)) return undefined;
+  const matches = text.matchAll(pattern).map(({ whole, groups: [, ...groups] }) => {
+    if (!groups.every((group) => group !== undefined)) return undefined;
+    return groups.length === 0
+      ? scalar(whole)
+      : listOf(
+          groups.map((group) => scalar(group)),
+          at,
+        );
+  });
+  return matches.every((match) => match !== undefined) ? matches : undefined;
+}
+
+const regex: Builtin = (args, source) => {
+  const matches = matchesOf(args, source.at);
+  return matches && (matches[0] ?? sketched(unknownValue(source), { isMissing: true }));
 };
+
+const regexall: Builtin = (args, { at }) => {
+  const matches = matchesOf(args, at);
+  return matches && listOf(matches, at);
+};
+
+const can: Builtin = ([value], source) => {
+  if (value && sketchOf(value).isMissing) return primitive(false, source);
+  return literal(value) === undefined ? undefined : primitive(true, source);
+};
+
+/** Sets of strings are in alphabetical order. */
+const onSets =
+  (keeps: (isIn: readonly boolean[]) => boolean): Builtin =>
+  (args, source) => {
+    const sets = args.map(itemsOf);
+    if (!sets.every((items) => items?.every((item) => literal(item) !== undefined))) return undefined;
+    const kept = uniqueBy(
+      sets.flatMap((items) => items ?? []),
+      literal,
+    ).filter((item) => keeps(sets.map((items = []) => items.map(literal).includes(literal(item)))));
+    return sort([listOf(kept, source.at)], source);
+  };
 
 /** Of a table without quotes. */
 const csvdecode: Builtin = ([table], source) => {
@@ -150,7 +182,7 @@ const onPlainItems =
 export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   alltrue: onPlainItems((items) => items.every((item) => item === 'true')),
   anytrue: onPlainItems((items) => items.includes('true')),
-  can: ([value], source) => (value && sketchOf(value).isMissing ? primitive(false, source) : undefined),
+  can,
   ceil: onNumbers(Math.ceil),
   cidrhost: onStrings(cidrhost),
   cidrsubnet: onStrings(cidrsubnet),
@@ -162,8 +194,13 @@ export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   max: onNumbers(Math.max),
   min: onNumbers(Math.min),
   one: ([list]) => (itemsOf(list)?.length === 1 ? itemsOf(list)?.[0] : undefined),
+  parseint: onStrings((text, base) => (base === '10' && /^\d+$/.test(text) ? Number(text) : undefined)),
   regex,
+  regexall,
+  setintersection: onSets((isIn) => isIn.every(Boolean)),
   setproduct,
+  setsubtract: onSets(([, isTaken]) => isTaken === false),
+  setunion: onSets(() => true),
   slice,
   sort,
   startswith: onStrings((text, start) => text.startsWith(start)),
@@ -171,6 +208,10 @@ export const ON_PLAIN_VALUES: Readonly<Record<string, Builtin>> = {
   substr,
   sum: onPlainItems((items) => items.reduce((sum, item) => sum + Number(item), 0)),
   title: onStrings((text) => text.replace(/\b[a-z]/g, (letter) => letter.toUpperCase())),
+  trim: trimming((text, cut) => {
+    const isKept = text.value.split('').map((character) => !cut.includes(character));
+    return text.slice(Math.max(isKept.indexOf(true), 0), isKept.lastIndexOf(true) + 1);
+  }),
   trimprefix: trimming((text, start) => (text.value.startsWith(start) ? text.slice(start.length) : text)),
   trimsuffix: trimming((text, end) => (text.value.endsWith(end) ? text.slice(0, text.length - end.length) : text)),
   upper: onStrings((text) => text.toUpperCase()),

@@ -19,6 +19,8 @@ export class Project {
     readonly folder: string,
     /** The file that stands for its machines as a whole. */
     readonly fleet: string,
+    /** The value of `terraform.workspace`, where the files say which there are. */
+    readonly workspaceName?: Text,
   ) {}
 
   spend(cost: number): boolean {

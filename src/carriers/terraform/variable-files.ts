@@ -1,5 +1,5 @@
 import { isNamedAsSample } from '../../source/look-alikes.js';
-import { folderOf, foldersUpFrom, isInside } from '../../text/paths.js';
+import { folderOf, foldersUpFrom, isInside, joinPath } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
 
@@ -44,7 +44,10 @@ export function chosenFilesOf(folder: string, workspace: Workspace): string[][] 
   const beside = workspace.repository
     .children(folder)
     .filter((path) => path.endsWith('.tfvars') && !LOADED_ALWAYS.test(path));
-  const paths = [...beside, ...(workspace.shared(keptApart).get(folder) ?? [])];
+  // The copy of a sample that lies apart is another way to set the module up than its own `terraform.tfvars`.
+  const isSpare = (path: string): boolean =>
+    workspace.textOf(path)?.at.file.path !== path && workspace.repository.exists(joinPath(folder, 'terraform.tfvars'));
+  const paths = [...beside, ...(workspace.shared(keptApart).get(folder) ?? []).filter((path) => !isSpare(path))];
   return [...groupBy(paths, folderOf).values()].flatMap((together) => {
     const names = together.flatMap((path) => namesSetBy(path, workspace));
     return new Set(names).size === names.length ? [together] : together.map((path) => [path]);

@@ -177,9 +177,9 @@ function view(value: Value<string>): ValueView {
 /** A node that has no name of its own goes by its machine's, or by what the files call that. */
 function viewName(name: Value<string>, ...machines: readonly (Machine | undefined)[]): ValueView {
   const given = machines.filter((machine) => machine !== undefined);
-  // A playbook that runs on the machine itself calls it `localhost`.
+  // Steps reach a machine that Terraform names by its address, or run on it as on `localhost`.
   const isStandIn = (one: Value<string>): boolean =>
-    isKnown(one) && one.value === 'localhost' && given.at(-1)?.mayBeListedTwice === true;
+    isKnown(one) && /^(localhost|[\d.]+)$/.test(one.value) && given.at(-1)?.mayBeListedTwice === true;
   const names = [name, ...given.map((machine) => machine.name)].filter((one) => !isStandIn(one));
   const addresses = given.flatMap((machine) =>
     machine.addresses.filter(({ kind }) => kind === 'access').map(({ address }) => address),
