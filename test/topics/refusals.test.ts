@@ -47,6 +47,22 @@ resource "aws_instance" "a" {
     }),
     ['«¦m = {\n  b = 2\n}»'],
   );
+  check(
+    'terraform/undefined-reference',
+    (use) => ({
+      ...beside(`module "net" {\n  source = "./net"\n  count = 2\n}\nlocals { a = ${use} }`),
+      'net/main.tf': 'output "id" { value = "a" }\n',
+    }),
+    ['module.net[0].«name¦id»', 'module.net[*].«name¦id»', 'module.net.*.«name¦id»'],
+  );
+  check(
+    'file/unreadable',
+    (test) => ({
+      'main.tf': 'resource "aws_instance" "a" {\n  user_data = templatefile("boot.tpl", { size = "big" })\n}\n',
+      'boot.tpl': `#!/bin/sh\n%{ if ${test} }\nswapoff -a\n%{ endif }\nkubeadm init\n`,
+    }),
+    ['size «=¦==» "big"'],
+  );
   check('terraform/undefined-reference', (line) => script(line, { 'main.tf': SERVER }), [
     'IP=$(terraform output -raw «address¦ip»)',
     'LOGIN=$(terraform output -raw login«¦ || echo ubuntu»)',
@@ -101,7 +117,18 @@ describe('scripts', () => {
     'cp -«o¦t»backup a b',
     'git clone --«brnach¦branch» v1 https://example.com/a',
   ]);
+  check('shell/invalid-arguments', strictScript, ['apt-get install -y containerd.io=1.6.21«¦-1»']);
+  check(
+    'shell/missing-file',
+    (name) => ({
+      'build.sh': `#!/bin/bash\ncd "$(dirname "$0")/plays"\nansible-playbook -i hosts ${name}\n`,
+      'plays/main.yaml': '- hosts: all\n  become: true\n  tasks:\n    - command: kubeadm init\n',
+      'plays/hosts': 'first\n',
+    }),
+    ['«prepare¦main».yaml'],
+  );
   check('shell/misspelt-command', strictScript, [
+    '«pyhton3¦python3» -m pip install ansible',
     'release«: ¦=»1.30\necho $release',
     '«kbectl¦kubectl» --kubeconfig /root/conf apply -f https://example.com/a.yaml',
   ]);
@@ -217,8 +244,36 @@ describe('folders and settings', () => {
     [
       'output = IO.popen("date")\ntext = «r¦output».read',
       'seed = «random_seed¦rand»',
+      '«¦require "pp"»\nPP.pp(1)',
       'module Secrets\n  NET = "10.0.0."\nend\nnet = «Secret¦Secrets»::NET',
       'role = "agent"\nif role «=¦==» "server"\n  puts role\nend',
     ],
   );
+});
+
+describe('a flow with no sign of the cluster', () => {
+  const chores = (count) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`k3s-${index}.sh`, '#!/bin/sh\nk3s --version\n']));
+  const files = {
+    'README.md': '# A k3s lab\n',
+    'head.sh': '#!/bin/sh\ncurl -sfL https://get.k3s.io | sh -\n',
+    Vagrantfile: 'Vagrant.configure("2") do |config|\n  config.vm.provision "shell", path: "provision.sh"\nend\n',
+  };
+  test.each([
+    ['counts in a small project', 0, 1],
+    ['does not among many others', 20, 0],
+  ])('%s', (_, others, count) => {
+    expect(complaints({ ...files, ...chores(others) }).filter((line) => line.includes('provision.sh'))).toHaveLength(
+      count,
+    );
+  });
+});
+
+test.each([
+  ['kube-flannel-cfg', 1],
+  ['vault', 0],
+])('JSON in the ConfigMap %s', (name, count) => {
+  const manifest = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  a.json: |\n    storage "a" {}\n`;
+  const found = complaints(script(`kubectl apply -f - <<EOF\n${manifest}EOF`));
+  expect(found.filter((line) => line.startsWith('file/invalid-content'))).toHaveLength(count);
 });

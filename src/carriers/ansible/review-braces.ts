@@ -44,6 +44,10 @@ export function lostBraces(written: Text, context: Context): PlayFault[] {
 
 const FIELD_OF_A_RESULT = /(?<![\w./$-])(\w+)\.(stdout(_lines)?|content)(?![\w/.-])/;
 
+/** No program has the name of one of these filters. */
+const FILTER_OUTSIDE =
+  /^\{\{[^{}]*\}\} *(\| *(?:bool|int|lower|b64(?:de|en)code|(?:from|to)_(?:json|yaml)|default\(.*\)))$/;
+
 /** What can only be meant for Jinja, outside its braces. */
 function bareExpression(written: Text, context: Context): PlayFault[] {
   if (!/[{[]|lookup\(|\.(stdout|content|address)/.test(written.value) || written.value.includes('raw %}')) return [];
@@ -52,6 +56,9 @@ function bareExpression(written: Text, context: Context): PlayFault[] {
   const bare =
     outside.match(/(?<![\w.$])((hostvars|groups)\[['"\w]|ansible_default_ipv4\.address)|^lookup\(['"]/) ??
     (context.target.facts.setters.has(field?.groups[1]?.value ?? '') ? field : undefined);
+  const filter = written.match(FILTER_OUTSIDE)?.groups[1];
+  if (filter)
+    return notRendered(filter, `\`${filter.value}\` stands outside the braces, so it becomes a part of the value`);
   return bare && !/^[ \t]*#|\{\{/m.test(outside.value)
     ? notRendered(bare.whole, 'this expression has no `{{ }}`, so it is passed on as it is written')
     : lostBraces(written, context);

@@ -128,6 +128,7 @@ function readDirective(scanner: Scanner, isQuoted: boolean): TemplatePart | unde
   const start = scanner.offset;
   if (!scanner.take(/%\{~?/y)) return undefined;
   const readArm = (): TemplatePart[] => {
+    if (!scanner.peek(/\s*~?\}/y)) scanner.refuse('this directive does not end after its expression', start);
     closeTag(scanner);
     return readParts(scanner, isQuoted);
   };

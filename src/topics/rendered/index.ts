@@ -1,5 +1,6 @@
 import { joinedWords, programOf } from '../../artifacts/command.js';
 import type { Event, WriteEvent } from '../../artifacts/event.js';
+import { OF_A_CLUSTER } from '../../artifacts/names.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import { isNamedAsSample } from '../../source/look-alikes.js';
@@ -7,7 +8,7 @@ import { baseName, folderOf, foldersUpFrom, isInside, isYamlName, joinPath } fro
 import { sameSpan, type Span } from '../../text/span.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
-import { getEntries, getText } from '../../values/data.js';
+import { getEntries, getText, type Data } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
 import { buildingReviews } from '../ansible/reviews.js';
 import { unparsedFiles } from '../files/unparsed-files.js';
@@ -55,6 +56,12 @@ function mayBeConverted({ at: { file, start, end } }: WriteEvent): boolean {
   return isYamlName(file.path) && /\bcontent[:=][^]*\{\{/.test(file.content.slice(start, end));
 }
 
+/** An application may read its own ConfigMap as it likes. */
+function isConfigOfCluster(object: Data): boolean {
+  const names = ['name', 'namespace'].map((key) => getText(object, 'metadata', key)?.value ?? '');
+  return getText(object, 'kind')?.value === 'ConfigMap' && OF_A_CLUSTER.test(names.join(' '));
+}
+
 function contentsOf(model: Model): Content[] {
   const { events, manifests, commands } = model.artifacts;
   const isInUse = ({ placement: { flow } }: Pick<Placed, 'placement'>): boolean =>
@@ -93,7 +100,7 @@ function contentsOf(model: Model): Content[] {
   const embedded = manifests
     .filter((manifest) => isInUse(manifest) || reviewed.has(manifest.placement.flow.entry))
     .flatMap(({ data, placement }) =>
-      getText(data, 'kind')?.value === 'ConfigMap'
+      isConfigOfCluster(data)
         ? getEntries(data, 'data').flatMap(({ key, value }): Content[] =>
             value.type === 'scalar' && formatOf(key.value) === 'JSON'
               ? [{ name: key.value, text: value.text, format: 'JSON', isDraft: placement.flow.isolated }]

@@ -44,6 +44,10 @@ const OF_PACKAGES: readonly Misuse[] = [
     'apt takes one `=` between `$1` and its version',
   ],
   [
+    /^apt(?:-get)? .*install.* (containerd\.io|docker-ce(?:-cli)?)=(\d+\.\d+\.\d+)( |$)/,
+    'apt matches whole versions, and that of `$1` has more than `$2`',
+  ],
+  [
     /^(?:yum|dnf) .*install.* (kube(?:let|adm|ctl))=\d/,
     'this family of systems takes a `-` between `$1` and its version',
   ],

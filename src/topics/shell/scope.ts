@@ -86,7 +86,23 @@ export function buildingFlows(model: Model): ReadonlySet<Flow> {
     // A script that only calls such a program may as well use the cluster.
     ...flowsOf(model, [...signs, ...work.filter(({ kind }) => kind === 'write'), ...inPlaybooks]),
     ...(flows.size > 0 ? supportingFlows(model, flows) : []),
+    ...flowsOfSmallProject(model),
   ]);
+}
+
+/** With no more scripts and playbooks than this, a repository about a cluster has no second subject. */
+const FEW_ENTRIES = 12;
+/** Unlike a Makefile or a CI workflow, which offer many. */
+const DOES_ONE_JOB = /^(?!\.git|.*Taskfile).*(\.((ba)?sh|ya?ml|tf)|[Vv]agrantfile)$/;
+
+/** There every flow counts, also one that its own fault has cut off from the cluster. */
+function flowsOfSmallProject(model: Model): Flow[] {
+  const { events, reviews, slips } = model.artifacts;
+  const all = new Set([...events, ...reviews, ...slips].map(({ placement }) => placement.flow));
+  const real = [...all].filter(
+    ({ isolated, entry: { path } }) => !isolated && DOES_ONE_JOB.test(path) && !hasOtherPurpose(path),
+  );
+  return new Set(real.map(({ entry }) => entry)).size <= FEW_ENTRIES && model.of(isAboutCluster) ? real : [];
 }
 
 /** A Corefile counts even where a fault keeps any cluster from being recognised. */

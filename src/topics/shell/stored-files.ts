@@ -6,7 +6,7 @@ import { CHECKOUT, findInRepository, withoutCheckout } from '../../artifacts/rep
 import type { Mistake } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { baseName, folderOf, isInside, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isInside, isShellName, isYamlName, joinPath } from '../../text/paths.js';
 import { didYouMean } from '../../text/wording.js';
 import { only } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
@@ -21,14 +21,15 @@ const UNPACKS = /^(git|tar|unzip|rsync|gh|svn)\b/;
 const TASK_LENGTH = 600;
 const CHANGES_FOLDER = /\b(cd|pushd) |chdir/;
 
-/** A script is missing from a folder of scripts, and nothing tells people to bring it or git to ignore it. */
-function isUnheardOf({ repository, artifacts }: Model, path: string, { at }: CommandEvent): boolean {
+/** A script or a playbook is missing from among its like, and nothing tells people to bring it or git to ignore it. */
+function isUnheardOf({ repository, artifacts }: Model, path: string, { at, command }: CommandEvent): boolean {
+  const isAlike = programOf(command) === 'ansible-playbook' ? isYamlName : isShellName;
   const mentions = ({ text }: FileArtifact): number => text.value.split(baseName(path)).length - 1;
   return (
-    path.endsWith('.sh') &&
+    isAlike(path) &&
     !PRIVATE_NAME.test(path) &&
     repository.submodules.size === 0 &&
-    repository.children(folderOf(path)).some((other) => other !== at.file.path && other.endsWith('.sh')) &&
+    repository.children(folderOf(path)).some((other) => other !== at.file.path && isAlike(other)) &&
     !isLeftOutOfGit(repository, path) &&
     artifacts.entries.reduce((sum, entry) => sum + mentions(entry), 0) === 1
   );

@@ -3,7 +3,7 @@ import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { isRepeated, type Block } from '../../syntax/hcl/tree.js';
 import { lineAt } from '../../text/span.js';
-import { escapeRegExp } from '../../text/text.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, listed, nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { operandsOf } from '../shell/operands.js';
@@ -27,6 +27,13 @@ import { unknownFields } from './types.js';
 const MAX_UNEXPLAINED = 2;
 const OWN_ARGUMENTS = /^(source|version|count|for_each|providers|depends_on)$/;
 
+/** The output in `module.name.output`. A repeated module needs a key or a splat before it. */
+function outputAfter({ at: { file, start } }: Text, isMultiple: boolean): string | undefined {
+  const [, key, output] =
+    /^module\.[\w-]+(\.\*|\[[^[\]\n]*\])?\.([A-Za-z_][\w-]*)/.exec(file.content.slice(start, start + 200)) ?? [];
+  return isMultiple && key === undefined ? undefined : output;
+}
+
 function undeclared(module: TerraformModule, modules: ReadonlyMap<string, TerraformModule>): Mistake[] {
   const declared = declaredIn(module);
   const found = module.uses.flatMap((use) => {
@@ -37,16 +44,15 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
         .exec(source?.value ?? '')?.[0]
         .split('.')
         .filter(Boolean) ?? [];
-    const [root = '', , output] = steps;
+    const [root = ''] = steps;
     if (!source || /^(each|count|self|path|terraform|ephemeral)$/.test(root)) return [];
     const address = steps.slice(0, root === 'data' ? 3 : 2).join('.');
     const block = declared.get(address);
     if (block) {
       const child = modules.get(calledFolder(module.folder, block) ?? '\0');
       const outputs = child?.blocks.flatMap(({ type, labels }) => (type === 'output' ? labels : [])) ?? [];
-      const isMultiple = isRepeated(block);
-      if (!child?.isWhole || child.mayHide('output') || isMultiple || output === undefined || outputs.includes(output))
-        return [];
+      const output = outputAfter(source, isRepeated(block));
+      if (!child?.isWhole || child.mayHide('output') || output === undefined || outputs.includes(output)) return [];
       return { at: source.at, name: `${address}.${output}`, meant: nearest(output, outputs), isSure: true };
     }
     const prefixed = [`local.${root}`, `var.${root}`].find((name) => declared.has(name));

@@ -102,7 +102,9 @@ function undefinedName({ node, parent, bound }: Spot, code: string): Mistake[] {
   if (!/^[A-Za-z]\w*$/.test(name) || bound.includes(name) || RUBYS_OWN.test(name) || /^[A-Z].*[a-z]/.test(name))
     return [];
   const definition = String.raw`(?<![\w.$@])${name}(\s*,\s*\*?\w+)*\s*(\|\||[-+*])?=(?![=~>])|\b(def|module|class|for.*|rescue.*=>)\s+(self\.)?${name}\b|\bdef .*\b${name}\b|\|.*\(.*\b${name}\b.*\).*\||->.*\b${name}\b`;
-  if (new RegExp(definition).test(code)) return [];
+  // A library is mostly named after its constant.
+  const library = new RegExp(String.raw`\brequire[ (]+["']${name}["']`, 'i');
+  if (new RegExp(definition).test(code) || library.test(code)) return [];
   if (isShell) return [{ at: source.at, message: `\`${name}\` is a word of the shell, and Ruby does not know it` }];
   const parameters = [...code.matchAll(/(?:\bdo|\{) *\|([^|\n]*)\|/g)].flatMap(
     ([, list = '']) => list.match(/\w+/g) ?? [],
