@@ -48,7 +48,11 @@ function withOneFounder(nodes: readonly DistinctNode[]): readonly DistinctNode[]
 function withUnknownsSettled(nodes: readonly DistinctNode[]): readonly DistinctNode[] {
   const untold = nodes.filter((node) => node.role === 'unknown' && isOnNoMachine(node));
   const has = (role: DistinctNode['role']): boolean => nodes.some((node) => node.role === role);
-  if (has('control-plane')) return has('worker') ? nodes.filter((node) => !untold.includes(node)) : nodes;
+  // Beside the first node's command, it is another way to set that up.
+  const isOtherWay = ({ at }: DistinctNode): boolean =>
+    nodes.some((node) => node.initialises && node.at.file === at.file);
+  if (has('control-plane'))
+    return nodes.filter((node) => !untold.includes(node) || !(has('worker') || isOtherWay(node)));
   const roleGuess = 'no other command sets up a control plane';
   return nodes.map((node) => (node === untold[0] ? { ...node, role: 'control-plane', roleGuess } : node));
 }

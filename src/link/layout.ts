@@ -41,14 +41,14 @@ interface Draft {
   readonly additions: Cluster[];
 }
 
-const MAINTENANCE = /upgrade|update|reset|rotate|repair|restore|reconfigure|recover/i;
+const MAINTENANCE = /upgrade|update|reset|rotate|repair|restore|reconfigure|recover|renew|(?<![a-z])fix/i;
 const ONLY_ONE = 'it is near the only node that starts a cluster, and nothing else links the two';
 /** A cluster is compared with no more than this many of those near it. */
 export const MAX_KIN = 20;
 /** A script that joins may serve this many clusters near it. */
 const MAX_SERVED = 4;
 
-function isMaintenance({ placement }: Placed): boolean {
+export function isMaintenance({ placement }: Placed): boolean {
   return MAINTENANCE.test(baseName(placement.flow.entry.path));
 }
 

@@ -29,12 +29,24 @@ function setsByName(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] 
   return areEnvironments || (modules.every(Boolean) && new Set(modules).size === sets.length) ? sets : undefined;
 }
 
+/** One inventory may have `master_dev` and `master_prod`, or a group for each, and start a cluster on both. */
+function setsByEnvironment(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] | undefined {
+  const environmentOf = (node: DistinctNode): string =>
+    [nameOf(node) ?? '', ...((node.seat ?? node.placement.machine)?.groups ?? [])]
+      .flatMap((name) => name.split(/[-_.]/))
+      .find((word) => environmentFolderOf(word) !== '') ?? '';
+  const sets = [...groupBy(nodes, environmentOf)];
+  const isCluster = ([name, own]: [string, DistinctNode[]]): boolean =>
+    name !== '' && own.some(({ initialises }) => initialises);
+  return sets.length > 1 && sets.every(isCluster) ? sets : undefined;
+}
+
 /** One file may list the machines of several clusters. */
 export function split(layout: Layout): Layout[] {
   const { nodes, unjoined } = layout;
   if (nodes.length > 1 && nodes.every(standsApart))
     return nodes.map((node) => ({ ...layout, name: nameOf(node), nodes: [node] }));
-  const sets = setsByName(nodes);
+  const sets = setsByName(nodes) ?? (layout.cluster.installer.listsAllNodes ? undefined : setsByEnvironment(nodes));
   // The same commands set up each.
   return (
     sets?.map(([name, own]) => ({

@@ -32,10 +32,10 @@ const SAMPLE_FOLDER = /^_?(examples?|samples?|archive[ds]?|deprecated|obsolete|u
 const TYPED_BY_HAND =
   /^((sudo )?(vim?|nano) +[\w/~.]|To start using your cluster|You should now deploy|NAME +(STATUS|READY)|\[?\w+@[\w.-]+[: ]\S*[$#] )/m;
 
-const KUBESPRAY_MARK = 'roles/kubernetes/preinstall/';
+const KUBESPRAY_MARK = /(?<=^|\/)[\w-]*roles\/kubernetes\/preinstall\//;
 // Whatever else lies in a copy of kubespray is the user's.
 const KUBESPRAY_OWN =
-  /^(roles|playbooks|extra_playbooks|contrib|docs|tests|test-infra|library|plugins|scripts|meta|logo|\.github|\.gitlab-ci|inventory\/(sample|local))(?=\/)|^(\w+\.md|[\w.]*Dockerfile|Vagrantfile|Makefile|setup\.cfg|\.gitlab-ci\.yml|(_config|galaxy|cluster|scale|reset|facts|mitogen|ansible_version|legacy_groups|(upgrade.cluster|remove.node|recover.control.plane))\.ya?ml)$/;
+  /^([\w-]*roles|playbooks|[\w-]*extra_playbooks|contrib|docs|tests|test-infra|library|plugins|scripts|meta|logo|\.github|\.gitlab-ci|inventory\/(sample|local))(?=\/)|^(\w+\.md|[\w.]*Dockerfile|Vagrantfile|Makefile|setup\.cfg|\.gitlab-ci\.yml|(_config|galaxy|cluster|scale|reset|facts|mitogen|ansible_version|legacy_groups|(upgrade.cluster|remove.node|recover.control.plane))\.ya?ml)$/;
 
 /** A file, or the whole folder that holds it, which only looks like something to check. */
 export interface LookAlike {
@@ -75,8 +75,8 @@ export class LookAlikes {
 
   constructor(repository: Repository) {
     this.#repository = repository;
-    const marked = repository.paths.filter((path) => `/${path}`.includes(`/${KUBESPRAY_MARK}`));
-    this.#kubesprays = [...new Set(marked.map((path) => path.slice(0, path.indexOf(KUBESPRAY_MARK))))];
+    const marked = repository.paths.filter((path) => path.includes('/preinstall/') && KUBESPRAY_MARK.test(path));
+    this.#kubesprays = [...new Set(marked.map((path) => path.slice(0, path.search(KUBESPRAY_MARK))))];
   }
 
   find(path: string, scope: string): LookAlike | undefined {

@@ -63,6 +63,54 @@ describe('a playbook is read as a new user runs it', () => {
   });
 });
 
+describe('an inventory', () => {
+  const CONFIG = { 'ansible.cfg': '[defaults]\ninventory = hosts.ini\n', 'site.yml': SITE };
+
+  test('has a host for each blank', () => {
+    expect(nodesOf({ ...CONFIG, 'hosts.ini': '[masters]\n<first>\n[workers]\n<second>\n<third>\n' })).toEqual([
+      '<first> control-plane, <second> worker, <third> worker',
+    ]);
+  });
+
+  test('may be indented as a whole', () => {
+    const hosts = '# all:\n  masters:\n    hosts:\n      ash:\n  workers:\n    hosts:\n      elm:\n';
+    expect(nodesOf({ 'site.yml': SITE, 'hosts.yml': hosts })).toEqual(['ash control-plane, elm worker']);
+  });
+
+  test('that `ansible.cfg` names outranks another version of it, and no other environment', () => {
+    const hosts = (address) => `[masters]\nash ansible_host=${address}\n`;
+    const files = { ...CONFIG, 'hosts.ini': hosts('10.0.0.5') };
+    expect(nodesOf({ ...files, inventory: hosts('10.0.1.5') })).toEqual(['ash control-plane 10.0.0.5']);
+    expect(nodesOf({ ...files, 'hosts-prod.ini': hosts('10.0.1.5') })).toHaveLength(2);
+  });
+
+  test('may hold a cluster for each environment', () => {
+    const hosts = '[masters]\nash\noak\n[workers]\nelm\nyew\n[dev]\nash\nelm\n[prod]\noak\nyew\n';
+    expect(nodesOf({ ...CONFIG, 'hosts.ini': hosts })).toEqual([
+      'ash control-plane, elm worker',
+      'oak control-plane, yew worker',
+    ]);
+  });
+
+  test("with the groups of k3s-ansible gives no version to the repository's own roles, which read none", () => {
+    const [{ kubernetesVersion }] = clustersOf({
+      'hosts.ini': '[master]\nash\n[all:vars]\nk3s_version=v1.29.3+k3s1\nmaster_ip=10.0.0.5\n',
+      'site.yml': play('master', 'shell: curl -sfL https://get.k3s.io | INSTALL_K3S_VERSION=v1.31.2+k3s1 sh -'),
+    });
+    expect(kubernetesVersion.value).toBe('1.31.2');
+  });
+});
+
+test('a playbook that nothing names gives way to the one that the guide runs', () => {
+  const files = {
+    'hosts.ini': '[masters]\nash\n[workers]\nelm\n',
+    'build.yml': SITE,
+    'draft.yml': play('all', 'command: kubeadm init --pod-network-cidr=10.9.0.0/16'),
+    'README.md': 'Run `ansible-playbook build.yml`.\n',
+  };
+  expect(nodesOf(files)).toEqual(['ash control-plane, elm worker']);
+});
+
 describe('the machines that a playbook makes', () => {
   test('are its nodes, under the names that its variables give', () => {
     const make = play(

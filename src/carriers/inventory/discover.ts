@@ -8,7 +8,7 @@ import { getOrCreate, groupBy } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
 import { configuredSources, type ConfiguredSource } from './ansible-config.js';
 import { GroupTree } from './group-tree.js';
-import { readHostsFile, type HostsFile } from './hosts-file.js';
+import { filledIn, readHostsFile, type HostsFile } from './hosts-file.js';
 import { AnsibleInventory } from './inventory.js';
 import { basesOf, hasBase } from './layers.js';
 import { givenLayers, ignoredInventoryFiles, isAmong } from './named.js';
@@ -111,9 +111,10 @@ class Finder {
       const isExpected = named.has(path) || named.has(folderOf(path)) || this.#varsRoots.has(folderOf(path));
       if (!text || !isHostsFile(path, text.value, isExpected)) return [];
       if (TERRAFORM_DIRECTIVE.test(text.value) || (!named.has(path) && isSplitByProgram(text, workspace))) return [];
-      return (
-        workspace.journal.attempt(path, 'reading the inventory', () => readHostsFile(text, workspace.journal)) ?? []
+      const file = workspace.journal.attempt(path, 'reading the inventory', () =>
+        readHostsFile(text, workspace.journal),
       );
+      return file && workspace.takesDefaults ? filledIn(file) : (file ?? []);
     });
   }
 

@@ -20,6 +20,8 @@ export interface HostsFile {
   readonly faults: readonly InventoryFault[];
   /** Ansible would read exactly these statements. */
   readonly isComplete: boolean;
+  /** If it is yet to be filled in, the hosts whose names are left blank. */
+  readonly blanks?: readonly Statement[];
 }
 
 export const YAML_NAME = /^[^.]+$|\.(ya?ml|json)$/;
@@ -68,6 +70,14 @@ export function readHostsFile(text: Text, journal: Journal, path = text.at.file.
   return fromParsed(text, { tree: yaml.tree, problems: problems.map((first) => ({ ...first, message })) }, [], journal);
 }
 
+/** A hosts file once its blanks are filled in, with each `<blank>` for a host. */
+export function filledIn(file: HostsFile): HostsFile {
+  const { text, statements, blanks } = file;
+  return blanks && !TEMPLATE_LINE.test(text.value) && !text.hasHoles
+    ? { ...file, statements: [...statements, ...blanks], isComplete: true }
+    : file;
+}
+
 function fromParsed(
   text: Text,
   { tree: statements, problems }: Parsed<readonly Statement[]>,
@@ -82,7 +92,10 @@ function fromParsed(
     statements.some((statement) => 'name' in statement && isOpen(statement.name));
   if (isTemplate) {
     const isLiteral = (statement: Statement): boolean => !('name' in statement) || !isOpen(statement.name);
-    return { text, statements: statements.filter(isLiteral), faults: [], isComplete: false };
+    const blanks = statements.filter(
+      (statement) => statement.kind === 'host' && /^\S*<[^<>]+>\S*$/.test(statement.name.value),
+    );
+    return { text, statements: statements.filter(isLiteral), blanks, faults: [], isComplete: false };
   }
   const faults = [...syntaxFaults(problems, journal), ...duplicates];
   return { text, statements, faults, isComplete: problems.length === 0 };

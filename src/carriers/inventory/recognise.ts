@@ -26,7 +26,10 @@ export function isHostsFile(path: string, content: string, isExpected: boolean):
   const isNamedSo = TELLING_NAME.test(baseName(path));
   if (looksLikeYaml(content)) {
     if (!YAML_SECTION.test(content) && !KUBERNETES_GROUP.test(content)) return false;
-    const startsWithGroup = YAML_GROUP.test(content) || /^(all|\{\s*"all"):/m.test(content);
+    // The groups stay indented where the key above them is commented out.
+    const [margin = ''] = /^ *(?=[^\s#-])/m.exec(content) ?? [];
+    const startsWithGroup =
+      YAML_GROUP.test(content.replaceAll(`\n${margin}`, '\n').trimStart()) || /^(all|\{\s*"all"):/m.test(content);
     if (!startsWithGroup || /^(- |apiVersion:|plugin:)/m.test(content)) return false;
     return isNamedSo || KUBERNETES_GROUP.test(content) || YAML_EVIDENCE.test(content);
   }

@@ -116,16 +116,25 @@ function withoutUnreadCopies(runs: readonly K3sRun[]): K3sRun[] {
   return runs.filter((run) => run.launch !== undefined || !read.has(keyOf(run) ?? ''));
 }
 
-/** Roles that borrow a layout's group names may make something else of a machine. */
+const READS_LAYOUT = /\{\{[^}\n]{0,80}\b(extra_(server|agent)_args|(server|agent)_config_yaml|k3s_version)\b/;
+
+/** Roles that borrow a layout's group names may make something else of a machine, or read none of its variables. */
 function withoutOverruledLayouts(runs: readonly K3sRun[]): K3sRun[] {
   const own = groupBy(
-    runs.filter(({ launch, placement }) => launch?.by === 'installer' && !placement.flow.isolated),
+    runs.filter(({ launch, placement }) => /^(installer|service)$/.test(launch?.by ?? '') && !placement.flow.isolated),
     ({ placement }) => placement.machine?.id,
   );
-  return runs.filter((run) => {
-    const installs = isLayout(run) && run.placement.machine ? own.get(run.placement.machine.id) : undefined;
-    return !installs?.every(({ role }) => role !== undefined && role !== run.role);
-  });
+  const installsOn = ({ placement: { machine } }: K3sRun): K3sRun[] | undefined => machine && own.get(machine.id);
+  const isUnread = (run: K3sRun): boolean =>
+    installsOn(run)?.every(({ role, at }) => role !== undefined && !READS_LAYOUT.test(at.file.content)) === true;
+  const unread = [...groupBy(runs.filter(isLayout), ({ launch }) => launch?.group).values()]
+    .filter((all) => all.every(isUnread))
+    .flat();
+  const isOtherRole = (run: K3sRun): boolean =>
+    installsOn(run)?.every(
+      ({ role, launch }) => launch?.by === 'installer' && role !== undefined && role !== run.role,
+    ) === true;
+  return runs.filter((run) => !isLayout(run) || !(unread.includes(run) || isOtherRole(run)));
 }
 
 export function k3sClusters(model: Model): K3sCluster[] {

@@ -5,9 +5,9 @@ import { PASSES_VARIABLES } from '../../carriers/inventory/named.js';
 import { buildModel } from '../../engine/analyse.js';
 import type { Reading } from '../../engine/reading.js';
 import { layouts } from '../../installers/layouts.js';
-import { isNamedAsSample } from '../../source/look-alikes.js';
 import { Repository } from '../../source/repository.js';
 import { baseName, folderOf, isYamlName, joinPath } from '../../text/paths.js';
+import { picksOf } from './picks.js';
 
 const SAMPLE_MARK = /[._-](example|sample|dist|demo|template|default)(?=(\.\w+)?$)|^(example|sample)[._-]/i;
 const SETTINGS =
@@ -35,16 +35,6 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
   return samples;
 }
 
-/** The samples of inventories whose hosts are shown as nodes, for want of others. */
-function inventoriesTried(model: Reading): Set<string> {
-  const samples = model.artifacts.inventories.filter(({ path }) => isNamedAsSample(path));
-  const shown = samples.length > 0 ? model.of(layouts).filter(({ isAside }) => !isAside) : [];
-  const fleets = new Set(
-    shown.flatMap(({ nodes }) => nodes.map(({ seat, placement }) => (seat ?? placement.machine)?.fleet)),
-  );
-  return new Set(samples.map(({ path }) => path).filter((path) => fleets.has(path)));
-}
-
 /** A script that sets a node up asks its user, or has a caller or a library that was not found by its path. */
 function hasOpenScript(model: Reading): boolean {
   const { commands } = model.artifacts;
@@ -69,15 +59,16 @@ function hasOpenScript(model: Reading): boolean {
  */
 export function withSamplesCopied(model: Reading): Reading {
   const { repository, artifacts, hints } = model;
-  const [samples, inventories] = [samplesIn(model), inventoriesTried(model)];
+  const [samples, picks] = [samplesIn(model), picksOf(model)];
   const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>
     value.search(PASSES_VARIABLES) !== -1 ||
     ((isYamlName(path) || path.includes('_vars/')) && (HAS_DEFAULTS.test(value) || MAKES_MACHINES.test(value)));
-  if (samples.size + inventories.size === 0 && !artifacts.entries.some(leavesOpen) && !hasOpenScript(model))
+  const hasBlanks = artifacts.inventories.some(({ sources, hostsAreKnown }) => sources.length > 0 && !hostsAreKnown);
+  if (samples.size + picks.size === 0 && !hasBlanks && !artifacts.entries.some(leavesOpen) && !hasOpenScript(model))
     return model;
   const entries = artifacts.entries.map(({ path = '', placement }) => ({
     path,
-    isolated: placement.flow.isolated && !inventories.has(path),
+    isolated: picks.get(path) ?? placement.flow.isolated,
   }));
   const copied = new Repository({
     paths: [...repository.paths, ...samples.keys()],

@@ -63,8 +63,9 @@ export function withUnreachedCalls(given: Reading): Reading {
     () => callsInNotes(workspace).filter(({ commands }) => commands.length > 0),
     () => (model.of(layouts).length === 0 ? asArtifacts(presumedRuns(model, PREPARATIONS)) : []),
   ];
-  return withMore(
-    model,
-    rungs.reduce<Artifacts[]>((told, rung) => (told.length > 0 ? told : rung()), []),
-  );
+  // Notes may hold commands that start nothing.
+  return rungs.reduce((told, rung) => {
+    const next = told === model ? withMore(model, rung()) : told;
+    return next.of(layouts).length > model.of(layouts).length || !isUntold(next) ? next : model;
+  }, model);
 }

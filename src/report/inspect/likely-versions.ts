@@ -25,6 +25,7 @@ const FORMS = {
     literals: [
       /^[^#\n]{0,200}?(?:\bkubernetesVersion: *|--kubernetes-version[= ])["']?(v?1\.[\d.]+)/gm,
       /^[^#\n]{0,200}?\b(?:kubeadm(?:[=_-]| .{0,20}--channel[= ])|k8s\.io\/(?:release\/)?(?:v|stable-))["']?(1\.\d+[\d.]*\d)/gm,
+      /^[^#\n]{0,200}?\/(?:hyperkube|kube-apiserver)(?:-a\w+)?:(v1\.[\d.]*\d)/gm,
       /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\//gm,
       /^ *(?:k8s|kube|kubernetes):\n(?: {2}.*\n){0,8}? {2,}version: *["']?(v?1\.[\d.]+)/gm,
     ],
