@@ -45,3 +45,19 @@ export class MadeMachines {
     }));
   }
 }
+
+/** Machines that Terraform gives one name are told apart by the call, the block or the key in which they differ. */
+export function toldApart(nodes: readonly DistinctNode[]): DistinctNode[] {
+  const stepsOf = ({ id }: Machine): string[] => id.split(/[:.]/);
+  const made = nodes.flatMap(({ seat }) => (seat?.mayBeListedTwice && !seat.repeated && seat.label ? seat : []));
+  const seats = new Map<Machine | undefined, Machine>();
+  for (const [label = '', peers] of groupBy(made, (machine) => machine.label)) {
+    const ids = peers.map(stepsOf);
+    const isShared = ids[0]?.map((step, index) => ids.every((steps) => steps[index] === step)) ?? [];
+    for (const machine of peers) {
+      const own = stepsOf(machine).filter((_, index) => !isShared[index]);
+      if (own.length > 0) seats.set(machine, { ...machine, label: `${label}[${own.join('.')}]` });
+    }
+  }
+  return nodes.map((node) => ({ ...node, seat: seats.get(node.seat) ?? node.seat }));
+}

@@ -49,7 +49,7 @@ test.each([
   ['a block of tags', block('tags', 'Name = "bee"'), 'bee'],
   ['tags that a function makes', 'tags = "${merge(var.tags, map("Name", "bee"))}"', 'bee'],
   ['a name with an unknown end', 'count = 1\ntags = { Name = "server-${count.index}-${var.user}" }', 'server-0-*'],
-  ['a name whose number is unknown', 'count = 1\ntags = { Name = "server-${var.user}" }', 'server-*[0]'],
+  ['its own name before a tag', 'name = "bee"\ntags = { name = "project" }', 'bee'],
 ])('a machine goes by %s', (_, lines, name) => {
   expect(nodesOf({ 'main.tf': resource('aws_instance', 'a', SERVES, lines) })).toEqual([`${name} control-plane`]);
 });
@@ -185,6 +185,50 @@ test('a machine that a script reaches by its address has the name that Terraform
   const main = vm('master', 'ip = "10.0.0.5"') + vm('worker', 'ip = "10.0.0.6"');
   const files = { 'main.tf': main, 'up.sh': `#!/bin/sh\nssh 10.0.0.5 ${INIT}\nssh 10.0.0.6 ${JOIN}\n` };
   expect(nodesOf(files)).toEqual(['master control-plane 10.0.0.5, worker worker 10.0.0.6']);
+});
+
+test('machines of one name are told apart', () => {
+  const bees = ['a', 'b'].map((name) => resource('aws_instance', name, JOINS, 'tags = { Name = "bee" }'));
+  expect(nodesOf({ 'main.tf': MASTER + bees.join('') })).toEqual([
+    'master control-plane, bee[a] worker, bee[b] worker',
+  ]);
+});
+
+test('a step that connects to an elastic address runs on its machine', () => {
+  const steps = [
+    block('connection', 'host = aws_eip.e.public_ip'),
+    block('provisioner "remote-exec"', `inline = ["${K3S}"]`),
+  ];
+  const main =
+    resource('aws_instance', 'a') +
+    resource('aws_instance', 'b') +
+    resource('aws_eip', 'e', 'instance = aws_instance.b.id') +
+    resource('null_resource', 'n', ...steps);
+  expect(nodesOf({ 'main.tf': main })).toEqual(['b control-plane']);
+});
+
+test('each rendering of a cloud-config with its own host name is a machine', () => {
+  const content = 'content = templatefile("boot.tpl", { name = "w${count.index}" })';
+  const files = {
+    'main.tf': resource('local_file', 'a', 'count = 2', 'filename = "w${count.index}.cfg"', content),
+    'boot.tpl': `#cloud-config\nhostname: \${name}\nruncmd:\n  - ${JOIN}\n`,
+    'init.sh': SCRIPTS['init.sh'],
+  };
+  expect(nodesOf(files)).toEqual(['? control-plane 10.0.0.5, w0 worker, w1 worker']);
+});
+
+test('an inventory that is written to where the checkout lies is the committed one', () => {
+  const hosts = (name) => `[kube_control_plane]\n${name}\n[etcd]\n${name}\n[kube_node]\n${name}\n`;
+  const files = {
+    'kubespray/inventory/a/hosts.ini': hosts('one'),
+    'tf/main.tf': resource(
+      'local_file',
+      'a',
+      'filename = "/home/me/kubespray/inventory/a/hosts.ini"',
+      `content = ${JSON.stringify(hosts('two'))}`,
+    ),
+  };
+  expect(nodesOf(files)).toEqual(['one control-plane']);
 });
 
 test('a Terragrunt unit has the inputs of the files that it includes', () => {

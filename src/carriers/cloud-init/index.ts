@@ -8,7 +8,7 @@ import { decodeBase64 } from '../../text/base64.js';
 import { spanKey, writtenAt } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { get, getEntries, getItems, getText, getTexts, lookupString, type Data } from '../../values/data.js';
-import { firstSet, unknown } from '../../values/value.js';
+import { firstSet, isKnown, unknown } from '../../values/value.js';
 import { ignite, isButane } from '../butane.js';
 import type { Carrier } from '../carrier.js';
 import { commandOf, shellQuoted, unknownText } from '../steps.js';
@@ -91,7 +91,9 @@ function machineOf(config: Data, outer: Machine | undefined, unwrapper: Unwrappe
   const name = firstSet(lookupString(config, 'hostname'), outer?.name ?? unknown('not named in the files'));
   const hostname = getText(config, 'hostname');
   if (outer) return { ...outer, name, hostname };
-  const machine = { id: `cloud-init:${spanKey(config.at)}`, name, hostname, at: config.at, addresses: [], groups: [] };
+  // One template may be rendered for several machines.
+  const id = `cloud-init:${spanKey(config.at)}${isKnown(name) ? `:${name.value}` : ''}`;
+  const machine = { id, name, hostname, at: config.at, addresses: [], groups: [] };
   unwrapper.found.machines.push(machine);
   return machine;
 }

@@ -4,7 +4,7 @@ import type { FileArtifact } from '../../artifacts/file.js';
 import type { Inventory, VarsFile } from '../../artifacts/inventory.js';
 import { workingFolderOf } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
-import { baseName, folderOf, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, joinPath, segmentsOf } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { compareStrings, groupBy, only, uniqueBy } from '../../values/collections.js';
@@ -57,9 +57,14 @@ function inventoryOf(files: readonly Written[], workspace: Workspace): Inventory
   const path = first.destination.replaceAll(HOLE, '*');
   // A folder that is not in the repository is taken to lie beside the file that writes it.
   const elsewhere = joinPath(workingFolderOf(flow), baseName(destination).replaceAll(HOLE, '*'));
+  // Its author may spell out where the checkout lies.
+  const tails = segmentsOf(/^[/~]/.test(destination) ? destination : '').map((_, index, all) => all.slice(index));
+  const spelt = tails
+    .map((tail) => tail.join('/'))
+    .find((tail) => /.\/./.test(tail) && workspace.repository.isFolder(tail));
   return new AnsibleInventory({
-    path,
-    folder: findInRepository(workspace.repository, destination, first.placement) ?? elsewhere,
+    path: spelt === undefined ? path : path.slice(path.indexOf(spelt)),
+    folder: findInRepository(workspace.repository, destination, first.placement) ?? spelt ?? elsewhere,
     destination,
     at,
     placement: { flow, guards: [] },

@@ -7,10 +7,10 @@ import { get, getEntries, getItems, getText, itemsOrSelf, type Data } from '../.
 import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
-import { bodiesIn, fixedAddressOf } from './fixed-address.js';
+import { bodiesIn, fixedAddressOf, refersTo } from './fixed-address.js';
 import { groupsOf, memberNamesOf, sizeOf } from './groups.js';
 import { instancesOf, machineOf, rowOf, type Instance } from './instances.js';
-import { attributeOf } from './module.js';
+import { addressOf, attributeOf } from './module.js';
 import { identityOf, truthOf } from './value.js';
 
 // What a person would say of a machine that Terraform makes. It is for showing only.
@@ -22,6 +22,7 @@ const ROLE_KEY = /^((node|k[38]s)[-_]?)?(role|type)$/i;
 const ROLE_TAG = /^(k[38]s[-_])?(master|control[-_]?plane|worker)s?$/i;
 const LEADS_KEY = /^(is[-_])?(master|control[-_]?plane)$/i;
 const NAMES_USER_DATA = /^(cloudinit|coreos_ignition|(user|vendor)_data_file_id)$/;
+const PUBLISHES = /_(eip|floating_?ip\w*|reserved_ip)(_association|_assignment)?$/;
 
 /** The resources whose attributes a machine is given in place of user data. */
 function userDataOwners(body: Body, scope: Scope): string[] {
@@ -32,6 +33,24 @@ function userDataOwners(body: Body, scope: Scope): string[] {
       .flatMap(({ symbol }) => symbol?.replace(/\.id$/, '') ?? []),
     ...body.blocks.filter(({ type }) => type === 'initialization').flatMap((inner) => userDataOwners(inner, scope)),
   ];
+}
+
+/** The resources that give it a public address, by which other steps reach it. */
+function addressOwners({ block, module, self }: Instance): string[] {
+  const id = `${identityOf(self) ?? ''}.id`;
+  return module.blocks
+    .filter((other) => PUBLISHES.test(other.labels[0] ?? '') && refersTo(other, addressOf(block)))
+    .flatMap((other) => instancesOf(other, module, false))
+    .flatMap((one) => {
+      const ids = [...one.block.attributes.keys()]
+        .flatMap((name) => attributeOf(one.block, name, one.scope) ?? [])
+        .flatMap((value) => identityOf(value) ?? []);
+      // An association names the address as well as the machine.
+      const given = ids
+        .filter((other) => /_(eip|floating_?ip\w*)\./.test(other))
+        .map((other) => other.replace(/\.\w+$/, ''));
+      return ids.includes(id) ? [identityOf(one.self) ?? '', ...given] : [];
+    });
 }
 
 /** A template has its machines' tags in a block, and Terraform 0.11 wrote any tags as one. */
@@ -97,8 +116,7 @@ function labelOf({ block, module, suffix }: Instance, names: readonly Text[], is
   const told = names.find((name) => (name.hasHoles ? isTelling(name) : name.length > 0));
   const name = told?.value.replaceAll(HOLE, '*').replace(/\{instance\.\w+\}/g, '*') ?? owner ?? own;
   if (isMany) return `${name.replace(/[-_ .]?\*?$/, '')}[*]`;
-  const isOwn = told !== undefined && (!name.endsWith('*') || /(?<![a-z])\d/.test(name));
-  return key === '' || isOwn ? name : `${name}[${key}]`;
+  return key === '' || told ? name : `${name}[${key}]`;
 }
 
 export function labelled(instance: Instance): Machine {
@@ -108,18 +126,19 @@ export function labelled(instance: Instance): Machine {
   const tags = tagsOf(block, scope);
   const names = [
     ...groups.flatMap(memberNamesOf),
-    ...tags.flatMap((table) => [get(table, 'Name'), get(table, 'name')]),
+    ...tags.map((table) => get(table, 'Name')),
     // The name of a group of machines is not theirs.
     ...bodiesIn(block, HOLDS_NAME)
       .sort((a, b) => (machine.repeated ? Number(a === block) - Number(b === block) : 0))
       .flatMap((body) => NAMES.map((name) => attributeOf(body, name, scope))),
+    ...tags.map((table) => get(table, 'name')),
   ].flatMap((name) => getText(name) ?? []);
   const fixed = fixedAddressOf(instance);
   return {
     ...machine,
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies: instance.repeated ? undefined : () => sizeOf(groups),
-    bootsFrom: userDataOwners(block, scope),
+    bootsFrom: [...userDataOwners(block, scope), ...addressOwners(instance)],
     meantAs: roleGivenTo(instance, tags, names),
     label: labelOf(instance, names, machine.repeated === true),
   };

@@ -6,6 +6,7 @@ import { machinesOf, type Cluster, type ClusterNode } from '../../link/cluster.j
 import { withCounts, withStandIns } from '../../link/counts.js';
 import type { Installer } from '../../link/installer.js';
 import type { Layout } from '../../link/layout.js';
+import { toldApart } from '../../link/made-machines.js';
 import type { Model } from '../../link/model.js';
 import { isSetAside } from '../../link/standing.js';
 import type { DistinctNode } from '../../link/variants.js';
@@ -271,7 +272,7 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
         : ABSENT,
     ),
     nodes: viewNodes(
-      layout.nodes.map((node) => model.of(twins).completed(node)),
+      toldApart(layout.nodes.map((node) => model.of(twins).completed(node))),
       withSettings ? model : undefined,
     ),
     hosts: viewHosts(model, cluster),
