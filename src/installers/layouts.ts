@@ -1,8 +1,9 @@
 import type { Machine } from '../artifacts/placement.js';
 import { counted, leftOut } from '../link/headcount.js';
+import { withPreparedWorkers } from '../link/intended.js';
 import { layoutsOf, type Layout } from '../link/layout.js';
 import { hostsListedIn } from '../link/listed-hosts.js';
-import { asInventoried, hostCreatedBy } from '../link/made-hosts.js';
+import { asInventoried, hostsCreatedBy } from '../link/made-hosts.js';
 import type { Model } from '../link/model.js';
 import { hostsByVariables, hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
@@ -11,6 +12,7 @@ import { Twins, withJoinedAddress } from '../link/twins.js';
 import { isKnown } from '../values/value.js';
 import { clusters } from './index.js';
 import { builtHosts } from './kubespray/built-hosts.js';
+import { installs } from './packages/pins.js';
 
 /** A workflow makes up hosts for a check of the syntax. */
 function isStub({ at, addresses }: Machine): boolean {
@@ -30,11 +32,17 @@ export function layouts(model: Model): readonly Layout[] {
   const listed = machines
     .filter(({ mayBeListedTwice, at }) => !mayBeListedTwice && !/^services:/m.test(at.file.content))
     .filter((machine) => !isStub(machine));
+  const withKubeadm = (): Machine[] =>
+    model.of(installs).flatMap(({ name, placement }) => (name === 'kubeadm' ? (placement.machine ?? []) : []));
   const found = layoutsOf(
     model.of(clusters),
     new Rosters([...builtHosts(model), ...declared, ...listed], () => model.of(writtenHosts)),
     model.artifacts.entries,
-  ).map((layout) => ({ ...layout, nodes: withJoinedAddress(counted(layout, machines)), unjoined: leftOut(layout) }));
+  ).map((layout) => ({
+    ...layout,
+    nodes: withJoinedAddress(withPreparedWorkers(layout.cluster, counted(layout, machines), withKubeadm)),
+    unjoined: leftOut(layout),
+  }));
   return amongRivals(model, found);
 }
 
@@ -47,7 +55,7 @@ function writtenHosts({ artifacts }: Model): Machine[] {
     artifacts.entries.flatMap(hostsListedIn),
     filled,
     artifacts.entries.flatMap(hostsMeantIn),
-    artifacts.commands.flatMap(hostCreatedBy),
+    hostsCreatedBy(artifacts.commands),
   ].reduce((found, more) => {
     const fleets = new Set(found.map(({ fleet }) => fleet));
     return [...found, ...more.filter((machine) => !fleets.has(machine.fleet) && !isStub(machine))];

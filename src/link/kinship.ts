@@ -170,5 +170,9 @@ function isTemplateOf(other: Cluster, lead: Cluster): boolean {
 
 /** Its machine, unless that is only `localhost`, which is whichever machine the playbook is run on. */
 export function listedMachineOf({ placement: { machine } }: Placed): Machine | undefined {
-  return machine && isKnown(machine.name) && machine.name.value === 'localhost' ? undefined : machine;
+  return machine && isLocal(machine) ? undefined : machine;
+}
+
+export function isLocal({ name }: Machine): boolean {
+  return isKnown(name) && /^(localhost|127\.0\.0\.1)$/.test(name.value);
 }

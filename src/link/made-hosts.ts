@@ -1,8 +1,8 @@
 import { programOf, type Command } from '../artifacts/command.js';
 import type { FileArtifact } from '../artifacts/file.js';
-import { interfaceAddresses, type Machine } from '../artifacts/placement.js';
+import { interfaceAddresses, type Machine, type Placement } from '../artifacts/placement.js';
 import type { Text } from '../text/text.js';
-import { only } from '../values/collections.js';
+import { groupBy, only } from '../values/collections.js';
 import { isKnown, valueOf } from '../values/value.js';
 import { roleNamedBy } from './roles.js';
 
@@ -10,16 +10,30 @@ import { roleNamedBy } from './roles.js';
 
 /** The words that make a machine. Its name is a flag's value, or else the operand after them. */
 const MAKERS =
-  /^(multipass launch|qm (create|clone)|pct create|virt-install|(lxc|incus) (launch|init) \S+|gcloud compute instances create|doctl compute droplet create|hcloud server create|az vm create|openstack server create|yc compute instance create|limactl (start|create))(?= )/;
+  /^(multipass launch|qm (create|clone)|pct create|virt-install|(lxc|incus) (launch|init) \S+|gcloud compute instances create|doctl compute droplet create|hcloud server create|az vm create|aws ec2 run-instances|openstack server create|yc compute instance create|limactl (start|create))(?= )/;
 const NAME_FLAG = /^(-n|--name|--hostname)$/;
+const NAME_TAG = /\{Key=Name, ?Value=([\w.-]+)\}/;
 const ADDRESS = /^(?:ip=)?((?:\d{1,3}\.){3}\d{1,3})(?:\/\d+(?:,|$)|$)/;
 const ADDRESS_FLAG = /^--(ipconfig0|private-network-ip|private-ip-address)$/;
-const PROGRAMS = /^(multipass|qm|pct|virt-install|lxc|incus|gcloud|doctl|hcloud|az|openstack|yc|limactl)$/;
+const PROGRAMS = /^(multipass|qm|pct|virt-install|lxc|incus|gcloud|doctl|hcloud|az|aws|openstack|yc|limactl)$/;
 
-/** The machine that a command creates, if it is given a name. */
-export function hostCreatedBy(command: Command): Machine[] {
-  if (!PROGRAMS.test(programOf(command))) return [];
-  const { argv, placement } = command;
+/** The machines that commands create and give a name. */
+export function hostsCreatedBy(all: readonly Command[]): Machine[] {
+  const commands = all.filter((command) => PROGRAMS.test(programOf(command)));
+  // Proxmox sets a clone up afterwards, by its number.
+  const settings = groupBy(
+    commands.filter(({ argv }) => argv[1]?.value === 'set' && argv[2]?.hasHoles === false),
+    ({ argv }) => argv[2]?.value,
+  );
+  return commands.flatMap(({ argv, placement }) => {
+    const later = (settings.get(argv[argv[1]?.value === 'clone' ? 3 : 2]?.value) ?? []).filter(
+      (setting) => setting.placement.flow === placement.flow,
+    );
+    return hostCreatedBy([...argv, ...later.flatMap((setting) => setting.argv.slice(3))], placement);
+  });
+}
+
+function hostCreatedBy(argv: readonly Text[], placement: Placement): Machine[] {
   const head = MAKERS.exec(argv.map(({ value }) => value).join(' '))?.[0].split(' ').length;
   const words = argv.slice(head ?? Infinity).flatMap((word) =>
     /^--[\w-]+=/.test(word.value)
@@ -30,7 +44,7 @@ export function hostCreatedBy(command: Command): Machine[] {
       : word,
   );
   const after = (flag: RegExp): Text | undefined => words.find((_, index) => flag.test(words[index - 1]?.value ?? ''));
-  const name = after(NAME_FLAG) ?? words[0];
+  const name = after(NAME_FLAG) ?? after(/^--tag-specifications$/)?.match(NAME_TAG)?.groups[1] ?? words[0];
   if (!name || !/^[a-z][\w.-]*$/i.test(name.value)) return [];
   const address = after(ADDRESS_FLAG)?.match(ADDRESS)?.groups[1];
   return [

@@ -61,7 +61,7 @@ function nameOf({ name, label = '' }: Machine): string {
   return isKnown(name) ? name.value : label.replace(/[[\]]/g, '');
 }
 
-function mayBeNode(machine: Machine): boolean {
+export function mayBeNode(machine: Machine): boolean {
   return !machine.repeated && ![OTHER_WORK, OTHER_CLUSTER, SIDE_WORK].some((words) => words.test(nameOf(machine)));
 }
 

@@ -6,7 +6,7 @@ import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
-import { listedMachineOf } from './kinship.js';
+import { isLocal, listedMachineOf } from './kinship.js';
 import { MadeMachines } from './made-machines.js';
 import { roleNamedBy, roleOfMachine, rolesByOrder, rolesInFleet } from './roles.js';
 import { isLeftOver, isSetAside } from './standing.js';
@@ -159,7 +159,7 @@ export class Rosters {
     this.made = new MadeMachines(machines);
     const fleets = groupBy(
       uniqueBy(
-        machines.filter(({ fleet, name }) => fleet !== undefined && !(isKnown(name) && name.value === 'localhost')),
+        machines.filter((machine) => machine.fleet !== undefined && !isLocal(machine)),
         ({ id, fleet }) => `${id} ${fleet ?? ''}`,
       ),
       ({ fleet = '' }) => fleet,

@@ -104,7 +104,8 @@ export class Twins {
 
     const written = isKnown(node.name) ? [node.name.value] : [];
     const names = [...written.filter((name) => !IS_ADDRESS.test(name)), ...own.flatMap(namesOf)];
-    const told = node.addresses.filter(isKnown);
+    // Vagrant forwards a port of the host's loopback to each machine.
+    const told = node.addresses.filter(isKnown).filter(({ value }) => !value.startsWith('127.'));
     const address =
       told[0] ??
       own.flatMap(addressesOf)[0] ??
@@ -115,16 +116,17 @@ export class Twins {
           .flatMap((machine) => addressesOf(machine).slice(0, 1)),
       );
     const marks = [...written, ...(address ? [address.value] : [])];
-    const name: Value<string> | undefined =
-      names.length > 0
-        ? undefined
-        : one(
-            twinsOf(marks)
-              .filter((machine) => machine.groups.length === 0 && !isAlias(machine))
-              .map((machine) => machine.name)
-              .filter(isKnown)
-              .filter(({ value }) => !IS_ADDRESS.test(value)),
-          );
+    const isProper = (one: Value<string>): one is Known<string> => isKnown(one) && !IS_ADDRESS.test(one.value);
+    const namedBy = (machines: readonly Machine[]): Known<string>[] =>
+      machines
+        .filter((machine) => !isAlias(machine))
+        .map((machine) => machine.name)
+        .filter(isProper);
+    const isCalledByAddress = written.length > 0 && !isProper(node.name);
+    const name =
+      names.length === 0
+        ? one(namedBy(twinsOf(marks).filter(({ groups }) => groups.length === 0)))
+        : namedBy(isCalledByAddress ? own : [])[0];
     const addresses = address ? [address] : name && isKnown(node.name) ? [node.name] : [];
     // An address that is written and not valid is shown as it is.
     const isMistyped = node.addresses.some((one) => one.state === 'unknown' && one.text?.hasHoles === false);

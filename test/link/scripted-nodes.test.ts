@@ -103,6 +103,60 @@ test('a cluster that is built by hand has the bridge and the domain that its nod
   expect(clustersOf(files)).toMatchObject([{ networkPlugin: { value: 'bridge' }, dnsDomain: { value: 'lab.local' } }]);
 });
 
+test('a prompt that is left empty gets the value that the script then sets', () => {
+  const setup = script('read -p "Range: " X', '[ -z "$X" ] && X=10.9.0.0/16', 'kubeadm init --pod-network-cidr $X');
+  expect(clustersOf({ 'up.sh': setup })).toMatchObject([{ podRanges: [{ value: '10.9.0.0/16' }] }]);
+});
+
+test('a loop reads its hosts from a list', () => {
+  const loop = 'while read -r ip; do k3sup join --ip "$ip" --server-ip 10.0.0.1; done < others';
+  expect(nodesOf({ 'up.sh': script('k3sup install --ip 10.0.0.1', loop), others: '10.0.0.2\n10.0.0.3\n' })).toEqual([
+    '10.0.0.1 control-plane 10.0.0.1, 10.0.0.2 worker 10.0.0.2, 10.0.0.3 worker 10.0.0.3',
+  ]);
+});
+
+test('a node that is reached at an address has the name that goes with it', () => {
+  const setup = script('declare -A AT=([cp1]=10.0.0.1 [w1]=10.0.0.2)', `ssh \${AT[cp1]} ${INIT}`);
+  expect(nodesOf({ 'up.sh': setup })).toEqual(['cp1 control-plane 10.0.0.1, w1 worker 10.0.0.2']);
+});
+
+test('scripts and branches that prepare workers stand for them', () => {
+  const worker = (name) => script(`hostnamectl set-hostname ${name}`, 'apt-get install -y kubeadm');
+  expect(nodesOf({ 'master.sh': script(INIT), 'worker1.sh': worker('a'), 'worker2.sh': worker('b') })).toEqual([
+    '? control-plane, a worker, b worker',
+  ]);
+  const setup = script('case $1 in', `master) ${INIT} ;;`, 'worker) echo "Now paste the join command" ;;', 'esac');
+  expect(nodesOf({ 'setup.sh': setup })).toEqual(['? control-plane, ? worker']);
+});
+
+test('a Vagrant machine that gets kubeadm is a worker, whatever its name', () => {
+  const prepare = 'inline: "apt-get install -y kubeadm"';
+  const Vagrantfile = vagrantfile(
+    machine('ada', `inline: "${INIT}"`),
+    machine('bob', prepare),
+    machine('nfs', prepare),
+  );
+  expect(nodesOf({ Vagrantfile })).toEqual(['ada control-plane, bob worker']);
+});
+
+test('a Vagrantfile gets what its makefile exports, and nothing else', () => {
+  const Vagrantfile = vagrantfile(
+    machine('master', `inline: "${INIT}"`),
+    `if ENV["HA"] == "yes"\n${machine('master2', 'inline: "true"')}\nend`,
+    `(1..ENV["WORKERS"].to_i).each do |i|\n${machine('worker#{i}', 'inline: "true"')}\nend`,
+  );
+  expect(nodesOf({ Vagrantfile, Makefile: 'export WORKERS ?= 2\n' })).toEqual([
+    'master control-plane, worker1 worker, worker2 worker',
+  ]);
+});
+
+test('a clone on Proxmox has the address that is set afterwards', () => {
+  const made = (id, name) => `qm clone 9000 ${id} --name ${name}\nqm set ${id} --ipconfig0 ip=10.0.0.${id}/24`;
+  expect(nodesOf({ 'vms.sh': script(made(1, 'master'), made(2, 'worker')), 'init.sh': script(INIT) })).toEqual([
+    'master control-plane 10.0.0.1, worker worker 10.0.0.2',
+  ]);
+});
+
 test('the command that computes a value is not shown in its place', () => {
   const text = inspectionAsText(
     inspected({ 'up.sh': script(`${INIT} --kubernetes-version $(kubeadm version -o short)`) }),

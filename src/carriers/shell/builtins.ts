@@ -105,12 +105,23 @@ const shift: Builtin = (shell, [count], written) => {
 };
 
 /** The fields of a known line that a command has as its own here-string, split at blanks or at one other character. */
-function fieldsGiven({ stdin, separators = '' }: Shell, written: Text): Text[] | undefined {
-  if (!stdin || !written.value.includes('<<<') || stdin.text.hasHoles || !/^[^\n\\]+\n$/.test(stdin.text.value))
+function fieldsGiven({ stdin, separators = '', isStdinOneLine }: Shell, written: Text): Text[] | undefined {
+  if (
+    !stdin ||
+    !(isStdinOneLine || written.value.includes('<<<')) ||
+    stdin.text.hasHoles ||
+    !/^[^\n\\]+\n$/.test(stdin.text.value)
+  )
     return undefined;
   const line = stdin.text.slice(0, stdin.text.length - 1);
   if (separators === ' \t\n' || (separators === ' ' && !line.value.includes('\t'))) return line.words();
   return /^\S$/.test(separators) && !line.value.endsWith(separators) ? line.split(separators) : undefined;
+}
+
+/** `${NAME:-x}`, or an assignment if it is empty. */
+function isDefaulted(name: string, script: string): boolean {
+  const forms = String.raw`\$\{${name}:[-=]|-z "?\$\{?${name}\}?"? \]+(?:\s*;?\s*then| &&)\s+${name}=`;
+  return /^\w+$/.test(name) && new RegExp(forms).test(script);
 }
 
 const read: Builtin = (shell, args, written) => {
@@ -126,7 +137,7 @@ const read: Builtin = (shell, args, written) => {
   }
   // Somebody who takes each default answers with an empty line, or with the text that is offered.
   const [asked] = shell.unwrapper.workspace.takesDefaults && isRead && !shell.stdin ? operands : [];
-  const hasDefault = asked && [':-', ':='].some((sign) => shell.source.value.includes(`\${${asked.value}${sign}`));
+  const hasDefault = asked && isDefaulted(asked.value, shell.source.value);
   const answer = value('-i') ?? (hasDefault ? asked.rewritten('') : undefined);
   if (asked && answer) {
     assignValue(shell, asked, answer);

@@ -1,6 +1,6 @@
 import type { Syntax } from '../../syntax/shell/index.js';
 import { hasWildcard } from '../../syntax/shell/pattern.js';
-import type { Text } from '../../text/text.js';
+import { Text } from '../../text/text.js';
 import { expandGlob } from '../commands/glob.js';
 import { evaluateArithmetic } from './arithmetic.js';
 import { branchOn, rejoining } from './branch.js';
@@ -9,6 +9,7 @@ import { expandWords } from './expand.js';
 import { asTest, isNegated } from './failure.js';
 import { mayBeMany } from './parameters.js';
 import { noteFrozenTest } from './quoting.js';
+import { withStdin } from './redirects.js';
 import type { Range, Shell } from './shell.js';
 import { runStatements } from './statements.js';
 import { negate, type Status } from './status.js';
@@ -101,6 +102,21 @@ export function runArithmeticFor(shell: Shell, node: Syntax.ArithmeticFor): void
   });
 }
 
+/** For showing only, since any command in the loop may take the rest of the lines: `while read` over a known list. */
+function runForEachLine(shell: Shell, { kind, clause, body }: Syntax.While): boolean {
+  const { stdin } = shell;
+  if (!shell.unwrapper.workspace.takesDefaults || kind !== 'while' || !stdin || stdin.text.hasHoles) return false;
+  const lines = stdin.text.lines().filter((line) => line.value.trim() !== '');
+  if (!/^(IFS=\S* )?read\b/.test(shell.textOf(clause).value) || lines.length > MAX_ROUNDS) return false;
+  for (const line of lines) {
+    shell.isStdinOneLine = true;
+    withStdin(shell, { ...stdin, text: Text.concat([line.trim(), '\n']) }, () => runStatements(shell, clause.commands));
+    shell.isStdinOneLine = false;
+    if (withStdin(shell, undefined, () => runRound(shell, body)) === 'ends') break;
+  }
+  return true;
+}
+
 export function runWhile(shell: Shell, node: Syntax.While): void {
   // A loop that waits for a command to succeed gets no further without it.
   const onFailure = (node.kind === 'while') === isNegated(node.clause) ? 'stops' : 'expected';
@@ -108,6 +124,7 @@ export function runWhile(shell: Shell, node: Syntax.While): void {
     const status = asTest(shell, onFailure, () => runStatements(shell, node.clause.commands));
     return node.kind === 'while' ? status : negate(status);
   };
+  if (runForEachLine(shell, node)) return;
   noteFrozenTest(shell, shell.textOf(node.clause));
   shell.loopDepth++;
   let status = test();

@@ -64,6 +64,8 @@ export class Shell {
   /** The text that the positions of the running statements point into. */
   source: Text;
   stdin: FileArtifact | undefined;
+  /** A loop is handing it to `read` line by line. */
+  isStdinOneLine = false;
   readonly progress: Progress;
   /** Replaced on each change, so that a subshell can put it back. */
   functions: ReadonlyMap<string, ShellFunction> = new Map();

@@ -25,6 +25,11 @@ export class RubyEnvironment {
     this.#variables.set(name, { value, guards });
   }
 
+  setIfUnset(name: string | undefined, find: (name: string) => Text | undefined): void {
+    const value = name === undefined || this.#variables.has(name) ? undefined : find(name);
+    if (value) this.set(name, scalar(value), []);
+  }
+
   load(file: Text | undefined): void {
     for (const { name, value } of file ? parseEnvFile(file).tree.variables : []) {
       // A comment may end the line. References are expanded, which we do not follow.

@@ -12,7 +12,7 @@ import { changedInPlace, CHANGES_IN_PLACE } from './collections.js';
 import { truthByDefault } from './conditions.js';
 import { LOADS_DOTENV, RubyEnvironment } from './environment.js';
 import type { Call, Evaluator } from './evaluator.js';
-import { libraryFunction } from './library.js';
+import { exportedBeside, libraryFunction } from './library.js';
 import { loop, repeat, withBlock } from './loops.js';
 import { applyMethod } from './methods.js';
 import { Definitions, run } from './routines.js';
@@ -146,7 +146,9 @@ export class Interpreter implements Evaluator {
 
   #branch({ test, arms, source }: Extract<Node, { kind: 'if' }>, scope: Scope): RubyValue | undefined {
     const decide = (): boolean | undefined => truthOf(this.data(test, scope));
-    const truth = decide() ?? truthByDefault(test, arms, () => this.environment.asEmpty(decide));
+    const truth =
+      decide() ??
+      truthByDefault(test, arms, () => this.environment.asEmpty(decide), this.unwrapper.workspace.takesDefaults);
     if (truth !== undefined) {
       const taken = arms[truth ? 0 : 1] ?? [];
       return taken.length > 0 ? this.body(taken, scope) : nil(source);
@@ -223,6 +225,9 @@ export class Interpreter implements Evaluator {
     }
     if (owner === 'ENV') {
       const fallback = block && name === 'fetch' ? block.body.slice(-1).map((node) => this.data(node, scope)) : [];
+      const [key] = name === '[]' || (name === 'fetch' && call.args.length === 1) ? args() : [];
+      if (this.unwrapper.workspace.takesDefaults)
+        this.environment.setIfUnset(literal(key), (wanted) => exportedBeside(wanted, this));
       return this.environment.call(name, [...args(), ...fallback], scope.guards, source);
     }
     if (LOADS_DOTENV.test(`${owner}.${name}`))

@@ -1,6 +1,7 @@
 import { findInRepository } from '../../artifacts/repository-path.js';
 import { parseYaml } from '../../syntax/yaml/index.js';
 import { Text } from '../../text/text.js';
+import { only, uniqueBy } from '../../values/collections.js';
 import { listOf } from '../../values/data-tree.js';
 import { scalar, type Data } from '../../values/data.js';
 import { isTooHeavy } from '../../values/weight.js';
@@ -94,6 +95,20 @@ const LIBRARY: readonly (readonly [owner: RegExp, name: RegExp, call: LibraryFun
   [/^(YAML|JSON)$/, /_file$/, ([path], _, files) => parsed(read(path, files))],
   [/^(YAML|JSON)$/, /./, ([content]) => parsed(content)],
 ];
+
+/** The one value that the makefile and the settings beside a Vagrantfile export for its user. */
+export function exportedBeside(name: string, { placement, unwrapper: { workspace } }: Files): Text | undefined {
+  if (!/^\w+$/.test(name)) return undefined;
+  const exported = new RegExp(
+    String.raw`^export ${name} *[?:]?= *["']?(?:\$\{${name}:?-["']?)?([\w./:,+-]+)["'}]*[ \t]*$`,
+    'm',
+  );
+  const values = workspace.repository
+    .children(placement.cwd ?? '')
+    .filter((path) => /(^|\/)(Makefile|defaults|\.envrc|[^/]*env(\.sh)?)$/.test(path))
+    .flatMap((path) => workspace.textOf(path)?.match(exported)?.groups[1] ?? []);
+  return only(uniqueBy(values, ({ value }) => value));
+}
 
 /** A function of Ruby's standard library, if we follow it. */
 export function libraryFunction(owner: string, name: string): LibraryFunction | undefined {

@@ -1,12 +1,11 @@
-import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { MAKES_MACHINES } from '../../carriers/ansible/made-machines.js';
 import { PASSES_VARIABLES } from '../../carriers/inventory/named.js';
 import { buildModel } from '../../engine/analyse.js';
 import type { Reading } from '../../engine/reading.js';
-import { layouts } from '../../installers/layouts.js';
 import { Repository } from '../../source/repository.js';
 import { baseName, folderOf, isYamlName, joinPath } from '../../text/paths.js';
+import { hasOpenScript } from './open-scripts.js';
 import { picksOf } from './picks.js';
 
 const SAMPLE_MARK = /[._-](example|sample|dist|demo|template|default)(?=(\.\w+)?$)|^(example|sample)[._-]/i;
@@ -14,7 +13,6 @@ const SETTINGS =
   /\.tfvars$|(^|\.)env$|^(config|settings|vars|variables|cluster|nodes|servers|machines|vagrant)(\.(sh|rb|conf|cfg|ya?ml|json))?$/;
 const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;
 const VARIABLES = /(^|\/)((group_|host_)?vars\/(.*\/)?(?!ya?ml$)[\w.-]+|(secrets?|vault|\w+[-_]vars)\.ya?ml)$/;
-const PROMPTS = /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}\$\{\1:[-=]/;
 const HAS_DEFAULTS = /\bvars_prompt:|lookup\(["'][\w.]*env["'].{0,200}(\bd(efault)?[(=]| or )/;
 
 /** The samples of settings files that are not committed, by the path of the copy that a user makes. */
@@ -33,24 +31,6 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
     if (isWanted && !forms.some((form) => repository.exists(form))) samples.set(copy, path);
   }
   return samples;
-}
-
-/** A script that sets a node up asks its user, or has a caller or a library that was not found by its path. */
-function hasOpenScript(model: Reading): boolean {
-  const { commands } = model.artifacts;
-  const scripts = new Set(
-    model
-      .of(layouts)
-      .flatMap(({ cluster, additions }) => [cluster, ...additions].flatMap(({ parts }) => parts))
-      .flatMap(({ at, placement }) => [at.file, placement.flow.entry])
-      .filter(({ path }) => /\.(ba)?sh$/.test(path)),
-  );
-  const names = new Set([...scripts].map(({ path }) => baseName(path)));
-  const isUnfollowed = ({ argv: [program, operand], at, remote }: Command): boolean =>
-    program?.value === 'source'
-      ? scripts.has(at.file) && model.repository.named(baseName(operand?.value ?? '')).length > 0
-      : names.has(baseName(program?.value ?? '')) && (!remote || remote.url.value.includes('githubusercontent'));
-  return scripts.size > 0 && ([...scripts].some(({ content }) => PROMPTS.test(content)) || commands.some(isUnfollowed));
 }
 
 /**

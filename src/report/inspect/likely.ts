@@ -5,7 +5,7 @@ import type { Cluster, ClusterDns } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { isNamed, valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
 import type { ClusterNetwork } from '../../topics/network/index.js';
-import { cidr, parseCidr, type Cidr } from '../../values/ip.js';
+import { cidr, formatIp, nthAddress, parseCidr, type Cidr } from '../../values/ip.js';
 import { isKnown, known, type Value } from '../../values/value.js';
 import { likelyVersions } from './likely-versions.js';
 import { PLUGIN_NAMES } from './parts.js';
@@ -27,7 +27,8 @@ const LITERALS = {
 };
 
 const DNS_ADDRESS = /(?:\bclusterDNS"?:[\s"'[-]{1,30}|--cluster-dns[= ]["']?)(\d+(?:\.\d+){3})/g;
-const DNS_DOMAIN = /(?:\bclusterDomain"?: *|--cluster-domain[= ])["']?([a-z][a-z\d.-]*[a-z])\.?(?![\w${<])/g;
+const DNS_DOMAIN =
+  /(?:\b(?:cluster|dns)Domain"?: *|--(?:cluster|service-dns)-domain[= ])["']?([a-z][a-z\d.-]*[a-z])\.?(?![\w${<])/g;
 
 /** A range that is written in a way which we could not follow. */
 function likelyRanges(model: Model, cluster: Cluster, kind: 'pods' | 'services'): readonly Value<Cidr>[] {
@@ -62,13 +63,21 @@ function likelyServices(model: Model, cluster: Cluster): readonly Value<Cidr>[] 
   return [known(cidr(DEFAULT_SERVICES), { source: `${installer.name} default`, guess: 'no file names another value' })];
 }
 
-/** What kubelets are told, where it is not followed to the cluster. */
-function likelyDns(model: Model, cluster: Cluster): ClusterDns {
-  const { dns } = cluster;
-  const written = (pattern: RegExp): Value<string> | undefined => valueWritten(model, pattern, (text) => text, cluster);
-  const address = dns.addresses.some(({ state }) => state === 'unknown') ? written(DNS_ADDRESS) : undefined;
+/** What kubelets are told, where it is not followed to the cluster, or else the default if no file names the setting. */
+function likelyDns(model: Model, cluster: Cluster, [services]: readonly Value<Cidr>[]): ClusterDns {
+  const { dns, installer } = cluster;
+  const likely = (pattern: RegExp, names: RegExp, fallback: string | undefined): Value<string> | undefined =>
+    valueWritten(model, pattern, (text) => text, cluster) ??
+    (fallback === undefined || !installer.recordsPodRange || isNamed(model, names, cluster)
+      ? undefined
+      : known(fallback, { source: `${installer.name} default`, guess: 'no file names another value' }));
+  const tenth = services && isKnown(services) ? formatIp(nthAddress(services.value, 10)) : undefined;
+  const isOpen = dns.addresses.some(({ state }) => state === 'unknown');
+  const address = isOpen ? likely(DNS_ADDRESS, /cluster[-_]?dns/i, tenth) : undefined;
   const domain =
-    dns.domain.state === 'unknown' ? ([dns.kubeletDomain].find(isKnown) ?? written(DNS_DOMAIN)) : undefined;
+    dns.domain.state === 'unknown'
+      ? ([dns.kubeletDomain].find(isKnown) ?? likely(DNS_DOMAIN, /(cluster|dns)-?domain/i, 'cluster.local'))
+      : undefined;
   return { ...dns, addresses: address ? [address] : dns.addresses, domain: domain ?? dns.domain };
 }
 
@@ -79,11 +88,12 @@ export function likelyForm(model: Model, form: ClusterNetwork): ClusterNetwork {
     ...(likelyK3sShape(model, form.cluster) ?? likelyKubesprayShape(model, form.cluster)),
   };
   const pods = likelyRanges(model, shaped, 'pods');
+  const services = likelyServices(model, shaped);
   const cluster: Cluster = {
     ...shaped,
     versions: likelyVersions(model, shaped),
-    dns: likelyDns(model, shaped),
-    network: { ...shaped.network, pods, services: likelyServices(model, shaped), plugin: likelyPlugin(model, shaped) },
+    dns: likelyDns(model, shaped, services),
+    network: { ...shaped.network, pods, services, plugin: likelyPlugin(model, shaped) },
   };
   return { ...form, cluster, podRanges: form.plugins.length > 0 ? form.podRanges : pods };
 }

@@ -1,0 +1,33 @@
+import type { Command } from '../../artifacts/command.js';
+import type { Machine } from '../../artifacts/placement.js';
+import type { Reading } from '../../engine/reading.js';
+import { layouts } from '../../installers/layouts.js';
+import { baseName } from '../../text/paths.js';
+
+const PROMPTS =
+  /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}(\$\{\1:[-=]|-z "?\$\{?\1\b)|\bwhile (IFS=\S* )?read\b/;
+/** A variable without a default, or a test of the host's system. */
+const ASKS_USER = /\bENV\[["']\w+["']\](?! *(\|\||=[^=]))|windows\?/;
+
+function dependsOnUser({ id, at }: Machine): boolean {
+  return id.startsWith('vagrant:') && ASKS_USER.test(at.file.content);
+}
+
+/** A script that sets a node up asks its user, reads a list, or has a caller or a library that was not found by its path. */
+export function hasOpenScript(model: Reading): boolean {
+  const { commands, machines } = model.artifacts;
+  if (machines.some(dependsOnUser) && model.of(layouts).length > 0) return true;
+  const scripts = new Set(
+    model
+      .of(layouts)
+      .flatMap(({ cluster, additions }) => [cluster, ...additions].flatMap(({ parts }) => parts))
+      .flatMap(({ at, placement }) => [at.file, placement.flow.entry])
+      .filter(({ path }) => /\.(ba)?sh$/.test(path)),
+  );
+  const names = new Set([...scripts].map(({ path }) => baseName(path)));
+  const isUnfollowed = ({ argv: [program, operand], at, remote }: Command): boolean =>
+    program?.value === 'source'
+      ? scripts.has(at.file) && model.repository.named(baseName(operand?.value ?? '')).length > 0
+      : names.has(baseName(program?.value ?? '')) && (!remote || remote.url.value.includes('githubusercontent'));
+  return scripts.size > 0 && ([...scripts].some(({ content }) => PROMPTS.test(content)) || commands.some(isUnfollowed));
+}
