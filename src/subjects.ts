@@ -46,7 +46,7 @@ export { podBlockages } from './topics/firewall/pods.js';
 export { apiOpenedForUdp } from './topics/firewall/protocols.js';
 export { firewallRefusals } from './topics/firewall/refusals.js';
 export { describeTraffic } from './topics/firewall/needs.js';
-export { fieldOf } from './installers/kubeadm/runs.js';
+export { fieldOf, listSetting } from './installers/kubeadm/runs.js';
 export { anyHostOf } from './link/hosts.js';
 export { countNodes } from './topics/network/addresses.js';
 

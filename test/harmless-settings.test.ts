@@ -65,7 +65,7 @@ test('a leftover MasterConfiguration does not stand for the ClusterConfiguration
 test('a dropped field is a warning unless it is also set where it belongs', () => {
   const init = `${API}\nkind: InitConfiguration\nlocalAPIEndpoint:\n  advertiseAddress: 192.168.1.2\n---\n`;
   const misplaced = 'apiServer:\n  advertiseAddress: 192.168.1.2';
-  expect(rules(configured('etcd:\n  extraArgs: {metrics: extensive}'))).toMatch('kubeadm/unknown-field');
+  expect(rules(configured('etcd:\n  extraArgs: {data-dir: /data}'))).toMatch('kubeadm/unknown-field');
   expect(rules(configured(misplaced, init))).not.toMatch('kubeadm/unknown-field');
   expect(rules(configured(misplaced))).toMatch('kubeadm/unknown-field');
 });

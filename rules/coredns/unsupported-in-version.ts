@@ -12,6 +12,8 @@ import { isLoopback } from '../../src/values/ip.js';
 import { isKnown } from '../../src/values/value.js';
 import { describeVersion, rangeOf, since } from '../../src/values/version.js';
 
+const TESTS_RELEASE = /semver|version|tag\b/i;
+
 /** Only where the arguments mean the same to `forward`, and the block gets no second one. */
 function proxyToForward({ block, plugin }: PluginUse): Report['fix'] {
   const upstreams = plugin.args.slice(1).map(readUpstream);
@@ -26,7 +28,7 @@ export default defineRule({
   level: 'error',
   summary: 'a plugin or option does not exist in the CoreDNS release in use',
   details:
-    "The version comes from the image, the chart, the installer's settings or what the installer ships, and the finding must hold for every release that this may be. With no version, what has been removed is a warning and what is new is left alone. Custom images are left alone.",
+    "The version comes from the image, the chart, the installer's settings or what the installer ships, and the finding must hold for every release that this may be. With no version, what has been removed is a warning and what is new is left alone. Custom images are left alone, and so is what a template writes under a test of a version that the files do not decide.",
   symptom: 'CoreDNS exits at start-up with "Unknown directive" or "unknown property".',
   remedy: 'Remove what is gone (`forward` replaces `proxy`), or move to a release that has what is new.',
   errors: [
@@ -43,7 +45,8 @@ export default defineRule({
   check(use, { report, restsOn }) {
     const { name, needs } = use.plugin;
     const { build, version } = use.corefile.runtime;
-    if (build === 'custom') return;
+    const isChosenByRelease = use.corefile.placement.guards.some(({ condition }) => TESTS_RELEASE.test(condition));
+    if (build === 'custom' || isChosenByRelease) return;
     restsOn(isKnown(version) ? version.guess : 'the version of CoreDNS is not known');
     const used = isKnown(version) ? `, and this is ${describeVersion('CoreDNS', version)}` : '';
     const related = [{ at: version, message: 'the version comes from here' }];

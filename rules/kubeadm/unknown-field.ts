@@ -11,7 +11,7 @@ import {
 import { escapeRegExp, type Text } from '../../src/text/text.js';
 import { own } from '../../src/values/collections.js';
 import { duplicatesIn } from '../../src/values/data-tree.js';
-import { get, hasMembers } from '../../src/values/data.js';
+import { get, getEntries, hasMembers, type Data } from '../../src/values/data.js';
 import { rangeOf } from '../../src/values/version.js';
 
 /** Older releases print these in their defaults, and nothing is lost with them. */
@@ -30,14 +30,27 @@ const USUAL_VALUES: Readonly<Record<string, string>> = {
   dnsDomain: 'cluster.local',
 };
 
+/** Defaults, under whichever name they are written. */
+const DEFAULT_ADDRESS = /^10\.96\.0\.(10|0\/12)$/;
+
+/** Settings that only tune or watch a cluster, which comes up the same without them. */
+const TUNING = /metrics|profiling|masquerade|period|interval|frequency|qps|burst|verbosity|Cgroups$/i;
+
+function onlyTunes(key: string, value: Data | undefined): boolean {
+  const entries = getEntries(value);
+  return TUNING.test(key) || (entries.length > 0 && entries.every((entry) => onlyTunes(entry.key.value, entry.value)));
+}
+
 function losesNothing({ data, kind }: ConfigDocument, path: readonly string[]): boolean {
   const value = get(data, ...path);
+  const joinsAsWorker =
+    kind.value === 'JoinConfiguration' && !get(data, 'controlPlane') && !get(data, 'certificateKey');
   // Only a control-plane node has an endpoint of its own.
-  if (kind.value === 'JoinConfiguration' && path.join() === 'localAPIEndpoint')
-    return !get(data, 'controlPlane') && !get(data, 'certificateKey');
-  if (path.join() === 'metadata') return true;
+  if (joinsAsWorker && path.join() === 'localAPIEndpoint') return true;
+  const key = path.at(-1) ?? '';
+  if (path.join() === 'metadata' || onlyTunes(key, value)) return true;
   if (value?.type !== 'scalar') return value !== undefined && !hasMembers(value) && !value.open;
-  return value.text.value === own(USUAL_VALUES, path.at(-1) ?? '');
+  return value.text.value === own(USUAL_VALUES, key) || DEFAULT_ADDRESS.test(value.text.value);
 }
 
 /** A key that belongs elsewhere, and that the file has a second time. */
@@ -51,7 +64,7 @@ export default defineRule({
   level: 'warning',
   summary: 'a config has a key that its kind lacks, or has a key twice',
   details:
-    'kubeadm and the kubelet log one line and drop such a key, and of two equal keys only the last counts. The other rules see the config without it too. It is info where the dropped value is the one that holds anyway, or the key is also set where it belongs. On a release that may be newer than 1.37, only a near miss or a key that is known elsewhere is reported.',
+    'kubeadm and the kubelet log one line and drop such a key, and of two equal keys only the last counts. The other rules see the config without it too. It is info where the dropped value is the one that holds anyway, only tunes or watches the cluster (intervals, rates, metrics), or the key is also set where it belongs. On a release that may be newer than 1.37, only a near miss or a key that is known elsewhere is reported.',
   symptom: 'The setting has no effect. The log has one line with "unknown field" or "already set in map".',
   remedy: 'Move, rename or remove the key.',
   errors: [/strict decoding error/, /error unmarshaling configuration.*unknown field/],

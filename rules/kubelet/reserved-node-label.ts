@@ -2,6 +2,7 @@ import { KUBERNETES } from '../../src/data/facts.js';
 import { holds } from '../../src/data/lifetime.js';
 import { defineRule } from '../../src/engine/rule.js';
 import { components, listValues } from '../../src/subjects.js';
+import { isChosenByVersion } from '../../src/values/guard.js';
 import { rangeOf } from '../../src/values/version.js';
 
 const RESERVED = /^([^/]*\.)?(kubernetes|k8s)\.io\//;
@@ -13,7 +14,7 @@ export default defineRule({
   level: 'error',
   summary: 'the kubelet is told to give its node a label that it may not set',
   details:
-    'From 1.16 a kubelet may not label its own node under `kubernetes.io` or `k8s.io`, apart from `node.kubernetes.io`, `kubelet.kubernetes.io` and a few well-known keys. The same keys are fine in taints and with `kubectl label`.',
+    'From 1.16 a kubelet may not label its own node under `kubernetes.io` or `k8s.io`, apart from `node.kubernetes.io`, `kubelet.kubernetes.io` and a few well-known keys. The same keys are fine in taints and with `kubectl label`. Where the release may be older, it is a warning under kubeadm and kubespray, and advice for a kubelet that is set up by hand.',
   symptom:
     "The kubelet exits with \"unknown 'kubernetes.io' or 'k8s.io' labels specified with --node-labels\". Under k3s, all of k3s exits.",
   remedy: 'Use another prefix, or set the label with `kubectl label node` once the node has joined.',
@@ -21,17 +22,18 @@ export default defineRule({
   evidence: ['kubernetes/kubernetes#85073', 'k3s-io/k3s#1289'],
   on: components,
   check(component, { report }) {
-    if (
-      component.name !== 'kubelet' ||
-      holds(KUBERNETES.kubeletRefusesReservedLabels, rangeOf(component.version)) === 'never'
-    )
+    const { name, version, startedBy, placement } = component;
+    const refuses = holds(KUBERNETES.kubeletRefusesReservedLabels, rangeOf(version));
+    if (name !== 'kubelet' || refuses === 'never' || (refuses !== 'always' && isChosenByVersion(placement.guards)))
       return;
+    // Such labels were the usual way before 1.16, so they are themselves a sign of an older release.
+    const level = refuses === 'always' || startedBy?.embedsKubernetes ? 'error' : startedBy ? 'warning' : 'info';
     for (const at of listValues(component, 'node-labels')) {
       const written = at.state === 'absent' ? undefined : at.text;
       const key = written?.splitOnce('=')[0].trim();
       if (!key || !RESERVED.test(key.value) || ALLOWED.test(key.value)) continue;
       if (key.hasHoles && !key.value.startsWith('node-role.')) continue;
-      report({ at: key, message: `the kubelet may not set the label \`${key.display}\`` });
+      report({ at: key, level, message: `the kubelet may not set the label \`${key.display}\`` });
     }
   },
 });

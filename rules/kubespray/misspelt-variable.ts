@@ -2,7 +2,7 @@ import { defineRule } from '../../src/engine/rule.js';
 import { assignments, has, knownVariables, nameMeantBy, type Release } from '../../src/subjects.js';
 import { didYouMean } from '../../src/text/wording.js';
 import { getOrCreate } from '../../src/values/collections.js';
-import { getText } from '../../src/values/data.js';
+import { getText, hasMembers } from '../../src/values/data.js';
 import { isKnown } from '../../src/values/value.js';
 import { nameRewordedAs } from './shared/reworded.js';
 
@@ -35,7 +35,7 @@ export default defineRule({
   level: 'warning',
   summary: 'no release of kubespray reads this variable, and one with nearly that name exists',
   details:
-    'Ansible accepts any variable, so a slip in a name is ignored, and so is a name in other words, such as `nginx_ingress_enabled`. The rule is quiet when the repository or its copy of kubespray uses the name itself, and when the variable that it resembles is set in the same file.',
+    'Ansible accepts any variable, so a slip in a name is ignored, and so is a name in other words, such as `nginx_ingress_enabled`. The rule is quiet when the repository or its copy of kubespray uses the name itself, and when the variable that it resembles is set in the same file. It is advice where the value is empty, or holds anyway.',
   symptom: 'The setting has no effect and the default applies.',
   remedy: 'Correct the name.',
   evidence: ['kubernetes-sigs/kubespray docs/ansible/vars.md@v2.31.0'],
@@ -58,6 +58,12 @@ export default defineRule({
     if (!isSlip && isKnown(saysSame) && saysSame.value) return;
     const other = settings.definition(meant);
     if (isKnown(other) && other.value.name.at.file === name.at.file) return;
-    report({ at: name, message: `kubespray has no variable \`${name.value}\`${didYouMean(meant)}` });
+    const isEmpty = value.type !== 'scalar' && !hasMembers(value);
+    const losesNothing = isEmpty || (isKnown(saysSame) && saysSame.value);
+    report({
+      at: name,
+      level: losesNothing ? 'info' : 'warning',
+      message: `kubespray has no variable \`${name.value}\`${didYouMean(meant)}`,
+    });
   },
 });

@@ -7,6 +7,8 @@ function levelOf({ cluster, usesNodeBlocks }: ClusterNetwork, pods: Cidr, servic
   const podsAreInside = containsRange(services, pods);
   // kubespray's own check refuses a pod range inside the service range, and lets the converse through.
   if (cluster.installer.checksRanges === 'capacity') return podsAreInside ? 'error' : 'warning';
+  // Nodes that are set up by hand are given their blocks by hand, and the range only encloses those.
+  if (cluster.installer.name === 'manual' && !podsAreInside) return 'info';
   if (cluster.installer.embedsKubernetes || !isKnown(usesNodeBlocks) || !usesNodeBlocks.value) return 'warning';
   // The controller manager leaves the service range out when it hands out node blocks.
   return podsAreInside ? 'error' : 'info';
@@ -17,7 +19,7 @@ export default defineRule({
   level: 'error',
   summary: "the pod range overlaps the service range, or either overlaps Docker's bridge",
   details:
-    "Defaults count. It is an error where no node can get a block of pod addresses (kubeadm with a plugin that uses node blocks) or where kubespray's own check refuses the pair, and a warning otherwise. A pod range around the service range works with flannel under kubeadm, and is advice. Cilium's default 10.0.0.0/8 is not reported, since it is filled from the bottom. Docker's 172.17.0.0/16 counts where the repository installs Docker and does not move it.",
+    "Defaults count. It is an error where no node can get a block of pod addresses (kubeadm with a plugin that uses node blocks) or where kubespray's own check refuses the pair, and a warning otherwise. A pod range around the service range works with flannel under kubeadm and in a cluster that is built by hand, and is advice. Cilium's default 10.0.0.0/8 is not reported, since it is filled from the bottom. Docker's 172.17.0.0/16 counts where the repository installs Docker and does not move it. For the service range that is advice, since kube-proxy rewrites its addresses before they are routed.",
   symptom:
     'Nodes get "CIDRNotAvailable" and no pod starts, or pods and Services get the same addresses and some Services cannot be reached.',
   remedy: 'Choose ranges that do not overlap. Host bits are masked off, so 10.100.0.0/12 is 10.96.0.0/12.',
@@ -54,7 +56,7 @@ export default defineRule({
       report({
         at: [range, dockerBridge],
         aspect: 'docker',
-        level: 'warning',
+        level: pods.includes(range) ? 'warning' : 'info',
         message: `the ${pods.includes(range) ? 'pod' : 'service'} range ${describeRange(range)} overlaps docker0's ${describeRange(dockerBridge)}`,
         symptom: "Traffic from the node goes to Docker's bridge, so HTTP probes time out and healthy pods restart.",
         remedy: "Choose another range, or move the bridge with `bip` in Docker's daemon.json.",

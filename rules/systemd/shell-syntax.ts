@@ -4,13 +4,14 @@ import { settingsNamed, splitUnitWords } from '../../src/subjects.js';
 const OPERATOR = /^(\|\|?|&&?|[12&]?>>?(&\d|\/.*)?)$/;
 const ONLY_LOGS = /^([12&]?>>? ?(&\d|\/dev\/null|\/var\/log\/\S+|\S+\.log) ?)+$/;
 const REFUSES_OPERANDS = /(^|\/)(kube[\w-]+|dockerd|etcd)$/;
+const IGNORES_OPERANDS = /(^|\/)(containerd|k3s)$/;
 
 export default defineRule({
   id: 'systemd/shell-syntax',
   level: 'error',
   summary: 'the command of a unit holds syntax that only a shell reads',
   details:
-    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place. So is a redirection to a log, unless the program is known to refuse stray arguments.',
+    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place. So is a redirection to a log, unless the program is known to refuse stray arguments. containerd and k3s ignore them, so there it is advice.',
   symptom: 'The program refuses its arguments, or the second command never runs.',
   remedy: "Wrap the command in `/bin/sh -c '...'`, or move it to a script.",
   evidence: ['systemd.service(5), Command lines'],
@@ -24,10 +25,11 @@ export default defineRule({
     const sign = operator?.match(/^[^/]+/)?.whole ?? value.match(/(?<!\$)\$\((?=[a-z/]+[ )/])/)?.whole;
     if (!sign) return;
     const rest = operator ? words.slice(words.indexOf(operator)).map((word) => word.value) : [];
-    const mayOnlyLoseLog = ONLY_LOGS.test(rest.join(' ')) && !REFUSES_OPERANDS.test(words[0]?.value ?? '');
+    const program = words[0]?.value ?? '';
+    const mayOnlyLoseLog = ONLY_LOGS.test(rest.join(' ')) && !REFUSES_OPERANDS.test(program);
     report({
       at: sign.at,
-      level: operator && !mayOnlyLoseLog ? 'error' : 'warning',
+      level: !operator ? 'warning' : !mayOnlyLoseLog ? 'error' : IGNORES_OPERANDS.test(program) ? 'info' : 'warning',
       message: `no shell reads \`${key}=\`, so the program gets \`${sign.value}\` as it is written`,
     });
   },

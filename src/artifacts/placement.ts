@@ -80,6 +80,8 @@ export interface Placement {
   readonly atEveryBoot?: boolean | undefined;
   readonly guards: readonly Guard[];
   readonly machine?: Machine | undefined;
+  /** The `hosts` of its play, where no inventory says which machines those are. */
+  readonly group?: string | undefined;
   /** The working folder: absolute on the machine, or else a folder of the repository. Undefined if unknown. */
   readonly cwd?: string | undefined;
   /** Who runs it. Undefined if unknown. */

@@ -37,6 +37,12 @@ export function withoutChoices(fragments: readonly Fragment[], at: Span): Text {
   return Text.concat(render(fragments, []), at);
 }
 
+/** A chain of `elif` on one variable lists the values that it can have, so the missing `else` is never taken. */
+function isSameSwitch({ condition, arm }: Guard, next: string): boolean {
+  const subjectOf = (test: string): string | undefined => /^([\w.]+) (==|in) /.exec(test)?.[1];
+  return arm > 0 && subjectOf(condition) !== undefined && subjectOf(condition) === subjectOf(next);
+}
+
 function selectArms(fragments: readonly Fragment[], outer: readonly Guard[]): (readonly Guard[])[] {
   return fragments.flatMap((fragment) => {
     if (fragment instanceof Text) return [];
@@ -44,6 +50,7 @@ function selectArms(fragments: readonly Fragment[], outer: readonly Guard[]): (r
     const decided = outer.find((guard) => guard.condition === condition);
     if (decided) return selectArms(arms[decided.arm] ?? [], outer);
     return arms.flatMap((body, arm) => {
+      if (arm > 0 && body.length === 0 && outer.some((guard) => isSameSwitch(guard, condition))) return [];
       const guards = [...outer, { condition, arm, selectsHost: hostChoiceOf(condition) }];
       const nested = selectArms(body, guards);
       return nested.length > 0 ? nested : [guards];

@@ -1,6 +1,6 @@
 import { isInTestFolder } from '../../artifacts/folders.js';
 import { isComplete, type Inventory, type InventoryHost } from '../../artifacts/inventory.js';
-import { folderOf, foldersUpFrom, isInside, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isInside, isYamlName, joinPath } from '../../text/paths.js';
 import { fitsGlob } from '../../text/patterns.js';
 import { groupBy, only } from '../../values/collections.js';
 import type { Guard } from '../../values/guard.js';
@@ -106,6 +106,22 @@ export function inventoriesNear(
   const inUse = [...configured, ...others];
   // Of samples, the largest shows the most.
   return inUse.length > 0 ? inUse : nearest.toSorted((a, b) => b.hosts.length - a.hosts.length).slice(0, 1);
+}
+
+/** Where playbooks and inventories come in pairs of one name, a playbook is not run with another's inventory. */
+export function withoutThoseOfOthers(
+  { repository }: Workspace,
+  inventories: Inventory[],
+  playbook: string,
+): Inventory[] {
+  const stemOf = (path: string): string => baseName(path).replace(/\.\w+$/, '');
+  const playbookOf = ({ path }: Inventory): string | undefined =>
+    repository
+      .children(folderOf(playbook))
+      .find((other) => other !== path && isYamlName(other) && stemOf(other) === stemOf(path));
+  return inventories.length > 1 && inventories.some((inventory) => playbookOf(inventory) === playbook)
+    ? inventories.filter((inventory) => (playbookOf(inventory) ?? playbook) === playbook)
+    : inventories;
 }
 
 export const ROLE_OF_A_HOST = 'the role of a host';

@@ -17,7 +17,16 @@ import {
   type Target,
 } from './context.js';
 import { inherit } from './enter.js';
-import { batchesOf, inventoriesNear, isLocalhost, matchHosts, roleGuards, sampleOf, termsOf } from './hosts.js';
+import {
+  batchesOf,
+  inventoriesNear,
+  isLocalhost,
+  matchHosts,
+  roleGuards,
+  sampleOf,
+  termsOf,
+  withoutThoseOfOthers,
+} from './hosts.js';
 import { noteMissing } from './missing.js';
 import { offerReview } from './review.js';
 import { rolesBehind, withRoleVariables } from './roles.js';
@@ -59,7 +68,7 @@ export function runPlaybook(plays: Data, { progress, placement, inventories, ext
           (inventory) => suits(inventory, plays),
           plays.at.file.path,
         );
-  const chosen = inventories ?? nearby();
+  const chosen = inventories ?? withoutThoseOfOthers(progress.unwrapper.workspace, nearby(), plays.at.file.path);
   if (chosen.length > MAX_INVENTORIES)
     progress.notice(plays.at, `the playbook was followed with only ${MAX_INVENTORIES} of its inventories`);
   for (const inventory of chosen.length > 0 ? chosen.slice(0, MAX_INVENTORIES) : [undefined]) {
@@ -182,6 +191,7 @@ function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
     const placement = {
       ...guardedBy(outer.placement, ...(target.host ? [] : roleGuards(pattern))),
       machine: target.host?.machine,
+      group: target.host ? undefined : pattern,
       cwd: isLocalhost(pattern) ? outer.playbookFolder : undefined,
     };
     return playContext(

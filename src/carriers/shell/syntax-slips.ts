@@ -36,6 +36,8 @@ function faultOfTest(words: readonly string[], isVariable: (name: string) => boo
     return 'without a space after it, the bracket is a part of a program name, and the test always fails';
   if (program !== '[' || rest.some((word) => word.includes(HOLE))) return undefined;
   const last = rest.at(-1) ?? '';
+  // With an empty value this is `[ -z ]`, which holds, and with any other it fails, as it is meant to.
+  if (rest.length === 2 && rest[0] === '-z' && /^"?\$.*\]$/.test(last)) return undefined;
   if (last !== ']')
     return last.endsWith(']')
       ? 'without a space before its `]`, the test always fails'

@@ -47,7 +47,8 @@ export class AnsibleProvisioners {
     const extra =
       variables?.type === 'mapping' ? layerFrom(variables) : loadVariables(workspace, this.#find(variables));
     const isUntold = [guest.name, ...limit].some(({ hasHoles }) => hasHoles) || (variables && !extra);
-    if (!inventory || isUntold || nearby.some(listsMachines)) return;
+    // Groups are given only for the inventory that Vagrant generates.
+    if (!inventory || isUntold || (!option('groups') && nearby.some(listsMachines))) return;
 
     this.#progress.use(plays.at.file.path);
     const pattern = (limit.length > 0 ? limit : [guest.name]).map(({ value }) => value).join();

@@ -18,7 +18,10 @@ function claimOf(setting: Setting): string | undefined {
   const option = (name: string): string | undefined => literal(get(setting.args.at(-1), name));
   const [port, address] = [option('host'), option('ip')];
   if (literal(setting.args[0]) !== 'forwarded_port')
-    return address !== undefined && /^[\d.]+$/.test(address) && address !== '0.0.0.0'
+    return address !== undefined &&
+      /^[\d.]+$/.test(address) &&
+      address !== '0.0.0.0' &&
+      option('auto_config') !== 'false'
       ? `the address ${address}`
       : undefined;
   const isPlain = ['auto_correct', 'host_ip', 'disabled', 'protocol'].every((name) => !get(setting.args.at(-1), name));

@@ -19,6 +19,8 @@ export interface Kubeconfig extends Placed {
   readonly caPath: Value<string>;
   /** It checks the certificate against another name than the server's, or not at all. */
   readonly overridesName: boolean;
+  /** It holds the certificate of a CA, so it was saved from a cluster that ran. */
+  readonly isSaved?: boolean;
   readonly file?: FileArtifact | undefined;
   /** The path that `kubectl config` writes it to. */
   readonly builtAt?: string | undefined;
@@ -43,7 +45,8 @@ function fromManifest({ data, placement, file }: Manifest): Kubeconfig[] {
   const overridesName =
     get(cluster, 'tls-server-name') !== undefined || getText(cluster, 'insecure-skip-tls-verify')?.value === 'true';
   const [server, caPath] = [lookupString(cluster, 'server'), lookupString(cluster, 'certificate-authority')];
-  return [{ at: cluster.at, placement, file, server, caPath, overridesName }];
+  const isSaved = getText(cluster, 'certificate-authority-data')?.value.startsWith('LS0tLS1CRUdJTi') === true;
+  return [{ at: cluster.at, placement, file, server, caPath, overridesName, isSaved }];
 }
 
 function fromCommand(command: Command): Kubeconfig[] {

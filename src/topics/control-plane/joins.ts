@@ -7,6 +7,7 @@ import { clusterOf } from '../../installers/index.js';
 import { kubeadmClusters, type KubeadmCluster, type KubeadmNode } from '../../installers/kubeadm/clusters.js';
 import { invocations, type Invocation } from '../../installers/kubeadm/invocations.js';
 import { fieldOf, listSetting, setting, type KubeadmRun } from '../../installers/kubeadm/runs.js';
+import { isLeftFromEarlierRun } from '../../installers/kubeadm/saved-joins.js';
 import { clusterSetting } from '../../installers/kubeadm/shape.js';
 import type { Cluster, Linking } from '../../link/cluster.js';
 import { anyHostOf, timelines } from '../../link/hosts.js';
@@ -82,18 +83,6 @@ function tokensOf(run: KubeadmRun): Value<string>[] {
   return flag.state === 'absent' ? inConfig : [flag];
 }
 
-/** A join that an earlier run saved, and that the next one replaces with what its own `init` prints. */
-function isLeftFromEarlierRun(model: Model, { run }: KubeadmNode): boolean {
-  if (run.action !== 'join' || !listSetting(run, 'caCertHashes').some(isKnown)) return false;
-  const { path } = (run.invocation?.operands[0] ?? run).at.file;
-  // The working folder of the step that writes it may be only assumed.
-  return model
-    .of(timelines)
-    .destinations.some(
-      (written) => written === path || (written.endsWith(`/${path}`) && /^(\/vagrant\/|[^/~])/.test(written)),
-    );
-}
-
 function filesOf({ founders }: KubeadmCluster): SourceFile[] {
   return founders.flatMap(({ at, config }) => [at.file, ...(isKnown(config) ? [config.value.at.file] : [])]);
 }
@@ -104,7 +93,9 @@ export function joins(model: Model): readonly Join[] {
     .of(kubeadmClusters)
     .filter(({ founders }) => founders.length > 0)
     .flatMap((cluster) => {
-      const joining = cluster.nodes.filter((node) => node.run.action === 'join' && !isLeftFromEarlierRun(model, node));
+      const joining = cluster.nodes.filter(
+        (node) => node.run.action === 'join' && !isLeftFromEarlierRun(model, node.run),
+      );
       const shared = joining.length > 0 && {
         cluster,
         tokens: cluster.founders.flatMap(tokensOf),
@@ -139,12 +130,17 @@ export function contacts(model: Model): readonly Contact[] {
   // Webhooks and other services are reached through files of the same form, which trust another CA.
   const clients = model
     .of(kubeconfigs)
-    .filter(({ overridesName, caPath }) => !overridesName && (!isKnown(caPath) || CLUSTER_CA.test(caPath.value)));
+    .filter(
+      ({ overridesName, isSaved, caPath }) =>
+        !overridesName && !isSaved && (!isKnown(caPath) || CLUSTER_CA.test(caPath.value)),
+    );
   const byCluster = groupBy(clients, (kubeconfig) => clusterOf(model, kubeconfig)?.cluster);
   return all.flatMap((cluster) => {
     const { founders, nodes } = cluster;
     const urls = [
-      ...nodes.filter((node) => !isLeftFromEarlierRun(model, node)).map((node) => guessed(node.joins, node.linkGuess)),
+      ...nodes
+        .filter((node) => !isLeftFromEarlierRun(model, node.run))
+        .map((node) => guessed(node.joins, node.linkGuess)),
       ...(byCluster.get(cluster) ?? []).map(({ server }) => server),
     ];
     const [services] = cluster.network.services;

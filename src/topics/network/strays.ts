@@ -1,11 +1,13 @@
 import type { Machine } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { clusters } from '../../installers/index.js';
+import { isLeftFromEarlierRun } from '../../installers/kubeadm/saved-joins.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { endpointOf } from '../../values/endpoint.js';
 import { isPrivate, parseIp } from '../../values/ip.js';
 import { isKnown, spell, type Value } from '../../values/value.js';
+import { kubeadmRunOf } from '../host/nodes.js';
 import { fleetOf } from './addresses.js';
 
 /** Any of these may give a machine an address that its Vagrantfile does not. */
@@ -60,7 +62,11 @@ export function strayAddresses(model: Model): Mistake[] {
         ownAddresses(machine).length > 0 &&
         ownAddresses(machine).every(isKnown),
     );
-    return isWhole && fleet.length > 0 ? cluster.nodes.flatMap((node) => ofNode(node, cluster, fleet)) : [];
+    return isWhole && fleet.length > 0
+      ? cluster.nodes.flatMap((node) =>
+          isLeftFromEarlierRun(model, kubeadmRunOf(node)) ? [] : ofNode(node, cluster, fleet),
+        )
+      : [];
   });
   return found.length > 0 && model.hasText(ADDS_ADDRESS) ? [] : found;
 }

@@ -50,6 +50,8 @@ export function problemIn(text: Text, format: Format): Problem | undefined {
     // What is appended to an unknown file goes on in whichever list or mapping that ends with.
     (format !== 'TOML' && text.value.startsWith(`${HOLE}\n`) && text.holes[0]?.reason === 'not in the repository') ||
     /\{\{-? *(if|range|include|with)\b/.test(text.value) ||
+    // A policy of ABAC is one object on each line.
+    (format === 'JSON' && text.value.includes('abac.authorization.')) ||
     (format === 'YAML' && parseYaml(text).problems.length === 0)
   )
     return undefined;

@@ -32,10 +32,10 @@ function throughFile(model: Model, { path: written }: NeededFile, path: string):
     : undefined;
 }
 
-/** The step is under a condition, and its script asks whether the file is there: it may be optional. */
-function isTestedFor({ placement, at }: Event, name: string): boolean {
-  const test = new RegExp(String.raw`(\[|\btest) -[efrsx] (\S*/|["'])?${escapeRegExp(name)}(?![\w.-])`);
-  return placement.guards.length > 0 && test.test(at.file.content.slice(0, at.start));
+/** Its script asks whether the file is there, so it is optional, or the user's to bring. */
+function isTestedFor({ at }: Event, name: string): boolean {
+  const test = new RegExp(String.raw`(\[|\btest|!) -[efrsx] ([^\]\n]{0,100}/|["'])?${escapeRegExp(name)}(?![\w.-])`);
+  return test.test(at.file.content.slice(0, at.start));
 }
 
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {

@@ -1,9 +1,10 @@
 import { joinedWords } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
-import { anyHostOf } from '../../link/hosts.js';
+import { anyHostOf, timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
+import { lineAt } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { buildingSteps, stepsAround } from './scope.js';
@@ -37,6 +38,27 @@ function mayGetBecome(model: Model, event: Event): boolean {
   );
 }
 
+/** A module does nothing, and so needs no root, where its work is done already. So does `modprobe`. */
+function mayFindItDone(model: Model, event: Event): boolean {
+  const isRoots = ({ placement }: Event): boolean => placement.user === 'root';
+  if (event.kind === 'write')
+    return (
+      isYamlName(event.at.file.path) &&
+      !/>|\b(tee|cp|mv|sed) /.test(lineAt(event.at)) &&
+      model
+        .of(timelines)
+        .writesTo(event.destination)
+        .some((write) => isRoots(write) && write.at.file !== event.at.file)
+    );
+  if (event.kind !== 'command') return false;
+  const { argv, spelling } = event.command;
+  const [program, subject] = [argv[0]?.value ?? '', argv.at(-1)?.value ?? ''];
+  if (spelling && program !== 'modprobe') return false;
+  return anyHostOf(model, event)
+    .steps(new RegExp(`^${escapeRegExp(program)} (.* )?${escapeRegExp(subject)}( |$)`, 'm'))
+    .some(({ event: other }) => other.kind === 'command' && isRoots(other));
+}
+
 /** In each file, the first step that only root may take and that another user does. */
 export function unprivilegedSteps(model: Model): Mistake[] {
   const found = model.of(buildingSteps).flatMap((event) => {
@@ -53,6 +75,7 @@ export function unprivilegedSteps(model: Model): Mistake[] {
       work === undefined ||
       asksWhoRuns ||
       mayGetBecome(model, event) ||
+      mayFindItDone(model, event) ||
       /\bE?UID\b|id -u\)"? +(-ne|-eq|!?=)|whoami/.test(at.file.content)
     )
       return [];

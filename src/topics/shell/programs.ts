@@ -128,7 +128,7 @@ export function unknownChartSources(model: Model): Mistake[] {
       return [];
     const host = machineAt(model, install);
     const additions = host
-      .steps(/helm.* repo add|helm_repo|repositories\.yaml|^(git|tar|unzip) /)
+      .steps(/helm.* repo add|helm init|helm_repo|repositories\.yaml|^(git|tar|unzip) /)
       .map(({ event }) => event);
     const nameOf = (event: Event): string => /repo add (?:--\S+ )*(\S+)/.exec(wordsOf(event))?.[1] ?? HOLE;
     const own = additions.filter((event) => nameOf(event) === source || nameOf(event).includes(HOLE));

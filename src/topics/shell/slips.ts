@@ -6,7 +6,7 @@ import { installerWords, isInstaller } from '../../installers/k3s/launch/install
 import { anyHostOf, hostAt } from '../../link/hosts.js';
 import type { Model, Reader } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
-import { spanKey, type Span } from '../../text/span.js';
+import { lineAt, spanKey, type Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
@@ -18,6 +18,9 @@ const TAKES_VALUES = /^(kubeadm|k3s|k3sup|apt|apt-get|add-apt-repository|yum|dnf
 /** The releases whose dash is older than 0.5.12-7. */
 const WITHOUT_PIPEFAIL =
   /\b(bionic|focal|jammy|noble|buster|bullseye|bookworm|ubuntu\W?(18|2[024])\.?04|debian\W?1[012]\b)/i;
+const TESTS_SYSTEM = /os_family|distribution|pkg_mgr|debian|ubuntu|\bapt\b/i;
+/** Without `[[` the test only fails, and one for root fails anyway where the script is run as it should be. */
+const ASKS_FOR_ROOT = /\[\[.*(\bE?UID\b|id -u|whoami).*(-ne|!=|-gt)/;
 const EXPANDS_LATER = /^envsubst\b/;
 
 function slipsByKind(model: Model): ReadonlyMap<Slip['kind'], readonly Slip[]> {
@@ -136,8 +139,13 @@ export function bashForms(model: Model): Slip[] {
       .ownSteps(words)
       .filter(({ placement }) => isImplied(slip.placement.guards, placement.guards));
   const namesApt = (event: Event): boolean => event.kind !== 'command' || event.command.module !== 'package';
+  // A step that asks for the system first shows nothing of it.
+  const isForAnySystem = (slip: Slip, { placement }: Event): boolean =>
+    placement.guards.some((guard) => TESTS_SYSTEM.test(guard.condition) && !isImplied([guard], slip.placement.guards));
   const slips = slipsOf('bash only')(model).filter(
-    (slip) => stepsWith(slip, /^apt(-get)? /).some(namesApt) && stepsWith(slip, /^(yum|dnf) /).length === 0,
+    (slip) =>
+      stepsWith(slip, /^apt(-get)? /).some((step) => namesApt(step) && !isForAnySystem(slip, step)) &&
+      stepsWith(slip, /^(yum|dnf) /).length === 0,
   );
   const choosesShell =
     /shell_executable|module_defaults:[^]{0,200}executable:|^executable *=|dash\/sh|bash \/bin\/sh\b/im;
@@ -152,7 +160,9 @@ export function bashForms(model: Model): Slip[] {
   return slips.length > 0 && model.hasText(choosesShell)
     ? []
     : uniqueBy(
-        slips.flatMap((slip) => (isGivenToBash(slip) ? [] : { ...slip, isMinor: mayBeTaken(slip) })),
+        slips.flatMap((slip) =>
+          isGivenToBash(slip) ? [] : { ...slip, isMinor: mayBeTaken(slip) || ASKS_FOR_ROOT.test(lineAt(slip.at)) },
+        ),
         ({ at }) => at.file,
       );
 }

@@ -1,13 +1,14 @@
 import type { Event } from '../../artifacts/event.js';
 import { inheritedName } from '../../artifacts/inherited.js';
 import { filesOf } from '../../artifacts/inventory.js';
+import { OF_A_CLUSTER } from '../../artifacts/names.js';
 import { isReferredTo } from '../../artifacts/references.js';
 import type { Mistake, UnsetRead } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside, isProse, isVagrantfile } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
-import { lineAt, spanKey } from '../../text/span.js';
+import { lineAt, lineBefore, spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
 import { groupBy, only, uniqueBy } from '../../values/collections.js';
@@ -146,6 +147,18 @@ function picksAFolder({ at: { file, start, end } }: UnsetRead): boolean {
   );
 }
 
+/** A bare word in capitals that is no value of an option leaves the command as it is without it, which is often meant. */
+function mayDropOut({ at, name }: UnsetRead): boolean {
+  const before = lineBefore(at);
+  return (
+    /[A-Z]/.test(name) &&
+    /(^|\s)$/.test(before) &&
+    /^\s/.test(at.file.content.charAt(at.end)) &&
+    !/(\s--?[\w-]+|[:=>])\s+$/.test(before) &&
+    !OF_A_CLUSTER.test(lineAt(at))
+  );
+}
+
 /** Vagrant gives a script only what its Vagrantfile writes out, also in an arm that is not taken or not followed. */
 function isOnlyProvisioner({ files }: Model, { placement, name }: UnsetRead): boolean {
   const script = baseName(placement.flow.entry.path);
@@ -252,7 +265,11 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
   if (meant === undefined && (!isOwn || MAY_BE_EMPTY.test(name))) return undefined;
   if (idle)
     return { at, message: `nothing sets ${written}`, related: { at: idle.at, message: 'nothing reads this one' } };
-  return { at, message: `nothing sets ${written}${didYouMean(meant)}` };
+  return {
+    at,
+    message: `nothing sets ${written}${didYouMean(meant)}`,
+    isMinor: meant === undefined && mayDropOut(read),
+  };
 }
 
 /** Variables that are empty where a step needs them, with a second sign that no caller is meant to set them. */

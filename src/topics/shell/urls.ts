@@ -3,7 +3,7 @@ import type { Event } from '../../artifacts/event.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy, wordList } from '../../values/collections.js';
@@ -125,6 +125,8 @@ function faultOf(url: Text, model: Model): string | undefined {
   const [, scheme = '', address = ''] = /^(\w+:?\/+)(.*)/.exec(url.value) ?? [];
   // curl takes one slash or three for two.
   if (!/^https?:/.test(scheme)) return `a URL cannot start with \`${scheme}\``;
+  // The index of a repository is there, and wrong only in the place of its key.
+  if (address.endsWith('/repomd.xml') && !/key|import/i.test(lineAt(url.uses.at(-1) ?? url.at))) return undefined;
   const architecture = NAMED_AS_IN_GO.test(address) ? kernelArchitectureIn(url) : undefined;
   // On these the kernel and Go use one name.
   return architecture === undefined || model.hasText(/ppc64|s390x/)

@@ -51,7 +51,9 @@ const changingMode: Check = ({ program, args, line, isCountable }) =>
 
 const sed: Check = ({ args, line, isCountable }) => {
   const operands = valuesOf(operandsOf(args));
-  if (/^s([/|#])([\w =-]+)\1\2\1g?$/.test(operands[0] ?? '')) return 'this replaces a text with itself';
+  // A variable may well hold the text that it replaces, until somebody sets it to another.
+  if (/^s([/|#])([\w =-]+)\1\2\1g?$/.test(operands[0] ?? '') && operandsOf(args)[0]?.verbatim)
+    return 'this replaces a text with itself';
   return (
     / (-[Ersnz]*i|--in-place)/.test(line) &&
     isCountable &&

@@ -1,4 +1,5 @@
 import type { FileArtifact } from '../../artifacts/file.js';
+import type { Machine } from '../../artifacts/placement.js';
 import table from '../../data/linux/images.json';
 import { clusterOf } from '../../installers/index.js';
 import type { Cluster } from '../../link/cluster.js';
@@ -9,7 +10,8 @@ import type { Body, Expression } from '../../syntax/hcl/tree.js';
 import { visitsOf } from '../../syntax/hcl/walk.js';
 import { isVagrantfile } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
-import { known, type Known } from '../../values/value.js';
+import { parseIp } from '../../values/ip.js';
+import { isKnown, known, type Known } from '../../values/value.js';
 
 const NAMES_AN_IMAGE = /box|image|template|clone|sku|offer|ami|os_?type/i;
 
@@ -50,12 +52,23 @@ export function machineImagesOf(model: Model, cluster: Cluster): Known<string>[]
   const isOurs = (file: FileArtifact): boolean =>
     !file.placement.flow.isolated &&
     (flows.has(file.path ?? '') || clusterOf(model, placeOfFile(file))?.cluster === cluster);
+  const addressesOf = (machine: Machine | undefined): string[] =>
+    (machine?.addresses ?? []).flatMap(({ address }) =>
+      isKnown(address) && parseIp(address.value) ? address.value : [],
+    );
+  const listed = cluster.parts.flatMap(({ placement }) => addressesOf(placement.machine));
+  // A Vagrantfile for trying things out may lie beside the inventory of other machines.
+  const isElsewhere = (machine: Machine): boolean =>
+    listed.length > 0 &&
+    !listed.some((address) => address.startsWith('127.') || addressesOf(machine).includes(address));
   const declared = (): Text[] =>
     entries
       .filter((file) => /(^|\/)Vagrantfile$|\.(tf|tfvars)$/.test(file.path ?? '') && isOurs(file))
       .flatMap(({ path = '', text }) =>
         isVagrantfile(path)
-          ? machines.flatMap(({ at, specs }) => (at.file === text.at.file && specs?.image) || [])
+          ? machines.flatMap(
+              (machine) => (machine.at.file === text.at.file && !isElsewhere(machine) && machine.specs?.image) || [],
+            )
           : imagesIn(parseHcl(text).tree),
       );
   const own = cluster.parts.flatMap(({ placement }) => placement.machine?.specs?.image ?? []);
