@@ -2,6 +2,7 @@ import { homeOf, projectAt, projectOf, relateFolders, siteAt } from '../artifact
 import { workingFolderOf, type Machine, type Placed } from '../artifacts/placement.js';
 import { isInside } from '../text/paths.js';
 import { sameSpan } from '../text/span.js';
+import { uniqueBy } from '../values/collections.js';
 import { areExclusive } from '../values/guard.js';
 import { formatCidr } from '../values/ip.js';
 import { convert, isKnown, type Value } from '../values/value.js';
@@ -48,6 +49,14 @@ function areMadeForOtherEnvironments(a: Cluster, b: Cluster): boolean {
     machine?.mayBeListedTwice ? machine.fleet?.replace(/\.tfvars$|\/[^/]*\.(tf|hcl)$/, '') : undefined,
   );
   return ours !== undefined && theirs !== undefined && relateFolders(ours, theirs) === 'apart';
+}
+
+/** Vagrantfiles may share their scripts. Only those that make as many nodes may be one cluster, as for another provider. */
+function haveOtherVagrantMachines(a: Cluster, b: Cluster): boolean {
+  const [ours = [], theirs = []] = [a, b].map((one) =>
+    uniqueBy(machinesOf(one), ({ id }) => id).filter(({ id }) => id.startsWith('vagrant:')),
+  );
+  return ours.length > 0 && theirs.length > 0 && ours[0]?.fleet !== theirs[0]?.fleet && ours.length !== theirs.length;
 }
 
 export function differInRange(a: Cluster, b: Cluster): boolean {
@@ -119,6 +128,7 @@ export function kinshipOf(other: Cluster, lead: Cluster): Kinship | undefined {
   if (other.at.file === lead.at.file && meet(isOfOneRun)) return 'variant';
 
   if (disagree(modulesOf(other), modulesOf(lead)) || areMadeForOtherEnvironments(other, lead)) return undefined;
+  if (haveOtherVagrantMachines(other, lead)) return undefined;
   const names = new Set(machineNamesOf(lead));
   if (!machineNamesOf(other).every((name) => names.has(name))) return undefined;
   const [ours, theirs] = [listedMachineOf(other), listedMachineOf(lead)];

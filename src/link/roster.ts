@@ -197,7 +197,7 @@ export class Rosters {
       rosters.length > 1 || (setsItselfUp(roster, cluster) && taken.size > 1 && environmentOf(roster) !== undefined);
     return rosters.map((roster) => ({
       ...this.#staffFrom(roster, cluster, nodes),
-      ...(isOneOfSeveral(roster) && { name: environmentOf(roster) }),
+      ...(isOneOfSeveral(roster) && { name: environmentOf(roster) ?? (folderOf(roster.fleet) || undefined) }),
     }));
   }
 
@@ -291,7 +291,11 @@ export class Rosters {
     const environments = new Set(best.map(environmentOf));
     if (environments.size === best.length && !environments.has(undefined) && best.length <= MAX_ENVIRONMENTS)
       return best;
-    return only(best.map(shapeOf)) === undefined ? [] : best.slice(0, 1);
+    if (only(best.map(shapeOf)) !== undefined) return best.slice(0, 1);
+    // One guide or script may serve the machines of several Vagrantfiles.
+    const isFor = ({ fleet }: Roster): boolean => /vagrantfile$/i.test(fleet) && isInside(fleet, siteOf(cluster));
+    const isLoose = nodes.every(({ placement }) => !placement.machine);
+    return isLoose && best.length <= MAX_ENVIRONMENTS && best.every(isFor) ? best : [];
   }
 
   #numberedRosterOf(

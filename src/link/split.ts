@@ -26,7 +26,13 @@ function setsByName(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] 
     nodes.every(({ linkGuess }) => linkGuess !== undefined) &&
     sets.every(([prefix]) => environmentFolderOf(prefix.replace(/\W+/g, '-')) !== '');
   const modules = leaders.map((own) => own.find(({ initialises }) => initialises)?.placement.machine?.module);
-  return areEnvironments || (modules.every(Boolean) && new Set(modules).size === sets.length) ? sets : undefined;
+  // A command that is surely run on each of two machines starts a cluster on each.
+  const startsOwn = ({ initialises, placement: { machine, guards } }: DistinctNode): boolean =>
+    initialises === true && guards.length === 0 && machine?.id.startsWith('vagrant:') === true;
+  const areStartedApart = leaders.every((own) => own.some(startsOwn));
+  return areEnvironments || areStartedApart || (modules.every(Boolean) && new Set(modules).size === sets.length)
+    ? sets
+    : undefined;
 }
 
 /** One inventory may have `master_dev` and `master_prod`, or a group for each, and start a cluster on both. */

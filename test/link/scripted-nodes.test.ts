@@ -157,6 +157,42 @@ test('a clone on Proxmox has the address that is set afterwards', () => {
   ]);
 });
 
+test('a choice of the plugin is left at its default', () => {
+  const arm = (range) => `kubeadm init --pod-network-cidr ${range}`;
+  const setup = script(
+    'CNI=${CNI:-calico}',
+    `if [ $CNI = flannel ]; then ${arm('10.1.0.0/16')}; else ${arm('10.2.0.0/16')}; fi`,
+  );
+  expect(clustersOf({ 'up.sh': setup })).toMatchObject([{ podRanges: [{ value: '10.2.0.0/16' }] }]);
+});
+
+test('Vagrantfiles of different sizes are a cluster each, whatever they share', () => {
+  const lead = machine('master', 'path: "../init.sh"');
+  const joiner = machine('node1', 'inline: "kubeadm join master:6443 --token $T"');
+  const files = {
+    'init.sh': script(INIT),
+    'a/Vagrantfile': vagrantfile(lead),
+    'b/Vagrantfile': vagrantfile(lead, joiner),
+  };
+  expect(nodesOf(files).sort()).toEqual(['master control-plane', 'master control-plane, node1 worker']);
+  const idle = (...names) => vagrantfile(...names.map((name) => machine(name, 'inline: "true"')));
+  expect(
+    nodesOf({
+      ...files,
+      'a/Vagrantfile': idle('master', 'n1', 'node2'),
+      'b/Vagrantfile': idle('master', 'node1', 'node2', 'node3'),
+    }),
+  ).toHaveLength(2);
+});
+
+test('one Vagrantfile may start two clusters', () => {
+  const pair = [machine('#{site}-master', `inline: "${INIT}"`), machine('#{site}-worker', 'inline: "true"')];
+  expect(nodesOf({ Vagrantfile: vagrantfile('%w[east west].each do |site|', ...pair, 'end') })).toEqual([
+    'east-master control-plane, east-worker worker',
+    'west-master control-plane, west-worker worker',
+  ]);
+});
+
 test('the command that computes a value is not shown in its place', () => {
   const text = inspectionAsText(
     inspected({ 'up.sh': script(`${INIT} --kubernetes-version $(kubeadm version -o short)`) }),

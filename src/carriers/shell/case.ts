@@ -2,7 +2,7 @@ import type { Syntax } from '../../syntax/shell/index.js';
 import { hasWildcard, matchesPattern } from '../../syntax/shell/pattern.js';
 import { hostChoiceOf, looksLikeVersionTest } from '../../values/guard.js';
 import { branch, type Arm } from './branch.js';
-import { assuming } from './conditions.js';
+import { assuming, takesDefault } from './conditions.js';
 import { expandPattern, expandValue } from './expand.js';
 import type { Shell } from './shell.js';
 import { runStatements } from './statements.js';
@@ -16,7 +16,7 @@ export function runCase(shell: Shell, node: Syntax.Case): void {
   const matching = isKnown
     ? patterns.findIndex((list) => list.some((pattern) => matchesPattern(pattern ?? '', subject.value)))
     : undefined;
-  if (matching !== undefined && !defaults) {
+  if (matching !== undefined && (!defaults || takesDefault(shell, subject.value))) {
     runItem(shell, node, matching);
     return;
   }

@@ -24,6 +24,9 @@ const MAX_MATCHED_LENGTH = 200;
 /** Quotes, expansions and escaped letters, which bash does not hand to the pattern as they are. */
 const NOT_PLAIN_PATTERN = /["'`]|\$[\w({]|\\[\w<>]|\(\?/;
 
+/** A choice of the network plugin, the runtime or high availability. */
+const PICKS_A_PART = /(?<![a-z])(flannel|calico|cilium|weave|containerd|cri-?o|ha(?!\w*proxy))(?![a-z])/i;
+
 const ECHO_INTO_GREP = /^(! )?echo "?\$\{?\w+\}?"? ?\| ?grep -(q|qE|Eq) ('[^']*'|"[^"$`]*"|[\w^.]+)$/;
 
 /** Does expansions, and tells which overridable defaults they relied on, if any. */
@@ -34,10 +37,15 @@ export function assuming<T>(shell: Shell, work: () => T): { value: T; defaults: 
   return { value, defaults: assumptions.length === 0 ? undefined : assumptions.filter((used) => used !== 'inline') };
 }
 
+/** For showing only. Other tests of a default may pick the machine's role or the script's job, and so go both ways. */
+export function takesDefault({ unwrapper }: Shell, test: string): boolean {
+  return unwrapper.workspace.takesDefaults && PICKS_A_PART.test(test);
+}
+
 /** A test that only a default decides may go the other way too, and there the default does not hold. */
 export function decide(shell: Shell, written: Text, test: () => Status): Status {
   const { value, defaults } = assuming(shell, test);
-  if (!defaults || typeof value !== 'boolean') return value;
+  if (!defaults || typeof value !== 'boolean' || takesDefault(shell, written.value)) return value;
   const { yes, no } = doubtAbout(
     `${written.at.file.path}: ${written.display}`,
     /=/.test(written.value) && hostChoiceOf(written.value),

@@ -6,6 +6,8 @@ import { baseName } from '../../text/paths.js';
 
 const PROMPTS =
   /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}(\$\{\1:[-=]|-z "?\$\{?\1\b)|\bwhile (IFS=\S* )?read\b/;
+const HAS_CHOICE =
+  /(?:\w=|:-)["']?(?:flannel|calico|cilium|weave|containerd|cri-?o)["'}]*[ \t]*(?:#|$)|(?:\b|_)HA(?:_\w+)?:-/im;
 /** A variable without a default, or a test of the host's system. */
 const ASKS_USER = /\bENV\[["']\w+["']\](?! *(\|\||=[^=]))|windows\?/;
 
@@ -13,7 +15,7 @@ function dependsOnUser({ id, at }: Machine): boolean {
   return id.startsWith('vagrant:') && ASKS_USER.test(at.file.content);
 }
 
-/** A script that sets a node up asks its user, reads a list, or has a caller or a library that was not found by its path. */
+/** A script that sets a node up leaves its user a choice, reads a list, or has a caller or a library that was not found by its path. */
 export function hasOpenScript(model: Reading): boolean {
   const { commands, machines } = model.artifacts;
   if (machines.some(dependsOnUser) && model.of(layouts).length > 0) return true;
@@ -29,5 +31,9 @@ export function hasOpenScript(model: Reading): boolean {
     program?.value === 'source'
       ? scripts.has(at.file) && model.repository.named(baseName(operand?.value ?? '')).length > 0
       : names.has(baseName(program?.value ?? '')) && (!remote || remote.url.value.includes('githubusercontent'));
-  return scripts.size > 0 && ([...scripts].some(({ content }) => PROMPTS.test(content)) || commands.some(isUnfollowed));
+  return (
+    scripts.size > 0 &&
+    ([...scripts].some(({ content }) => PROMPTS.test(content) || HAS_CHOICE.test(content)) ||
+      commands.some(isUnfollowed))
+  );
 }
