@@ -104,7 +104,8 @@ const DEFAULTS = 'containerd config default > /etc/containerd/config.toml';
 const DISABLED = `echo 'disabled_plugins = ["cri"]' > /etc/containerd/config.toml`;
 const PACKAGES = 'apt-get install -y kubeadm=1.30.2-1.1';
 const INIT = 'kubeadm init --apiserver-advertise-address 192.0.2.9';
-const haproxy = (server) => `frontend api\n  bind 192.0.2.9:6443\nbackend api\n  server a ${server}:6443\n`;
+const haproxy = (server) =>
+  `frontend api\n  bind 192.0.2.9:6443\n  default_backend api\nbackend api\n  server a ${server}:6443\n`;
 
 test.each([
   ['a prepared node', { 'a.sh': script(DEFAULTS, PACKAGES) }, ['runtime/cgroup-driver-mismatch warning']],

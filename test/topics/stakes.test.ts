@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { play, script as plain, strictScript as script, verdicts } from '../support/healthy.js';
+import { lint } from '../support/lint.js';
 
 const rules = (files) => verdicts(files).join();
 const FAILS = 'apt-get install -y pip3';
@@ -31,6 +32,16 @@ test.each([
   ['runcmd', { 'user-data': `#cloud-config\nruncmd:\n  - ${FAILS}\n  - kubeadm init\n` }, false],
 ])('a command that fails, in %s', (_, files, isWarning) => {
   expect(rules(files).includes('packages/not-found')).toBe(isWarning);
+});
+
+test("a script that writes a runtime's config is of the install, and one that only logs on keepalived is not", () => {
+  // In a small project, every script counts.
+  const others = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`job${index}.sh`, 'uptime\n']));
+  const beside = (path) =>
+    plain('date', { ...others, 'ha/watch.sh': `#!/bin/bash\nset -e\necho a > ${path}\n${FAILS}\n` });
+  const found = (path) => lint(beside(path)).some(({ ruleId }) => ruleId === 'packages/not-found');
+  expect(found('/etc/systemd/system/containerd.service.d/proxy.conf')).toBe(true);
+  expect(found('/var/log/keepalived.log')).toBe(false);
 });
 
 test('a lost assignment counts where its variable is used', () => {

@@ -2,7 +2,7 @@ import type { Cluster } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { isNamed } from '../../link/named-values.js';
 import { describeOrigin, isWritten } from '../../values/value.js';
-import { k3sClusters, type K3sCluster } from './clusters.js';
+import { k3sClusters } from './clusters.js';
 import { dnsOf, networkOf } from './network.js';
 import { doubting, Settings } from './settings.js';
 
@@ -14,11 +14,6 @@ const SHAPING_FLAGS = {
   'cluster-domain': /cluster[-_]?domain/i,
   'flannel-backend': /flannel[-_]?backend\b.{0,80}none/i,
 };
-
-/** The k3s reader's own view of a cluster. */
-export function k3sClusterOf(model: Model, { placement }: Cluster): K3sCluster | undefined {
-  return model.of(k3sClusters).find(({ servers: [first] }) => first?.placement === placement);
-}
 
 /**
  * The network of a cluster whose servers may be given flags that we do not see, if those are none that any file names.

@@ -4,6 +4,7 @@ import { codeOf } from '../../artifacts/references.js';
 import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Step } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
 import { ownersAmong, type Attachment } from '../../link/owners.js';
+import { sameSpan } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
 import { ABSENT, agreed, firstSet, guessed, isKnown, known, unknown } from '../../values/value.js';
@@ -146,4 +147,10 @@ export function k3s(model: Model): Cluster[] {
       return toCluster({ name: nameAfterFolders([folder], 'k3s'), nodes: [], servers: [] }, steps, steps);
     }),
   ];
+}
+
+/** The k3s reader's own view of a cluster. */
+export function k3sViewOf(model: Model, { installer, at, placement }: Cluster): K3sCluster | undefined {
+  const clustersOfK3s = installer.embedsKubernetes ? model.of(k3sClusters) : [];
+  return clustersOfK3s.find(({ nodes }) => nodes.some((node) => node.placement === placement && sameSpan(node.at, at)));
 }

@@ -250,3 +250,8 @@ function toNode(
     resolvConf: kubeletSetting(kubelet, 'resolv-conf', 'resolvConf'),
   };
 }
+
+/** The kubeadm reader's own view of a cluster. */
+export function kubeadmViewOf(model: Model, cluster: Cluster): KubeadmCluster | undefined {
+  return model.of(kubeadmClusters).find((other) => other === cluster);
+}

@@ -2,8 +2,8 @@ import { programOf, type Command } from '../../artifacts/command.js';
 import { K3S } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
 import { clusterOf } from '../../installers/index.js';
-import { k3sClusterOf } from '../../installers/k3s/likely.js';
-import { kubeadmClusters } from '../../installers/kubeadm/clusters.js';
+import { k3sViewOf } from '../../installers/k3s/view.js';
+import { kubeadmViewOf } from '../../installers/kubeadm/clusters.js';
 import { listSetting } from '../../installers/kubeadm/runs.js';
 import { clusterSetting } from '../../installers/kubeadm/shape.js';
 import { setupOf } from '../../installers/kubespray/view.js';
@@ -72,7 +72,7 @@ function namesOfCluster(model: Model, cluster: Cluster): Omit<Repointing, 'host'
     ];
     return { setting, listed: asStrings(settings.data(setting)), implied: [...own, ...balancer] };
   }
-  const kubeadm = model.of(kubeadmClusters).find((one) => one === cluster);
+  const kubeadm = kubeadmViewOf(model, cluster);
   if (kubeadm) {
     const endpoint = endpointOf(clusterSetting(kubeadm.founders, 'controlPlaneEndpoint')).host;
     return {
@@ -81,7 +81,7 @@ function namesOfCluster(model: Model, cluster: Cluster): Omit<Repointing, 'host'
       implied: [...own, endpoint],
     };
   }
-  const servers = k3sClusterOf(model, cluster)?.servers ?? [];
+  const servers = k3sViewOf(model, cluster)?.servers ?? [];
   if (!servers.every(({ version }) => holds(K3S.filtersCertificateNames, rangeOf(version)) === 'always'))
     return undefined;
   const open = servers.flatMap(({ settings: given }) => [

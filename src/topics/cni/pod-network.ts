@@ -1,7 +1,8 @@
 import type { Placed } from '../../artifacts/placement.js';
 import type { Host } from '../../hosts/host.js';
 import { k3sNodes, type K3sNode } from '../../installers/k3s/clusters.js';
-import { setups, type Setup } from '../../installers/kubespray/setups.js';
+import type { Setup } from '../../installers/kubespray/setups.js';
+import { setupOf } from '../../installers/kubespray/view.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
@@ -85,7 +86,7 @@ export function k3sNodeOf(model: Model, { at, placement }: Placed): K3sNode | un
 
 /** The variables of a cluster that kubespray builds. */
 export function sprayedSettings(model: Model, cluster: Cluster): Setup['settings'] | undefined {
-  return model.of(setups).find(({ inventory }) => sameSpan(inventory.at, cluster.at))?.settings;
+  return setupOf(model, cluster)?.settings;
 }
 
 function builtInTraffic(model: Model, cluster: Cluster, name: string): Traffic[] {

@@ -1,10 +1,11 @@
-import type { Placed } from '../../artifacts/placement.js';
-import { clusterOf } from '../../installers/index.js';
 import { kubeadmClusters, type KubeadmCluster, type KubeadmNode } from '../../installers/kubeadm/clusters.js';
 import { setting } from '../../installers/kubeadm/runs.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
-import { isKnown, known, valueOf, type Value } from '../../values/value.js';
+import { compareHosts } from '../../values/compare.js';
+import { ifKnown, isKnown, known, type Value } from '../../values/value.js';
+import { balancers, vrrpInstances } from '../balancer/index.js';
+import type { Backend } from '../balancer/proxy.js';
 import { fleetOf } from '../network/addresses.js';
 import { virtualAddressesByCluster } from '../network/virtual-addresses.js';
 import { editScripts } from './kubeadm-runs.js';
@@ -20,16 +21,6 @@ export interface Advertiser {
   readonly interfaces: readonly Value<string>[] | undefined;
   /** A script replaces the address, or the file is only a saved print of kubeadm's defaults. */
   readonly isSample: boolean;
-}
-
-function keepalivedAddresses({ artifacts }: Model): { address: Value<string>; place: Placed }[] {
-  return artifacts.files
-    .filter(({ text }) => text.value.includes('virtual_ipaddress'))
-    .flatMap(({ text, placement }) =>
-      text
-        .matchAll(/^\s{0,80}virtual_ipaddress\s{0,80}\{\s{0,80}([\d.]+)/m)
-        .flatMap(({ groups: [, ip] }) => (ip ? [{ address: valueOf(ip), place: { at: ip.at, placement } }] : [])),
-    );
 }
 
 /** VirtualBox's own network is the last of a machine's addresses, and always the same. */
@@ -51,28 +42,27 @@ function balancerAddresses(model: Model, cluster: KubeadmCluster): { address: Va
     .flatMap(({ addresses }) => addresses);
 }
 
-/** An address on which HAProxy takes the API server's port, and to which it forwards nothing. */
-function haproxyAddresses({ artifacts }: Model): { address: Value<string>; place: Placed }[] {
-  return artifacts.files
-    .filter(({ text }) => /^[ \t]*server \S+ [\d.]+:6443/m.test(text.value))
-    .flatMap(({ text, placement }) =>
-      text
-        .matchAll(/^[ \t]{0,80}bind ([1-9][\d.]{6,14}):6443/m)
-        .flatMap(({ groups: [, ip] }) => ip ?? [])
-        .filter((ip) => text.value.split(` ${ip.value}:`).length === 2)
-        .map((ip) => ({ address: valueOf(ip), place: { at: ip.at, placement } })),
-    );
+/** An address on which a proxy takes the API server's port, and to which it forwards nothing. */
+function proxyAddresses(model: Model, cluster: KubeadmCluster): Value<string>[] {
+  return model
+    .of(balancers)
+    .flatMap((balancer) => (balancer.cluster === cluster ? balancer.listeners : []))
+    .filter(({ host, port, backends }) => {
+      const isElsewhere = (backend: Backend): boolean => compareHosts(backend.host, host) === 'different';
+      return ifKnown(port) === 6443 && backends.length > 0 && backends.every(isElsewhere);
+    })
+    .map(({ host }) => host);
 }
 
 export function advertisers(model: Model): readonly Advertiser[] {
   return model.of(kubeadmClusters).flatMap((cluster) => {
+    const claimed = model.of(virtualAddressesByCluster).get(cluster) ?? [];
     const floating = [
-      ...(model.of(virtualAddressesByCluster).get(cluster) ?? []).filter(({ owner }) => owner === 'kube-vip'),
-      ...[...model.of(keepalivedAddresses), ...model.of(haproxyAddresses)].filter(
-        ({ place }) => clusterOf(model, place)?.cluster === cluster,
-      ),
-      ...balancerAddresses(model, cluster),
-    ].map(({ address }) => address);
+      ...claimed.flatMap(({ owner, address }) => (owner === 'kube-vip' ? address : [])),
+      ...model.of(vrrpInstances).flatMap((vrrp) => (vrrp.cluster === cluster ? vrrp.addresses : [])),
+      ...proxyAddresses(model, cluster),
+      ...balancerAddresses(model, cluster).map(({ address }) => address),
+    ];
     // A worker's join drops the advertise address.
     return cluster.nodes
       .filter(({ role }) => role === 'control-plane')

@@ -2,8 +2,8 @@ import type { Placed } from '../../artifacts/placement.js';
 import { clusters } from '../../installers/index.js';
 import type { Launch } from '../../installers/k3s/launch/launch.js';
 import { launches } from '../../installers/k3s/launch/launches.js';
-import { k3sClusterOf } from '../../installers/k3s/likely.js';
-import { kubeadmClusters } from '../../installers/kubeadm/clusters.js';
+import { k3sViewOf } from '../../installers/k3s/view.js';
+import { kubeadmViewOf } from '../../installers/kubeadm/clusters.js';
 import { fieldOf } from '../../installers/kubeadm/runs.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
@@ -25,13 +25,13 @@ const ONLY_CONNECTS = /\b(null_resource|terraform_data|ssh_resource|remote_file)
 
 /** With a store outside the nodes, every server starts in the same way. */
 function mayShareStore(model: Model, cluster: Cluster): boolean {
-  const kubeadm = model.of(kubeadmClusters).find((one) => one === cluster);
+  const kubeadm = kubeadmViewOf(model, cluster);
   if (kubeadm)
     return (
       kubeadm.founders.some((run) => fieldOf(run, 'Cluster', 'etcd', 'external').state !== 'absent') ||
       anyHostOf(model, cluster).names(/\bsa\.key\b|initial-cluster/)
     );
-  const servers = k3sClusterOf(model, cluster)?.servers;
+  const servers = k3sViewOf(model, cluster)?.servers;
   return (
     !servers ||
     servers.some(
@@ -53,7 +53,7 @@ function signOf(model: Model, cluster: Cluster, founders: readonly ClusterNode[]
   if (roles.includes('worker') && roles.includes('control-plane')) return 'one of them is named as a worker';
   if (cluster.nodes.some(({ joins }) => joins.state !== 'absent')) return 'other nodes join only one of them';
   if (cluster.network.virtualAddresses.length > 0) return 'they share one endpoint';
-  const servers = k3sClusterOf(model, cluster)?.servers ?? [];
+  const servers = k3sViewOf(model, cluster)?.servers ?? [];
   return servers.some(({ settings }) => settings.isOn('cluster-init'))
     ? 'each is told to start etcd for others to join'
     : undefined;

@@ -1,7 +1,7 @@
 import { canShareHost } from '../../artifacts/placement.js';
 import table from '../../data/kubernetes/settings.json';
 import { NOT_IN_REPOSITORY } from '../../installers/components/network.js';
-import { kubeadmClusters } from '../../installers/kubeadm/clusters.js';
+import { kubeadmViewOf } from '../../installers/kubeadm/clusters.js';
 import { componentsOf, mayBePatched, SECTIONS } from '../../installers/kubeadm/components.js';
 import { fieldOf, listSetting, setting } from '../../installers/kubeadm/runs.js';
 import { SETTINGS, type SettingName } from '../../installers/kubeadm/settings.js';
@@ -38,7 +38,7 @@ const PASSED_ON: Readonly<Record<string, SettingName>> = {
 export const KUBEADM_BUILT_IN = tableSource(table.kubeadm, 'kubeadm default', 'kubeadm');
 
 export function kubeadmSettings(model: Model, view: Cluster, node: ClusterNode): InstallerSettings | undefined {
-  const cluster = model.of(kubeadmClusters).find((one) => one === view);
+  const cluster = kubeadmViewOf(model, view);
   const run = cluster?.nodes.find((one) => one === node)?.run;
   if (!cluster || !run) return undefined;
   // The cluster's config is that of its first node, in the variant that goes with this one.

@@ -5,6 +5,7 @@ import {
   isNamedAsTest,
   isNamedForNodes,
   isNamedForTearingDown,
+  NODE_PART,
   NODE_WORK,
 } from '../../artifacts/names.js';
 import type { Flow, Placed } from '../../artifacts/placement.js';
@@ -75,6 +76,8 @@ export function buildingFlows(model: Model): ReadonlySet<Flow> {
     ({ remote }) => remote && scripts.includes(baseName(remote.url.value)),
   );
   const work = model.artifacts.events.filter((event) => isNodeWork(model, event));
+  // A script that only calls such a program may as well use the cluster, and keepalived may serve another.
+  const configs = work.filter((event) => event.kind === 'write' && NODE_PART.test(event.destination));
   const signs = [...model.of(clusters), ...model.of(clusters).flatMap(({ nodes }) => nodes), ...fetches];
   const playbooks = buildingPlaybooks(model, [...sure, ...signs, ...work]);
   const onSamples = model.artifacts.events.filter(({ placement }) => placement.flow.isolated);
@@ -83,8 +86,7 @@ export function buildingFlows(model: Model): ReadonlySet<Flow> {
   );
   return new Set([
     ...flows,
-    // A script that only calls such a program may as well use the cluster.
-    ...flowsOf(model, [...signs, ...work.filter(({ kind }) => kind === 'write'), ...inPlaybooks]),
+    ...flowsOf(model, [...signs, ...configs, ...inPlaybooks]),
     ...(flows.size > 0 ? supportingFlows(model, flows) : []),
     ...flowsOfSmallProject(model),
   ]);

@@ -1,10 +1,12 @@
 import table from '../../data/etcd/upgrades.json';
 import { holds, type Lifetime } from '../../data/lifetime.js';
+import { k3sViewOf } from '../../installers/k3s/view.js';
+import { kubeadmViewOf } from '../../installers/kubeadm/clusters.js';
 import { fieldOf } from '../../installers/kubeadm/runs.js';
 import { asString } from '../../values/data.js';
 import { ABSENT, convert, isKnown, type Known } from '../../values/value.js';
 import { formatVersion, parseVersion, since, type VersionRange } from '../../values/version.js';
-import { crossing, embeddedEtcdOf, k3sViewOf, kubeadmViewOf, type HazardReader } from './hazard.js';
+import { crossing, embeddedEtcdOf, type HazardReader } from './hazard.js';
 import { settingsAt } from './transitions.js';
 
 /** A minor of etcd, with the releases of each installer that bring it. */

@@ -5,7 +5,8 @@ import { ownAddresses } from '../../installers/k3s/addresses.js';
 import type { K3sCluster } from '../../installers/k3s/clusters.js';
 import { CRITICAL_SETTINGS } from '../../installers/k3s/critical.js';
 import { K3S_DEFAULT } from '../../installers/k3s/settings.js';
-import type { KubeadmCluster } from '../../installers/kubeadm/clusters.js';
+import { k3sViewOf } from '../../installers/k3s/view.js';
+import { kubeadmViewOf, type KubeadmCluster } from '../../installers/kubeadm/clusters.js';
 import { fieldOf, listSetting } from '../../installers/kubeadm/runs.js';
 import { clusterSetting } from '../../installers/kubeadm/shape.js';
 import { isMeantFor } from '../../installers/kubespray/groups.js';
@@ -33,7 +34,7 @@ import { formatVersion, rangeOf } from '../../values/version.js';
 import type { ClusterNetwork } from '../network/index.js';
 import { runtimeOf } from '../runtime/choice.js';
 import { pinnedPluginOf } from './add-ons.js';
-import { embeddedEtcdOf, k3sViewOf, kubeadmViewOf } from './hazard.js';
+import { embeddedEtcdOf } from './hazard.js';
 
 /** A setting that a running cluster cannot simply follow. */
 export interface FixedSetting {

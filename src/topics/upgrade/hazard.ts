@@ -1,9 +1,8 @@
 import { holds, type Lifetime } from '../../data/lifetime.js';
-import { k3sClusters, type K3sCluster } from '../../installers/k3s/clusters.js';
-import { kubeadmClusters, type KubeadmCluster } from '../../installers/kubeadm/clusters.js';
-import type { Cluster, Linking } from '../../link/cluster.js';
+import type { K3sCluster } from '../../installers/k3s/clusters.js';
+import type { Linking } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
-import { sameSpan, type Span } from '../../text/span.js';
+import type { Span } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { isWritten, type Value } from '../../values/value.js';
 import type { Transition } from './transitions.js';
@@ -25,15 +24,6 @@ export function crossing({ from, to }: Transition, change: Lifetime, find: () =>
   const before = holds(change, from.value);
   if (before === 'always' || holds(change, to.value) !== 'always') return [];
   return find().map((hazard) => (before === 'never' ? hazard : { ...hazard, level: 'info' }));
-}
-
-export function k3sViewOf(model: Model, { installer, at, placement }: Cluster): K3sCluster | undefined {
-  const clustersOfK3s = installer.embedsKubernetes ? model.of(k3sClusters) : [];
-  return clustersOfK3s.find(({ nodes }) => nodes.some((node) => node.placement === placement && sameSpan(node.at, at)));
-}
-
-export function kubeadmViewOf(model: Model, cluster: Cluster): KubeadmCluster | undefined {
-  return model.of(kubeadmClusters).find((other) => other === cluster);
 }
 
 /** What shows that the servers run etcd inside k3s. */

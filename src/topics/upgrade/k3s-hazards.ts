@@ -1,3 +1,4 @@
+import { k3sViewOf } from '../../installers/k3s/view.js';
 import type { Entry } from '../../values/data.js';
 import { K3S } from '../../data/facts.js';
 import table from '../../data/k3s/upgrades.json';
@@ -13,7 +14,7 @@ import { uniqueBy } from '../../values/collections.js';
 import { getEntries, getText, isNull, type Data } from '../../values/data.js';
 import { agreed, convert, guessed, isKnown, known, spell, withDefault, type Value } from '../../values/value.js';
 import { rangeOf, type VersionRange } from '../../values/version.js';
-import { crossing, k3sViewOf, type Hazard, type HazardReader } from './hazard.js';
+import { crossing, type Hazard, type HazardReader } from './hazard.js';
 import { workloadsOf, type Workload } from './workloads.js';
 
 const OLD_TRAEFIK_GROUP = /traefik\.containo\.us\//;
