@@ -14,6 +14,8 @@ export interface Flow {
   readonly isolated: boolean;
   /** Steps that the files decide against. They are read for the day that somebody switches them on. */
   readonly isSwitchedOff?: boolean | undefined;
+  /** The folder of its inventory, where a playbook is run with each of several. */
+  readonly inventoryFolder?: string | undefined;
   /** It is the configuration of one machine, as a NixOS system is, and so shares that with no other flow. */
   readonly declaresMachine?: boolean | undefined;
   /** The machines that are built from it, as NixOS hosts are from a module that they import. For showing only. */

@@ -42,6 +42,11 @@ export const PREPARATIONS: readonly Driver[] = [
   },
   { sign: /^ *- (\{ *name: *)?["']?kubeadm(["']? *$|[=-][\d{])/m, commands: ['kubeadm init'] },
   { sign: /^[^#\n]{0,100}(https:\/\/get\.k3s\.io|\/k3s\/releases\/download\/)/m, commands: ['k3s server'] },
+  { sign: /^[ -]*(dest|path): *["']?\/etc\/(rancher\/k3s\/config\.yaml|conf\.d\/k3s)\b/m, commands: ['k3s server'] },
+  {
+    sign: /^[^#\n]{0,100}\/etc\/kubernetes\/apiserver(?![\w./-])/m,
+    commands: ['kube-apiserver --etcd-servers', 'kubelet --kubeconfig'],
+  },
   {
     sign: /^[^#\n]{0,100}[=:] *["']?(\$\{\w+:-|[\w.${}/]*\/)?kubespray\b(?![-_]?[a-z])/m,
     commands: ['ansible-playbook kubespray/cluster.yml'],

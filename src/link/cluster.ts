@@ -1,3 +1,4 @@
+import { relateFolders } from '../artifacts/folders.js';
 import type { Machine, Placed } from '../artifacts/placement.js';
 import { areAlternatives } from '../values/guard.js';
 import type { Cidr, Family } from '../values/ip.js';
@@ -104,6 +105,15 @@ export interface Cluster extends Placed {
 /** The machines that the files name for its nodes. */
 export function machinesOf({ nodes }: Cluster): Machine[] {
   return nodes.flatMap(({ placement }) => placement.machine ?? []);
+}
+
+const FOR_COPYING = /(^|[/_-])(samples?|examples?|templates?|default|common|shared|base)(?![a-z])/i;
+
+/** A playbook sets each up from an inventory in a folder of its own, such as `inventories/aws`. */
+export function areInventoriedApart(a: Placed, b: Placed): boolean {
+  const [ours, theirs] = [a, b].map(({ placement: { flow } }) => flow.inventoryFolder);
+  if (ours === undefined || theirs === undefined || FOR_COPYING.test(`${ours}/${theirs}`)) return false;
+  return relateFolders(ours, theirs) === 'apart';
 }
 
 /** Whether two things can be in one cluster at once, on different machines as far as we know. */

@@ -6,7 +6,7 @@ import type { SourceFile } from '../text/source-file.js';
 import { spanKey } from '../text/span.js';
 import { getOrCreate, groupBy, only, uniqueBy } from '../values/collections.js';
 import { isKnown } from '../values/value.js';
-import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
+import { areInventoriedApart, machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { onEachMachine, withCopies, withoutOthersArms, withoutRepeats, withoutSwitchedOff } from './copies.js';
 import { FolderIndex } from './folder-index.js';
 import { intendedWorkers } from './intended.js';
@@ -91,7 +91,9 @@ function draftsOf(clusters: readonly Cluster[]): Draft[] {
   const index = new FolderIndex<Draft>();
   for (const cluster of [...founded].sort((a, b) => (weights.get(b) ?? 0) - (weights.get(a) ?? 0))) {
     const peers = getOrCreate(byFile, cluster.at.file, (): Draft[] => []);
-    const rivals = [...peers, ...drafts.slice(0, MAX_KIN)];
+    const rivals = [...peers, ...drafts.slice(0, MAX_KIN)].filter(
+      (draft) => !areInventoriedApart(cluster, draft.cluster),
+    );
     const lead = rivals.find((draft) => kinshipOf(cluster, draft.cluster));
     if (lead) lead[kinshipOf(cluster, lead.cluster) === 'spare' ? 'spares' : 'variants'].push(cluster);
     else {
@@ -108,7 +110,9 @@ function draftsOf(clusters: readonly Cluster[]): Draft[] {
   for (const cluster of clusters.filter((one) => !founded.has(one))) {
     const names = machineNamesOf(cluster);
     const key = `${names.length > 0 ? spanKey(cluster.at) : projectOf(cluster)} ${names.join()}`;
-    const near = index.nearest(homeOf(cluster)).filter((draft) => !areMadeApart(cluster, draft.cluster));
+    const near = index
+      .nearest(homeOf(cluster))
+      .filter((draft) => !areMadeApart(cluster, draft.cluster) && !areInventoriedApart(cluster, draft.cluster));
     const owner = [
       byFleet.get(cluster.placement.machine?.fleet ?? ''),
       byFile.get(cluster.at.file),

@@ -7,7 +7,6 @@ import type { Text } from '../text/text.js';
 import { groupBy } from '../values/collections.js';
 import { getEntries, getText, type Data } from '../values/data.js';
 import { unknown, valueOf } from '../values/value.js';
-import { MAX_COPIES } from './copies.js';
 import { fieldOf, MAX_NESTING, MAX_SETTINGS, WHOLE_ADDRESS } from './listed-hosts.js';
 import { roleNamedBy } from './roles.js';
 
@@ -25,8 +24,6 @@ interface Row {
   readonly name: Text;
   readonly address: Text | undefined;
   readonly group: string | undefined;
-  /** Which of several machines of one name it is. */
-  readonly copy?: number;
 }
 
 /** An inventory in a template, a script or a file that Ansible is not seen to read. With a loop, its number is open. */
@@ -67,46 +64,22 @@ function loopRows(data: Data | undefined, depth: number): Row[] {
   return items.map(({ value }) => loopRows(value, depth + 1)).find(({ length }) => length > 0) ?? [];
 }
 
-/** The machines that tasks make one kind at a time, by `count` or `with_sequence`. */
-function taskRows(data: Data | undefined, depth: number): Row[] {
-  if (!data || data.type === 'scalar' || depth > MAX_NESTING) return [];
-  const module = getEntries(data).find(
-    ({ key }) => MAKES_MACHINES.test(`${key.value}:`) && !key.value.endsWith('add_host'),
-  )?.value;
-  if (!module) {
-    const inner = data.type === 'list' ? data.items : getEntries(data).map(({ value }) => value);
-    return inner.flatMap((item) => taskRows(item, depth + 1));
-  }
-  const name = getText(module, 'name') ?? getText(module, 'instance_tags', 'Name') ?? getText(module, 'tags', 'Name');
-  const sequence = /^(?:count|start=1 end)=(\d+)$/.exec(getText(data, 'with_sequence')?.value ?? '')?.[1];
-  const count = Number(sequence ?? (getText(module, 'count') ?? getText(module, 'exact_count'))?.value ?? 1);
-  if (!name || !(count <= MAX_COPIES) || getText(module, 'state')?.value === 'absent') return [];
-  return Array.from({ length: count }, (_, index) => {
-    const numbered = sequence === undefined ? name.value : name.value.replace(/\{\{ *item *\}\}/, String(index + 1));
-    return { name: name.rewritten(numbered), address: undefined, group: undefined, copy: index };
-  });
-}
-
-function madeRows(text: Text): Row[] {
-  const [data] = parseYaml(text).tree;
-  const looped = loopRows(data, 0);
-  const made = looped.length === 0 ? taskRows(data, 0) : [];
-  return made.length > 1 && made.every(({ name }) => HOST_NAME.test(name.value)) ? made : looped;
-}
-
 /** The machines that a playbook is meant for, where they are in no inventory that it runs with. For showing only. */
 export function hostsMeantIn({ text, path = '' }: FileArtifact): Machine[] {
   if (text.length > MAX_SETTINGS || isProse(path) || !/master|control|server|cp/i.test(text.value)) return [];
   const isLooped = isYamlName(path) && (MAKES_MACHINES.test(text.value) || LISTS_MACHINES.test(text.value));
   const listed = inventoryRows(text);
-  const rows = listed.length === 0 && isLooped && !/^apiVersion:/m.test(text.value) ? madeRows(text) : listed;
-  return [...groupBy(rows, ({ name, copy = 0 }) => `${name.value} ${copy}`).values()].flatMap((mentions) => {
+  const rows =
+    listed.length === 0 && isLooped && !/^apiVersion:/m.test(text.value)
+      ? loopRows(parseYaml(text).tree[0], 0)
+      : listed;
+  return [...groupBy(rows, ({ name }) => name.value).values()].flatMap((mentions) => {
     const [first] = mentions;
     const address = mentions.find((row) => row.address)?.address;
     if (!first) return [];
-    const { name, copy = 0 } = first;
+    const { name } = first;
     return {
-      id: `listed:${name.value}${copy > 0 ? `.${copy}` : ''}`,
+      id: `listed:${name.value}`,
       name: BLANK.test(name.value) ? unknown('it is left blank') : valueOf(name),
       label: name.value,
       at: name.at,

@@ -5,12 +5,14 @@ import { baseName, folderOf, isInside, isYamlName } from '../text/paths.js';
 import { writtenAt } from '../text/span.js';
 import { parseIp } from '../values/ip.js';
 import { isKnown } from '../values/value.js';
-import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
+import { areInventoriedApart, machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 import { differInRange } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { DistinctNode } from './variants.js';
 
 const IN_CONTAINERS = /\b(k3d|kind)\b/;
+/** A folder at the top that sets the cluster's files apart from those of the machines and the applications. */
+const FOR_THE_CLUSTER = /^(k3s|k8s|kubernetes|kubeadm|cluster)$/;
 const LOOPBACK = /^(localhost|127\.[\d.]+)$/;
 
 /** What tells a node's machine from others. */
@@ -89,10 +91,11 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
   if (ours === theirs || ours.installer !== theirs.installer) return false;
   // Excerpts are one only as the parts of one guide.
   if (layout.isAside !== lead.layout.isAside || (layout.isAside && ours.at.file !== theirs.at.file)) return false;
-  const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart';
+  const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart' || areInventoriedApart(ours, theirs);
   if (listsNothing(layout) || (isPart(layout) && !isPart(lead.layout))) return !areApart;
   if (differInRange(ours, theirs)) return false;
-  const holds = (outer: Cluster, inner: Cluster): boolean => !areApart && isInside(homeOf(inner), siteOf(outer));
+  const holds = (outer: Cluster, inner: Cluster): boolean =>
+    !areApart && isInside(homeOf(inner), siteOf(outer).replace(FOR_THE_CLUSTER, ''));
   // A playbook without hosts is for the machines that Terraform makes.
   if (identities.length === 0 && !areApart && isYamlName(ours.placement.flow.entry.path) && isTerraformed(theirs))
     return true;

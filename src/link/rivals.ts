@@ -4,6 +4,7 @@ import { isNamedAsSample } from '../source/look-alikes.js';
 import { baseName, folderOf, isInside, isProse } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
 import { machinesOf } from './cluster.js';
+import { isOnlyDescribed } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { Model } from './model.js';
 import { isNamed } from './named-values.js';
@@ -55,6 +56,9 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   if (isFromPlaybook(other) && siteOf(other.cluster) === siteOf(layout.cluster) && isInIdleRole(model, layout))
     return true;
   if (installer === other.cluster.installer) return isGivenUp(layout, other);
+  // A config that no command starts a cluster from is for the upkeep of the one that an installer wrote.
+  if (other.cluster.installer.listsAllNodes && installer.hasPreflightChecks && isOnlyDescribed(layout.cluster))
+    return true;
   if (other.cluster.installer.programs.length === 0) return false;
   // Other playbooks borrow the names of an installer's groups.
   if (installer.listsAllNodes)
@@ -98,8 +102,18 @@ function isSetUpApart(layout: Layout, shown: readonly Layout[]): boolean {
 function withoutOthersMachines(layout: Layout, shown: readonly Layout[]): Layout {
   const others = shown.filter((other) => other !== layout);
   const taken = new Set(others.flatMap(({ cluster }) => machinesOf(cluster)));
+  // Where another playbook joins workers of the same inventory, this one would join its own.
+  const isShared = others.some(
+    (other) =>
+      inventoryOf(other) !== undefined &&
+      inventoryOf(other) === inventoryOf(layout) &&
+      other.cluster.nodes.some(({ role }) => role === 'worker'),
+  );
+  const isUnjoined = (machine: Machine): boolean =>
+    layout.nodes.some((node) => node.seat === machine && node.role === 'worker' && node.isOnlyDescribed);
   const isTaken = (machine: Machine | undefined): boolean =>
-    machine !== undefined && taken.has(machine) && layout.unjoined.includes(machine);
+    machine !== undefined &&
+    ((isShared && isUnjoined(machine)) || (taken.has(machine) && layout.unjoined.includes(machine)));
   return {
     ...layout,
     nodes: layout.nodes.filter(({ seat }) => !isTaken(seat)),

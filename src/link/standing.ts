@@ -15,6 +15,7 @@ const GIVEN_UP = /(^|[/_-])(attic|graveyard|trash|retired|old)\//i;
 /** What `kubeadm config print init-defaults` gives, and nobody has filled in. */
 const STOCK_CONFIG = /^ *advertiseAddress: 1\.2\.3\.4\s*$/m;
 const TEMPLATE = /(^|\/)(templates|defaults|group_vars)[/.]|\.(j2|tpl|tmpl|tftpl|template)$|user[-_]?data[^/]*$/;
+const WORKSPACE = /(^|\/)\.?(gitpod|codespaces|devcontainer)\//;
 const IN_CONTAINERS = /^apiVersion: *["']?(kind\.x-k8s|k3d)\.io\//m;
 
 export function isSetAside(path: string): boolean {
@@ -66,10 +67,12 @@ function isTestFleet(machine: Machine | undefined): boolean {
   return machine?.fleet !== undefined && /^(tests?|testing|molecule)\//.test(machine.fleet);
 }
 
-/** Beside any other install, even one in a guide, a cluster in containers is for trying things out. */
+/** Beside any other install, even one in a guide, a cluster in containers or a developer's workspace is for trying things out. */
 export function standingsAmong(started: readonly Cluster[]): (cluster: Cluster) => number {
   const isToy = ({ at }: Cluster): boolean =>
-    IN_CONTAINERS.test(at.file.content) && /\.(ya?ml(\.\w+)?|j2)$/.test(at.file.path);
+    (IN_CONTAINERS.test(at.file.content) && /\.(ya?ml(\.\w+)?|j2)$/.test(at.file.path)) ||
+    (/^\.git(hub|lab)/.test(at.file.path) && /\b(k3d cluster create|kind create)\b/.test(at.file.content)) ||
+    WORKSPACE.test(at.file.path);
   const toys = new Set(started.filter(isToy));
   const hasOther = started.some((cluster) => !toys.has(cluster) && !cluster.isUnused);
   return (cluster) => (hasOther && toys.has(cluster) ? STANDING.toy : standingOf(cluster));

@@ -96,7 +96,7 @@ function leadOf(variants: readonly DistinctNode[], founder: Machine | undefined)
   const isLeader = machine?.groups.some((group) => SURELY_LEADS.test(group));
   const named =
     machine && !isLeader && variants.every(({ placement }) => placement.guards.length > 0)
-      ? roleOfMachine(machine)
+      ? (roleOfMachine(machine) ?? (variants.some(({ initialises }) => initialises) ? undefined : 'worker'))
       : undefined;
   const joinsPeer =
     founder !== undefined &&

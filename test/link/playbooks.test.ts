@@ -111,6 +111,54 @@ test('a playbook that nothing names gives way to the one that the guide runs', (
   expect(nodesOf(files)).toEqual(['ash control-plane, elm worker']);
 });
 
+describe('one playbook builds a cluster', () => {
+  const HOSTS = '[masters]\nash\n[workers]\nelm\n';
+
+  test('for each folder of inventories, though the hosts have the same names', () => {
+    const files = { 'site.yml': SITE, 'inventories/cloud/hosts': HOSTS, 'inventories/home/hosts': HOSTS };
+    expect(nodesOf(files)).toEqual(['ash control-plane, elm worker', 'ash control-plane, elm worker']);
+  });
+
+  test('for a Vagrantfile with groups of its own, beside that of the inventory', () => {
+    const Vagrantfile = `Vagrant.configure("2") do |config|
+  config.vm.define "box"
+  config.vm.hostname = "box"
+  config.vm.provision :ansible do |ansible|
+    ansible.playbook = "site.yml"
+    ansible.groups = { "masters" => ["box"] }
+  end
+end\n`;
+    expect(nodesOf({ 'site.yml': SITE, hosts: HOSTS, Vagrantfile }).sort()).toEqual([
+      'ash control-plane, elm worker',
+      'box control-plane',
+    ]);
+  });
+});
+
+describe('beside a playbook, no further cluster is', () => {
+  const files = {
+    'ansible/hosts': '[lab]\nash\n',
+    'ansible/site.yml': play('lab', 'shell: curl -sfL https://get.k3s.io | sh -'),
+  };
+
+  test.each([
+    ['k3s/install.sh', 'curl -sfL https://get.k3s.io | sh -s - --disable traefik\n'],
+    ['.github/workflows/ci.yml', 'on: push\njobs:\n  try:\n    steps:\n      - run: k3d cluster create trial\n'],
+  ])('%s', (path, content) => {
+    expect(nodesOf({ ...files, [path]: content })).toEqual(['ash control-plane']);
+  });
+});
+
+test('of two plugins, the one that no variable switches off is shown', () => {
+  const [{ networkPlugin }] = clustersOf({
+    'site.yml': SITE,
+    'first.yml': play('masters', 'command: kubectl apply -f /srv/flannel.yml'),
+    'second.yml': play('masters', 'command: kubectl apply -f /srv/kuberouter.yml'),
+    'group_vars/all.yml': 'use_flannel: false\n',
+  });
+  expect(networkPlugin.value).toBe('kube-router');
+});
+
 describe('the machines that a playbook makes', () => {
   test('are its nodes, under the names that its variables give', () => {
     const make = play(

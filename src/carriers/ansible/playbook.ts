@@ -74,8 +74,8 @@ export function runPlaybook(plays: Data, { progress, placement, inventories, ext
   for (const inventory of chosen.length > 0 ? chosen.slice(0, MAX_INVENTORIES) : [undefined]) {
     const isolated = placement.flow.isolated || inventory?.placement.flow.isolated === true;
     // Each inventory is another cluster, so their steps must not seem to follow one another.
-    const flow =
-      chosen.length > 1 || isolated !== placement.flow.isolated ? { ...placement.flow, isolated } : placement.flow;
+    const own = { ...placement.flow, isolated, inventoryFolder: inventory?.folder };
+    const flow = chosen.length > 1 || isolated !== placement.flow.isolated ? own : placement.flow;
     runPlays(plays, { progress, placement: { ...placement, flow }, extra }, inventory);
   }
   runDormant(progress);

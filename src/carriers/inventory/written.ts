@@ -103,7 +103,9 @@ export function withWrittenInventories(unwrapped: Artifacts, workspace: Workspac
     ({ at }) => spanKey(at),
   );
   const completes = (inventory: Inventory, committed: Inventory): boolean =>
-    inventory.folder === committed.folder && !inventory.placement.flow.isolated;
+    (inventory.folder === committed.folder ||
+      (committed.folder.includes('/') && inventory.destination?.endsWith(`/${committed.folder}`) === true)) &&
+    !inventory.placement.flow.isolated;
   const committed = found.inventories.map((inventory) => {
     const beside = written.filter((other) => completes(other, inventory));
     const parts = inventory.sources.length > 0 ? beside.filter(({ sources }) => sources.length === 0) : beside;

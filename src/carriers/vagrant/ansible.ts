@@ -5,6 +5,7 @@ import type { Statement } from '../../syntax/inventory/statement.js';
 import { folderOf } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { getEntries, getText, getTexts, isHole, scalar, type Data, type Entry } from '../../values/data.js';
+import { isKnown } from '../../values/value.js';
 import { layerFrom, Progress } from '../ansible/context.js';
 import { inventoriesNear, isLocalhost } from '../ansible/hosts.js';
 import { runPlays } from '../ansible/playbook.js';
@@ -50,7 +51,9 @@ export class AnsibleProvisioners {
     // Groups are given only for the inventory that Vagrant generates.
     if (!inventory || isUntold || (!option('groups') && nearby.some(listsMachines))) return;
 
-    this.#progress.use(plays.at.file.path);
+    // An inventory of other machines builds a cluster of its own with the same playbook.
+    const listed = nearby.filter(listsMachines).flatMap(({ hosts }) => hosts.map(({ machine }) => machine));
+    if (listed.length === 0 || listed.some((one) => this.#isGuest(one))) this.#progress.use(plays.at.file.path);
     const pattern = (limit.length > 0 ? limit : [guest.name]).map(({ value }) => value).join();
     runPlays(plays, { progress: this.#progress, placement, extra: extra && [extra], limit: pattern }, inventory);
   }
@@ -59,6 +62,14 @@ export class AnsibleProvisioners {
   finish(): void {
     runDormant(this.#progress);
     offerReview(this.#progress, this.host);
+  }
+
+  #isGuest(listed: Machine): boolean {
+    const marksOf = ({ name, addresses }: Machine): string[] =>
+      [name, ...addresses.map(({ address }) => address)].filter(isKnown).map(({ value }) => value);
+    return this.guests.some(({ name, machine }) =>
+      [name.value, ...marksOf(machine)].some((mark) => marksOf(listed).includes(mark)),
+    );
   }
 
   #find(path: Data | undefined): string | undefined {

@@ -5,7 +5,7 @@ import { clusters } from '../../installers/index.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
-import { valueWritten, isNamed, isOfOtherInstaller } from '../../link/named-values.js';
+import { valueNamed, valueWritten, isNamed, isOfOtherInstaller } from '../../link/named-values.js';
 import { isSetAside } from '../../link/standing.js';
 import { isInside, isProse } from '../../text/paths.js';
 import { firstLineOf, writtenAt } from '../../text/span.js';
@@ -16,7 +16,20 @@ import { only, uniqueBy } from '../../values/collections.js';
 import { formatCidr, type Cidr } from '../../values/ip.js';
 import { isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
 
-export const PLUGIN_NAMES = ['flannel', 'Calico', 'Cilium', 'Weave', 'Canal', 'Antrea', 'kube-router', 'kube-ovn'];
+export const PLUGIN_NAMES = [
+  'flannel',
+  'Calico',
+  'Cilium',
+  'Weave',
+  'Canal',
+  'Antrea',
+  'kube-router',
+  'kube-ovn',
+  'Contiv',
+  'Contrail',
+  'Kilo',
+];
+const OTHER_NAMES: Readonly<Record<string, string>> = { Calico: 'calico|tigera', 'kube-router': 'kube[-_]?router' };
 const INSTALLS = /^(\S*\/)?(kubectl|helm|cilium|k3s)\b.*\b(apply|create|install|upgrade)\b/;
 
 /** The plugins that the run which starts a cluster applies, going by the words of its steps and the folders of their files. */
@@ -72,6 +85,11 @@ export function withPluginInUse(model: Model, form: ClusterNetwork): ClusterNetw
   return { ...form, plugins: [], podRanges: cluster.network.pods };
 }
 
+function isSwitchedOff(model: Model, plugin: string, cluster: Cluster): boolean {
+  const names = `(?:use|enable|install|deploy)_${plugin}|${plugin}_enabled?`;
+  return valueNamed(model, names, (written) => /^(false|no)$/i.test(written), cluster)?.value === true;
+}
+
 /** The plugin that a cluster runs. Where no reader understands its install, the command that applies it may name it. */
 export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNetwork): Value<string> {
   if (plugin) return known(plugin.name.replace(/^the | operator$/g, ''), { at: plugin.at, guess: plugin.linkGuess });
@@ -87,7 +105,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   ofOthers.delete(cluster.placement.flow);
   const seen = PLUGIN_NAMES.flatMap((name) => {
     const steps = host
-      .steps(new RegExp(name === 'Calico' ? 'calico|tigera' : name, 'i'))
+      .steps(new RegExp(OTHER_NAMES[name] ?? name, 'i'))
       .filter(({ event }) => !mayTouchAnything(event));
     const places: Placed[] = [
       ...steps.map(({ event }) => event).filter((event) => INSTALLS.test(wordsOf(event))),
@@ -115,6 +133,8 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   // Canal is made of two others, and comes from the repository of one.
   const canal = named.find(({ value }) => value === 'Canal');
   if (canal && named.every(({ at }) => at === canal.at)) return canal;
+  const left = only(named.filter(({ value }) => !isSwitchedOff(model, value, cluster)));
+  if (named.length > 1 && left) return left;
   if (named.length > 1)
     return unknown(
       `one of ${listed(

@@ -18,7 +18,7 @@ const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 function shown({ state, value }: ValueView): string {
   if (state !== 'unknown') return state === 'absent' ? '-' : (value ?? '');
   // The origin has the command that computes it.
-  return value === null || /\$\(|`/.test(value) ? '?' : `${value} (?)`;
+  return value === null || /\$\(|`|\{[{%]/.test(value) ? '?' : `${value} (?)`;
 }
 
 function table(rows: readonly (readonly string[])[]): string[] {
@@ -40,7 +40,7 @@ function addressesOf({ nodeAddresses, externalAddresses }: NodeView): readonly V
   const reached = externalAddresses.filter(isKnown);
   return reached.length > 0
     ? reached.map((one) => ({ ...one, origin: `${one.origin}; it is reached there` }))
-    : nodeAddresses;
+    : nodeAddresses.filter(({ state }) => state !== 'absent').slice(0, 1);
 }
 
 /** Origins are long, and most repeat from node to node, so a cell only has the number of its origin. */
