@@ -12,10 +12,7 @@ export const NODE_PART =
 export const NODE_WORK = anyOf([NODE_PART, /k3s|metallb|haproxy|keepalived/], 'i');
 /** That, and all else that a cluster depends on. A step that fails is missed if it is about one of these. */
 export const OF_A_CLUSTER = anyOf(
-  [
-    NODE_WORK,
-    /kube|k8s|etcd|helm|docker|crictl|runc|(?<![a-z])cni|coredns|token|(?<![a-z])join(?!\()|swap|modprobe|ansible-playbook/,
-  ],
+  [NODE_WORK, /kube|k8s|etcd|helm|docker|crictl|runc|(?<![a-z])cni|coredns|token|(?<![a-z])join(?!\()|swap|modprobe/],
   'i',
 );
 

@@ -9,6 +9,10 @@ function check(ruleId, filesWith, sources) {
   });
 }
 
+/** Scripts that make a repository too large for every flow to count. */
+const chores = (count) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`k3s-${index}.sh`, '#!/bin/sh\nk3s --version\n']));
+
 describe('Terraform', () => {
   const SERVER = `variable "ami" {}
 output "ip" { value = aws_instance.a.public_ip }
@@ -121,7 +125,7 @@ describe('scripts', () => {
   check(
     'shell/missing-file',
     (name) => ({
-      'build.sh': `#!/bin/bash\ncd "$(dirname "$0")/plays"\nansible-playbook -i hosts ${name}\n`,
+      'deploy.sh': `#!/bin/bash\ncd "$(dirname "$0")/plays"\nansible-playbook -i hosts ${name}\n`,
       'plays/main.yaml': '- hosts: all\n  become: true\n  tasks:\n    - command: kubeadm init\n',
       'plays/hosts': 'first\n',
     }),
@@ -154,7 +158,11 @@ describe('scripts', () => {
   check('kubeadm/unknown-flag', script, ['kubeadm join --node-name«:¦=»$1 --discovery-file a']);
   check(
     'shell/misspelt-command',
-    (name) => ({ 'pi/01.sh': 'kubeadm init\n', [`pi/${name}`]: 'kubektl taint nodes a b-\nsed -i d a\n' }),
+    (name) => ({
+      ...chores(20),
+      'pi/01.sh': 'kubeadm init\n',
+      [`pi/${name}`]: 'kubektl taint nodes a b-\nsed -i d a\n',
+    }),
     ['«20-cluster¦20-blog».sh'],
   );
 });
@@ -252,8 +260,6 @@ describe('folders and settings', () => {
 });
 
 describe('a flow with no sign of the cluster', () => {
-  const chores = (count) =>
-    Object.fromEntries(Array.from({ length: count }, (_, index) => [`k3s-${index}.sh`, '#!/bin/sh\nk3s --version\n']));
   const files = {
     'README.md': '# A k3s lab\n',
     'head.sh': '#!/bin/sh\ncurl -sfL https://get.k3s.io | sh -\n',
