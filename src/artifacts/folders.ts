@@ -8,7 +8,8 @@ import type { Placed } from './placement.js';
 const ENVIRONMENT_NAME =
   /(^|[-_.])(prod|production|prd|staging|stage|stg|dev|development|test|testing|qa|uat|sandbox|preprod|lab-?\d+)($|[-_.])/i;
 const TRIAL_NAME = /^(dev|development|test|testing|sandbox)$/;
-const HOLDS_ENVIRONMENTS = /^(envs?|environments?|clusters|inventory|inventories|sites|overlays|examples?)$/i;
+const HOLDS_ENVIRONMENTS =
+  /^(envs?|environments?|clusters|inventory|inventories|sites|workspaces|overlays|examples?)$/i;
 const HOLDS_ONE_KIND = /^(scripts?|bin|files|units|systemd|conf|configs?|manifests|templates|[\w-]+\.service\.d)$/;
 
 const homes = new WeakMap<SourceFile, string>();

@@ -1,6 +1,6 @@
 import type { Machine } from '../artifacts/placement.js';
-import { groupBy } from '../values/collections.js';
-import { isKnown, type Value } from '../values/value.js';
+import { groupBy, uniqueBy } from '../values/collections.js';
+import { isKnown, unknown, type Value } from '../values/value.js';
 import type { DistinctNode } from './variants.js';
 
 /** `a.b.c` may be an attribute of `a.b`, or of `a`. */
@@ -60,4 +60,20 @@ export function toldApart(nodes: readonly DistinctNode[]): DistinctNode[] {
     }
   }
   return nodes.map((node) => ({ ...node, seat: seats.get(node.seat) ?? node.seat }));
+}
+
+/** One node of each kind, as the same steps would set it up on other machines. */
+export function withoutMachines(nodes: readonly DistinctNode[]): DistinctNode[] {
+  const untold = unknown('its machine is not in an inventory');
+  const open = (value: Value<string>): Value<string> => (value.state === 'absent' ? value : untold);
+  return uniqueBy(nodes, ({ role, initialises }) => `${role} ${String(initialises === true)}`).map((node) => ({
+    ...node,
+    name: untold,
+    seat: undefined,
+    addresses: [],
+    externalAddresses: [],
+    advertiseAddress: open(node.advertiseAddress),
+    joins: open(node.joins),
+    placement: { ...node.placement, machine: undefined },
+  }));
 }

@@ -7,7 +7,7 @@ import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
 import { FolderIndex } from './folder-index.js';
 import { isLocal, listedMachineOf } from './kinship.js';
-import { MadeMachines } from './made-machines.js';
+import { MadeMachines, withoutMachines } from './made-machines.js';
 import { roleNamedBy, roleOfMachine, rolesByOrder, rolesInFleet } from './roles.js';
 import { isLeftOver, isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
@@ -76,6 +76,13 @@ function environmentOf({ fleet, machines }: Roster): string | undefined {
   const isMade = [...machines.keys()].every(({ mayBeListedTwice }) => mayBeListedTwice);
   const folder = environmentFolderOf(fleet.endsWith('.tfvars') ? fleet.replace(/\.tfvars$/, '') : folderOf(fleet));
   return isMade && folder !== '' ? folder : undefined;
+}
+
+/** The provider with which Terraform makes a whole cluster's machines. */
+function cloudOf({ machines }: Roster): string | undefined {
+  const [first] = machines.keys();
+  const isWhole = first?.mayBeListedTwice === true && new Set(machines.values()).size > 1;
+  return isWhole ? /:([a-z\d]+)_[^:]*$/.exec(first.id)?.[1] : undefined;
 }
 
 /** Any list may have a `file-server` and a `mail-server`. */
@@ -195,10 +202,30 @@ export class Rosters {
     if (rosters.length === 0) return [{ nodes, unjoined: [] }];
     const isOneOfSeveral = (roster: Roster): boolean =>
       rosters.length > 1 || (setsItselfUp(roster, cluster) && taken.size > 1 && environmentOf(roster) !== undefined);
-    return rosters.map((roster) => ({
-      ...this.#staffFrom(roster, cluster, nodes),
-      ...(isOneOfSeveral(roster) && { name: environmentOf(roster) ?? (folderOf(roster.fleet) || undefined) }),
-    }));
+    const nameOf = (roster: Roster): string | undefined =>
+      environmentOf(roster) ?? (folderOf(roster.fleet) || undefined);
+    return [
+      ...rosters.map((roster) => ({
+        ...this.#staffFrom(roster, cluster, nodes),
+        ...(isOneOfSeveral(roster) && { name: nameOf(roster) }),
+      })),
+      ...this.#cloudsBeside(rosters, cluster, taken).map((roster) => ({
+        ...this.#staffFrom(roster, cluster, withoutMachines(nodes)),
+        name: nameOf(roster),
+      })),
+    ];
+  }
+
+  /** A playbook that is tried on Vagrant's machines is also for those that Terraform makes, which cannot be the same. */
+  #cloudsBeside([own]: readonly Roster[], cluster: Cluster, taken: ReadonlySet<string | undefined>): Roster[] {
+    const marks = new Set([...(own?.machines.keys() ?? [])].flatMap(marksOf));
+    const all = [...new Set(this.#byFleet.values())];
+    const isOnVagrant = all
+      .flatMap(({ machines }) => [...machines.keys()])
+      .some((machine) => machine.id.startsWith('vagrant:') && marksOf(machine).some((mark) => marks.has(mark)));
+    if (!isOnVagrant || !own || cloudOf(own) !== undefined || !isYamlName(cluster.at.file.path)) return [];
+    const clouds = all.filter((one) => cloudOf(one) !== undefined && !taken.has(one.fleet) && !isSetAside(one.fleet));
+    return clouds.length <= MAX_ENVIRONMENTS ? clouds : [];
   }
 
   #staffFrom(roster: Roster, cluster: Cluster, nodes: readonly DistinctNode[]): Staffing {
@@ -291,6 +318,8 @@ export class Rosters {
     const environments = new Set(best.map(environmentOf));
     if (environments.size === best.length && !environments.has(undefined) && best.length <= MAX_ENVIRONMENTS)
       return best;
+    const clouds = new Set(best.map(cloudOf));
+    if (clouds.size === best.length && !clouds.has(undefined) && best.length <= MAX_ENVIRONMENTS) return best;
     if (only(best.map(shapeOf)) !== undefined) return best.slice(0, 1);
     // One guide or script may serve the machines of several Vagrantfiles.
     const isFor = ({ fleet }: Roster): boolean => /vagrantfile$/i.test(fleet) && isInside(fleet, siteOf(cluster));

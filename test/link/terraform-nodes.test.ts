@@ -104,7 +104,7 @@ test.each([
 });
 
 test('each workspace that a table lists has a cluster', () => {
-  const main = block('variable "n"', 'default = { dev = 0, prod = 1 }') + MASTER;
+  const main = block('variable "n"', 'default = { blue = 0, green = 1 }') + MASTER;
   const bees = resource(
     'hcloud_server',
     'b',
@@ -112,7 +112,7 @@ test('each workspace that a table lists has a cluster', () => {
     'count = var.n[terraform.workspace]',
     'name = terraform.workspace',
   );
-  expect(nodesOf({ 'main.tf': main + bees })).toEqual(['master control-plane', 'master control-plane, prod worker']);
+  expect(nodesOf({ 'main.tf': main + bees })).toEqual(['master control-plane', 'master control-plane, green worker']);
 });
 
 const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
@@ -229,6 +229,30 @@ test('an inventory that is written to where the checkout lies is the committed o
     ),
   };
   expect(nodesOf(files)).toEqual(['one control-plane']);
+});
+
+test('a playbook has a cluster in each cloud', () => {
+  const files = { 'a/main.tf': vm('master') + vm('worker'), 'site.yml': PLAYS };
+  const other = resource('aws_instance', 'control') + resource('aws_instance', 'agent');
+  expect(nodesOf({ ...files, 'b/main.tf': other })).toEqual([
+    'master control-plane, worker worker',
+    'control control-plane, agent worker',
+  ]);
+  expect(nodesOf({ ...files, 'b/main.tf': files['a/main.tf'] })).toHaveLength(1);
+});
+
+test("a playbook for Vagrant's machines is for Terraform's too, and one for other hosts is not", () => {
+  const files = {
+    'tf/main.tf': vm('master') + vm('worker'),
+    'site.yml': PLAYS,
+    'hosts.ini': '[master]\ncp1\n[worker]\nnode1\n',
+  };
+  const Vagrantfile = 'Vagrant.configure("2") do |c|\n  c.vm.define "cp1"\n  c.vm.define "node1"\nend\n';
+  expect(nodesOf(files)).toHaveLength(1);
+  expect(nodesOf({ ...files, Vagrantfile }).sort()).toEqual([
+    'cp1 control-plane, node1 worker',
+    'master control-plane, worker worker',
+  ]);
 });
 
 test('a Terragrunt unit has the inputs of the files that it includes', () => {

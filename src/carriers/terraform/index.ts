@@ -78,7 +78,7 @@ function rootOf(
     .sort((a, b) => Number(a.includes('.auto.')) - Number(b.includes('.auto.')));
   const own = { ...placement, flow: { ...placement.flow } };
   // A workspace is an environment, as a file of variables by its name would be.
-  const fleet = space ? joinPath(folder, `${space.value}.tfvars`) : (extra[0] ?? path);
+  const fleet = space ? joinPath(folder, 'workspaces', `${space.value}.tfvars`) : (extra[0] ?? path);
   const project = new Project(unwrapper, own, folder, fleet, space);
   // Terragrunt passes its inputs in the environment, which any file of variables outranks.
   const ordered = extra[0]?.endsWith('.hcl') ? [...extra, ...always] : [...always, ...extra];
