@@ -33,7 +33,6 @@ export { kubeadmRunOf } from './topics/host/nodes.js';
 
 // Network add-ons, the balancer of the API, and firewalls.
 export { isInstalledWith, pluginInstalls } from './topics/cni/installs.js';
-export { sprayedSettings } from './topics/cni/pod-network.js';
 export { badValuesOf } from './topics/cni/values.js';
 export { apiFronts, apiPaths, isAddressOf } from './topics/balancer/api-path.js';
 export { balancers, keepalivedFaults, vrrpInstances } from './topics/balancer/index.js';
@@ -130,6 +129,7 @@ export {
   isUncoercedBoolean,
   knownVariables,
 } from './installers/kubespray/variables.js';
+export { setupOf } from './installers/kubespray/view.js';
 
 // The control plane: `joins`, `contacts`, `clients`, `apiCertificates`, and the tables of flags and formats.
 export { findArgument, listValues } from './installers/components/arguments.js';

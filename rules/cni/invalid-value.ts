@@ -1,6 +1,6 @@
 import { KUBESPRAY } from '../../src/data/facts.js';
 import { defineRule } from '../../src/engine/rule.js';
-import { badValuesOf, pluginInstalls, sprayedSettings } from '../../src/subjects.js';
+import { badValuesOf, pluginInstalls, setupOf } from '../../src/subjects.js';
 
 export default defineRule({
   id: 'cni/invalid-value',
@@ -34,7 +34,7 @@ export default defineRule({
         report({ at, message, level: isIgnored ? 'warning' : 'error' });
     });
 
-    const settings = sprayedSettings(model, cluster);
+    const settings = setupOf(model, cluster)?.settings;
     if (
       !settings ||
       !need(settings.is('kube_network_plugin', 'cilium')) ||

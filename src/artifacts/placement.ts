@@ -92,6 +92,11 @@ export interface Placement {
   readonly shares?: readonly { readonly target: string; readonly path: string }[] | undefined;
 }
 
+/** A tool that provisions the machine runs it, with nobody at a terminal. A person may be behind `ssh`. */
+export function isUnattended({ machine }: Placement): boolean {
+  return machine !== undefined && !machine.id.startsWith('ssh:');
+}
+
 /** What `hostname` prints there. Of a dotted name, systems differ in how much they keep. */
 export function hostnameAt({ machine }: Placement): Text | undefined {
   return machine?.hostname && /^[a-z\d-]+$/i.test(machine.hostname.value) ? machine.hostname : undefined;

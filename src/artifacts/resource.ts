@@ -9,8 +9,6 @@ export interface CloudResource extends Placed {
   readonly id: string;
   /** Its arguments. Nested blocks are lists of mappings. */
   readonly data: Mapping;
-  /** It is switched by a condition, or stands for an unknown number. */
-  readonly isUncertain: boolean;
   /** The machine that it makes, for showing only: a step that runs there has its own account of it. */
   readonly machine?: Machine | undefined;
 }

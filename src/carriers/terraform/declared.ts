@@ -67,7 +67,7 @@ function callsForMachine({ block, scope }: Instance): boolean {
 
 /** Records a resource if it says what a machine is or what may reach it. A module from elsewhere may do either. */
 export function declareResource(instance: Instance): void {
-  const { block, module, scope, suffix, repeated } = instance;
+  const { block, module, scope, suffix } = instance;
   const type = block.type === 'module' ? block.type : (block.labels[0] ?? '');
   const isFilter = FILTERS.test(type);
   const isMachine = type === 'module' ? callsForMachine(instance) : MACHINES.test(type);
@@ -83,6 +83,5 @@ export function declareResource(instance: Instance): void {
       isFilter ? !/^(description|tags)$/.test(name) : type !== 'module' && WANTED.test(name),
     ),
     machine: isMachine && numberOf(attributeOf(block, 'count', module.scope)) !== 0 ? labelled(instance) : undefined,
-    isUncertain: repeated || block.attributes.get('count')?.value.source.value.includes('?') === true,
   });
 }

@@ -1,12 +1,13 @@
 import { clusters } from '../../installers/index.js';
 import { setting } from '../../installers/kubeadm/runs.js';
+import { setupOf } from '../../installers/kubespray/view.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
 import { hostAt } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { uniqueBy } from '../../values/collections.js';
 import { endpointOf } from '../../values/endpoint.js';
 import { convert, isKnown, known, spell, unknown, withDefault, type Value } from '../../values/value.js';
-import { k3sNodeOf, sprayedSettings } from '../cni/pod-network.js';
+import { k3sNodeOf } from '../cni/pod-network.js';
 import { kubeadmRunOf } from '../host/nodes.js';
 import { balancers, vrrpInstances, type Balancer, type VrrpInstance } from './index.js';
 import { kubeVips, type KubeVip } from './kube-vip.js';
@@ -37,7 +38,7 @@ export function apiPortOf(model: Model, cluster: Cluster, node: ClusterNode): Va
   const written = run
     ? setting(run, 'bindPort')
     : (k3sNodeOf(model, node)?.settings.written('https-listen-port') ??
-      sprayedSettings(model, cluster)?.string('kube_apiserver_port'));
+      setupOf(model, cluster)?.settings.string('kube_apiserver_port'));
   return withDefault(
     convert(written ?? unknown('not in the repository'), (port) => Number(port) || undefined),
     API_PORT,

@@ -1,7 +1,6 @@
 import type { Placed } from '../../artifacts/placement.js';
 import type { Host } from '../../hosts/host.js';
 import { k3sNodes, type K3sNode } from '../../installers/k3s/clusters.js';
-import type { Setup } from '../../installers/kubespray/setups.js';
 import { setupOf } from '../../installers/kubespray/view.js';
 import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
@@ -84,15 +83,10 @@ export function k3sNodeOf(model: Model, { at, placement }: Placed): K3sNode | un
   return model.of(k3sNodes).find((node) => node.placement === placement && sameSpan(node.at, at));
 }
 
-/** The variables of a cluster that kubespray builds. */
-export function sprayedSettings(model: Model, cluster: Cluster): Setup['settings'] | undefined {
-  return setupOf(model, cluster)?.settings;
-}
-
 function builtInTraffic(model: Model, cluster: Cluster, name: string): Traffic[] {
   const backend = k3sNodeOf(model, cluster)?.settings.string('flannel-backend');
   if (backend) return given(backend, 'vxlan', /^vxlan$/, FLANNEL_VXLAN);
-  const settings = sprayedSettings(model, cluster);
+  const settings = setupOf(model, cluster)?.settings;
   if (!settings) return [];
   if (name === 'flannel') return given(settings.string('flannel_backend_type'), 'vxlan', /^vxlan$/, FLANNEL_VXLAN);
   if (name === 'cilium') return given(settings.string('cilium_tunnel_mode'), 'vxlan', /^vxlan$/, CILIUM_VXLAN);

@@ -1,4 +1,5 @@
 import { joinedWords, programOf } from '../../artifacts/command.js';
+import { isUnattended } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { KUBERNETES } from '../../data/facts.js';
 import { holds } from '../../data/lifetime.js';
@@ -39,9 +40,8 @@ export function unansweredPrompts(model: Model): Mistake[] {
   return model.of(buildingCommands).flatMap((event) => {
     const { argv, stdin, spelling, placement, at } = event.command;
     const isHidden = /(^|[^2])> *\/dev\/null/.test(spelling?.text.value ?? '') && argv[0]?.value !== 'kubeadm';
-    const isUnattended = isHidden || (placement.machine !== undefined && !placement.machine.id.startsWith('ssh:'));
     // A module that installs packages has no spelling, and answers by itself.
-    if (!isUnattended || stdin || (!spelling && argv[0]?.value !== 'kubeadm')) return [];
+    if (!(isHidden || isUnattended(placement)) || stdin || (!spelling && argv[0]?.value !== 'kubeadm')) return [];
     const prompt = PROMPTS.find(({ asks }) => asks.test(joinedWords(argv)));
     if (!prompt || argv.some((word) => prompt.agrees.test(word.value) || word.value.startsWith(HOLE))) return [];
     // ufw asks only within a session of SSH.

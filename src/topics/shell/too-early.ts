@@ -1,6 +1,6 @@
 import { joinedWords } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
-import { canShareHost } from '../../artifacts/placement.js';
+import { canShareHost, isUnattended } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
@@ -49,9 +49,8 @@ export function unreadSources(model: Model): Mistake[] {
 export function earlyReboots(model: Model): Mistake[] {
   return model.of(buildingCommands).flatMap((reboot) => {
     const { command, at, placement } = reboot;
-    const isUnattended = placement.machine !== undefined && !placement.machine.id.startsWith('ssh:');
     if (
-      !isUnattended ||
+      !isUnattended(placement) ||
       !command.spelling ||
       !/^(reboot|systemctl reboot|shutdown -r now)$/.test(joinedWords(command.argv))
     )
