@@ -64,15 +64,19 @@ interface Row {
   readonly group: string;
 }
 
+/** The lines under each group that is named for a role, of an inventory in either format. */
 function rowsOf(inventory: Text): Row[] {
+  const lines = inventory
+    .lines()
+    .map((line) => line.trim())
+    .filter(({ value }) => /^[^#;]/.test(value));
   let group = '';
-  return inventory.lines().flatMap((written) => {
-    const line = written.trim();
-    const header = /^\[(.*)\]$/.exec(line.value)?.[1];
+  return lines.flatMap((line, index) => {
+    const opens = /^(hosts|children|vars):/.exec(lines[index + 1]?.value ?? '')?.[1];
+    const key = opens === undefined ? undefined : /^([\w-]+):$/.exec(line.value)?.[1];
+    const header = /^\[(.*)\]$/.exec(line.value)?.[1] ?? (/^(children|vars):/.test(line.value) ? '' : key);
     group = header ?? group;
-    return header === undefined && /^[^#;]/.test(line.value) && !group.includes(':') && roleNamedBy([group])
-      ? { line, group }
-      : [];
+    return header === undefined && !group.includes(':') && roleNamedBy([group]) ? { line, group } : [];
   });
 }
 
@@ -80,7 +84,7 @@ function isSpokenOf({ id, name, label, addresses }: Machine, line: Text): boolea
   const marks = [name, ...addresses.map(({ address }) => address)].filter(isKnown).map(({ value }) => value);
   return (
     line.holes.some(({ symbol }) => symbol?.startsWith(`${id}.`)) ||
-    line.value.split(/[\s=]/).some((word) => word === label || marks.includes(word))
+    line.value.split(/[\s=:"]/).some((word) => word === label || marks.includes(word))
   );
 }
 
@@ -89,14 +93,18 @@ export function asInventoried(declared: readonly Machine[], files: readonly File
   const told = new Map<Machine, Machine>();
   const written =
     declared.length > 0
-      ? files.filter(({ destination, text }) => destination !== undefined && /^\[\w/m.test(text.value))
+      ? files.filter(({ destination, text }) => destination !== undefined && /^\[\w|^ +hosts:/m.test(text.value))
       : [];
   for (const { text, placement } of written.filter((file) => file.placement.flow.entry.path.endsWith('.tf'))) {
     const rows = placement.machine
       ? []
       : rowsOf(text).map((row) => ({ ...row, machine: only(declared.filter((one) => isSpokenOf(one, row.line))) }));
+    // In YAML, a host takes several lines.
+    const isKey = ({ line }: Row): boolean => /^[\w.-]+:/.test(line.value);
     const isWhole =
-      rows.every(({ machine }) => machine) && rows.some(({ group }) => roleNamedBy([group]) === 'control-plane');
+      rows.every((row) =>
+        isKey(row) ? rows.some(({ group, machine }) => machine && group === row.group) : row.machine,
+      ) && rows.some(({ group }) => roleNamedBy([group]) === 'control-plane');
     for (const { machine, group } of isWhole ? rows : []) {
       const role = roleNamedBy([group]);
       // A group of all nodes has the masters too.

@@ -33,8 +33,13 @@ export class MadeMachines {
       ...[reached.name, ...reached.addresses.map(({ address }) => address)].flatMap(symbolsOf),
     ];
     const found = marks.flatMap(ownersOf).find((id) => this.#byId.has(id));
-    const made = this.#byId.get(found ?? '');
-    if (!made) return [node];
+    const sharers = this.#byId.get(found ?? '');
+    if (!sharers) return [node];
+    // A template that no group uses is no machine besides those that are made from it.
+    const others = sharers.filter(
+      ({ machine }) => machine.id !== found || !machine.repeated || machine.copies?.() !== undefined,
+    );
+    const made = others.length > 0 ? others : sharers;
     // Only a machine's own steps know its name.
     const isOwn = made[0]?.machine.id === reached.id;
     return made.map(({ machine }) => ({

@@ -255,6 +255,21 @@ test("a playbook for Vagrant's machines is for Terraform's too, and one for othe
   ]);
 });
 
+test('a machine that is made from a template has its user data', () => {
+  const bee = resource('aws_instance', 'bee', block('launch_template', 'id = aws_launch_template.lt.id'));
+  expect(nodesOf({ 'main.tf': MASTER + resource('aws_launch_template', 'lt', JOINS) + bee })).toEqual([
+    'master control-plane, bee worker',
+  ]);
+});
+
+test('an inventory in YAML that Terraform writes gives the roles', () => {
+  const member = (role, name) =>
+    `${role}:\n  hosts:\n    x:\n      ansible_host: \${proxmox_vm_qemu.${name}.ssh_host}\n`;
+  const content = `content = <<EOF\n${member('master', 'b')}${member('worker', 'a')}EOF`;
+  const main = vm('a') + vm('b') + resource('local_file', 'i', 'filename = "i.yml"', content);
+  expect(nodesOf({ 'main.tf': main, ...SCRIPTS })).toEqual(['b control-plane, a worker']);
+});
+
 test('a Terragrunt unit has the inputs of the files that it includes', () => {
   const files = {
     'modules/k/main.tf': NAMED,

@@ -21,18 +21,22 @@ const HOLDS_NAME = /^(initialization|instance_template)$/;
 const ROLE_KEY = /^((node|k[38]s)[-_]?)?(role|type)$/i;
 const ROLE_TAG = /^(k[38]s[-_])?(master|control[-_]?plane|worker)s?$/i;
 const LEADS_KEY = /^(is[-_])?(master|control[-_]?plane)$/i;
-const NAMES_USER_DATA = /^(cloudinit|coreos_ignition|(user|vendor)_data_file_id)$/;
+const NAMES_USER_DATA = /^(cloudinit|coreos_ignition|(user|vendor)_data_file_id|source_instance_template)$/;
 const PUBLISHES = /_(eip|floating_?ip\w*|reserved_ip)(_association|_assignment)?$/;
 
 /** The resources whose attributes a machine is given in place of user data. */
 function userDataOwners(body: Body, scope: Scope): string[] {
-  const given = [...body.attributes.keys()].filter((name) => NAMES_USER_DATA.test(name));
-  return [
-    ...given
-      .flatMap((name) => getText(attributeOf(body, name, scope))?.holes ?? [])
-      .flatMap(({ symbol }) => symbol?.replace(/\.id$/, '') ?? []),
-    ...body.blocks.filter(({ type }) => type === 'initialization').flatMap((inner) => userDataOwners(inner, scope)),
+  const given = [
+    ...bodiesIn(body, /^initialization$/).flatMap((inner) =>
+      [...inner.attributes.keys()]
+        .filter((name) => NAMES_USER_DATA.test(name))
+        .map((name) => attributeOf(inner, name, scope)),
+    ),
+    ...body.blocks.filter(({ type }) => type === 'launch_template').map((inner) => attributeOf(inner, 'id', scope)),
   ];
+  return given
+    .flatMap((value) => getText(value)?.holes ?? [])
+    .flatMap(({ symbol }) => symbol?.replace(/\.(id|self_link\w*)$/, '') ?? []);
 }
 
 /** The resources that give it a public address, by which other steps reach it. */
