@@ -61,8 +61,8 @@ export interface Machine {
   readonly repeated?: boolean | undefined;
   /** The files make none of it as they stand. It is read for the day that somebody does. */
   readonly isSwitchedOff?: boolean | undefined;
-  /** The ids of the resources that hold its user data. For showing only. */
-  readonly bootsFrom?: readonly string[] | undefined;
+  /** The ids of the resources that hold its user data or its public address. For showing only. */
+  readonly aliases?: readonly string[] | undefined;
   /** How many a group starts from it, if it is a template. For showing only. */
   readonly copies?: (() => number | undefined) | undefined;
   /** Another machine of its fleet may be the same one, as when one resource connects to what another creates. */

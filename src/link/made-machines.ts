@@ -20,7 +20,7 @@ export class MadeMachines {
   constructor(machines: readonly Machine[]) {
     const ids = machines
       .filter(({ mayBeListedTwice }) => mayBeListedTwice)
-      .flatMap((machine) => [machine.id, ...(machine.bootsFrom ?? [])].map((id) => ({ id, machine })));
+      .flatMap((machine) => [machine.id, ...(machine.aliases ?? [])].map((id) => ({ id, machine })));
     this.#byId = groupBy(ids, ({ id }) => id);
   }
 

@@ -142,7 +142,7 @@ export function labelled(instance: Instance): Machine {
     ...machine,
     addresses: fixed ? [{ address: valueOf(fixed), kind: 'interface' }] : machine.addresses,
     copies: instance.repeated ? undefined : () => sizeOf(groups),
-    bootsFrom: [...userDataOwners(block, scope), ...addressOwners(instance)],
+    aliases: [...userDataOwners(block, scope), ...addressOwners(instance)],
     meantAs: roleGivenTo(instance, tags, names),
     label: labelOf(instance, names, machine.repeated === true),
   };
