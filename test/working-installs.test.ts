@@ -183,6 +183,48 @@ test.each([
   pair(rule, strictScript, working, faulty);
 });
 
+test.each([
+  ['systemctl reload kubelet || systemctl restart kubelet', 'systemctl reload kubelet || true'],
+  [
+    'curl -s -o /dev/null https://pkgs.k8s.io/core:/stable:/v1.33/deb/Release.key',
+    'curl -s -o /root/key https://pkgs.k8s.io/core:/stable:/v1.33/deb/Release.key',
+  ],
+])('a command that is only tried breaks nothing: %s', (working, faulty) => {
+  pair('shell/invalid-arguments', strictScript, working, faulty);
+});
+
+test.each([
+  ['[ -w /etc ] || exec sudo "$0"\nswapoff -a', 'swapoff -a'],
+  ['kubeadm init --help', 'kubeadm reset -f'],
+  ['sudo install -d -o vagrant /etc/lab\necho a > /etc/lab/a', 'sudo install -d -m 0755 /etc/lab\necho a > /etc/lab/a'],
+])('a user needs no root for: %s', (working, faulty) => {
+  const build = (lines) => ({
+    Vagrantfile:
+      'Vagrant.configure("2") do |config|\n  config.vm.provision "shell", path: "install.sh", privileged: false\nend\n',
+    ...sh(`set -e\n${lines}\nsudo kubeadm init`),
+  });
+  pair('shell/needs-root', build, working, faulty);
+});
+
+test('a script may start itself again under bash', () => {
+  const build = (first) => script(`${first}\nif [[ -f /a ]]; then swapoff -a; fi`, {}, '#!/bin/sh');
+  pair('shell/needs-bash', build, 'if [ -z "$BASH" ]; then bash "$0"; exit; fi', '');
+});
+
+test('a program in another language may write the file', () => {
+  const build = (name) =>
+    strictScript('python3 render.py\nkubectl apply -f calico.yml', {
+      'calico.yaml': 'a: 1\n',
+      'render.py': `open("${name}", "w")\n`,
+    });
+  pair('shell/missing-file', build, 'calico.yml', 'notes.txt');
+});
+
+test('a key loses nothing if it is empty, or is repeated with the same value', () => {
+  pair('kubeadm/unknown-field', configured, 'cloudProvider: ""', 'cloudProvider: aws');
+  pair('kubeadm/unknown-field', configured, 'clusterName: a\nclusterName: a', 'clusterName: a\nclusterName: b');
+});
+
 test('a script that tests for a file can do without it', () => {
   const build = (probe) => ({
     ...sh(`FILE=other.yaml\n${probe}\nkubeadm init\nkubectl apply -f ./calico.yml`),

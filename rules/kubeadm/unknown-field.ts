@@ -11,7 +11,7 @@ import {
 import { escapeRegExp, type Text } from '../../src/text/text.js';
 import { own } from '../../src/values/collections.js';
 import { duplicatesIn } from '../../src/values/data-tree.js';
-import { get, getEntries, hasMembers, type Data } from '../../src/values/data.js';
+import { get, getEntries, getText, hasMembers, type Data, type Entry } from '../../src/values/data.js';
 import { rangeOf } from '../../src/values/version.js';
 
 /** Older releases print these in their defaults, and nothing is lost with them. */
@@ -27,11 +27,11 @@ const USUAL_VALUES: Readonly<Record<string, string>> = {
   imagePullPolicy: 'IfNotPresent',
   certificatesDir: '/etc/kubernetes/pki',
   clusterName: 'kubernetes',
-  dnsDomain: 'cluster.local',
+  cgroupDriver: 'systemd',
 };
 
 /** Defaults, under whichever name they are written. */
-const DEFAULT_ADDRESS = /^10\.96\.0\.(10|0\/12)$/;
+const DEFAULT_VALUE = /^(|null|10\.96\.0\.(10|0\/12)|cluster\.local|registry\.k8s\.io|\/var\/lib\/etcd)$/;
 
 /** Settings that only tune or watch a cluster, which comes up the same without them. */
 const TUNING = /metrics|profiling|masquerade|period|interval|frequency|qps|burst|verbosity|Cgroups$/i;
@@ -43,14 +43,18 @@ function onlyTunes(key: string, value: Data | undefined): boolean {
 
 function losesNothing({ data, kind }: ConfigDocument, path: readonly string[]): boolean {
   const value = get(data, ...path);
-  const joinsAsWorker =
-    kind.value === 'JoinConfiguration' && !get(data, 'controlPlane') && !get(data, 'certificateKey');
   // Only a control-plane node has an endpoint of its own.
-  if (joinsAsWorker && path.join() === 'localAPIEndpoint') return true;
+  if (kind.value === 'JoinConfiguration' && path.join() === 'localAPIEndpoint')
+    return !get(data, 'controlPlane') && !get(data, 'certificateKey');
   const key = path.at(-1) ?? '';
-  if (path.join() === 'metadata' || onlyTunes(key, value)) return true;
+  if (/^(metadata$|x-)/.test(path.join()) || onlyTunes(key, value)) return true;
   if (value?.type !== 'scalar') return value !== undefined && !hasMembers(value) && !value.open;
-  return value.text.value === own(USUAL_VALUES, key) || DEFAULT_ADDRESS.test(value.text.value);
+  return value.text.value === own(USUAL_VALUES, key) || DEFAULT_VALUE.test(value.text.value);
+}
+
+function losesValue({ lost, kept }: { lost: Entry; kept: Entry }): boolean {
+  const [first, last] = [getText(lost.value)?.value, getText(kept.value)?.value];
+  return first === undefined || (first !== '' && first !== last);
 }
 
 /** A key that belongs elsewhere, and that the file has a second time. */
@@ -74,7 +78,7 @@ export default defineRule({
     const { apiVersion, kind, data, faults, kubernetes, placement } = document;
     if (!APIS.has(apiVersion.value)) return;
     // A template's line may start another section, or another document.
-    const duplicates = data.open || placement.flow.isolated ? [] : duplicatesIn(data);
+    const duplicates = data.open || placement.flow.isolated ? [] : duplicatesIn(data).filter(losesValue);
     const secondKind = duplicates.find(({ kept }) => data.entries.includes(kept) && kept.key.value === 'kind');
     if (secondKind) {
       const message = '`kind` appears twice in one document, so only the last one counts';

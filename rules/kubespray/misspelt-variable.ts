@@ -59,7 +59,9 @@ export default defineRule({
     const other = settings.definition(meant);
     if (isKnown(other) && other.value.name.at.file === name.at.file) return;
     const isEmpty = value.type !== 'scalar' && !hasMembers(value);
-    const losesNothing = isEmpty || (isKnown(saysSame) && saysSame.value);
+    const isOn = settings.flag(meant);
+    const staysOff = getText(value)?.value === 'false' && isKnown(isOn) && !isOn.value;
+    const losesNothing = isEmpty || staysOff || (isKnown(saysSame) && saysSame.value);
     report({
       at: name,
       level: losesNothing ? 'info' : 'warning',

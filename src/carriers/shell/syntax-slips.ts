@@ -10,7 +10,7 @@ function bashFormOf(shell: Shell, node: Syntax.PipelineNode): string | undefined
   if (node.type !== 'Command') return undefined;
   const program = node.name?.text ?? '';
   // A login file is read only in case it adds to the path.
-  if (/(profile|bashrc|completion\w*)["']?$/.test(node.args[0]?.text ?? '')) return undefined;
+  if (/(profile|bashrc|completion[\w )]*)["']?$/.test(node.args[0]?.text ?? '')) return undefined;
   if (BASH_ONLY_PROGRAM.test(program) && !shell.functions.has(program)) return program;
   if (program === 'set' && node.args.some(({ text }) => text === 'pipefail')) return 'set -o pipefail';
   if (/^(\[|test)$/.test(program) && node.args.some(({ text }) => text === '==')) return '==';

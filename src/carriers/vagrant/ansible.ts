@@ -48,8 +48,10 @@ export class AnsibleProvisioners {
     const extra =
       variables?.type === 'mapping' ? layerFrom(variables) : loadVariables(workspace, this.#find(variables));
     const isUntold = [guest.name, ...limit].some(({ hasHoles }) => hasHoles) || (variables && !extra);
-    // Groups are given only for the inventory that Vagrant generates.
-    if (!inventory || isUntold || (!option('groups') && nearby.some(listsMachines))) return;
+    // Groups are given only for the inventory that Vagrant generates, which replaces one that lists the same guests.
+    const isReplaced = ({ hosts }: Inventory): boolean =>
+      option('groups') !== undefined && this.guests.every(({ name }) => hosts.some((host) => host.name === name.value));
+    if (!inventory || isUntold || nearby.some((other) => listsMachines(other) && !isReplaced(other))) return;
 
     // An inventory of other machines builds a cluster of its own with the same playbook.
     const listed = nearby.filter(listsMachines).flatMap(({ hosts }) => hosts.map(({ machine }) => machine));

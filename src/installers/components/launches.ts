@@ -17,7 +17,7 @@ import { componentVersion, versionOfCommand } from './versions.js';
 
 const KUBELET_VARIABLE = /^KUBELET_\w*(ARGS|OPTS)$/;
 const KUBELET_FLAGS_FILE =
-  /(^|[/.-])kubelet(\.\w+)?$|kubelet\.service\.d\/|(^|\/)(kubeadm-flags\.env|\d+-[\w-]+\.conf)$/;
+  /(^|[/.-])kubelet(\.(?!bak|orig|old)\w+)?$|kubelet\.service\.d\/|(^|\/)(kubeadm-flags\.env|\d+-[\w-]+\.conf)$/;
 const STARTS_NODE = /kubeadm (init|join)\b(?! phase)|join.?(command|cmd)/i;
 /** The packaged unit passes on no others. */
 const IN_PACKAGED_UNIT = /^KUBELET_(KUBECONFIG|CONFIG|KUBEADM|EXTRA)_ARGS$/;

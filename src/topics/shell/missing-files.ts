@@ -38,6 +38,14 @@ function isTestedFor({ at }: Event, name: string): boolean {
   return test.test(at.file.content.slice(0, at.start));
 }
 
+/** The step's own file runs a program in a language that is not followed, and that program names the file. */
+function mayBeMadeByProgram({ repository }: Model, { at }: Event, name: string): boolean {
+  const programs = at.file.content.slice(0, at.start).match(/(?<![\w-])[\w-]+\.(py|rb|pl|go|m?js)\b/g) ?? [];
+  return programs
+    .flatMap((program) => repository.named(program))
+    .some((path) => repository.read(path)?.content.includes(name));
+}
+
 function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
   const { path: written, event, isInput } = need;
   const { placement } = event;
@@ -76,7 +84,8 @@ function mistakeAbout(model: Model, need: NeededFile): Mistake | undefined {
     !isKubeconfig &&
     !sameSpan(late.at, event.at) &&
     isImplied(placement.guards, late.placement.guards);
-  if ((!mistake && !isLate) || isTestedFor(event, baseName(path))) return undefined;
+  if ((!mistake && !isLate) || isTestedFor(event, baseName(path)) || mayBeMadeByProgram(model, event, baseName(path)))
+    return undefined;
   const providers = providersOf(anyHostOf(model, event), path);
   if (mistake && !providers.some((other) => !mistake.related || counts(other))) return mistake;
   if (!isLate || providers.some((other) => other.sequence !== event.sequence || other.order < event.order))

@@ -25,7 +25,9 @@ function describeRootsWork(event: Event): string | undefined {
   const { command } = event;
   const line = joinedWords(command.argv);
   const [work] = FOR_ROOT_ONLY.exec(line) ?? (command.spelling && CHANGES_SERVICE.exec(line)) ?? [];
-  return work === undefined || line.includes('--dry-run') ? undefined : `run \`${work.replace(/ -\S+(?= )/g, '')}\``;
+  return work === undefined || / --(dry-run|help|simulate)\b/.test(line)
+    ? undefined
+    : `run \`${work.replace(/ -\S+(?= )/g, '')}\``;
 }
 
 /** A playbook that people start by hand, and that never asks for root, is given `--become` on the command line. */
@@ -76,12 +78,14 @@ export function unprivilegedSteps(model: Model): Mistake[] {
       asksWhoRuns ||
       mayGetBecome(model, event) ||
       mayFindItDone(model, event) ||
-      /\bE?UID\b|id -u\)"? +(-ne|-eq|!?=)|whoami/.test(at.file.content)
+      /\bE?UID\b|id -u\)"? +(-ne|-eq|!?=)|whoami|\bsudo .*\$(\{?0\b|\{?BASH_SOURCE)/.test(at.file.content)
     )
       return [];
     const isSystemFile = event.kind === 'write' && /^\/etc\/(apt|sysctl|modules|hosts|fstab)/.test(event.destination);
     const opened = event.kind === 'write' && (isSystemFile ? `${escapeRegExp(event.destination)}$` : '/(etc|usr|var)/');
-    const mayOwnFolder = opened && anyHostOf(model, event).names(new RegExp(`^(chown|chmod|setfacl) .* ${opened}`));
+    const mayOwnFolder =
+      opened &&
+      anyHostOf(model, event).names(new RegExp(`^(chown|chmod|setfacl|install(?=.* -o (?!root))) .* ${opened}`));
     return mayOwnFolder ? [] : { at, message: `this step runs as \`${user ?? ''}\`, who may not ${work}` };
   });
   const gravestFirst = weighed(model, found).sort((a, b) => Number(a.isMinor) - Number(b.isMinor));

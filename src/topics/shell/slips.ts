@@ -21,6 +21,8 @@ const WITHOUT_PIPEFAIL =
 const TESTS_SYSTEM = /os_family|distribution|pkg_mgr|debian|ubuntu|\bapt\b/i;
 /** Without `[[` the test only fails, and one for root fails anyway where the script is run as it should be. */
 const ASKS_FOR_ROOT = /\[\[.*(\bE?UID\b|id -u|whoami).*(-ne|!=|-gt)/;
+/** It starts itself again under bash, or first tries whether the shell has the option. */
+const MINDS_THE_SHELL = /\bbash "?\$\{?0\b|\(set -o pipefail\b/;
 const EXPANDS_LATER = /^envsubst\b/;
 
 function slipsByKind(model: Model): ReadonlyMap<Slip['kind'], readonly Slip[]> {
@@ -161,7 +163,9 @@ export function bashForms(model: Model): Slip[] {
     ? []
     : uniqueBy(
         slips.flatMap((slip) =>
-          isGivenToBash(slip) ? [] : { ...slip, isMinor: mayBeTaken(slip) || ASKS_FOR_ROOT.test(lineAt(slip.at)) },
+          isGivenToBash(slip) || MINDS_THE_SHELL.test(slip.at.file.content)
+            ? []
+            : { ...slip, isMinor: mayBeTaken(slip) || ASKS_FOR_ROOT.test(lineAt(slip.at)) },
         ),
         ({ at }) => at.file,
       );

@@ -5,7 +5,7 @@ import type { Mistake } from '../../artifacts/slip.js';
 import { timelines } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { anyOf } from '../../text/patterns.js';
-import { lineBefore, lineNumberOf, overlap, type Span } from '../../text/span.js';
+import { lineAt, lineBefore, lineNumberOf, overlap, type Span } from '../../text/span.js';
 
 /** Such a command does a machine's part for the cluster, or is a whole part of the run. */
 const OF_THE_INSTALL = anyOf(
@@ -19,6 +19,8 @@ const OF_THE_INSTALL = anyOf(
 /** These only show something, or do what a package or an installer does anyway. */
 const SELDOM_MISSED =
   /^\W*(sudo )?(systemctl (--now )?(enable|start|status|daemon-reload)|apt-mark|rm|ls|(k3s )?kubectl (get|describe|version|cluster-info|top)(?!.*[|>`]))\b|\bcompletion\b/;
+/** Another way to do the same follows, and not only a message. */
+const HAS_FALLBACK = /\|\| *(?!true|echo|printf|log|warn|info|err|exit|return|die|fail)[a-z]/;
 const IN_A_MESSAGE = /^\s*(echo|printf)\b[^|;&]*(\$\(|`)$/;
 
 /** The lines of a command, with those that backslashes join to it. */
@@ -43,13 +45,13 @@ export function isDispensable(model: Model, command: Command): boolean {
 }
 
 /** A mistake may lie in a variable, far from the command that takes it, or in a wrapper such as `ssh` before it. */
-function stopsRun({ artifacts: { events } }: Model, { at, onFailure }: Mistake): boolean {
-  if (onFailure) return onFailure === 'stops';
+function outcomesOf({ artifacts: { events } }: Model, { at, onFailure }: Mistake): OnFailure[] {
+  if (onFailure) return [onFailure];
   const spansOf = (event: Event): Span[] =>
     [event, ...(event.kind === 'command' ? event.command.argv : [])].map((part) => part.at);
   const own = events.filter((event) => spansOf(event).some((span) => overlap(span, at)));
   const isOnLine = (event: Event): boolean => event.at.file === at.file && lineNumberOf(event.at) === lineNumberOf(at);
-  return (own.length > 0 ? own : events.filter(isOnLine)).some((event) => event.onFailure === 'stops');
+  return (own.length > 0 ? own : events.filter(isOnLine)).map((event) => event.onFailure);
 }
 
 /**
@@ -63,7 +65,10 @@ function breaksInstall(model: Model, mistake: Mistake): boolean {
   const variable = /^\W*(?:export |local )?([A-Za-z_]\w*)\}?( ?=|: )/.exec(command)?.[1];
   const isMissed = variable !== undefined && new RegExp(String.raw`\$\{?${variable}\b(?!\}?=)`).test(at.file.content);
   const isOfCluster = OF_THE_INSTALL.test(`${command} ${message}`) && !SELDOM_MISSED.test(command);
-  return isMissed || isOfCluster || stopsRun(model, mistake);
+  const outcomes = outcomesOf(model, mistake);
+  if (!isMissed && outcomes[0] === 'expected' && HAS_FALLBACK.test(lineAt(at).slice(lineBefore(at).length)))
+    return false;
+  return isMissed || isOfCluster || outcomes.includes('stops');
 }
 
 /** Mistakes that make a command fail, of which those that the install survives are minor. */

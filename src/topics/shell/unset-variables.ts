@@ -16,10 +16,10 @@ import { buildingEvents } from './scope.js';
 
 /** What a login, a shell, a release file or a common tool sets. */
 const SET_BY_SYSTEM =
-  /^(PATH|USER|LOGNAME|USERNAME|SHELL|SHLVL|TERM|LANG\w*|LC_\w+|TZ|TMP(DIR)?|TEMP|EDITOR|MAIL|DISPLAY|OLDPWD|E?UID|GROUPS|PPID|HOST(NAME|TYPE)?|(OS|MACH)TYPE|IFS|PS\d|LINENO|FUNCNAME|PIPESTATUS|REPLY|OPT(ARG|IND)|COLUMNS|LINES|EPOCH\w+|SRANDOM|(BASH|ZSH|SUDO|XDG|GITHUB|RUNNER|CI|DISTRIB|VERSION|UBUNTU|COREOS|VIRTUAL|INSTANCE)(_\w+|PID)?|SSH_(AUTH_SOCK|AGENT_PID|ASKPASS|CLIENT|CONNECTION|TTY|ORIGINAL_COMMAND)|ID(_LIKE)?|(PRETTY_)?NAME|(\w+_)?(proxy|PROXY))$/;
+  /^(PATH|USER|LOGNAME|USERNAME|SHELL|SHLVL|TERM|LANG\w*|LC_\w+|TZ|TMP(DIR)?|TEMP|EDITOR|MAIL|DISPLAY|OLDPWD|E?UID|GROUPS|PPID|HOST(NAME|TYPE)?|(OS|MACH)TYPE|IFS|PS\d|LINENO|FUNCNAME|PIPESTATUS|REPLY|OPT(ARG|IND)|COLUMNS|LINES|EPOCH\w+|SRANDOM|(BASH|ZSH|SUDO|XDG|GITHUB|RUNNER|CI|DISTRIB|VERSION|UBUNTU|COREOS|VIRTUAL|INSTANCE)(_\w+|PID)?|SSH_(AUTH_SOCK|AGENT_PID|ASKPASS|CLIENT|CONNECTION|TTY|ORIGINAL_COMMAND)|ID(_LIKE)?|(VARIANT|PLATFORM|BUILD)_ID|CPE_NAME|MAINPID|GO(PATH|ROOT|BIN)|JAVA_HOME|(PRETTY_)?NAME|(\w+_)?(proxy|PROXY))$/;
 const OF_A_LOGIN = ['HOME', 'USER', 'HOSTNAME'];
 /** A script works as well when such a variable is empty. */
-const MAY_BE_EMPTY = /arg|opt|flag|param|extra|sudo|suffix|prefix|debug|verbose|dry/i;
+const MAY_BE_EMPTY = /arg|opt|flag|param|extra|sudo|suffix|prefix|debug|verbose|quiet|dry/i;
 const LOADED_AT_LOGIN = /^\/etc\/(environment|profile|bash)|\/\.(bash\w*|profile|zshrc)$/;
 const ONLY_PRINTS = /\b(echo|printf|\w*log\w*|info|warn\w*|error|die)\b[^>|]*(>&2.*)?$/i;
 

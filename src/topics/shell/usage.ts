@@ -2,6 +2,7 @@ import { joinedWords, mayHideFlags, programOf, type Command } from '../../artifa
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
+import { lineAt } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
@@ -118,7 +119,7 @@ const systemctl: Check = ({ args, line, isCountable }) => {
   return UNIT_VERB.test(verb) && unit === undefined && `\`systemctl ${verb}\` is given no unit`;
 };
 
-const fetching: Check = ({ program, args, line }) => {
+const fetching: Check = ({ program, args, line, command: { at } }) => {
   const words = valuesOf(args);
   const after = (flag: RegExp): string => words.find((_, index) => flag.test(words[index - 1] ?? '')) ?? '';
   if (program === 'wget')
@@ -136,7 +137,8 @@ const fetching: Check = ({ program, args, line }) => {
   const url = words.find((word) => REDIRECTS.test(word));
   const mayFollow =
     args.some((word) => word.value.startsWith(HOLE) && mayHideFlags(word)) ||
-    / (-[a-zA-Z#]*[LIKwD]|--(location|head|config|write-out))/.test(line);
+    / (-[a-zA-Z#]*[LIKwD]|--(location|head|config|write-out))/.test(line) ||
+    /(o|output|[^2]>) ?\/dev\/null/.test(lineAt(at).split('|')[0] ?? '');
   return (
     url !== undefined &&
     !mayFollow &&
