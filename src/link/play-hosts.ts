@@ -66,7 +66,12 @@ function loopRows(data: Data | undefined, depth: number): Row[] {
 
 /** The machines that a playbook is meant for, where they are in no inventory that it runs with. For showing only. */
 export function hostsMeantIn({ text, path = '' }: FileArtifact): Machine[] {
-  if (text.length > MAX_SETTINGS || isProse(path) || !/master|control|server|cp/i.test(text.value)) return [];
+  if (
+    text.length > MAX_SETTINGS ||
+    (isProse(path) && !/(^|\/)readme\.\w+$/i.test(path)) ||
+    !/master|control|server|cp/i.test(text.value)
+  )
+    return [];
   const isLooped = isYamlName(path) && (MAKES_MACHINES.test(text.value) || LISTS_MACHINES.test(text.value));
   const listed = inventoryRows(text);
   const rows =

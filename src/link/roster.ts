@@ -32,6 +32,7 @@ const ROLES: readonly Role[] = ['control-plane', 'worker'];
 const MAX_ENVIRONMENTS = 4;
 /** Numbered folders are the steps of one set-up. */
 const STEP_FOLDER = /(^|\/)\d+[-_. ][^/]*$/;
+const IN_A_CLOUD = /(?<![a-z])(aws|ec2|gc[ep]|azure|openstack|hetzner|cloud|prod(uction)?)(?![a-z])[^/]*$/i;
 const BY_NAME = 'only the name of the machine says so';
 const NOT_FOLLOWED = unknown('only its machine is known');
 
@@ -306,6 +307,7 @@ export class Rosters {
     const hasWorkers = cluster.installer.programs.length > 0 && nodes.some(({ role }) => role === 'worker');
     const fits = (roster: Roster): boolean =>
       !taken.has(roster.fleet) &&
+      !(/vagrantfile$/i.test(roster.fleet) && IN_A_CLOUD.test(cluster.placement.flow.inventoryFolder ?? '')) &&
       !(hasWorkers && isLoneAndUnnamed(roster)) &&
       (isTrial || !isSetAside(roster.fleet)) &&
       !(cluster.installer.listsAllNodes && mayOnlyDrive(roster));
@@ -344,12 +346,13 @@ export class Rosters {
     return fits(roster) ? roster : undefined;
   }
 
-  /** The install's own files know best. A guide to a playbook has only a sample of the inventory that its user writes. */
+  /** The install's own files know best. A role's guide has only a sample of the inventory that its user writes. */
   #writtenRosterOf(cluster: Cluster): Roster | undefined {
     const { path } = cluster.placement.flow.entry;
     const isOurs = ({ fleet }: Roster): boolean =>
       isProse(fleet)
-        ? !isYamlName(path) && (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
+        ? !/(^|\/)(tasks|defaults|templates)\//.test(path) &&
+          (fleet === path || isInside(path, folderOf(fleet).replace(/(^|\/)docs?$/, '')))
         : !isSetAside(fleet) &&
           !isProse(path) &&
           !this.#byFleet.has(fleet) &&

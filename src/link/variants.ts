@@ -6,7 +6,7 @@ import { endpointOf } from '../values/endpoint.js';
 import { areAlternatives } from '../values/guard.js';
 import { isKnown, isWritten, spell, unknown, type Value } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
-import { roleByNames, roleOfMachine, SURELY_LEADS } from './roles.js';
+import { roleByNames, roleNamedBy, roleOfMachine, SURELY_LEADS } from './roles.js';
 
 const VARIES = unknown('it depends on a condition');
 
@@ -27,13 +27,16 @@ function withRole(node: ClusterNode): DistinctNode {
   // Every installer makes a worker of a node that joins, unless it is told otherwise.
   const plain = !node.isOnlyDescribed && isWritten(node.joins) ? 'worker' : undefined;
   const role = node.role === 'unknown' ? (roleByNames(node) ?? plain) : named;
+  const groups = machine?.groups.filter((group) => /master|control|worker/i.test(group)) ?? [];
+  const isGrouped = node.role === 'unknown' && !node.isOnlyDescribed && roleNamedBy(groups) === role;
   return role && role !== node.role
     ? {
         ...node,
         role,
         initialises: node.initialises && role !== 'worker',
-        // A machine that joins and is named as a worker has two signs.
-        roleGuess: plain && machine && roleOfMachine(machine) === plain ? undefined : 'no command says so',
+        // A machine that joins has a second sign in a worker's name, or in the group that its inventory puts it in.
+        roleGuess:
+          (plain && machine && roleOfMachine(machine) === plain) || isGrouped ? undefined : 'no command says so',
       }
     : node;
 }

@@ -159,7 +159,28 @@ test('of two plugins, the one that no variable switches off is shown', () => {
   expect(networkPlugin.value).toBe('kube-router');
 });
 
+test('the inventory in a README gives the hosts of a playbook, and not those of a role', () => {
+  const guide = { 'README.md': 'Write this:\n\n```\n[masters]\nash\n[workers]\nelm\n```\n' };
+  expect(nodesOf({ ...guide, 'site.yml': SITE })).toEqual(['ash control-plane, elm worker']);
+  expect(nodesOf({ ...guide, 'tasks/main.yml': '- command: kubeadm init\n' })).toEqual(['? control-plane']);
+});
+
+test("a host's group leaves no doubt of its role, where its join may hide flags", () => {
+  const [{ nodes }] = clustersOf({
+    hosts: '[masters]\nash\noak\n',
+    'site.yml':
+      play('masters[0]', 'command: kubeadm init') + play('masters[1:]', `command: ${JOIN} {{ printed.stdout }}`),
+  });
+  expect(nodes[1]).toMatchObject({ name: { value: 'oak' }, role: 'control-plane', roleGuess: null });
+});
+
 describe('the machines that a playbook makes', () => {
+  test('are not those that it only regroups, or makes up to hold variables', () => {
+    const make = play('localhost', 'add_host: { name: master-facts }', 'add_host: { name: yew, groups: app_workers }');
+    const files = { 'site.yml': make + SITE, hosts: '[apps]\nyew\n' };
+    expect(nodesOf(files)).toEqual(['? control-plane, ? worker']);
+  });
+
   test('are its nodes, under the names that its variables give', () => {
     const make = play(
       'localhost',

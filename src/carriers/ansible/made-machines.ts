@@ -3,6 +3,7 @@ import { joinPath } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { get, getEntries, getText, getTexts, type Data } from '../../values/data.js';
 import { valueOf } from '../../values/value.js';
+import { hostNamed } from '../inventory/index.js';
 import { underCondition } from './conditions.js';
 import type { Context } from './context.js';
 import { inherit } from './enter.js';
@@ -46,13 +47,15 @@ export function noteMadeMachines({ data, module, args }: Task, [outer]: readonly
     const name = nameIn(settings, isMaker);
     // The hosts of a play that each make their own machine are in an inventory already.
     if (!name || !HOST_NAME.test(name.value) || name.value === context.target.host?.name) continue;
+    // `add_host` also regroups a host, and makes up one that only holds variables.
+    const groups = ['groups', 'group', 'groupname'].flatMap((key) =>
+      module === 'add_host' ? getTexts(settings, key) : [],
+    );
+    if (module === 'add_host' && (groups.length === 0 || hostNamed(context.run.inventory, name.value))) continue;
     if (/^(absent|terminated|destroyed)$/.test(getText(settings, 'state')?.value ?? '')) continue;
     const item = context.locals.get(getText(data, 'loop_control', 'loop_var')?.value ?? 'item');
     const count = Number((getText(settings, 'count') ?? getText(settings, 'exact_count'))?.value ?? 1);
-    const roles = [
-      ...['groups', 'group', 'groupname'].map((key) => module === 'add_host' && get(settings, key)),
-      get(item, 'role'),
-    ];
+    const roles = [...groups, ...getTexts(item, 'role')];
     const fleet = joinPath(context.playbookFolder, '*.yml');
     context.run.unwrapper.found.machines.push({
       id: `${fleet}:${name.value}`,
@@ -60,7 +63,7 @@ export function noteMadeMachines({ data, module, args }: Task, [outer]: readonly
       at: name.at,
       addresses: interfaceAddresses(addressIn(settings) ?? (item && addressIn(item))),
       groups: [],
-      meantAs: roles.flatMap((role) => (role ? getTexts(role) : []).map(({ value }) => value)).join() || undefined,
+      meantAs: roles.map(({ value }) => value).join() || undefined,
       fleet,
       ...(count !== 1 && { repeated: true, label: `${name.value}[*]`, copies: () => count || undefined }),
     });

@@ -11,6 +11,7 @@ import type { Model } from '../../link/model.js';
 import { isSetAside } from '../../link/standing.js';
 import type { DistinctNode } from '../../link/variants.js';
 import type { Examination } from '../../run/examine.js';
+import { folderOf } from '../../text/paths.js';
 import { describeSpan } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { listed } from '../../text/wording.js';
@@ -132,6 +133,7 @@ export function inspect(examinations: readonly Examination[], withSettings = fal
       corefiles: model
         .of(corefiles)
         .filter(({ at, cluster }) => at !== cluster?.at && selection.includes(at.file.path))
+        .filter((corefile, _, all) => !all.some((other) => isPickedOver(other, corefile)))
         .map(viewCorefile),
       files: [...model.journal.recognised].filter((path) => selection.includes(path)),
       skipped: [...model.journal.skipped, ...filesOfOtherTools(model, model.journal.recognised)].filter(([path]) =>
@@ -193,6 +195,12 @@ function viewName(name: Value<string>, ...machines: readonly (Machine | undefine
     .flatMap((one) => (one.state === 'unknown' ? (one.text?.value ?? []) : []))
     .find((text) => /[a-z]/i.test(text));
   return { ...shown, value: called ?? pattern?.replaceAll(HOLE, '*') ?? null };
+}
+
+/** Of templates that lie together, as for several releases, only one is rendered for the cluster. */
+function isPickedOver(picked: Corefile, { at, cluster, role }: Corefile): boolean {
+  const isBeside = at.file.path.endsWith('.j2') && folderOf(at.file.path) === folderOf(picked.at.file.path);
+  return isBeside && !cluster && picked.cluster !== undefined && picked.role === role;
 }
 
 function viewCorefile({ at, role, cluster, runtime, blocks }: Corefile): CorefileView {
