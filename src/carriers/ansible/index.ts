@@ -53,7 +53,8 @@ export const ansibleCarrier: Carrier = {
       return true;
     }
     if (path !== undefined && !isYamlName(path)) return false;
-    const plays = PLAY.test(text.value) ? parseYaml(text).tree[0] : undefined;
+    // An Ingress has hosts too, and a bundle of manifests is long.
+    const plays = PLAY.test(text.value) && !/^apiVersion:/m.test(text.value) ? parseYaml(text).tree[0] : undefined;
     if (isPlayList(plays)) {
       if (path !== undefined && unwrapper.workspace.shared(importedPlaybooks).has(path)) return true;
       if (!isFirstSight(plays, unwrapper)) return true;
