@@ -91,6 +91,14 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
   if (ours === theirs || ours.installer !== theirs.installer) return false;
   // Excerpts are one only as the parts of one guide.
   if (layout.isAside !== lead.layout.isAside || (layout.isAside && ours.at.file !== theirs.at.file)) return false;
+  // Each file of variables may make the same named machine again.
+  if (
+    layout.name !== undefined &&
+    layout.name === lead.layout.name &&
+    isTerraformed(ours) &&
+    ours.at.file === theirs.at.file
+  )
+    return true;
   const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart' || areInventoriedApart(ours, theirs);
   if (listsNothing(layout) || (isPart(layout) && !isPart(lead.layout))) return !areApart;
   if (differInRange(ours, theirs)) return false;

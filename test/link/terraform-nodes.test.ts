@@ -270,6 +270,19 @@ test('an inventory in YAML that Terraform writes gives the roles', () => {
   expect(nodesOf({ 'main.tf': main, ...SCRIPTS })).toEqual(['b control-plane, a worker']);
 });
 
+test('a lone server that each file of variables makes is one cluster', () => {
+  const main = ['a', 'b'].map((name) =>
+    resource('hcloud_server', name, 'user_data = file("up.sh")', `name = "${name}"`),
+  );
+  const files = {
+    'main.tf': main.join(''),
+    'up.sh': `#!/bin/sh\n${K3S} server\n`,
+    'dev.tfvars': 'n = 1',
+    'prod.tfvars': 'n = 2',
+  };
+  expect(nodesOf(files)).toEqual(['a control-plane', 'b control-plane']);
+});
+
 test('a Terragrunt unit has the inputs of the files that it includes', () => {
   const files = {
     'modules/k/main.tf': NAMED,
