@@ -30,12 +30,14 @@ export function withoutRepeats(nodes: readonly DistinctNode[]): DistinctNode[] {
     // One command may be reached in several ways, each of which leaves its machine's name open.
     const { machine } = placement;
     if (!seat && machine && machine.fleet === undefined && ![name, machine.name, ...addresses].some(isKnown))
-      return `${spanKey(at)} ${role} ${spell(machine.name)}`;
+      return `${spanKey(at)} ${role} ${spell(machine.name)} ${machine.id.startsWith('k3sup:') ? machine.id : ''}`;
     const isBlank =
       !seat && !placement.machine && !isOnlyDescribed && !initialises && ![name, ...addresses].some(isKnown);
     const own =
       /(?:master|server|worker|agent|node)[-_]?\d+|(?:hosts|machines|nodes)\/[^/]+/i.exec(at.file.path)?.[0] ?? '';
-    return isBlank ? `${role} ${own}` : node;
+    // Several callers may reach one command that starts the cluster.
+    const isReachedAgain = !seat && !machine && initialises && !isOnlyDescribed && ![name, ...addresses].some(isKnown);
+    return isBlank ? `${role} ${own}` : isReachedAgain ? spanKey(at) : node;
   });
 }
 

@@ -11,6 +11,8 @@ import { isSetAside } from './standing.js';
 import type { DistinctNode } from './variants.js';
 
 const FOR_WORKERS = /(worker|agent|minion|slave)[^/]*\.(ba)?sh$/i;
+const FOR_NODES = /^(?!.*(master|control|reset|single)).*node.*\.(ba)?sh$/i;
+const INSTALLS = /\binstall .{0,80}\bkubeadm\b/;
 const ARM_FOR_WORKERS = /^[ \t]*["']?(--)?worker["']?\)|^[^#\n]{0,60}\[ .{0,40} ==? ["']?worker["']? \]/m;
 const NAMES_HOST = /^[^#\n]{0,20}hostnamectl (?:set-)?hostname ["']?([a-z][\w.-]*)["']?[ \t]*$/im;
 
@@ -34,9 +36,13 @@ export function intendedWorkers(
   );
   if (!isOpen || nodes.length === 0 || !cluster.installer.hasPreflightChecks) return [];
   const home = projectOf(cluster);
+  const own = files.find(({ path }) => path === cluster.at.file.path && path.endsWith('.sh'));
+  // Beside a master's script that installs its own packages, one for a node is not for all of them.
+  const isWhole = /master|control/i.test(baseName(own?.path ?? '')) && INSTALLS.test(own?.text.value ?? '');
+  const isForWorkers = (name: string): boolean => FOR_WORKERS.test(name) || (isWhole && FOR_NODES.test(name));
   const scripts = files.filter(
     ({ path = '', text }) =>
-      FOR_WORKERS.test(baseName(path)) && !isSetAside(path) && isInside(path, home) && /kube(adm|let)/.test(text.value),
+      isForWorkers(baseName(path)) && !isSetAside(path) && isInside(path, home) && /kube(adm|let)/.test(text.value),
   );
   const names = uniqueBy(
     scripts.flatMap(({ text }) => text.match(NAMES_HOST)?.groups[1] ?? []),
@@ -45,7 +51,6 @@ export function intendedWorkers(
   if (names.length > 0) return names.map((name) => prepared({ at: name.at, name: valueOf(name) }, cluster));
   const isGuide = (path: string): boolean => isProse(path) && projectAt(folderOf(path)) === home;
   const told = peers.flatMap((peer) => peer.nodes).find(({ role, at }) => role === 'worker' && isGuide(at.file.path));
-  const own = files.find(({ path }) => path === cluster.at.file.path && path.endsWith('.sh'));
   const at = told?.at ?? scripts[0]?.text.slice(0, 1).at ?? own?.text.match(ARM_FOR_WORKERS)?.whole.at;
   return at ? [prepared({ at, name: unknown('its host name') }, cluster)] : [];
 }

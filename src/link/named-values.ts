@@ -149,7 +149,9 @@ export function valueInUse<T>(
     getOrCreate(reads, name, () =>
       isNamed(
         model,
-        new RegExp(String.raw`((\{[{%]|\bwhen:)[^}\n]{0,80}?\b|[$#][{(]|\$|\b(var|local)\.|\[["':]|=> *)${name}\b`),
+        new RegExp(
+          String.raw`((\{[{%]|\bwhen:|\bargs(?::| =))[^}\n]{0,80}?\b|[$#][{(]|\$|\b(var|local)\.|\[["':]|=> *)${name}\b`,
+        ),
         user,
       ),
     );

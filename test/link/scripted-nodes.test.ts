@@ -193,6 +193,45 @@ test('one Vagrantfile may start two clusters', () => {
   ]);
 });
 
+test("a provider's overrides count, and a name that a machine's block sets on the whole is its own", () => {
+  const define = (name, more) => `config.vm.define "${name}" do |node|\nconfig.vm.hostname = "${name}"\n${more}\nend`;
+  const override = `node.vm.provider :libvirt do |_, over|\nover.vm.provision "shell", inline: "${INIT}"\nend`;
+  expect(nodesOf({ Vagrantfile: vagrantfile(define('master', override), define('node1', '')) })).toEqual([
+    'master control-plane, node1 worker',
+  ]);
+});
+
+test('each item of a list is a machine, though its address is not known', () => {
+  const loop = 'for ip in "$(find-ip a)" "$(find-ip b)"; do k3sup join --ip "$ip" --server-ip 10.0.0.1; done';
+  expect(clustersOf({ 'up.sh': script('k3sup install --ip 10.0.0.1', loop) })[0].nodes).toHaveLength(3);
+  const listed = [
+    'a=$(find-ip a); b=$(find-ip b); all=($a $b)',
+    'for ip in "${all[@]}"; do k3sup join --ip "$ip"; done',
+  ];
+  expect(clustersOf({ 'up.sh': script('k3sup install --ip 10.0.0.1', ...listed) })[0].nodes).toHaveLength(3);
+});
+
+test("a script for a node, beside the master's own, stands for a worker", () => {
+  const install = 'apt-get install -y kubeadm';
+  expect(nodesOf({ 'master.sh': script(install, INIT), 'node.sh': script(install) })).toEqual([
+    '? control-plane, ? worker',
+  ]);
+  expect(nodesOf({ 'master.sh': script(INIT), 'node.sh': script(install) })).toEqual(['? control-plane']);
+});
+
+test('another chapter of a guide may install the plugin', () => {
+  const block = (line) => `\`\`\`bash\n${line}\n\`\`\`\n`;
+  const files = { 'docs/1.md': block(INIT), 'docs/2.md': block('kubectl apply -f https://example.org/calico.yaml') };
+  expect(inspected(files).clusters).toMatchObject([{ networkPlugin: { value: 'Calico' } }]);
+});
+
+test('a Vagrantfile that a script edits is read as it is committed', () => {
+  const workers = `N = 1\n(1..N).each do |i|\n${machine('worker#{i}', 'inline: "true"')}\nend`;
+  const Vagrantfile = vagrantfile(machine('master', `inline: "${INIT}"`), workers);
+  const up = script('sed -i "s/N = 1/N = $1/" Vagrantfile', 'vagrant up');
+  expect(nodesOf({ Vagrantfile, 'up.sh': up })).toEqual(['master control-plane, worker1 worker']);
+});
+
 test('the command that computes a value is not shown in its place', () => {
   const text = inspectionAsText(
     inspected({ 'up.sh': script(`${INIT} --kubernetes-version $(kubeadm version -o short)`) }),

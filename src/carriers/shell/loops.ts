@@ -53,6 +53,8 @@ export function runFor(shell: Shell, node: Syntax.For | Syntax.Select): void {
           shell.options.has('noglob') ? word : expandGlob(shell.unwrapper, word, shell.placement),
         )
       : undefined;
+  // For showing only: whoever lists several variables means each for one item.
+  const isListed = shell.unwrapper.workspace.takesDefaults && (items?.length ?? 0) > 1;
   // A long count with a pause in it waits for something, and its rounds are all alike.
   const isWait =
     items && items.length > MAX_ROUNDS && items.every(isNumber) && /\bsleep\b/.test(shell.textOf(node.body).value);
@@ -60,7 +62,7 @@ export function runFor(shell: Shell, node: Syntax.For | Syntax.Select): void {
     !items ||
     isWait ||
     leavesOuterLoop(shell, node) ||
-    items.some((item) => mayBeMany(item) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))
+    items.some((item) => (mayBeMany(item) && !isListed) || hasWildcard(item.value) || /^\{\d+\.\./.test(item.value))
   ) {
     runOnceForAll(shell, node.body, () => {
       shell.assign(name, { items: [shell.unknown(name.rewritten(`$${name.value}`), 'changes in a loop')] });

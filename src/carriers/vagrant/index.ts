@@ -23,7 +23,7 @@ import { noteClashes } from './clashes.js';
 import { provisionByPlugin } from './installer-plugin.js';
 import { Interpreter } from './interpreter.js';
 import type { Setting } from './scope.js';
-import { specsOf } from './specs.js';
+import { ofProvider, specsOf } from './specs.js';
 import { rubyText } from './value.js';
 
 /** The address of the first interface of every VirtualBox machine. */
@@ -39,18 +39,22 @@ const TOUCHED_BY = { hostmanager: '/etc/hosts', hosts: '/etc/hosts', docker: 'do
 /** Brings up each machine of a Vagrantfile and runs its provisioners. */
 export const vagrantCarrier: Carrier = {
   name: 'Vagrantfile',
-  file({ path, text, placement: outer }, unwrapper) {
+  file({ path, text: given, placement: outer }, unwrapper) {
     if (path === undefined || !/^vagrantfile$/i.test(baseName(path))) return false;
+    // A script may edit its user's options in, and one who gives none gets the file as it is.
+    const { workspace } = unwrapper;
+    const text = (workspace.takesDefaults && given.hasHoles ? workspace.textOf(path) : undefined) ?? given;
     const host = { ...outer, cwd: folderOf(path) };
     const common = new Interpreter(host, unwrapper).run(parseRuby(text).tree);
     const named = groupBy(
       common.filter(({ name }) => name === 'vm.define'),
       (define) => literal(define.args[0]) ?? define,
     );
-    const definitions = named.size > 0 ? [...named.values()] : [[]];
+    const definitions = named.size > 0 || common.length === 0 ? [...named.values()] : [[]];
     const guests = definitions.map((defines, index) => {
       const [define] = defines;
-      const settings = [...common, ...defines.flatMap(({ inner }) => inner)];
+      const direct = [...common, ...defines.flatMap(({ inner }) => inner)];
+      const settings = [...direct, ...ofProvider(direct).filter(({ name }) => name.startsWith('vm.'))];
       const name = getText(define?.args[0]) ?? text.slice(0, 1).rewritten('default');
       return {
         name,

@@ -17,6 +17,7 @@ import { loop, repeat, withBlock } from './loops.js';
 import { applyMethod } from './methods.js';
 import { Definitions, run } from './routines.js';
 import {
+  claimHostname,
   holderOf,
   newRound,
   readBack,
@@ -256,7 +257,11 @@ export class Interpreter implements Evaluator {
         return readBack(receiver, name, scope) ?? { ...receiver, prefix: `${receiver.prefix}${name}.` };
       const inner: Recorder = { type: 'recorder', settings: [], prefix: '' };
       record(receiver, { name, args: args(), source, inner: inner.settings }, scope);
-      if (block) run(this, block, [inner], source, name === 'ruby' ? { ...scope, trigger: receiver } : scope);
+      const before = receiver.settings.length;
+      // A provider's block gets the machine too, for what it overrides.
+      const given = name === 'provider' ? [inner, inner] : [inner];
+      if (block) run(this, block, given, source, name === 'ruby' ? { ...scope, trigger: receiver } : scope);
+      if (name === 'define') claimHostname(inner, receiver, before);
       return undefined;
     }
     if (/^(\|\||or|&&|and)$/.test(name)) {

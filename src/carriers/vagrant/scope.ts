@@ -93,6 +93,12 @@ export function runInTrigger(command: Data | undefined, source: Text, scope: Sco
   record(scope.trigger, { name: 'run', args: [script], source, inner: [] }, scope);
 }
 
+/** Vagrant runs a machine's block as it loads that machine, so a name that it sets on the outer object is its own. */
+export function claimHostname(machine: Recorder, { settings }: Recorder, from: number): void {
+  for (const setting of settings.splice(from))
+    (setting.name === 'vm.hostname' ? machine.settings : settings).push(setting);
+}
+
 /** What `node.vm.hostname` gives, after the block has set it. */
 export function readBack({ settings, prefix }: Recorder, name: string, { guards }: Scope): Data | undefined {
   const setting = /^(hostname|box)$/.test(name) ? settings.findLast((one) => one.name === prefix + name) : undefined;

@@ -4,12 +4,17 @@ import { getItems, getText, type Data } from '../../values/data.js';
 import { literal } from '../evaluated.js';
 import type { Setting } from './scope.js';
 
-/** What a machine's box and its first provider say of it. A setting under an open condition says nothing. */
-export function specsOf(settings: readonly Setting[]): Specs {
+/** What the blocks of a machine's first provider set. */
+export function ofProvider(settings: readonly Setting[]): Setting[] {
   const providers = settings.filter(({ name }) => name === 'vm.provider');
-  const ofProvider = providers
+  return providers
     .filter(({ args }) => literal(args[0]) === literal(providers[0]?.args[0]))
     .flatMap(({ inner }) => inner);
+}
+
+/** What a machine's box and its first provider say of it. A setting under an open condition says nothing. */
+export function specsOf(settings: readonly Setting[]): Specs {
+  const provided = ofProvider(settings);
   const valueIn = ({ name, args }: Setting, wanted: string): Data | undefined => {
     const words = name === 'customize' ? getItems(args[0]) : [];
     const flag = words.findIndex((word) => literal(word) === `--${wanted}`);
@@ -19,5 +24,5 @@ export function specsOf(settings: readonly Setting[]): Specs {
     const setting = among.findLast((each) => valueIn(each, wanted));
     return setting?.guards.length === 0 ? getText(valueIn(setting, wanted)) : undefined;
   };
-  return { image: last(settings, 'vm.box'), cpus: last(ofProvider, 'cpus'), memory: last(ofProvider, 'memory') };
+  return { image: last(settings, 'vm.box'), cpus: last(provided, 'cpus'), memory: last(provided, 'memory') };
 }

@@ -4,20 +4,23 @@ import type { Reading } from '../../engine/reading.js';
 import { layouts } from '../../installers/layouts.js';
 import { baseName } from '../../text/paths.js';
 
+/** Past this, a second reading costs too much, and what it follows is mostly tests. */
+const MAX_COMMANDS_REREAD = 10_000;
 const PROMPTS =
-  /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}(\$\{\1:[-=]|-z "?\$\{?\1\b)|\bwhile (IFS=\S* )?read\b/;
+  /\bread .{0,200} -i |\bread -.{0,200}? (\w+)\n.{0,80}(\$\{\1:[-=]|-z "?\$\{?\1\b)|\bwhile (IFS=\S* )?read\b|=\(\$\w+ \$/;
 const HAS_CHOICE =
   /(?:\w=|:-)["']?(?:flannel|calico|cilium|weave|containerd|cri-?o)["'}]*[ \t]*(?:#|$)|(?:\b|_)HA(?:_\w+)?:-/im;
 /** A variable without a default, or a test of the host's system. */
 const ASKS_USER = /\bENV\[["']\w+["']\](?! *(\|\||=[^=]))|windows\?/;
 
-function dependsOnUser({ id, at }: Machine): boolean {
-  return id.startsWith('vagrant:') && ASKS_USER.test(at.file.content);
+function dependsOnUser({ id, at, repeated }: Machine): boolean {
+  return id.startsWith('vagrant:') && (repeated === true || ASKS_USER.test(at.file.content));
 }
 
 /** A script that sets a node up leaves its user a choice, reads a list, or has a caller or a library that was not found by its path. */
 export function hasOpenScript(model: Reading): boolean {
   const { commands, machines } = model.artifacts;
+  if (commands.length > MAX_COMMANDS_REREAD) return false;
   if (machines.some(dependsOnUser) && model.of(layouts).length > 0) return true;
   const scripts = new Set(
     model

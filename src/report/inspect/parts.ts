@@ -152,6 +152,8 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
         String.raw`https?://\S*${name}\S*\.ya?ml|-f +\S?https?://\S*${name}|\b${name} install\b|-l +k8s-app=${name}`,
         'i',
       ),
+      // Another chapter of a guide may install it.
+      isProse(cluster.at.file.path) ? cluster : undefined,
     ),
   );
   const [first] = linked;

@@ -23,8 +23,8 @@ function lastValue({ argv }: Command, ...spellings: string[]): Text | undefined 
 
 function targetOf(command: Command, host: Text): Machine {
   const address = valueOf(host);
-  // Terraform runs one command for each instance of a resource.
-  const instance = command.placement.flow.entry.path.endsWith('.tf') ? (host.identity ?? '') : '';
+  // Terraform runs one command for each instance of a resource, and a script for each item of a list.
+  const instance = command.placement.flow.entry.path.endsWith('.tf') ? (host.identity ?? '') : host.display;
   // Sibling folders reuse addresses, and a variable may hold another host at each command.
   const id = isKnown(address) ? `${homeOf(command)}:${host.value}` : `${spanKey(command.at)}${instance}`;
   const port = lastValue(command, '--ssh-port')?.value ?? '22';
