@@ -1,4 +1,5 @@
 import type { ParseResult } from '@ruby/prism/src/deserialize.js';
+import type { ProgramNode } from '@ruby/prism/src/nodes.js';
 import type { Text } from '../../text/text.js';
 import { defineSyntax } from '../define-syntax.js';
 import type { ReportProblem } from '../plugins.js';
@@ -19,7 +20,8 @@ export const parseRuby = defineSyntax<readonly Node[]>({
   parse(text, report) {
     const parsed = parseWithPrism(text.value);
     reportCause(parsed, text, report);
-    return new TreeBuilder(text).body(parsed.value.statements);
+    // Prism's declarations name this type without importing it.
+    return new TreeBuilder(text).body((parsed.value as ProgramNode).statements);
   },
   empty: () => [],
 });
