@@ -146,6 +146,7 @@ export function valueInUse<T>(
   const isRead = (name: string): boolean =>
     // An installer reads its own variables.
     name.startsWith('INSTALL_') ||
+    (name === 'kube_version' && user.installer?.listsAllNodes === true) ||
     getOrCreate(reads, name, () =>
       isNamed(
         model,

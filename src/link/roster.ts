@@ -399,7 +399,12 @@ function fill(
   const seats = founder && joiners.length > 0 && free.length === 1 && free[0]?.repeated ? [...free, ...free] : free;
   const filled = seats.map((machine, index) => {
     const rest = index - (founder ? 1 : 0);
-    return { machine, form: rest < 0 ? founder : (joiners[rest] ?? joiners.at(-1)) };
+    // By hand, each control-plane node is started like the first, and joins nobody.
+    const isAlike = cluster.installer.programs.length === 0 && !cluster.installer.listsAllNodes && founder;
+    const peer = isAlike
+      ? { ...founder, name: machine.name, addresses: [], advertiseAddress: NOT_FOLLOWED }
+      : undefined;
+    return { machine, form: rest < 0 ? founder : (joiners[rest] ?? joiners.at(-1) ?? peer) };
   });
   return {
     nodes: filled.map(({ machine, form }) => ({

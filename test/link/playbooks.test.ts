@@ -174,6 +174,23 @@ test("a host's group leaves no doubt of its role, where its join may hide flags"
   expect(nodes[1]).toMatchObject({ name: { value: 'oak' }, role: 'control-plane', roleGuess: null });
 });
 
+test('a play that starts an API server by hand does so on each master that a guide lists', () => {
+  const [{ nodes }] = clustersOf({
+    'README.md': '```\n[masters]\nash\noak\n[workers]\nelm\n```\n',
+    'site.yml': play('masters', 'command: kube-apiserver --etcd-servers=http://127.0.0.1:2379'),
+  });
+  expect(nodes[1]).toMatchObject({ name: { value: 'oak' }, role: 'control-plane', roleGuess: null });
+});
+
+test('the release of a kubespray cluster is likely the one that `kube_version` names', () => {
+  const [{ kubernetesVersion }] = clustersOf({
+    'inventory/hosts.ini': '[kube_control_plane]\nash\n[etcd]\nash\n[kube_node]\nelm\n',
+    'inventory/group_vars/k8s_cluster/net.yml': 'kube_network_plugin: cilium\n',
+    'inventory/group_vars/k8s_cluster.yml': 'kube_version: 1.32.4\n',
+  });
+  expect(kubernetesVersion).toMatchObject({ value: '1.32.4', origin: expect.stringContaining('a guess') });
+});
+
 describe('the machines that a playbook makes', () => {
   test('are not those that it only regroups, or makes up to hold variables', () => {
     const make = play('localhost', 'add_host: { name: master-facts }', 'add_host: { name: yew, groups: app_workers }');

@@ -49,8 +49,10 @@ export class AnsibleProvisioners {
       variables?.type === 'mapping' ? layerFrom(variables) : loadVariables(workspace, this.#find(variables));
     const isUntold = [guest.name, ...limit].some(({ hasHoles }) => hasHoles) || (variables && !extra);
     // Groups are given only for the inventory that Vagrant generates, which replaces one that lists the same guests.
+    // Beside one of other machines, its cluster is only shown.
     const isReplaced = ({ hosts }: Inventory): boolean =>
-      option('groups') !== undefined && this.guests.every(({ name }) => hosts.some((host) => host.name === name.value));
+      option('groups') !== undefined &&
+      (workspace.takesDefaults || this.guests.every(({ name }) => hosts.some((host) => host.name === name.value)));
     if (!inventory || isUntold || nearby.some((other) => listsMachines(other) && !isReplaced(other))) return;
 
     // An inventory of other machines builds a cluster of its own with the same playbook.

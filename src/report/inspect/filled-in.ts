@@ -42,6 +42,9 @@ export function withSamplesCopied(model: Reading): Reading {
   const [samples, picks] = [samplesIn(model), picksOf(model)];
   const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>
     value.search(PASSES_VARIABLES) !== -1 ||
+    (path.endsWith('Vagrantfile') &&
+      value.includes('.groups') &&
+      artifacts.inventories.some(({ hostsAreKnown }) => hostsAreKnown)) ||
     ((isYamlName(path) || path.includes('_vars/')) && (HAS_DEFAULTS.test(value) || MAKES_MACHINES.test(value)));
   const hasBlanks = artifacts.inventories.some(({ sources, hostsAreKnown }) => sources.length > 0 && !hostsAreKnown);
   if (samples.size + picks.size === 0 && !hasBlanks && !artifacts.entries.some(leavesOpen) && !hasOpenScript(model))
