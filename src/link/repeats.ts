@@ -86,6 +86,19 @@ function isTerraformed({ placement }: Cluster): boolean {
   return placement.flow.entry.path.endsWith('.tf');
 }
 
+/** An inventory whose addresses are yet to come is for the machines of those names that Terraform makes. */
+function awaits({ layout, identities }: Candidate, lead: Candidate): boolean {
+  const isAwaited = ({ marks, ips, made }: Identity): boolean =>
+    ips.length === 0 && made === undefined && lead.layout.nodes.some(({ seat }) => marks.includes(seat?.label ?? ''));
+  return (
+    layout.cluster.placement.flow.inventoryFolder !== undefined &&
+    layout.cluster.at.file === lead.layout.cluster.at.file &&
+    lead.layout.nodes.every(({ seat }) => seat?.mayBeListedTwice) &&
+    identities.length > 0 &&
+    identities.every(isAwaited)
+  );
+}
+
 function repeats({ layout, identities, path }: Candidate, lead: Candidate): boolean {
   const [ours, theirs] = [layout.cluster, lead.layout.cluster];
   if (ours === theirs || ours.installer !== theirs.installer) return false;
@@ -122,7 +135,13 @@ function rankOf({ layout, identities, path }: Candidate): number {
     (sum, holds) => sum * 2 + Number(holds),
     0,
   );
-  return flags * 10_000 + identities.length * 4 + Number(!isCopy) * 2 + Number(isRun);
+  return (
+    flags * 10_000 +
+    identities.length * 4 +
+    Number(!isCopy) * 2 +
+    Number(isRun) +
+    Number(identities.some(({ ips }) => ips.length > 0)) / 2
+  );
 }
 
 /** Clusters on the same machines are one, however many playbooks, scripts and inventories set them up. */
@@ -133,7 +152,7 @@ export function withRepeatsFolded(layouts: readonly Layout[]): Layout[] {
   const leads: Candidate[] = [];
   const folded = new Map<Layout, Layout | undefined>();
   for (const candidate of candidates.toSorted((a, b) => rankOf(b) - rankOf(a))) {
-    const lead = leads.slice(0, MAX_KIN).find((other) => repeats(candidate, other))?.layout;
+    const lead = leads.slice(0, MAX_KIN).find((other) => awaits(candidate, other) || repeats(candidate, other))?.layout;
     if (!lead) {
       leads.push(candidate);
       continue;

@@ -119,6 +119,18 @@ describe('one playbook builds a cluster', () => {
     expect(nodesOf(files)).toEqual(['ash control-plane, elm worker', 'ash control-plane, elm worker']);
   });
 
+  test('once for an inventory without addresses and the machines of its names that Terraform makes', () => {
+    const instance = (name, address) =>
+      `resource "aws_instance" "${name}" {\n  private_ip = "${address}"\n  tags = { Name = "${name}" }\n}\n`;
+    const files = {
+      'site.yml': SITE,
+      'inventories/cloud/hosts': '[masters]\nmaster\n[workers]\nworker\n',
+      'inventories/home/hosts': '[masters]\nmaster ansible_host=10.1.0.5\n[workers]\nworker ansible_host=10.1.0.6\n',
+      'infra/main.tf': instance('master', '10.0.0.5') + instance('worker', '10.0.0.6'),
+    };
+    expect(nodesOf(files)).toHaveLength(2);
+  });
+
   test('for a Vagrantfile with groups of its own, beside that of the inventory', () => {
     const Vagrantfile = `Vagrant.configure("2") do |config|
   config.vm.define "box"
