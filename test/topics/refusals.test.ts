@@ -283,3 +283,14 @@ test.each([
   const found = complaints(script(`kubectl apply -f - <<EOF\n${manifest}EOF`));
   expect(found.filter((line) => line.startsWith('file/invalid-content'))).toHaveLength(count);
 });
+
+test.each([
+  ['1.28.9', '', 0],
+  ['1.28.9', ' --upload-certs', 1],
+  ['1.29.4', '', 1],
+])('a wrong certificate key for kubeadm %s%s', (version, flag, count) => {
+  const found = complaints({
+    'init.sh': `#!/bin/sh\napt-get install -y kubeadm=${version}-1.1\nkubeadm init --certificate-key=ca.pem${flag}\n`,
+  });
+  expect(found.filter((line) => line.startsWith('kubeadm/invalid-value'))).toHaveLength(count);
+});

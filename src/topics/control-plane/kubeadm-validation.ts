@@ -96,7 +96,6 @@ const SETTING_FORMATS: readonly (readonly [SettingName, Format])[] = [
   ['advertiseAddress', IP],
   ['bindPort', between(0, 65535)],
   ['nodeName', (name) => DNS_NAME(name.trim().toLowerCase())],
-  ['certificateKey', matching(/^[\da-fA-F]{64}$/, '64 hexadecimal digits')],
   ['controlPlaneEndpoint', ENDPOINT],
   ['criSocket', SOCKET],
   ['podSubnet', POD_RANGES],
@@ -133,11 +132,21 @@ const FIELD_FORMATS: FieldFormats = [
   ['etcd.external.endpoints.*', matching(/^[a-z][\w.+-]*:/i, 'a URL with a scheme')],
 ];
 
+/** An older kubeadm stumbles over the key only where it uploads or fetches the certificates. */
+function checkCertificateKey(run: VersionedRun): Refusal[] {
+  const isUnused =
+    run.action === 'init' && !run.invocation?.flags.some(({ name }) => name.value.endsWith('upload-certs'));
+  return isUnused && holds(KUBEADM.validatesCertificateKey, rangeOf(run.kubeadm)) === 'never'
+    ? []
+    : checkValue('certificateKey', setting(run, 'certificateKey'), matching(/^[\da-f]{64}$/i, '64 hexadecimal digits'));
+}
+
 /** What kubeadm's validation refuses in a run's flags and config. */
 export function refusalsOf(run: VersionedRun): Refusal[] {
   const documents = isKnown(run.config) ? run.config.value.documents.filter(isKubeadmDocument) : [];
   return [
     ...SETTING_FORMATS.flatMap(([name, format]) => checkValue(name, setting(run, name), format)),
+    ...checkCertificateKey(run),
     // Some other commands take a relative folder, and set it after validation.
     ...(run.action === 'init' ? checkValue('certificatesDir', setting(run, 'certificatesDir'), ABSOLUTE_PATH) : []),
     ...checkValue('kubernetesVersion', requestedRelease(run), RELEASE),
