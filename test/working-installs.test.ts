@@ -161,7 +161,7 @@ test("a Vagrantfile's box is not the image of machines at other addresses", () =
   pair('runtime/cgroup-v1', build, '10.10.10.5', '192.168.56.11');
 });
 
-test('a policy of ABAC is one object on each line', () => {
+test('a policy of ABAC, or a file for kubectl, may hold several objects', () => {
   const build = (line) => script(`cat > /etc/kubernetes/policy.json <<EOF\n${line}\n${line}\nEOF`);
   pair('file/invalid-content', build, '{"apiVersion": "abac.authorization.kubernetes.io/v1beta1"}', '{"a": 1}');
 });
@@ -223,6 +223,26 @@ test('a program in another language may write the file', () => {
 test('a key loses nothing if it is empty, or is repeated with the same value', () => {
   pair('kubeadm/unknown-field', configured, 'cloudProvider: ""', 'cloudProvider: aws');
   pair('kubeadm/unknown-field', configured, 'clusterName: a\nclusterName: a', 'clusterName: a\nclusterName: b');
+});
+
+test('a text for another interpreter is not read as shell', () => {
+  const task = (program) => play(`- shell: print(run("kubeadm version"))\n  args: {executable: ${program}}`);
+  pair('file/unreadable', task, '/usr/bin/python3', '/bin/bash');
+  const file = (shell) => ({ 'install.sh': `#!/bin/${shell}\nfor a (1 2) echo $a\nkubeadm init\n` });
+  pair('file/unreadable', file, 'zsh', 'bash');
+});
+
+test('a line in capitals is a blank that a script fills in', () => {
+  const build = (line) => ({
+    ...sh('kubeadm init\nsed s/MORE_LINES// pod.yaml | kubectl apply -f -'),
+    'pod.yaml': `apiVersion: v1\nkind: Pod\nspec:\n  ${line}\n  a: 1\n`,
+  });
+  pair('file/unreadable', build, 'MORE_LINES', 'hostNetwork');
+});
+
+test('an append that starts with a space continues the kernel command line', () => {
+  const build = (gap) => sh(`echo '${gap}cgroup_memory=1 cgroup_enable=memory' >> /boot/firmware/cmdline.txt\n${K3S}`);
+  pair('host/memory-cgroup-off', build, ' ', '');
 });
 
 test('a script that tests for a file can do without it', () => {

@@ -1,5 +1,6 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { nodeHosts, programOf, stateOf, wordsOf } from '../../src/subjects.js';
+import { lineAt } from '../../src/text/span.js';
 
 const MOVED_CMDLINE = /raspios.*(bookworm|trixie)/;
 
@@ -8,7 +9,7 @@ export default defineRule({
   level: 'warning',
   summary: 'the memory cgroup stays off on a Raspberry Pi',
   details:
-    'Raspberry Pi OS needs `cgroup_enable=memory` on the kernel command line. Only the first line of cmdline.txt is read, and from bookworm the file is in /boot/firmware. The old path is reported only where a step names such an image. On a real node the rule reads whether the controller is on.',
+    'Raspberry Pi OS needs `cgroup_enable=memory` on the kernel command line. Only the first line of cmdline.txt is read, and from bookworm the file is in /boot/firmware. An append that starts with a space is taken to continue a file without a final newline. The old path is reported only where a step names such an image. On a real node the rule reads whether the controller is on.',
   symptom: 'k3s exits with "failed to find memory cgroup".',
   remedy:
     'Add `cgroup_memory=1 cgroup_enable=memory` to the end of the first line of the cmdline.txt that the system reads, and reboot.',
@@ -53,7 +54,8 @@ export default defineRule({
         event.kind === 'write' && !event.file?.history?.some((step) => programOf(step) === 'sed')
           ? event.file?.text.match(/^.+\n\s*(.*cgroup_enable=memory.*)/)?.groups[1]
           : undefined;
-      if (isByTask || line)
+      // One that starts with a space is written for such a file.
+      if (isByTask || (line && !/["'] +cgroup_/.test(lineAt(line.at))))
         report({
           at: line ?? event.at,
           message: 'this adds the cgroup options as a second line of cmdline.txt, and only the first is read',

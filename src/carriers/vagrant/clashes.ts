@@ -21,7 +21,8 @@ function claimOf(setting: Setting): string | undefined {
     return address !== undefined &&
       /^[\d.]+$/.test(address) &&
       address !== '0.0.0.0' &&
-      option('auto_config') !== 'false'
+      option('auto_config') !== 'false' &&
+      option('type') !== 'dhcp'
       ? `the address ${address}`
       : undefined;
   const isPlain = ['auto_correct', 'host_ip', 'disabled', 'protocol'].every((name) => !get(setting.args.at(-1), name));

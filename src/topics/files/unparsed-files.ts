@@ -31,6 +31,8 @@ interface Format {
 
 /** A line that only a template or a script can turn into the format. */
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\{\{[^}\n]*\}\}[ \t]*$|\$\{?\w+\}?[ \t]*$)/m;
+/** A name alone on its line, in whose place a script puts lines. */
+const BLANK_LINE = /^\s*[A-Z][A-Z\d]*_[A-Z\d_]+\s*$/;
 /** SOPS, age and GnuPG leave a file its name. */
 const ENCRYPTED = /\bENC\[AES256_GCM,|^-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE)-|^\$ANSIBLE_VAULT;/m;
 /** The shell reads no further, so notes or an archive may follow. */
@@ -46,7 +48,7 @@ const doubted = (problem: Problem | undefined): Problem | undefined => problem &
 /** To a shell, dots are a word like any other, so those that follow a fault are not its cause. */
 function mayBeBlank(at: Problem['at']): boolean {
   const line = lineAt(at);
-  if (!isShellName(at.file.path)) return hasBlank(line);
+  if (!isShellName(at.file.path)) return hasBlank(line) || BLANK_LINE.test(line);
   const end = at.start - at.file.content.slice(0, at.start).lastIndexOf('\n');
   return hasBlank(line.slice(0, end) + line.slice(end).replace(/(?<=\w) \.{3}(?= \w)/g, ''));
 }

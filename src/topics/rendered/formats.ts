@@ -15,6 +15,7 @@ const PARSERS: Readonly<Record<Format, (text: Text) => Parsed<unknown>>> = {
   JSON: checkJson,
   TOML: parseToml,
 };
+const OBJECT_STREAM = /\}[ \t]*\n(#.*\n|\n)*\{\s*"(apiVersion|kind|user)"/;
 const QUOTED = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 /** What a later step may still fill in. */
 const BLANK = /\$[{(A-Za-z_]|\{\{|\{%|%\{|<[\w -]+>|__\w+__|@\w+@|%\w+%|\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b|\.\.\./;
@@ -50,8 +51,8 @@ export function problemIn(text: Text, format: Format): Problem | undefined {
     // What is appended to an unknown file goes on in whichever list or mapping that ends with.
     (format !== 'TOML' && text.value.startsWith(`${HOLE}\n`) && text.holes[0]?.reason === 'not in the repository') ||
     /\{\{-? *(if|range|include|with)\b/.test(text.value) ||
-    // A policy of ABAC is one object on each line.
-    (format === 'JSON' && text.value.includes('abac.authorization.')) ||
+    // kubectl takes one object after another, and a policy of ABAC has one on each line.
+    (format === 'JSON' && OBJECT_STREAM.test(text.value)) ||
     (format === 'YAML' && parseYaml(text).problems.length === 0)
   )
     return undefined;

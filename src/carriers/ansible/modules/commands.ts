@@ -27,6 +27,8 @@ function withoutLoneBackslashes(line: Text): Text {
   return line.replaceAll(/"[^"]*"|'[^']*'| \\(?= )/, ({ whole }) => (whole.value.startsWith(' ') ? '' : whole));
 }
 
+const OTHER_LANGUAGE = /(^|\/)(pwsh|python[\d.]*|perl|ruby|expect|fish|t?csh)$/;
+
 const creators = new WeakMap<Target, Map<string, Step>>();
 
 /** An earlier task has run the same command for the same `creates`, so Ansible skips this one. */
@@ -53,7 +55,18 @@ function linesOf(step: Step): { text: Text; placement: Placement }[] {
 const shell: Module = (step) => {
   const isForSh =
     step.task.module === 'shell' && !step.data('executable') && !step.task.freeForm?.value.includes('executable=');
-  for (const line of linesOf(step)) step.unwrapper.execute({ ...line, env: step.environment, args: [], isForSh });
+  const interpreter = step.text('executable');
+  const isOtherLanguage = interpreter !== undefined && OTHER_LANGUAGE.test(interpreter.value);
+  for (const { text, placement } of linesOf(step)) {
+    if (isOtherLanguage)
+      step.unwrapper.record.opaque({
+        at: step.at,
+        placement,
+        what: `a script for \`${interpreter.display}\``,
+        words: () => text.value,
+      });
+    else step.unwrapper.execute({ text, placement, env: step.environment, args: [], isForSh });
+  }
 };
 
 const command: Module = (step) => {
