@@ -75,6 +75,11 @@ test('of a conflict, our side is read, unless it is empty', () => {
   expect(textOf('<<<<<<< HEAD\n=======\nb\n>>>>>>> topic\n').value).toBe('b\n');
 });
 
+test('a conflict in a sample of settings is reported', () => {
+  const sample = '<<<<<<< HEAD\nNODES=1\n=======\nNODES=3\n>>>>>>> topic\n';
+  expect(found({ 'install.sh': CLEAN, '.env.example': sample })).toEqual(['.env.example file/conflict-marker info']);
+});
+
 test('a script beside an install script is read whatever its words, and a comment makes no other worth reading', () => {
   const programs = (files) =>
     modelOf({ 'lab/install.sh': CLEAN, ...files }, { exhaustive: false }).artifacts.commands.map(

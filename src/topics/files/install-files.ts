@@ -5,6 +5,7 @@ import { isNamedForNodes } from '../../artifacts/names.js';
 import { codeOf } from '../../artifacts/references.js';
 import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
 import { baseName, folderOf, foldersUpFrom, isTerraformFile, isVagrantfile, joinPath } from '../../text/paths.js';
 import type { SourceFile } from '../../text/source-file.js';
 import { escapeRegExp } from '../../text/text.js';
@@ -140,7 +141,7 @@ export function usedFiles({ artifacts }: Model): ReadonlySet<string> {
 
 export interface ConflictedFile {
   readonly file: SourceFile;
-  /** If not, it is a script or a playbook that only lies beside the install. */
+  /** If not, it is a script, a playbook or a sample that only lies beside the install. */
   readonly isOfInstall: boolean;
 }
 
@@ -152,7 +153,7 @@ export function conflictedFiles(model: Model): ConflictedFile[] {
   const entries = new Set(model.artifacts.entries.map(({ path }) => path));
   const isBeside = (file: SourceFile): boolean =>
     entries.has(file.path) &&
-    (file.path.endsWith('.sh') || isPlaybookLike(file)) &&
+    (file.path.endsWith('.sh') || isPlaybookLike(file) || isNamedAsSample(file.path)) &&
     projects.has(projectAt(folderOf(file.path)));
   return files.flatMap((file) =>
     ours.has(file.path) || isBeside(file) ? { file, isOfInstall: ours.has(file.path) } : [],
