@@ -24,9 +24,34 @@ test.each([
   ['Dockerfile', 'FROM python\n# ARG CORE=2.12.1\nRUN pip install ansible-core==${CORE}\n', 1],
   ['Makefile', 'BUNDLE ?= 4.10.0\ntools:\n\tpip install ansible==$(BUNDLE)\n', 0],
   ['tools.sh', 'pip install "ansible==${BUNDLE:-4.10.0}"\n', 0],
-])('a pin through a variable in %s: %j', (path, content, count) => {
+  ['README.md', 'pip install ansible=="2.9.10"\n', 0],
+  ['README.md', 'Written for Ansible 2.9.\n', 0],
+  ['README.md', 'Needs Ansible 2.9 or later.\n', 1],
+  ['README.md', '- Ansible 2.9+\n', 1],
+  ['Dockerfile', 'FROM tools/ansible:2.9.14-alpine\n', 0],
+  ['Dockerfile', 'FROM centos:7\nRUN yum install -y git \\\n  ansible\n', 0],
+  ['Dockerfile', 'FROM ubuntu:24.04\nRUN apt-get install -y ansible\n', 1],
+])('a pin in %s: %j', (path, content, count) => {
   const files = play('- command: ls\n  args: {warn: false}', { [path]: content });
   expect(of('ansible/removed-feature', files)).toHaveLength(count);
+});
+
+test.each([
+  ['host_vars/w1/vault.yml', '$ANSIBLE_VAULT;1.1;AES256\n6162\n', 0],
+  ['pkg/ansible/catalog.go', 'type Catalog struct {\n  Gateway string `yaml:"gateway_address"`\n}\n', 0],
+  ['host_vars/w1/plain.yml', 'colour: red\n', 1],
+])('a name that %s may give', (path, content, count) => {
+  const files = play('- command: ping {{ gateway_address }}', { [path]: content });
+  expect(of('ansible/undefined-variable', files)).toHaveLength(count);
+});
+
+test('a fact that a template tests before it reads it', () => {
+  const task = "- command: echo {{ ansible_facts.packages is defined and 'git' in ansible_facts.packages }}";
+  expect(complaints(play(task))).toEqual([]);
+});
+
+test('a query of the version answers despite a pipe', () => {
+  expect(complaints(play('- command: k3s -v | head -1\n  register: found'))).toEqual([]);
 });
 
 test.each([

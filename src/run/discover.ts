@@ -4,7 +4,7 @@ import type { Entry } from '../carriers/unwrap.js';
 import { VOCABULARY } from '../engine/reading.js';
 import type { Journal } from '../source/journal.js';
 import { MAX_OPENED_FILES } from '../source/limits.js';
-import { isIrrelevant, LookAlikes } from '../source/look-alikes.js';
+import { isIrrelevant, LookAlikes, type LookAlike } from '../source/look-alikes.js';
 import type { Repository } from '../source/repository.js';
 import { folderOf } from '../text/paths.js';
 import { groupBy } from '../values/collections.js';
@@ -16,9 +16,10 @@ export function discover(repository: Repository, selection: Selection, journal: 
   const entries = repository.paths.flatMap((path) => {
     const scope = selection.scopeOf(path);
     if (path !== scope && isIrrelevant(path)) return [];
-    const skipped = selection.isIgnored(path)
+    const skipped: LookAlike | undefined = selection.isIgnored(path)
       ? { path, reason: 'ignored in the config' }
       : lookAlikes.find(path, scope);
+    if (skipped?.isGap) journal.notice(skipped.path, `not checked: ${skipped.reason}`);
     if (skipped) journal.skip(skipped.path, skipped.reason);
     else if (path !== scope && isSecondName(path, repository)) journal.skip(path, 'a link to the file beside it');
     else return [{ path, isolated: lookAlikes.isSample(path, scope) }];

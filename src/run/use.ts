@@ -8,6 +8,8 @@ import type { SourceFile } from '../text/source-file.js';
 import { overlap, type Span } from '../text/span.js';
 import { usedFiles } from '../topics/files/install-files.js';
 import { InstallParts } from '../topics/files/install-parts.js';
+import { rewrittenFiles } from '../topics/files/rewritten.js';
+import { isForOtherSystem } from '../topics/files/systems.js';
 import { getOrCreate, groupBy } from '../values/collections.js';
 import type { Selection } from './selection.js';
 
@@ -33,6 +35,7 @@ export class Use {
   isIdle(path: string): boolean {
     return getOrCreate(this.#idle, path, () => {
       if (this.#selection.scopeOf(path) === path) return false;
+      if (this.#model.of(rewrittenFiles).has(path)) return true;
       if ((this.#excerpts ??= this.#findExcerpts()).has(path)) return true;
       return !(this.#parts ??= new InstallParts(this.#model, this.#selection)).has(path);
     });
@@ -82,6 +85,8 @@ export class Use {
   #isSwitchedOff(finding: Finding): boolean {
     if (HOLD_ON_ANY_BRANCH.has(finding.ruleId)) return false;
     const steps = spansOf(finding).flatMap((span) => this.#stepsAt(span));
-    return steps.length > 0 && steps.every(({ placement }) => placement.flow.isSwitchedOff);
+    const isOff = ({ placement: { flow, guards } }: Event): boolean =>
+      flow.isSwitchedOff === true || isForOtherSystem(guards, this.#model);
+    return steps.length > 0 && steps.every(isOff);
   }
 }

@@ -1,4 +1,4 @@
-import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isInside, isYamlName, joinPath, segmentsOf } from '../text/paths.js';
 import { getOrCreate } from '../values/collections.js';
 import type { Repository } from './repository.js';
 
@@ -19,11 +19,13 @@ const FOREIGN_FOLDERS: readonly (readonly [RegExp, string])[] = [
   [/^\.(terraform|terragrunt-cache|vagrant)$/, "a tool's cache"],
   [/^(molecule|test[_-]?data|fixtures|__fixtures__|__snapshots__)$/, 'test data'],
   [/^ISSUE_TEMPLATE$/, 'issue templates'],
-  [/\.(bak|old|orig|backup)([._-]?\d[\d._-]*)?$|_(old|bak)$/i, 'a backup'],
+  [/\.(bak|old|orig|backup)([._-]?\d[\d._-]*)?$|_(old|bak)$|^copy[ _-]of[ _-]| copy( \d+)?$/i, 'a backup'],
+  [/^_site$/, 'a generated site'],
+  [/\{\{ *cookiecutter\./, 'the template of a project'],
 ];
 
 const BACKUP =
-  /~$|\.(bak|bkp|old|orig|rej|save|backup)([._-]?\d[\w.:@-]*)?$|[._-](old|bak|orig)\.\w+$|( copy( \d+)?|\.backup)\.\w+$/i;
+  /~$|\.(bak|bkp|old|orig|rej|save|backup)([._-]?\d[\w.:@-]*)?$|[._-](old|bak|orig)\.\w+$|( copy( \d+)?|\.backup)\.\w+$|^copy[ _-]of[ _-]/i;
 const CHANGELOG = /^(change(log|s)|history|release[_-]notes)([_-][\w.-]+)?(\.(md|txt|rst))?$/i;
 const SAMPLE =
   /[._-](example|sample|dist)(\.(ya?ml|json|ini|toml|conf|sh|env|tfvars))?$|^(example|sample)s?[._-](?!(com|org|net)\b)/i;
@@ -37,10 +39,16 @@ const KUBESPRAY_MARK = /(?<=^|\/)[\w-]*roles\/kubernetes\/preinstall\//;
 const KUBESPRAY_OWN =
   /^([\w-]*roles|playbooks|[\w-]*extra_playbooks|contrib|docs|tests|test-infra|library|plugins|scripts|meta|logo|\.github|\.gitlab-ci|inventory\/(sample|local))(?=\/)|^(\w+\.md|[\w.]*Dockerfile|Vagrantfile|Makefile|setup\.cfg|\.gitlab-ci\.yml|(_config|galaxy|cluster|scale|reset|facts|mitogen|ansible_version|legacy_groups|(upgrade.cluster|remove.node|recover.control.plane))\.ya?ml)$/;
 
+const GO_TEMPLATE = /\{\{-? *(\.[A-Za-z_]|end\b|(if|range|with) )|^ *when: +\.[a-z]/m;
+const JINJA = /\{\{-? *(?!(end|else)\b)[a-z_][\w.]* *(\}\}|[|[])|\{%/;
+const IN_SITE = /^(.*?)(?<=^|\/)(roles|playbooks)\//;
+
 /** A file, or the whole folder that holds it, which only looks like something to check. */
 export interface LookAlike {
   readonly path: string;
   readonly reason: string;
+  /** It may install a cluster all the same, so the user is told. */
+  readonly isGap?: boolean;
 }
 
 /** Its name shows that it installs nothing, so it need not be opened. */
@@ -72,6 +80,7 @@ export class LookAlikes {
   readonly #repository: Repository;
   readonly #kubesprays: readonly string[];
   readonly #foreign = new Map<string, LookAlike | undefined>();
+  readonly #isForGo = new Map<string, boolean>();
 
   constructor(repository: Repository) {
     this.#repository = repository;
@@ -87,6 +96,7 @@ export class LookAlikes {
       foreign ??
       this.#inKubespray(path, scope) ??
       this.#inLinkToKubespray(path, scope) ??
+      this.#forOtherEngine(path) ??
       (reason ? { path, reason } : undefined)
     );
   }
@@ -113,6 +123,23 @@ export class LookAlikes {
       if (reason !== undefined) return { path: folder, reason };
     }
     return undefined;
+  }
+
+  /** Some installers take Ansible's layout and keywords, with Go's templates and modules of their own. */
+  #forOtherEngine(path: string): LookAlike | undefined {
+    const site = IN_SITE.exec(path)?.[1] ?? (isYamlName(path) ? path.slice(0, -baseName(path).length) : undefined);
+    const roles = `${site ?? ''}roles`;
+    if (site === undefined || !this.#repository.isFolder(roles)) return undefined;
+    const isForGo = getOrCreate(this.#isForGo, roles, () => {
+      const tasks = this.#repository.paths
+        .filter((each) => each.startsWith(`${roles}/`) && /\/tasks\/.*\.ya?ml$/.test(each))
+        .map((each) => this.#repository.read(each)?.content ?? '');
+      const inGo = tasks.filter((content) => GO_TEMPLATE.test(content)).length;
+      return inGo > 1 && inGo > tasks.filter((content) => JINJA.test(content)).length;
+    });
+    return isForGo
+      ? { path: roles, reason: "these tasks have Go's templates, so they are not for Ansible", isGap: true }
+      : undefined;
   }
 
   #inKubespray(path: string, scope: string): LookAlike | undefined {

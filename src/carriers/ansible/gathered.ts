@@ -111,7 +111,7 @@ export function gatheredFaultsOf(use: Use, context: Context, target: Target | un
   const module = own(GATHERED_BY, fact);
   if (module !== undefined) {
     const isGathered = workspace.hasText(new RegExp(module));
-    return isGathered || context.target.facts.openBecause !== undefined
+    return isGathered || use.isConditional || context.target.facts.openBecause !== undefined
       ? []
       : fault(`the fact \`${fact}\` is undefined, since no task runs \`${module}\``);
   }

@@ -7,7 +7,7 @@ import { layerFrom, withLayers, type Context } from './context.js';
 import { noteMissing } from './missing.js';
 import { runTasks } from './runner.js';
 import { render } from './scope.js';
-import { findMatches, isOwn, isPlay, loadYaml } from './search.js';
+import { choiceOfFile, findMatches, isOwn, isPlay, loadYaml } from './search.js';
 import type { Task } from './task.js';
 import { recordUnseen } from './unseen.js';
 
@@ -52,7 +52,7 @@ export function includeTasks({ args, freeForm, module }: Task, contexts: readonl
     if (paths.length === 0) recordUnseen(`the task file \`${name?.display ?? ''}\``, args.at, [context]);
     return paths.map((path, arm) => {
       if (!name || paths.length === 1) return { path, context };
-      const guard = { condition: name.display, arm, selectsHost: false };
+      const guard = choiceOfFile(name, path, arm);
       return { path, context: { ...context, placement: guardedBy(context.placement, guard) } };
     });
   });

@@ -1,7 +1,7 @@
 import { isIgnoredUnlike, isNamedInGitignore } from '../../artifacts/ignored.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { baseName, folderOf, foldersUpFrom, isInside, joinPath, segmentsOf } from '../../text/paths.js';
-import { spanKey } from '../../text/span.js';
+import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, haveSameDigits, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
@@ -152,7 +152,10 @@ function missingFile(written: Text, wanted: Wanted, context: Context): PlayFault
     written.uses.at(-1) ?? written.at,
     `the ${wanted} \`${shown}\` is in none of the folders where Ansible looks for it${hint}`,
     {
-      isHarmless: context.isForgiven === true && !/^(task file|playbook)$/.test(wanted),
+      isHarmless:
+        (context.isForgiven === true && !/^(task file|playbook)$/.test(wanted)) ||
+        // An import is read even where it is switched off.
+        (context.isDormant === true && !/\bimport_\w+:|\binclude:/.test(lineAt(written.at))),
       oddName: hint === '' && isDoubtful ? name : undefined,
       isDoubtful,
     },

@@ -1,9 +1,11 @@
 import { isComplete } from '../../artifacts/inventory.js';
+import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { isSecretName } from '../../artifacts/variable-layer.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isYamlName } from '../../text/paths.js';
 import { didYouMean, nearest, nearestWithSameDigits } from '../../text/wording.js';
 import { get, getTexts } from '../../values/data.js';
+import { isVault } from '../inventory/vars-files.js';
 import type { Workspace } from '../workspace.js';
 import type { Context } from './context.js';
 import { closedInventory } from './hosts.js';
@@ -44,6 +46,24 @@ function ignoresVariablesFile(workspace: Workspace): boolean {
   return ignores(workspace, /^[^#!\n]*((?<!tf)vars|(local|private|all)\.ya?ml)/m);
 }
 
+/** A file of variables that is encrypted whole may hold any name, and be given to any play. */
+function hasVault(workspace: Workspace): boolean {
+  return workspace.entries.some((path) => {
+    const text = isYamlName(path) || isInventoryVarsPath(path) ? workspace.textOf(path) : undefined;
+    return text !== undefined && isVault(text) && !/(^|\/)(files|templates)\//.test(path);
+  });
+}
+
+/** A program that drives Ansible writes its extra variables. */
+function isNamedByProgram(name: string, workspace: Workspace): boolean {
+  return workspace.repository.paths.some(
+    (path) =>
+      /\.(go|[cm]?js|ts|java|rs|php|cs)$/.test(path) &&
+      /ansible|playbook|inventory|vars/i.test(path) &&
+      workspace.textOf(path)?.value.includes(name),
+  );
+}
+
 export function undefinedAt({ at }: Use, message: string, related?: PlayFault['related']): PlayFault[] {
   return [{ kind: 'undefined-variable', at, message, related }];
 }
@@ -52,7 +72,7 @@ export function undefinedAt({ at }: Use, message: string, related?: PlayFault['r
 export function definedNowhere(use: Use, name: string, context: Context): PlayFault[] {
   const { workspace } = context.run.unwrapper;
   const { optional, spoken, assigned } = mentionsIn(workspace);
-  if (optional.has(name) || waitsForUnseenVariables(context)) return [];
+  if (optional.has(name) || waitsForUnseenVariables(context) || isNamedByProgram(name, workspace)) return [];
   const unregistered = resultOfNothing(use, name, context);
   // A file that we cannot read may hold any name, but hardly a slip of another.
   const mayBeHidden = winningDefinition(name, context).state === 'unknown';
@@ -60,9 +80,12 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   const visible = visibleNames(context);
   const stated = `\`${name}\` is defined nowhere in the repository`;
   const slip = (meant: string): PlayFault[] =>
-    undefinedAt(use, `${stated}${didYouMean(meant)}`, [
-      { at: visible.get(meant), message: `\`${meant}\` is defined here` },
-    ]);
+    // One of a list is often named after the list, which an unseen file may hold.
+    name === `${meant}s` && (mayBeHidden || context.target.facts.openBecause !== undefined)
+      ? []
+      : undefinedAt(use, `${stated}${didYouMean(meant)}`, [
+          { at: visible.get(meant), message: `\`${meant}\` is defined here` },
+        ]);
   if (mayBeHidden) {
     const near = nearestWithSameDigits(
       name,
@@ -89,6 +112,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   if (meant !== undefined) return slip(meant);
   if (
     context.isDormant ||
+    workspace.shared(hasVault) ||
     // A default that is made of another name is there to be replaced, by whoever calls the role.
     (context.isOpen && /(^|\/)defaults\//.test(use.at.file.path)) ||
     isGuarded(use, name, context) ||

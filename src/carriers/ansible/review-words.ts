@@ -17,7 +17,9 @@ const OPERATOR = /(?<=\s)(\|\|?|&&|<<?-?(?=[\s\w/])|[12&]?>>?(?=[\s/&~_]))|(?<=\
 
 /** These fail over a word that is none of their options, files or objects. Others may pass over it. */
 const REFUSES_STRAY_WORDS =
-  /^(sudo +)?(\S*\/)?(kube(ctl|adm)|k3s|helm|crictl|docker|cat|grep|sed|ls|cp|mv|curl|wget|gpg|apt(-get|-key|-mark)?|dpkg|rpm|systemctl|swapoff|tar|chmod|chown) (?!--version)/;
+  /^(sudo +)?(\S*\/)?(kube(ctl|adm)|k3s|helm|crictl|docker|cat|grep|sed|ls|cp|mv|curl|wget|gpg|apt(-get|-key|-mark)?|dpkg|rpm|systemctl|swapoff|tar|chmod|chown) /;
+/** It answers, whatever follows. */
+const TELLS_VERSION = /^(sudo +)?\S+ (--version|version|(?<=k3s |rke2 |docker |containerd )-v)\s/;
 /** A first command that succeeds loses nothing where these are not carried out. */
 const ONLY_QUIETENS = /\|\| .*|[12&]?> *(\/dev\/null|&[12])/g;
 
@@ -51,8 +53,10 @@ function needsShell({ module, line: written, args, data }: Task): PlayFault[] {
   const operator = line.match(OPERATOR)?.whole ?? quoted;
   if (operator) {
     const shown = operator.value === '`' ? 'a backtick' : operator.value;
-    const [isRefused, isSilent] = [REFUSES_STRAY_WORDS.test(line.value), /^(sudo +)?(echo|printf) /.test(line.value)];
-    const isHarmless = !isRefused && !OPERATOR.test(line.value.replace(ONLY_QUIETENS, '')) && quoted === undefined;
+    const isRefused = REFUSES_STRAY_WORDS.test(line.value) && !TELLS_VERSION.test(line.value);
+    const isSilent = /^(sudo +)?(echo|printf) /.test(line.value);
+    const isQuiet = !isRefused && !OPERATOR.test(line.value.replace(ONLY_QUIETENS, '')) && quoted === undefined;
+    const isHarmless = isQuiet || (TELLS_VERSION.test(line.value) && !/\bkube(adm|let) /.test(line.value));
     return fault(
       operator,
       `\`command\` starts no shell, so \`${shown}\` reaches the program as an argument`,

@@ -1,12 +1,11 @@
 import type { FileArtifact } from '../../artifacts/file.js';
 import type { Placement } from '../../artifacts/placement.js';
 import type { Audience, PlayFault } from '../../artifacts/review.js';
-import { hasJinja } from '../../syntax/jinja/index.js';
 import { baseName } from '../../text/paths.js';
 import { sameSpan } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate, groupBy, uniqueBy } from '../../values/collections.js';
-import { get, getEntries, getItems, getText, getTexts, isHole, type Data } from '../../values/data.js';
+import { get, getEntries, getItems, getText, getTexts, type Data } from '../../values/data.js';
 import type { Context, PlaybookRun, Progress, Visit } from './context.js';
 import { inherit } from './enter.js';
 import { lookedUpTemplates, missingLookups } from './missing.js';
@@ -28,7 +27,7 @@ import { usesOfVisit } from './review-uses.js';
 import { valueFaultsOf, valueFaultsOfUse } from './review-values.js';
 import { variableFaultsOf } from './review-variables.js';
 import { shellInVariables, wordFaultsOf } from './review-words.js';
-import { findFile, findMatches } from './search.js';
+import { findFile } from './search.js';
 import { weighed } from './stakes.js';
 import { taskOf, type Task } from './task.js';
 
@@ -126,39 +125,8 @@ function audienceOf(play: Data, { run: { inventory } }: Context): Audience {
   };
 }
 
-/** Where a variable picks the template, each other one that it could pick is a visit of its own, switched off. */
-function visitsOfOtherTemplates({ visits, unwrapper: { workspace } }: Progress): Visit[] {
-  const rendered = new Set(visits.flatMap(({ templates }) => [...templates].map(({ path }) => path)));
-  return uniqueBy(visits, ({ data }) => data).flatMap(({ data, entered, contexts: [context] }) => {
-    const task = taskOf(data);
-    const source =
-      task?.module === 'template' && !get(task.args, 'variable_start_string') ? getText(task.args, 'src') : undefined;
-    if (!source || !hasJinja(source) || !context) return [];
-    // A loop that was followed has rendered all that it means.
-    const isOpen = source.value.includes('item')
-      ? entered?.some(({ locals }) => [...locals.values()].some(isHole))
-      : context.roleFolder !== undefined;
-    if (!isOpen) return [];
-    const others = findMatches(source.value.replace(/\{\{.*\}\}/, '*'), 'templates', context).filter(
-      (path) => !rendered.has(path) && path.endsWith('.j2'),
-    );
-    const templates = others.flatMap((path) => {
-      const text = workspace.textOf(path);
-      return text ? { text, path, placement: context.placement } : [];
-    });
-    return templates.length === 0
-      ? []
-      : {
-          data: { type: 'mapping' as const, at: data.at, entries: getEntries(data) },
-          contexts: [{ ...context, isDormant: true }],
-          templates: new Set(templates),
-        };
-  });
-}
-
 function faultsOf(progress: Progress): PlayFault[] {
-  const { plays, suspicions } = progress;
-  const visits = [...progress.visits, ...visitsOfOtherTemplates(progress)];
+  const { plays, suspicions, visits } = progress;
   const whenRun = new Map<PlaybookRun, Map<Data, number>>();
   const whenSkipped = new Map(whenRun);
   const found = visits.flatMap((visit, turn) => {

@@ -7,6 +7,7 @@ import type { Span } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { nearest } from '../../text/wording.js';
 import { get, getEntries, getItems, type Data } from '../../values/data.js';
+import type { Guard } from '../../values/guard.js';
 import { ansibleSetting } from '../inventory/ansible-config.js';
 import type { Workspace } from '../workspace.js';
 import { layerFrom, type Context } from './context.js';
@@ -60,6 +61,12 @@ export function findMatches(path: string, kind: Kind, context: Context): string[
       .filter((child) => repository.has(child) && fitsGlob(baseName(child), glob)),
   );
   return matches.find(({ length }) => length > 0) ?? [];
+}
+
+/** Under which a name with holes means one of its matches. A file that is named for a release is for that one alone. */
+export function choiceOfFile(name: Text, path: string, arm: number): Guard {
+  const guard = { condition: name.display, arm, selectsHost: false };
+  return /(?<!\d)1[._]\d\d/.test(baseName(path)) ? { ...guard, testsVersion: true } : guard;
 }
 
 function entrySet({ entries }: Workspace): ReadonlySet<string> {

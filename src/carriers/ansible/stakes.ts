@@ -19,6 +19,9 @@ const SILENT_KINDS: readonly PlayFaultKind[] = [
   'broken-edit',
 ];
 
+/** No setting mends these, so they count in a task that is switched off too. */
+const WRONG_AS_WRITTEN: readonly PlayFaultKind[] = ['template-syntax', 'needs-shell', 'unknown-handler'];
+
 /** A task that may fail is missed only if it is about one of these. */
 const ESSENTIAL = anyOf([NODE_PART, /etcd|swap|\bjoin(?!\()/], 'i');
 const OF_THE_INSTALL = anyOf([OF_A_CLUSTER, CLUSTER_WORD, /sysctl|modules-load|\/etc\/hosts\b(?!\.)/], 'i');
@@ -81,7 +84,8 @@ export function weighed(faults: readonly PlayFault[], data: Data, context: Conte
   const isUnnotified = context.isDormant === true && /(^|\/)handlers\//.test(data.at.file.path);
   return faults.map((fault) => {
     const isOnLoading = isFoundOnLoading(fault, task);
-    if (isUnnotified && !isOnLoading) return { ...fault, isHarmless: true };
+    const needsRun = context.isDormant === true && !WRONG_AS_WRITTEN.includes(fault.kind);
+    if ((isUnnotified || needsRun) && !isOnLoading) return { ...fault, isHarmless: true };
     // `failed_when` is asked only of a module that has run.
     const isOfModule = /^(needs-shell|invalid-task|removed-feature|broken-edit)$/.test(fault.kind);
     const isForgiven = (goesOn || (isOfModule && neverFails)) && !isOnLoading;

@@ -1,51 +1,16 @@
 import { isInTestFolder } from '../../artifacts/folders.js';
 import type { PlayFault, PlayFaultKind, Review } from '../../artifacts/review.js';
 import { holds } from '../../data/lifetime.js';
-import { coreRange } from '../../installers/kubespray/ansible-pins.js';
 import type { Model, Reader } from '../../link/model.js';
 import { uniqueBy } from '../../values/collections.js';
-import type { VersionRange } from '../../values/version.js';
 import { buildingFlows } from '../shell/scope.js';
+import { pinnedRanges } from './pins.js';
 
 /** A sample is not meant to run as it is. */
 export function buildingReviews(model: Model): readonly Review[] {
   return model.artifacts.reviews.filter(
     ({ placement: { flow } }) => !flow.isolated && model.of(buildingFlows).has(flow),
   );
-}
-
-const MAY_PIN =
-  /(^|\/)(requirements[^/]*\.(txt|in)|pyproject\.toml|Pipfile|(Docker|Container)file(\.[\w-]+)?|[^/]+\.[Dd]ockerfile|Makefile|Vagrantfile|[^/]+\.(md|sh)|[^/]*vars\.ya?ml)$/;
-/** As pip takes it, or quoted after `=` as in a Pipfile. */
-const REQUIREMENT = /\b(ansible(?:[-_]core|-base)?) *(?:= *["'])?([=<>~]=? ?\d[\d.*,=<>~ ]*)/gi;
-/** A variable that a script hands to its package manager. */
-const VERSION_VARIABLE = /^(?:export |ENV |ARG )?ansible_version *[:=] *["']?(2\.\d+(?:\.\d+)?)/gim;
-/** A requirement whose release is a variable of a shell, a Dockerfile, make or Jinja, perhaps with a default. */
-const THROUGH_VARIABLE = /\b(ansible(?:[-_]core|-base)?[=<~]=)["']?(?:\$[{(]?|\{\{ *)(\w+)(?::?-(\d[\d.]*))?/gi;
-
-/** Puts the numbers that a file gives its variables into its requirements. */
-function withReleases(content: string): string {
-  return content.replace(THROUGH_VARIABLE, (whole, lead: string, name: string, fallback: string | undefined) => {
-    const assignment = new RegExp(
-      String.raw`^(?:[^#\n]*[ \t])?${name}(?: *[:?]?= *|:? +)["']?(?:\$\{\w+:?-)?(\d[\d.]*)`,
-      'm',
-    );
-    const release = assignment.exec(content)?.[1] ?? fallback;
-    return release === undefined ? whole : lead + release;
-  });
-}
-
-/** The releases of ansible-core that the repository asks for, anywhere. */
-function pinnedRanges({ repository }: Model): VersionRange[] {
-  return repository.paths
-    .filter((path) => MAY_PIN.test(path))
-    .flatMap((path) => {
-      const content = withReleases(repository.read(path)?.content ?? '');
-      return [
-        ...[...content.matchAll(REQUIREMENT)].map(([, name = '', specifier = '']) => coreRange(name, specifier)),
-        ...[...content.matchAll(VERSION_VARIABLE)].map(([, version = '']) => coreRange('ansible', `==${version}`)),
-      ];
-    });
 }
 
 const MAX_ODD_NAMES = 2;

@@ -1,12 +1,17 @@
 import { isAmongEnvironments, roleFolderOf } from '../../artifacts/folders.js';
 import { isNamedAsAside, isNamedAsTest, isNamedForOtherJob } from '../../artifacts/names.js';
 import type { Model } from '../../link/model.js';
-import { folderOf, foldersUpFrom, isInside, isYamlName } from '../../text/paths.js';
+import { baseName, folderOf, foldersUpFrom, isInside, isYamlName } from '../../text/paths.js';
 import { getOrCreate } from '../../values/collections.js';
 import { Callers } from './callers.js';
 import { kindOf, type FileKind } from './file-kinds.js';
+import { usedFiles } from './install-files.js';
 
 const MAY_RUN_PLAYBOOK = /playbook|include|ansible/i;
+const RELEASE = /(?<!\d)\d+[._]\d+([._]\d+)?/g;
+/** As the archive of a release or a branch unpacks. */
+const UNPACKED = /-(v?\d+\.\d[\w.-]*|master|main)$/;
+const OF_A_COMMUNITY = /^(OWNERS|CONTRIBUTING|CODE.OF.CONDUCT|MAINTAINERS)(\.md)?$/i;
 
 /** What each file is, and which others bring it in. It is worked out upwards, from the files that are asked about. */
 export class CallGraph {
@@ -43,14 +48,53 @@ export class CallGraph {
     return roleFolderOf(path, this.#model.repository);
   }
 
-  /** A sample, or a file in a folder of tests, demos or old things. A role may have a folder `tasks/backup`. */
+  /** A sample, or a file among tests, demos, old things or another project's. A role may have a folder `tasks/backup`. */
   isAside(path: string): boolean {
     const scope = this.#scopeOf(path);
     const isAside = (folder: string): boolean =>
       !isInside(scope, folder) &&
-      isNamedAsAside(folder) &&
-      !isAmongEnvironments(folder, this.#model.repository.children(folderOf(folder)));
+      (isNamedAsAside(folder)
+        ? !isAmongEnvironments(folder, this.#model.repository.children(folderOf(folder)))
+        : this.#isOtherProject(folder));
     return this.#samples.has(path) || foldersUpFrom(folderOf(this.roleOf(path) ?? path)).some(isAside);
+  }
+
+  /** A copy of somebody else's project, unless the whole install lies in it. */
+  #isOtherProject(folder: string): boolean {
+    const names = this.#model.repository.children(folder).map(baseName);
+    return (
+      names.some((name) => /^LICEN[CS]E/.test(name)) &&
+      (UNPACKED.test(folder) || names.some((name) => OF_A_COMMUNITY.test(name))) &&
+      [...this.#starters].some((path) => !isInside(path, folder))
+    );
+  }
+
+  /** A variable chooses among it and its like, and no run takes this one. */
+  isNotPicked(path: string): boolean {
+    const { repository } = this.#model;
+    const used = this.#model.of(usedFiles);
+    if (used.has(path) || !this.is(path, 'piece', 'data')) return false;
+    const callers = this.runnersOf(path);
+    if (callers.length === 0) return false;
+    const isSpeltOut = this.#callers.isSpeltOut(path);
+    const twins = this.#forOtherReleases(path);
+    // Its folder may be what the variable names.
+    if (twins.length > 0 && !(isSpeltOut && baseName(path).search(RELEASE) !== -1))
+      return this.is(path, 'piece') || twins.some((twin) => used.has(twin));
+    const isPicked = (other: string): boolean =>
+      used.has(other) &&
+      !this.#callers.isSpeltOut(other) &&
+      callers.every((caller) => this.runnersOf(other).includes(caller));
+    // Lists of tasks are often picked anew for each run, as by an action or a role.
+    return path.endsWith('.j2') && !isSpeltOut && repository.children(folderOf(path)).some(isPicked);
+  }
+
+  /** The files of its role, or else of the repository, whose paths differ from its own only in a release. */
+  #forOtherReleases(path: string): string[] {
+    const [role, shape] = [this.roleOf(path) ?? '', path.replace(RELEASE, '*')];
+    return (shape === path ? [] : this.#model.repository.paths).filter(
+      (other) => other !== path && isInside(other, role) && other.replace(RELEASE, '*') === shape,
+    );
   }
 
   isForOtherJob(path: string): boolean {

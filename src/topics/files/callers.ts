@@ -21,7 +21,8 @@ import { getOrCreate } from '../../values/collections.js';
 /** Discovery leaves these out, and they may still run a script or fill a template in. */
 const OTHER_LANGUAGE = /\.(py|go|[cm]?js|ts)$/;
 const MAX_OTHER_SOURCES = 300;
-const NAMES_NOTHING = /(^|\/)\.[\w-]*(ignore|lint|pre-commit-config)(\.ya?ml)?$/;
+const NAMES_NOTHING =
+  /(^|\/)(\.[\w-]*(ignore|lint|pre-commit-config)(\.ya?ml)?|\.editorconfig|CODEOWNERS|\.?(renovate|dependabot|labeler)[\w.]*|\.(cursor|vscode|idea)\/.*)$/;
 
 /** What Ansible loads with a role, or what we cannot tell from that. */
 const LOADED_WITH_ROLE = /^(tasks\/main(\.ya?ml$|\/)|(handlers|defaults|vars|meta)\/)/;
@@ -113,6 +114,11 @@ export class Callers {
           : this.#ofFile(path, role);
       return [...new Set(sources.map((source) => source.path))].filter((other) => other !== path);
     });
+  }
+
+  /** Whether a text has its name in full, and not only a pattern that fits it. */
+  isSpeltOut(path: string): boolean {
+    return this.#spelling(path, isYamlName(path)).some((source) => source.path !== path && !isProse(source.path));
   }
 
   #contentOf(path: string): string {

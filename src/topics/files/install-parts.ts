@@ -12,6 +12,7 @@ import { clusters, INSTALLERS } from '../../installers/index.js';
 import type { Placed } from '../../artifacts/placement.js';
 import type { Model } from '../../link/model.js';
 import {
+  baseName,
   folderOf,
   foldersUpFrom,
   isInside,
@@ -28,6 +29,9 @@ import { TerraformTies } from './terraform-ties.js';
 const NAMES_CLUSTER = anyOf([CLUSTER_WORD, NODE_WORK, /cluster|\b(nodes?|6443)\b/], 'i');
 /** A guide that gives so many steps of one folder is taken to give them all. */
 const FULL_LIST = 3;
+/** A repository of more files has other subjects too, so a name or a word in a file shows little. */
+const FEW_FILES = 150;
+const SAMPLE_INVENTORY = /(^|\/)(sample|example)s?\//;
 
 /** What the user asked about. */
 export interface Asked {
@@ -70,6 +74,7 @@ export class InstallParts {
   /** The files that hold a command which starts a first node. */
   readonly #founders: ReadonlySet<string>;
   readonly #ties: TerraformTies;
+  readonly #hasOwnInventory: boolean;
   readonly #isFound: boolean;
 
   constructor(model: Model, asked: Asked) {
@@ -83,6 +88,9 @@ export class InstallParts {
     this.#model = model;
     this.#graph = graph;
     this.#inventories = new Set(model.artifacts.inventories.flatMap(filesOf).map(({ path }) => path));
+    this.#hasOwnInventory = model.artifacts.inventories.some(
+      ({ path, hosts, placement }) => hosts.length > 0 && !placement.flow.isolated && !SAMPLE_INVENTORY.test(path),
+    );
     this.#roots = new Set(graph.upFrom([...this.#starters, ...calling]));
     this.#tops = [...this.#roots].filter(
       (path) => graph.is(path, 'program', 'machines') && !graph.isAside(path) && !graph.isForOtherJob(path),
@@ -106,7 +114,7 @@ export class InstallParts {
 
   /** If what starts the cluster is not reached, we have misjudged the repository, and all of it counts. */
   has(path: string): boolean {
-    return !this.#isFound || this.#isReached(path);
+    return !this.#graph.isNotPicked(path) && (!this.#isFound || this.#isReached(path));
   }
 
   #isReached(path: string): boolean {
@@ -116,7 +124,8 @@ export class InstallParts {
 
   /** `asked` is the file in question, which this one is or runs. */
   #countsByItself(path: string, asked: string): boolean {
-    if (this.#inventories.has(path) || isInventoryVarsPath(path)) return true;
+    if (this.#inventories.has(path) || isInventoryVarsPath(path))
+      return !(this.#hasOwnInventory && SAMPLE_INVENTORY.test(path));
     // A config may lie outside, and still only a guide or a demo say how it is used.
     if (this.#graph.isAside(path) && !this.#graph.is(path, 'document'))
       return this.#tops.length === 0 && this.#starters.has(path) && this.#graph.is(path, 'program');
@@ -125,7 +134,7 @@ export class InstallParts {
         // A guide may have its reader take a file by hand from what only looks like a role.
         return roleFolderOf(path) === undefined && !path.endsWith('.j2') && this.#graph.isListed(path);
       case 'machines':
-        return !isTerraformFile(path) || this.#ties.has(folderOf(path));
+        return isTerraformFile(path) ? this.#ties.has(folderOf(path)) : this.#mayMakeNodes(path);
       case 'module':
         return this.#isOfferedModule(path) && (this.#roots.has(path) || this.#ties.has(folderOf(path)));
       case 'role':
@@ -137,6 +146,27 @@ export class InstallParts {
     }
   }
 
+  /** Of many Vagrantfiles, some are for other things. */
+  #mayMakeNodes(path: string): boolean {
+    const isForNodes = (each: string): boolean => this.#roots.has(each) || CLUSTER_WORD.test(this.#wordsOf(each));
+    return isForNodes(path) || !this.#model.repository.named(baseName(path)).some(isForNodes);
+  }
+
+  /** Whether a root or a playbook of the repository takes one of the modules or roles beside this one. */
+  #hasUsedSibling(folder: string, isStart: (path: string) => boolean): boolean {
+    const { repository } = this.#model;
+    const graph = this.#graph;
+    return repository
+      .children(folderOf(folder))
+      .flatMap(
+        (other) =>
+          [...repository.children(other), ...repository.children(joinPath(other, 'tasks'))].find(isStart) ?? [],
+      )
+      .some((start) =>
+        graph.runnersOf(start).some((each) => graph.is(each, 'program', 'machines') && !graph.isAside(each)),
+      );
+  }
+
   #hasTopAround(folder: string, isOfKind: (path: string) => boolean): boolean {
     const site = siteAt(folder);
     return this.#tops.some((top) => isOfKind(top) && (isInside(top, site) || isInside(folder, siteOfFile(top))));
@@ -145,9 +175,10 @@ export class InstallParts {
   /** A module for others to call: it has no root beside it, or an example shows how. */
   #isOfferedModule(path: string): boolean {
     const graph = this.#graph;
-    return (
-      !this.#hasTopAround(folderOf(path), isTerraformFile) || graph.runnersOf(path).some((each) => graph.isAside(each))
-    );
+    const isLeftOut =
+      this.#hasTopAround(folderOf(path), isTerraformFile) ||
+      (!this.#roots.has(path) && this.#hasUsedSibling(folderOf(path), isTerraformFile));
+    return !isLeftOut || graph.runnersOf(path).some((each) => graph.isAside(each));
   }
 
   /** A role for others to use, or one whose playbook is only an example or is not in the repository. */
@@ -155,8 +186,10 @@ export class InstallParts {
     const role = this.#graph.roleOf(path) ?? '';
     const isCollection = (folder: string): boolean => this.#model.repository.has(joinPath(folder, 'galaxy.yml'));
     if (!/(^|\/)roles\//.test(role) || foldersUpFrom(role).some(isCollection)) return true;
+    const setsNodesUp = [...this.#starters].some((starter) => isInside(starter, role));
     return (
       !this.#hasTopAround(folderOf(role), isYamlName) &&
+      (setsNodesUp || !this.#hasUsedSibling(role, (each) => /\/tasks\/main\.ya?ml$/.test(each))) &&
       (this.#roots.has(path) || this.#graph.runnersOf(path).every((each) => this.#graph.isAside(each)))
     );
   }
@@ -166,7 +199,9 @@ export class InstallParts {
     const graph = this.#graph;
     const isRoot = this.#roots.has(path);
     if (graph.isForOtherJob(path) || !(isRoot || this.#isForCluster(path, asked))) return false;
-    if (this.#drivers.includes(path) || isNamedForChange(path) || graph.isListed(path)) return true;
+    if (this.#drivers.includes(path) || graph.isListed(path)) return true;
+    if (!isRoot && this.#isStray(path)) return false;
+    if (isNamedForChange(path)) return true;
 
     const drivers = this.#drivers.filter((driver) => isInside(path, siteOfFile(driver)));
     const siblings = this.#model.repository
@@ -174,7 +209,7 @@ export class InstallParts {
       .filter((other) => other !== path && graph.is(other, 'program'));
     const isPassedOver = drivers.some((driver) => siblings.some((other) => graph.runnersOf(other).includes(driver)));
     if (isPassedOver || this.#isReplaced(path, siblings)) return false;
-    if (isRoot) return true;
+    if (isRoot) return siblings.filter((other) => this.#roots.has(other) && graph.isListed(other)).length < FULL_LIST;
 
     const isNamed = isNamedForSetUp(path);
     if (isNamedForPreparing(path) || (isNamed && NODE_WORK.test(this.#wordsOf(path)))) return true;
@@ -182,6 +217,13 @@ export class InstallParts {
     if (siblings.filter((other) => graph.isListed(other)).length >= FULL_LIST) return false;
     if (isNamed || this.#tops.length === 0) return true;
     return drivers.length === 0 && this.#tops.some((top) => siteOfFile(top) === siteOfFile(path));
+  }
+
+  /** In a large repository, a script that sets no node up must lie with one that does. */
+  #isStray(path: string): boolean {
+    if (isYamlName(path) || this.#model.repository.paths.length <= FEW_FILES) return false;
+    if (this.#tops.length === 0) return !this.#model.of(clusterEntries).has(path);
+    return !this.#tops.some((top) => siteOfFile(top) === siteOfFile(path));
   }
 
   /** A playbook that starts a first node, where a Vagrantfile has the one beside it do that. */

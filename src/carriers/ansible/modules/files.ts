@@ -12,7 +12,7 @@ import type { Unwrapper } from '../../unwrapper.js';
 import { noteMissing } from '../missing.js';
 import { commandsBehind } from '../results.js';
 import { scopeOf } from '../scope.js';
-import { findFile, findFolder, findMatches, repositoryFolder } from '../search.js';
+import { choiceOfFile, findFile, findFolder, findMatches, repositoryFolder } from '../search.js';
 import { recordUnknownModule } from '../unseen.js';
 import type { Module, Modules, Step } from './step.js';
 
@@ -86,7 +86,7 @@ function alternativesFor(step: Step, source: Text): FileArtifact[] {
   if (paths.length < 2 || paths.length > MAX_ALTERNATIVES) return [sourceFile(step, source, 'templates')];
   return paths.map((path, arm) => ({
     ...sourceFile(step, repositoryFolder('src', path, source.at), 'templates'),
-    placement: guardedBy(step.placement, { condition: source.display, arm, selectsHost: false }),
+    placement: guardedBy(step.placement, choiceOfFile(source, path, arm)),
   }));
 }
 

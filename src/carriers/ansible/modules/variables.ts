@@ -1,4 +1,4 @@
-import { Text } from '../../../text/text.js';
+import { HOLE, Text } from '../../../text/text.js';
 import { get, getEntries, getText, scalar, type Data } from '../../../values/data.js';
 import { hostNamed } from '../../inventory/index.js';
 import { flagOf } from '../conditions.js';
@@ -41,7 +41,7 @@ const includeVars: Module = (step) => {
   const definitions = paths.flatMap((path) => [...(loadVariables(workspace, path)?.definitions.values() ?? [])]);
   const holder = step.text('name');
   if (name && paths.length === 0) noteMissing(name, 'variables file', context);
-  const isUnseen = paths.length === 0 || paths.some((path) => !loadVariables(workspace, path));
+  const isUnseen = paths.length === 0 || name?.value === HOLE || paths.some((path) => !loadVariables(workspace, path));
   if (isUnseen && !holder)
     for (const { target } of step.audience) target.facts.openBecause ??= 'a file that `include_vars` loads may set it';
   if (holder) {

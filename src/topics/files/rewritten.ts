@@ -1,0 +1,18 @@
+import { isEdit } from '../../artifacts/event.js';
+import { findInRepository } from '../../artifacts/repository-path.js';
+import type { Model } from '../../link/model.js';
+import { isInside } from '../../text/paths.js';
+import { buildingWrites } from '../shell/scope.js';
+
+/** What an earlier run left in the repository, such as a join command, and the next one writes anew. */
+export function rewrittenFiles(model: Model): ReadonlySet<string> {
+  const paths = model.of(buildingWrites).flatMap((write) => {
+    const { destination, file, placement } = write;
+    const targets = ['/vagrant', ...(placement.shares ?? []).map(({ target }) => target)];
+    const isShared = targets.some((target) => isInside(destination, target));
+    const path = isShared ? findInRepository(model.repository, destination, placement) : undefined;
+    // An edit or an addition keeps what is there.
+    return path === undefined || !file || file.path === path || isEdit(write) ? [] : path;
+  });
+  return new Set(paths);
+}
