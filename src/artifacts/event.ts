@@ -52,7 +52,7 @@ export type Event = CommandEvent | WriteEvent | OpaqueEvent;
 export function isEdit({ file }: WriteEvent): boolean {
   return (
     file?.history?.every(
-      (command) => programOf(command) === 'sed' && command.argv.some(({ value }) => /^-\w*i/.test(value)),
+      (command) => programOf(command) === 'sed' && command.argv.some(({ value }) => /^-(\w*i|-in-place)/.test(value)),
     ) === true
   );
 }

@@ -54,7 +54,7 @@ export function isMarkdown(path: string): boolean {
 
 /** A guide, notes or a log: text for people, which nothing runs. */
 export function isProse(path: string): boolean {
-  return /\.(md|mdx|markdown|txt|rst|adoc|log\w*|out)$|(^|\/)readme$/i.test(path);
+  return /\.(md|mdx|markdown|txt|rst|adoc|logs?\d*|out)$|(^|\/)readme$/i.test(path);
 }
 
 export function isShellName(path: string): boolean {

@@ -24,6 +24,10 @@ test('keeps places after characters that are not ASCII', () => {
   expect([part.value, part.at.start]).toEqual(['größe', code.indexOf('größe')]);
 });
 
+test.each(['é1 = 3', 'class Über\nend', 'def ip(名字, 地址)\nend'])('takes the names in %j', (code) => {
+  expect(parseRuby(textOf(code)).problems).toEqual([]);
+});
+
 test.each([
   ['a lost comma', 'net "private",\n  ip: "10.0.0.1" name: "a"\n', 2],
   ['a lost `end`', 'x = 1\nif x\n  y\n', 2],

@@ -60,6 +60,17 @@ resource "aws_instance" "a" {
     ['module.net[0].«name¦id»', 'module.net[*].«name¦id»', 'module.net.*.«name¦id»'],
   );
   check(
+    'terraform/undefined-reference',
+    (rest) => ({
+      ...beside(`module "net" {\n  source = "./net"\n${rest}`),
+      'net/main.tf': 'output "ids" { value = { first = "a" } }\n',
+    }),
+    [
+      '}\nlocals { a = module.net«¦["ids"]».first }',
+      '  for_each = toset(["east"])\n}\nlocals { a = module.net[«"east"¦*»].east }',
+    ],
+  );
+  check(
     'file/unreadable',
     (test) => ({
       'main.tf': 'resource "aws_instance" "a" {\n  user_data = templatefile("boot.tpl", { size = "big" })\n}\n',

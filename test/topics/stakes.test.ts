@@ -11,6 +11,7 @@ test.each([
   ['set -e in a comment', plain(`# set -e\n${FAILS}`), false],
   ['set -e, further down', plain(`${FAILS}\nset -e`), false],
   ['set -e, taken back', plain(`set -e\nset +e\n${FAILS}`), false],
+  ['set -e, taken back in a list', plain(`set -e\nset +e && date\n${FAILS}`), false],
   ['set -e in a subshell before', plain(`(\nset -e\ndate\n)\n${FAILS}`), false],
   ['a function that is called under set -e', plain(`tools() {\n${FAILS}\ndate\n}\nset -e\ntools`), true],
   ['a function with a fallback', plain(`set -e\ntools() {\n${FAILS}\n}\ntools || true`), false],
@@ -95,6 +96,24 @@ test('inline PowerShell is not read as sh', () => {
   });
   expect(rules(inline('if (-Not (Test-Path key)) {\n  mkdir key\n}'))).not.toMatch('file/unreadable');
   expect(rules(inline('if true; then\n  mkdir key'))).toMatch('file/unreadable');
+});
+
+test('hidden errors forgive their own command, and no other of its group', () => {
+  const INSTALL = 'apt-get install -y kubelet1.30.0';
+  expect(rules(plain(`{\nrm old 2>/dev/null\n${INSTALL}\n} > log`))).toMatch('packages/not-found');
+  expect(rules(plain(`{\n${INSTALL}\n} 2>/dev/null`))).not.toMatch('packages/not-found');
+  expect(rules(plain(`${INSTALL} 2> /dev/null | tee log`))).not.toMatch('packages/not-found');
+});
+
+test('a program with the number of its release is no slip', () => {
+  expect(rules(script('python3.9 -m venv env\npython36 -m pip install netaddr'))).not.toMatch('shell/misspelt-command');
+  expect(rules(script('pyton3 -m venv env'))).toMatch('shell/misspelt-command');
+});
+
+test.each(['-i', '--in-place'])("sed %s only edits containerd's packaged config", (flag) => {
+  const edit = `sed ${flag} 's/SystemdCgroup = false/SystemdCgroup = true/' /etc/containerd/config.toml`;
+  const files = { 'install.sh': `#!/bin/bash\napt-get install -y containerd\n${edit}\nkubeadm init\n` };
+  expect(rules(files)).toMatch('runtime/cgroup-driver-mismatch');
 });
 
 test("Docker's script adds its source", () => {

@@ -120,7 +120,7 @@ function fieldsGiven({ stdin, separators = '', isStdinOneLine }: Shell, written:
 
 /** `${NAME:-x}`, or an assignment if it is empty. */
 function isDefaulted(name: string, script: string): boolean {
-  const forms = String.raw`\$\{${name}:[-=]|-z "?\$\{?${name}\}?"? \]+(?:\s*;?\s*then| &&)\s+${name}=`;
+  const forms = String.raw`\$\{${name}:[-=]|-z "?\$\{?${name}\}?"? \]+(?:[\s;]*then| &&)\s+${name}=`;
   return /^\w+$/.test(name) && new RegExp(forms).test(script);
 }
 

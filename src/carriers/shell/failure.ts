@@ -9,16 +9,24 @@ export function inPassing<T>({ unwrapper: { record } }: Shell, work: () => T): T
   return record.onFailure === 'stops' ? record.failing('unnoticed', work) : work();
 }
 
+/** A redirection within a group is that of one command, and not the group's. */
+function hidesErrors({ source }: Shell, node: Syntax.PipelineNode): boolean {
+  return (node.type === 'Pipeline' ? node.commands : [node])
+    .flatMap((stage) => ('redirects' in stage ? stage.redirects : []))
+    .some(({ pos, end }) => /^2> *(\/dev\/null|&-)/.test(source.value.slice(pos, end)));
+}
+
 /** Runs a pipeline. All its stages count alike, since one that fails starves the next. */
-export function asPipeline<T>(shell: Shell, { pos, end }: Syntax.PipelineNode, work: () => T): T {
+export function asPipeline<T>(shell: Shell, node: Syntax.PipelineNode, work: () => T): T {
   const { record } = shell.unwrapper;
   if (record.onFailure !== 'unnoticed') return work();
   if (shell.options.has('errexit')) return record.failing('stops', work);
-  return /2> *(\/dev\/null|&-)/.test(shell.source.value.slice(pos, end)) ? record.failing('expected', work) : work();
+  return hidesErrors(shell, node) ? record.failing('expected', work) : work();
 }
 
-/** `set -e` does not heed a command before `&&`. */
-export function withoutErrexit<T>({ options }: Shell, work: () => T): T {
+/** `set -e` does not heed a command before `&&`. What `set` itself does there lasts. */
+export function withoutErrexit<T>({ options }: Shell, node: Syntax.PipelineNode, work: () => T): T {
+  if (node.type === 'Command' && node.name?.text === 'set') return work();
   const wasOn = options.delete('errexit');
   const result = work();
   if (wasOn) options.add('errexit');

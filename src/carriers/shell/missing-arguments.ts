@@ -28,7 +28,7 @@ function isNeeded(number: string, before: string, after: string, body: string, s
   if (alias !== undefined) {
     const use = new RegExp(String.raw`^.*\$\{?${alias}\b.*`, 'gm');
     // Where the first argument picks what is done, each branch may need other ones.
-    const mode = /^\s*(?:local )?(\w+)="?\$\{?1\b/m.exec(body)?.[1] ?? '1';
+    const mode = /^[ \t]*(?:local )?(\w+)="?\$\{?1\b/m.exec(body)?.[1] ?? '1';
     const hasModes =
       number !== '1' && new RegExp(String.raw`^(if \[+|case) "?\$\{?${mode}\}?"? (==?|in)`, 'm').test(body);
     const isUsed = (body.match(use) ?? []).some(

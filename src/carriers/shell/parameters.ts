@@ -72,7 +72,7 @@ function lookUp(shell: Shell, name: string, index: string | undefined, written: 
 /** A script turns it on for an option that it was not given, and is run with no variables but those that we see. */
 function isSwitchLeftOff({ state: { rest, args }, script }: Shell, name: string): boolean {
   if (rest !== 'nothing' || !args?.length || !/^\w+$/.test(name)) return false;
-  return new RegExp(String.raw`--?[\w-]+["']?\)\s+${name}=["']?(true|yes|1)\b`).test(script.text.value);
+  return new RegExp(String.raw`(?<![\w-])-[\w-]+["']?\)\s+${name}=["']?(true|yes|1)\b`).test(script.text.value);
 }
 
 function builtInValue(shell: Shell, name: string, written: Text): Text | undefined {

@@ -119,7 +119,7 @@ function runAndOr(shell: Shell, { commands, operators }: Syntax.AndOr): Status {
     const work = (): Status => runNode(shell, command);
     const run = (): Status => {
       if (fallback) return asTest(shell, handledBy(fallback), work);
-      return index < commands.length - 1 ? withoutErrexit(shell, work) : work();
+      return index < commands.length - 1 ? withoutErrexit(shell, command, work) : work();
     };
     if (!isOr && typeof status === 'object' && status.isAction && !isAnswer) {
       status = runAfterAction(shell, written, run);

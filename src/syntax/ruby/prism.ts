@@ -15,10 +15,19 @@ function start(): WebAssembly.Exports {
   return exports;
 }
 
+/**
+ * Ruby takes what is not ASCII for a letter. With one byte for each, its offsets are ours. A capital starts a constant,
+ * and parameters may repeat only `_`, which a digit would turn into a reserved name.
+ */
+function inAscii(source: string): string {
+  return source.replace(/[\u0080-\uffff]/g, (letter, offset: number) =>
+    /\p{Lu}/u.test(letter) ? 'Z' : /\d/.test(source.charAt(offset + 1)) ? 'z' : '_',
+  );
+}
+
 /** Parses with Ruby's own parser. Throws a RangeError on code that is nested too deeply. */
 export function parseWithPrism(source: string): ParseResult {
-  // Ruby takes what is not ASCII for a letter. With one byte for each, its offsets are ours.
-  const bytes = Buffer.from(source.replace(/[\u0080-\uffff]/g, '_'));
+  const bytes = Buffer.from(inAscii(source));
   try {
     return parsePrism((instance ??= start()), bytes, { partial_script: true });
   } catch (error) {

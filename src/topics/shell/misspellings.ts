@@ -30,7 +30,8 @@ function isShortSlip(word: string, name: string): boolean {
 /** Swapped letters are sign enough in a long name. Any other slip needs the arguments of the program that it is near. */
 function programMeant(word: string, args: readonly string[]): string | undefined {
   const near = nearest(word, COMMON_PROGRAMS) ?? COMMON_PROGRAMS.find((name) => isShortSlip(word, name));
-  if (near === undefined) return undefined;
+  // Releases that are installed side by side have their number in their name.
+  if (near === undefined || (word.startsWith(near) && /^[\d.]+$/.test(word.slice(near.length)))) return undefined;
   return (near.length >= 'kubectl'.length && haveSameLetters(near, word)) || fits(near, args) ? near : undefined;
 }
 

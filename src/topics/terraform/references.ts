@@ -27,11 +27,13 @@ import { unknownFields } from './types.js';
 const MAX_UNEXPLAINED = 2;
 const OWN_ARGUMENTS = /^(source|version|count|for_each|providers|depends_on)$/;
 
-/** The output in `module.name.output`. A repeated module needs a key or a splat before it. */
-function outputAfter({ at: { file, start } }: Text, isMultiple: boolean): string | undefined {
+/** The output in `module.name.output`. A repeated module needs a key before it, and of any other a key is the output. */
+function outputAfter({ at: { file, start } }: Text, block: Block): string | undefined {
   const [, key, output] =
     /^module\.[\w-]+(\.\*|\[[^[\]\n]*\])?\.([A-Za-z_][\w-]*)/.exec(file.content.slice(start, start + 200)) ?? [];
-  return isMultiple && key === undefined ? undefined : output;
+  // A splat does not spread the map that `for_each` makes.
+  const picksInstance = key !== undefined && !(block.attributes.has('for_each') && /^(\.\*|\[ *\* *\])$/.test(key));
+  return (isRepeated(block) ? picksInstance : key === undefined) ? output : undefined;
 }
 
 function undeclared(module: TerraformModule, modules: ReadonlyMap<string, TerraformModule>): Mistake[] {
@@ -51,7 +53,7 @@ function undeclared(module: TerraformModule, modules: ReadonlyMap<string, Terraf
     if (block) {
       const child = modules.get(calledFolder(module.folder, block) ?? '\0');
       const outputs = child?.blocks.flatMap(({ type, labels }) => (type === 'output' ? labels : [])) ?? [];
-      const output = outputAfter(source, isRepeated(block));
+      const output = outputAfter(source, block);
       if (!child?.isWhole || child.mayHide('output') || output === undefined || outputs.includes(output)) return [];
       return { at: source.at, name: `${address}.${output}`, meant: nearest(output, outputs), isSure: true };
     }
