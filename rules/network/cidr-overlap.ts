@@ -8,7 +8,7 @@ function levelOf({ cluster, usesNodeBlocks }: ClusterNetwork, pods: Cidr, servic
   // kubespray's own check refuses a pod range inside the service range, and lets the converse through.
   if (cluster.installer.checksRanges === 'capacity') return podsAreInside ? 'error' : 'warning';
   // Nodes that are set up by hand are given their blocks by hand, and the range only encloses those.
-  if (cluster.installer.name === 'manual' && !podsAreInside) return 'info';
+  if (cluster.installer.isByHand && !podsAreInside) return 'info';
   if (cluster.installer.embedsKubernetes || !isKnown(usesNodeBlocks) || !usesNodeBlocks.value) return 'warning';
   // The controller manager leaves the service range out when it hands out node blocks.
   return podsAreInside ? 'error' : 'info';

@@ -92,6 +92,10 @@ export interface Placement {
   readonly shares?: readonly { readonly target: string; readonly path: string }[] | undefined;
 }
 
+export function isOfVagrant(machine: Machine | undefined): boolean {
+  return machine?.id.startsWith('vagrant:') === true;
+}
+
 /** A tool that provisions the machine runs it, with nobody at a terminal. A person may be behind `ssh`. */
 export function isUnattended({ machine }: Placement): boolean {
   return machine !== undefined && !machine.id.startsWith('ssh:');

@@ -11,6 +11,8 @@ export interface Traits {
   readonly upgradesAllNodes?: true;
   /** The user runs it on each node, and it checks the node's runtime and versions first. */
   readonly hasPreflightChecks?: true;
+  /** It is no program: the files set up each component, and give each node its block of addresses. */
+  readonly isByHand?: true;
   readonly bringsRuntime?: true;
   /** Where it leaves the administrator's kubeconfig on a control-plane node, for root alone to read. */
   readonly adminKubeconfig?: string;

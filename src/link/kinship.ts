@@ -1,5 +1,5 @@
 import { homeOf, projectAt, projectOf, relateFolders, siteAt } from '../artifacts/folders.js';
-import { workingFolderOf, type Machine, type Placed } from '../artifacts/placement.js';
+import { isOfVagrant, workingFolderOf, type Machine, type Placed } from '../artifacts/placement.js';
 import { isInside } from '../text/paths.js';
 import { sameSpan } from '../text/span.js';
 import { uniqueBy } from '../values/collections.js';
@@ -53,9 +53,7 @@ function areMadeForOtherEnvironments(a: Cluster, b: Cluster): boolean {
 
 /** Vagrantfiles may share their scripts. Only those that make as many nodes may be one cluster, as for another provider. */
 function haveOtherVagrantMachines(a: Cluster, b: Cluster): boolean {
-  const [ours = [], theirs = []] = [a, b].map((one) =>
-    uniqueBy(machinesOf(one), ({ id }) => id).filter(({ id }) => id.startsWith('vagrant:')),
-  );
+  const [ours = [], theirs = []] = [a, b].map((one) => uniqueBy(machinesOf(one), ({ id }) => id).filter(isOfVagrant));
   return ours.length > 0 && theirs.length > 0 && ours[0]?.fleet !== theirs[0]?.fleet && ours.length !== theirs.length;
 }
 

@@ -1,6 +1,6 @@
 import type { FileArtifact } from '../artifacts/file.js';
 import { homeOf, projectOf } from '../artifacts/folders.js';
-import type { Placed } from '../artifacts/placement.js';
+import { isOfVagrant, type Placed } from '../artifacts/placement.js';
 import { baseName, isProse } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
 import { spanKey } from '../text/span.js';
@@ -71,8 +71,8 @@ function newDraft(cluster: Cluster): Draft {
 function areMadeApart(a: Cluster, b: Cluster): boolean {
   const [ours, theirs] = [a, b].map(
     ({ nodes }) =>
-      nodes.find(({ role, placement }) => role === 'control-plane' && placement.machine?.id.startsWith('vagrant:'))
-        ?.placement.machine?.fleet,
+      nodes.find(({ role, placement }) => role === 'control-plane' && isOfVagrant(placement.machine))?.placement.machine
+        ?.fleet,
   );
   return ours !== undefined && theirs !== undefined && ours !== theirs;
 }

@@ -1,7 +1,7 @@
 import { homeOf, relateFolders, roleFolderOf, siteAt, siteOf } from '../artifacts/folders.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside, isProse } from '../text/paths.js';
+import { baseName, folderOf, isInside, isProse, isShellName } from '../text/paths.js';
 import { escapeRegExp } from '../text/text.js';
 import { machinesOf } from './cluster.js';
 import { isOnlyDescribed } from './kinship.js';
@@ -71,7 +71,7 @@ function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   const ours = new Set(machinesOf(layout.cluster).map(({ id }) => id));
   const isOnIts = ours.size === 0 || machinesOf(other.cluster).some(({ id }) => ours.has(id));
   return (
-    installer.programs.length === 0 &&
+    installer.isByHand === true &&
     STATIC_POD.test(at.file.content) &&
     isOnIts &&
     (isFromPlaybook(other) || ours.size > 0) &&
@@ -85,8 +85,7 @@ function isSetUpApart(layout: Layout, shown: readonly Layout[]): boolean {
   const site = siteIn(layout);
   const isOther = (other: Layout): boolean =>
     (!isInside(site, siteIn(other)) && !isInside(siteIn(other), site)) ||
-    (isFromPlaybook(layout) &&
-      (other.cluster.installer !== layout.cluster.installer || /\.(ba)?sh$/.test(entryOf(other))));
+    (isFromPlaybook(layout) && (other.cluster.installer !== layout.cluster.installer || isShellName(entryOf(other))));
   return (
     layout.cluster.placement.flow.isolated &&
     !layout.cluster.placement.flow.isSwitchedOff &&

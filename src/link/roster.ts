@@ -1,7 +1,7 @@
 import { environmentFolderOf, projectAt, siteOf } from '../artifacts/folders.js';
-import type { Machine } from '../artifacts/placement.js';
+import { isOfVagrant, type Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { baseName, folderOf, isInside, isProse, isYamlName } from '../text/paths.js';
+import { baseName, folderOf, isInside, isProse, isVagrantfile, isYamlName } from '../text/paths.js';
 import { groupBy, only, uniqueBy } from '../values/collections.js';
 import { ABSENT, isKnown, unknown } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
@@ -223,7 +223,7 @@ export class Rosters {
     const all = [...new Set(this.#byFleet.values())];
     const isOnVagrant = all
       .flatMap(({ machines }) => [...machines.keys()])
-      .some((machine) => machine.id.startsWith('vagrant:') && marksOf(machine).some((mark) => marks.has(mark)));
+      .some((machine) => isOfVagrant(machine) && marksOf(machine).some((mark) => marks.has(mark)));
     if (!isOnVagrant || !own || cloudOf(own) !== undefined || !isYamlName(cluster.at.file.path)) return [];
     const clouds = all.filter((one) => cloudOf(one) !== undefined && !taken.has(one.fleet) && !isSetAside(one.fleet));
     return clouds.length <= MAX_ENVIRONMENTS ? clouds : [];
@@ -307,7 +307,7 @@ export class Rosters {
     const hasWorkers = cluster.installer.programs.length > 0 && nodes.some(({ role }) => role === 'worker');
     const fits = (roster: Roster): boolean =>
       !taken.has(roster.fleet) &&
-      !(/vagrantfile$/i.test(roster.fleet) && IN_A_CLOUD.test(cluster.placement.flow.inventoryFolder ?? '')) &&
+      !(isVagrantfile(roster.fleet) && IN_A_CLOUD.test(cluster.placement.flow.inventoryFolder ?? '')) &&
       !(hasWorkers && isLoneAndUnnamed(roster)) &&
       (isTrial || !isSetAside(roster.fleet)) &&
       !(cluster.installer.listsAllNodes && mayOnlyDrive(roster));
@@ -324,7 +324,7 @@ export class Rosters {
     if (clouds.size === best.length && !clouds.has(undefined) && best.length <= MAX_ENVIRONMENTS) return best;
     if (only(best.map(shapeOf)) !== undefined) return best.slice(0, 1);
     // One guide or script may serve the machines of several Vagrantfiles.
-    const isFor = ({ fleet }: Roster): boolean => /vagrantfile$/i.test(fleet) && isInside(fleet, siteOf(cluster));
+    const isFor = ({ fleet }: Roster): boolean => isVagrantfile(fleet) && isInside(fleet, siteOf(cluster));
     const isLoose = nodes.every(({ placement }) => !placement.machine);
     return isLoose && best.length <= MAX_ENVIRONMENTS && best.every(isFor) ? best : [];
   }
@@ -400,7 +400,7 @@ function fill(
   const filled = seats.map((machine, index) => {
     const rest = index - (founder ? 1 : 0);
     // By hand, each control-plane node is started like the first, and joins nobody.
-    const isAlike = cluster.installer.programs.length === 0 && !cluster.installer.listsAllNodes && founder;
+    const isAlike = cluster.installer.isByHand && founder;
     const peer = isAlike
       ? { ...founder, name: machine.name, addresses: [], advertiseAddress: NOT_FOLLOWED }
       : undefined;

@@ -1,4 +1,5 @@
 import { environmentFolderOf } from '../artifacts/folders.js';
+import { isOfVagrant } from '../artifacts/placement.js';
 import { groupBy } from '../values/collections.js';
 import { ABSENT, isKnown } from '../values/value.js';
 import type { Layout } from './layout.js';
@@ -28,7 +29,7 @@ function setsByName(nodes: readonly DistinctNode[]): [string, DistinctNode[]][] 
   const modules = leaders.map((own) => own.find(({ initialises }) => initialises)?.placement.machine?.module);
   // A command that is surely run on each of two machines starts a cluster on each.
   const startsOwn = ({ initialises, placement: { machine, guards } }: DistinctNode): boolean =>
-    initialises === true && guards.length === 0 && machine?.id.startsWith('vagrant:') === true;
+    initialises === true && guards.length === 0 && isOfVagrant(machine);
   const areStartedApart = leaders.every((own) => own.some(startsOwn));
   return areEnvironments || areStartedApart || (modules.every(Boolean) && new Set(modules).size === sets.length)
     ? sets

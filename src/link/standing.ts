@@ -1,7 +1,7 @@
 import { isNamedAsAside, isNamedAsTest } from '../artifacts/names.js';
 import type { Machine } from '../artifacts/placement.js';
 import { isNamedAsSample } from '../source/look-alikes.js';
-import { folderOf, isYamlName, segmentsOf } from '../text/paths.js';
+import { folderOf, isShellName, isYamlName, segmentsOf } from '../text/paths.js';
 import { machinesOf, type Cluster, type ClusterNode } from './cluster.js';
 
 /** How near a cluster is to what the repository is for. Only those that stand highest are shown in full. */
@@ -23,7 +23,7 @@ export function isSetAside(path: string): boolean {
 }
 
 function isTrial(path: string): boolean {
-  return GIVEN_UP.test(path) || (isNamedAsTest(path) && /\.(ba)?sh$/.test(path));
+  return GIVEN_UP.test(path) || (isNamedAsTest(path) && isShellName(path));
 }
 
 /** It stands in a template or among variables, and no step puts it on a machine. */
@@ -50,13 +50,7 @@ export function isTriedOnSample(cluster: Cluster): boolean {
 
 /** People keep a copy of a static pod that an installer wrote, to edit it. */
 function isLoneManifest({ installer, at, placement: { flow, machine } }: Cluster): boolean {
-  return (
-    installer.programs.length === 0 &&
-    !installer.listsAllNodes &&
-    !machine &&
-    flow.entry === at.file &&
-    isYamlName(at.file.path)
-  );
+  return installer.isByHand === true && !machine && flow.entry === at.file && isYamlName(at.file.path);
 }
 
 function isStock({ at, nodes, placement: { flow } }: Cluster): boolean {

@@ -2,7 +2,7 @@ import type { Command } from '../../artifacts/command.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { guardedBy, type Placement } from '../../artifacts/placement.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isShellName } from '../../text/paths.js';
 import { only } from '../../values/collections.js';
 import { HOLE, Text } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
@@ -55,7 +55,7 @@ export function scriptMeantBy(unwrapper: Unwrapper, { value }: Text, placement: 
   const found = steps
     .map((_, index) => namesakes.filter((path) => `/${path}`.endsWith(`/${steps.slice(index).join('/')}`)))
     .find(({ length }) => length > 0);
-  const path = /\.(ba)?sh$/.test(value) || steps.length > 2 ? only(found ?? []) : undefined;
+  const path = isShellName(value) || steps.length > 2 ? only(found ?? []) : undefined;
   return /^\/(etc|usr)\//.test(value) ? undefined : committed(unwrapper, path, placement)[0];
 }
 

@@ -4,7 +4,7 @@ import { PASSES_VARIABLES } from '../../carriers/inventory/named.js';
 import { buildModel } from '../../engine/analyse.js';
 import type { Reading } from '../../engine/reading.js';
 import { Repository } from '../../source/repository.js';
-import { baseName, folderOf, isYamlName, joinPath } from '../../text/paths.js';
+import { baseName, folderOf, isVagrantfile, isYamlName, joinPath } from '../../text/paths.js';
 import { hasOpenScript } from './open-scripts.js';
 import { picksOf } from './picks.js';
 
@@ -42,7 +42,7 @@ export function withSamplesCopied(model: Reading): Reading {
   const [samples, picks] = [samplesIn(model), picksOf(model)];
   const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>
     value.search(PASSES_VARIABLES) !== -1 ||
-    (path.endsWith('Vagrantfile') &&
+    (isVagrantfile(path) &&
       value.includes('.groups') &&
       artifacts.inventories.some(({ hostsAreKnown }) => hostsAreKnown)) ||
     ((isYamlName(path) || path.includes('_vars/')) && (HAS_DEFAULTS.test(value) || MAKES_MACHINES.test(value)));

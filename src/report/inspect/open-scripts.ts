@@ -1,8 +1,8 @@
 import type { Command } from '../../artifacts/command.js';
-import type { Machine } from '../../artifacts/placement.js';
+import { isOfVagrant, type Machine } from '../../artifacts/placement.js';
 import type { Reading } from '../../engine/reading.js';
 import { layouts } from '../../installers/layouts.js';
-import { baseName } from '../../text/paths.js';
+import { baseName, isShellName } from '../../text/paths.js';
 
 /** Past this, a second reading costs too much, and what it follows is mostly tests. */
 const MAX_COMMANDS_REREAD = 10_000;
@@ -13,8 +13,8 @@ const HAS_CHOICE =
 /** A variable without a default, or a test of the host's system. */
 const ASKS_USER = /\bENV\[["']\w+["']\](?! *(\|\||=[^=]))|windows\?/;
 
-function dependsOnUser({ id, at, repeated }: Machine): boolean {
-  return id.startsWith('vagrant:') && (repeated === true || ASKS_USER.test(at.file.content));
+function dependsOnUser(machine: Machine): boolean {
+  return isOfVagrant(machine) && (machine.repeated === true || ASKS_USER.test(machine.at.file.content));
 }
 
 /** A script that sets a node up leaves its user a choice, reads a list, or has a caller or a library that was not found by its path. */
@@ -27,7 +27,7 @@ export function hasOpenScript(model: Reading): boolean {
       .of(layouts)
       .flatMap(({ cluster, additions }) => [cluster, ...additions].flatMap(({ parts }) => parts))
       .flatMap(({ at, placement }) => [at.file, placement.flow.entry])
-      .filter(({ path }) => /\.(ba)?sh$/.test(path)),
+      .filter(({ path }) => isShellName(path)),
   );
   const names = new Set([...scripts].map(({ path }) => baseName(path)));
   const isUnfollowed = ({ argv: [program, operand], at, remote }: Command): boolean =>

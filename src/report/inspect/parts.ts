@@ -70,8 +70,9 @@ function pluginOfFiles({ artifacts }: Model, cluster: Cluster): Known<string> | 
 
 /** A cluster that is built by hand often has no add-on, and gives its nodes a config for the plain bridge. */
 function bridgeOf(model: Model, cluster: Cluster): Known<string> | undefined {
-  const isByHand = cluster.installer.programs.length === 0 && !cluster.installer.listsAllNodes;
-  return isByHand ? valueWritten(model, /^[ \t]*"type": *"(bridge)"/gm, (name) => name, cluster) : undefined;
+  return cluster.installer.isByHand
+    ? valueWritten(model, /^[ \t]*"type": *"(bridge)"/gm, (name) => name, cluster)
+    : undefined;
 }
 
 /** Without a plugin that only a file which nothing runs would install, where the cluster's own run applies another. */

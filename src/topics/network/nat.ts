@@ -1,6 +1,6 @@
 import { siteOf } from '../../artifacts/folders.js';
 import { podSpecOf } from '../../artifacts/manifest.js';
-import type { Machine } from '../../artifacts/placement.js';
+import { isOfVagrant, type Machine } from '../../artifacts/placement.js';
 import { components } from '../../installers/index.js';
 import { installsNear } from '../../installers/packages/index.js';
 import type { Cluster, ClusterNode } from '../../link/cluster.js';
@@ -72,7 +72,7 @@ function machinesBeside({ artifacts }: Model, cluster: Cluster): readonly Machin
 
 /** An inventory of its own may list the machines of a Vagrantfile by their addresses. */
 function guestFor({ artifacts }: Model, machine: Machine): Machine {
-  if (machine.id.startsWith('vagrant:')) return machine;
+  if (isOfVagrant(machine)) return machine;
   const own = machine.addresses.flatMap(({ address }) => (isKnown(address) ? address.value : []));
   const isSame = ({ sharedNatAddress, addresses }: Machine): boolean =>
     sharedNatAddress !== undefined && addresses.some(({ address }) => isKnown(address) && own.includes(address.value));

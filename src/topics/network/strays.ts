@@ -1,4 +1,4 @@
-import type { Machine } from '../../artifacts/placement.js';
+import { isOfVagrant, type Machine } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { clusters } from '../../installers/index.js';
 import { isLeftFromEarlierRun } from '../../installers/kubeadm/saved-joins.js';
@@ -52,12 +52,10 @@ function ofNode(node: ClusterNode, cluster: Cluster, fleet: readonly Machine[]):
 /** Addresses that the nodes of a Vagrantfile are told to use, and that it gives them nowhere. */
 export function strayAddresses(model: Model): Mistake[] {
   const found = model.of(clusters).flatMap((cluster) => {
-    const fleet = cluster.nodes.some(({ placement }) => placement.machine?.id.startsWith('vagrant:'))
-      ? fleetOf(model, cluster)
-      : [];
+    const fleet = cluster.nodes.some(({ placement }) => isOfVagrant(placement.machine)) ? fleetOf(model, cluster) : [];
     const isWhole = fleet.every(
       (machine) =>
-        machine.id.startsWith('vagrant:') &&
+        isOfVagrant(machine) &&
         !machine.repeated &&
         ownAddresses(machine).length > 0 &&
         ownAddresses(machine).every(isKnown),

@@ -1,5 +1,6 @@
 import { programOf, type Command } from '../../artifacts/command.js';
 import type { Event, WriteEvent } from '../../artifacts/event.js';
+import { isOfVagrant } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Sighting } from '../../hosts/host.js';
 import { wordsOf } from '../../hosts/mentions.js';
@@ -93,7 +94,7 @@ function mayMake({ argv }: Command, folder: string): boolean {
 
 /** Vagrant makes it from a box that holds only a system, and its Vagrantfile has all that is done to it. */
 function isOnNewGuest({ placement: { machine } }: Event): boolean {
-  return machine?.id.startsWith('vagrant:') === true && STOCK_BOX.test(machine.specs?.image?.value ?? '');
+  return isOfVagrant(machine) && STOCK_BOX.test(machine?.specs?.image?.value ?? '');
 }
 
 /** A test of whether a step cannot have run on the machine before the write. */

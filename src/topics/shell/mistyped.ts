@@ -1,5 +1,6 @@
 import { programOf } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
+import { isOfVagrant } from '../../artifacts/placement.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import type { Model } from '../../link/model.js';
 import type { SourceFile } from '../../text/source-file.js';
@@ -86,9 +87,7 @@ function rubyInScript(file: SourceFile): Mistake[] {
 export function mistypedLines(model: Model): Mistake[] {
   const events = model.of(buildingSteps);
   const steps = uniqueBy(events, ({ at }) => spanKey(at));
-  const onGuests = new Set(
-    events.flatMap(({ at, placement }) => (placement.machine?.id.startsWith('vagrant:') ? at.file : [])),
-  );
+  const onGuests = new Set(events.flatMap(({ at, placement }) => (isOfVagrant(placement.machine) ? at.file : [])));
   return [
     ...slipsOf('mistyped')(model),
     ...steps.flatMap((event) => lostSign(model, event)),

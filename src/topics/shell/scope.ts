@@ -8,7 +8,7 @@ import {
   NODE_PART,
   NODE_WORK,
 } from '../../artifacts/names.js';
-import type { Flow, Placed } from '../../artifacts/placement.js';
+import { isOfVagrant, type Flow, type Placed } from '../../artifacts/placement.js';
 import type { Review } from '../../artifacts/review.js';
 import type { Host } from '../../hosts/host.js';
 import { clusters } from '../../installers/index.js';
@@ -139,7 +139,7 @@ function supportingFlows(model: Model, building: ReadonlySet<Flow>): Flow[] {
   const folders = new Set([...building].map(({ entry }) => folderOf(entry.path)));
   const supports = ({ argv, placement: { flow, machine } }: Command): boolean => {
     const { path } = flow.entry;
-    if (machine?.id.startsWith('vagrant:')) return CLUSTER_WORD.test(flow.entry.content);
+    if (isOfVagrant(machine)) return CLUSTER_WORD.test(flow.entry.content);
     if (!isShellName(path) || hasOtherPurpose(path)) return false;
     return (
       isNamedForNodes(path) ||

@@ -2,6 +2,7 @@ import { programOf } from '../../artifacts/command.js';
 import type { CommandEvent } from '../../artifacts/event.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { isLeftOutOfGit } from '../../artifacts/ignored.js';
+import { isOfVagrant } from '../../artifacts/placement.js';
 import { CHECKOUT, findInRepository, withoutCheckout } from '../../artifacts/repository-path.js';
 import type { Mistake } from '../../artifacts/slip.js';
 import { anyHostOf } from '../../link/hosts.js';
@@ -109,5 +110,5 @@ export function startsAtHome(
   const isTask = isYamlName(file.path) && !/^(apiVersion|jobs|stages):|^#cloud-config/m.test(file.content);
   if (isTask && model.of(hasLocalConnection)) return false;
   const around = isTask ? file.content.slice(Math.max(start - TASK_LENGTH, 0), end + TASK_LENGTH) : file.content;
-  return (isTask || machine?.id.startsWith('vagrant:') === true) && !CHANGES_FOLDER.test(around);
+  return (isTask || isOfVagrant(machine)) && !CHANGES_FOLDER.test(around);
 }
