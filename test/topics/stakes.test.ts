@@ -105,6 +105,12 @@ test('hidden errors forgive their own command, and no other of its group', () =>
   expect(rules(plain(`${INSTALL} 2> /dev/null | tee log`))).not.toMatch('packages/not-found');
 });
 
+test('an argument that only adds to a call may be left out', () => {
+  const call = (name) => script(`mark() {\nlocal ${name}=$2\nkubectl label node $1 $${name}\n}\nmark first`);
+  expect(rules(call('additional_labels'))).not.toMatch('shell/missing-argument');
+  expect(rules(call('label'))).toMatch('shell/missing-argument');
+});
+
 test('a program with the number of its release is no slip', () => {
   expect(rules(script('python3.9 -m venv env\npython36 -m pip install netaddr'))).not.toMatch('shell/misspelt-command');
   expect(rules(script('pyton3 -m venv env'))).toMatch('shell/misspelt-command');

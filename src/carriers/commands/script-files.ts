@@ -11,6 +11,11 @@ const TERRAFORM = /\$\$\{|%\{~?\s*(if|for)\b/;
 const JINJA = /\{\{-? ?[A-Za-z_(][^{}\n]{0,200}\}\}|\{%-? (if|for|set) |\{\{-? \.Values\b/;
 const ERB = /<%[-=]? [^\n]{0,200}%>/;
 
+/** A program that is given a step's text in place of a shell, and reads another language. */
+export function isOtherInterpreter(path: string): boolean {
+  return /(^|[/\\])(powershell|pwsh|cmd|python[\d.]*|perl|ruby|node|expect|fish|t?csh)(\.exe)?$/i.test(path);
+}
+
 export function isShellScript(text: Text, names: readonly string[]): boolean {
   return text.value.startsWith('#!') ? SHEBANG.test(text.value) : names.some((name) => isShellName(name));
 }

@@ -5,7 +5,7 @@ import type { Range, Shell } from './shell.js';
 const ONLY_PRINTS = /^\s*(echo|printf|\w*log\w*|info|warn\w*|error)\b[^>|]*$/;
 /** Without the word, the command lists everything. */
 const ONLY_NARROWS = /\b(show|list|ls) \$\{?\w+\}? *(\||\)|$)/;
-const MAY_BE_LEFT_OUT = /arg|opt|flag|extra|suffix|prefix|msg|message/i;
+const MAY_BE_LEFT_OUT = /arg|opt|flag|extra|additional|suffix|prefix|msg|message/i;
 /** An installer takes a blank one of these for its default. */
 const HAS_DEFAULT = /\bINSTALL_\w+="?$/;
 /** How far after a test its `exit` is looked for. */

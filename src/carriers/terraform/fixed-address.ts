@@ -1,4 +1,4 @@
-import type { Body } from '../../syntax/hcl/tree.js';
+import { refersTo, type Body } from '../../syntax/hcl/tree.js';
 import { decodeBase64 } from '../../text/base64.js';
 import type { Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
@@ -14,19 +14,6 @@ const HOLDS_ADDRESS =
 const ATTACHES = /_(network_interface|server_network|port_v2|cloud_?init_disk)$/;
 const NAMES_ATTACHED = /^(network_interface_ids?|port|cloudinit)$/;
 const IN_NETWORK_CONFIG = /\baddress(?:es)?:[\s["'-]*((?:\d{1,3}\.){3}\d{1,3})(?:\/|["']?\s+netmask:)/;
-
-export function refersTo({ attributes, blocks }: Body, address: string): boolean {
-  return (
-    [...attributes.values()].some(({ value }) =>
-      ['.', '['].some((next) => value.source.value.includes(address + next)),
-    ) || blocks.some((inner) => refersTo(inner, address))
-  );
-}
-
-/** A body, and the blocks of some types within it. */
-export function bodiesIn(body: Body, types: RegExp): Body[] {
-  return [body, ...body.blocks.filter(({ type }) => types.test(type)).flatMap((inner) => bodiesIn(inner, types))];
-}
 
 function addressAmong(values: readonly (Data | undefined)[]): Text | undefined {
   return values

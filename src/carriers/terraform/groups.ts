@@ -1,6 +1,6 @@
+import { bodiesIn, refersTo } from '../../syntax/hcl/tree.js';
 import { get, getItems, type Data } from '../../values/data.js';
 import { literal } from '../evaluated.js';
-import { bodiesIn, refersTo } from './fixed-address.js';
 import { callsForGroup, instancesOf, type Instance } from './instances.js';
 import { addressOf, attributeOf, bodiesOf } from './module.js';
 import { numberOf } from './value.js';

@@ -1,5 +1,5 @@
 import type { Machine } from '../../artifacts/placement.js';
-import type { Body } from '../../syntax/hcl/tree.js';
+import { bodiesIn, refersTo, type Body } from '../../syntax/hcl/tree.js';
 import { HOLE, type Text } from '../../text/text.js';
 import { only } from '../../values/collections.js';
 import { mappingOf } from '../../values/data-tree.js';
@@ -7,7 +7,7 @@ import { get, getEntries, getItems, getText, itemsOrSelf, type Data } from '../.
 import { valueOf } from '../../values/value.js';
 import { literal } from '../evaluated.js';
 import type { Scope } from './evaluate.js';
-import { bodiesIn, fixedAddressOf, refersTo } from './fixed-address.js';
+import { fixedAddressOf } from './fixed-address.js';
 import { groupsOf, memberNamesOf, sizeOf } from './groups.js';
 import { instancesOf, machineOf, rowOf, type Instance } from './instances.js';
 import { addressOf, attributeOf } from './module.js';

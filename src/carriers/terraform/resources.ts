@@ -11,6 +11,7 @@ import { mappingOf } from '../../values/data-tree.js';
 import { get, getItems, getText, isHole, itemsOrSelf, scalar, type Data } from '../../values/data.js';
 import { isUserData, runUserData } from '../cloud-init/index.js';
 import { noteFirstLine } from '../cloud-init/slips.js';
+import { isOtherInterpreter } from '../commands/script-files.js';
 import { copyInto } from '../copy.js';
 import { literal, textOf } from '../evaluated.js';
 import { installChart, valuesIn, valuesSetBy } from '../helm/release.js';
@@ -22,8 +23,6 @@ import { instancesOf, machineOf, type Instance } from './instances.js';
 import { attributeOf, type Module } from './module.js';
 import { contentsOf, fragmentsOf, rendered } from './value.js';
 import { applyWrappedModule } from './wrapped-module.js';
-
-const OTHER_LANGUAGE = /(^|[/\\])(powershell|pwsh|cmd|python[\d.]*|perl|ruby|node)(\.exe)?$/i;
 
 const USER_DATA = /user[_-]?data|custom_data|startup[_-]script|cloud[_-]?init/;
 const HOLDS_TEXT = /<<|templatefile\(|\.rendered\b/;
@@ -214,7 +213,7 @@ class Resource {
     if (provisioner.attributes.get('when')?.value.source.value.includes('destroy')) return;
     const [kind] = provisioner.labels;
     const [interpreter] = itemsOrSelf(read('interpreter'));
-    if (kind === 'local-exec' && OTHER_LANGUAGE.test(literal(interpreter) ?? '')) {
+    if (kind === 'local-exec' && isOtherInterpreter(literal(interpreter) ?? '')) {
       this.#unwrapper.record.opaque({
         at: provisioner.header.at,
         placement: this.#local,

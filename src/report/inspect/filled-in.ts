@@ -37,7 +37,7 @@ function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
  * The repository as a new user runs it, who copies `.env.example` and its like and takes every default. A value's origin
  * is the sample. No rule sees it.
  */
-export function withSamplesCopied(model: Reading): Reading {
+export function asNewUserRunsIt(model: Reading): Reading {
   const { repository, artifacts, hints } = model;
   const [samples, picks] = [samplesIn(model), picksOf(model)];
   const leavesOpen = ({ path = '', text: { value } }: FileArtifact): boolean =>

@@ -27,7 +27,7 @@ import { formatCidr } from '../../values/ip.js';
 import { ABSENT, convert, describeOrigin, isKnown, spell, unknown, type Value } from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { Redactor } from '../redactor.js';
-import { withSamplesCopied } from './filled-in.js';
+import { asNewUserRunsIt } from './filled-in.js';
 import { viewBalancers, viewHosts, type BalancerView, type HostView } from './hosts.js';
 import { withUnreachedCalls } from './last-resort.js';
 import { likelyVersions, otherVersionOf } from './likely-versions.js';
@@ -111,7 +111,7 @@ export interface CorefileView {
 /** The clusters and files that touch the paths given. Secrets are masked, as in every output. */
 export function inspect(examinations: readonly Examination[], withSettings = false): Inspection {
   const read = examinations.map(({ model, selection }) => ({
-    model: withUnreachedCalls(withSamplesCopied(model)),
+    model: withUnreachedCalls(asNewUserRunsIt(model)),
     selection,
   }));
   const parts = read.map(({ model, selection }) => {

@@ -55,3 +55,17 @@ export interface Block extends Body {
 export function isRepeated({ attributes }: Block): boolean {
   return attributes.has('count') || attributes.has('for_each');
 }
+
+/** Whether it reads an attribute or an instance of the block at an address. */
+export function refersTo({ attributes, blocks }: Body, address: string): boolean {
+  return (
+    [...attributes.values()].some(({ value }) =>
+      ['.', '['].some((next) => value.source.value.includes(address + next)),
+    ) || blocks.some((inner) => refersTo(inner, address))
+  );
+}
+
+/** A body, and the blocks of some types within it. */
+export function bodiesIn(body: Body, types: RegExp): Body[] {
+  return [body, ...body.blocks.filter(({ type }) => types.test(type)).flatMap((inner) => bodiesIn(inner, types))];
+}

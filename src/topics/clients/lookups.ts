@@ -16,8 +16,8 @@ import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
 import { isKnown, spell } from '../../values/value.js';
 import { FILLS_NO_FOLDER } from '../shell/file-providers.js';
-import { hasLocalConnection, isLaterInRun, isTyped, machineAt, stepsAround } from '../shell/scope.js';
 import { isDispensable, onFailureOf } from '../shell/stakes.js';
+import { hasLocalConnection, isLaterInRun, isTyped, machineAt, stepsAround } from '../shell/steps.js';
 import { isSureWorker, readsOfOtherInstaller, readsOnWorkers } from './admin-file.js';
 import { calls, startBefore, startsByFlow, type Call } from './calls.js';
 

@@ -6,7 +6,7 @@ import { lineAt, type Span } from '../../text/span.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { groupBy } from '../../values/collections.js';
 import { neededFiles } from '../shell/needed-files.js';
-import { buildingWrites, isTyped } from '../shell/scope.js';
+import { buildingWrites, isTyped } from '../shell/steps.js';
 import { LOOK_ALIKES } from '../shell/vocabulary.js';
 import { installFiles } from './install-files.js';
 import { codeFiles, purposeOf, systemPathsIn, type Purpose } from './path-mentions.js';

@@ -2,7 +2,7 @@ import { isEdit } from '../../artifacts/event.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
 import type { Model } from '../../link/model.js';
 import { isInside } from '../../text/paths.js';
-import { buildingWrites } from '../shell/scope.js';
+import { buildingWrites } from '../shell/steps.js';
 
 /** What an earlier run left in the repository, such as a join command, and the next one writes anew. */
 export function rewrittenFiles(model: Model): ReadonlySet<string> {

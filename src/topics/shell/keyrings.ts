@@ -11,7 +11,7 @@ import { lineAt, spanKey } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { FILLS_NO_FOLDER } from './file-providers.js';
-import { buildingWrites } from './scope.js';
+import { buildingWrites } from './steps.js';
 
 const FETCHES_KEY = /Release\.key|apt-key\.gpg|\/gpg\b/;
 

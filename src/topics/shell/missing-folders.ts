@@ -12,7 +12,7 @@ import { describeSpan, lineAt, sameSpan, spanKey, writtenAt } from '../../text/s
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
 import { operandsOf } from './operands.js';
-import { buildingEvents, isLaterInRun, machineAt } from './scope.js';
+import { buildingEvents, isLaterInRun, machineAt } from './steps.js';
 
 /** A folder that a new machine does not have. */
 interface Folder {

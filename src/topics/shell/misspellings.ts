@@ -5,9 +5,9 @@ import type { Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, haveSameLetters, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
-import { buildingCommands } from './scope.js';
 import { installerLines } from './scripts.js';
 import { slipsOf } from './slips.js';
+import { buildingCommands } from './steps.js';
 import { ALL_VERBS, ARGUMENTS, FALSE_VERBS, LOOK_ALIKES, NODE_PARTS, VERBS } from './vocabulary.js';
 
 const COMMON_PROGRAMS = [...Object.keys(VERBS), ...Object.keys(ARGUMENTS), 'cd', 'cp', 'mv', 'cat', 'bash', 'sh'];

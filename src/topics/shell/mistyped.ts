@@ -7,8 +7,8 @@ import type { SourceFile } from '../../text/source-file.js';
 import { lineAt, lineNumberOf, spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingSteps } from './scope.js';
 import { slipsOf } from './slips.js';
+import { buildingSteps } from './steps.js';
 
 const TAKES_ADDRESSES = /^(kubeadm|k3s|k3sup|curl|wget|apt|apt-get|yum|dnf)$/;
 const BARE_NAME = /(?<![$%#{}])\{([A-Z][A-Z\d_]+)\}(?!\})|^--[\w-]+=([A-Z][A-Z\d_]+)$/;

@@ -6,7 +6,7 @@ import { isShellName } from '../../text/paths.js';
 import type { Text } from '../../text/text.js';
 import { own } from '../../values/collections.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
-import { buildingCommands } from './scope.js';
+import { buildingCommands } from './steps.js';
 
 /** A file that a command cannot do without. */
 export interface NeededFile {

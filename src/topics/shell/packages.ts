@@ -5,7 +5,7 @@ import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
 import { HOLE } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
-import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
+import { buildingCommands, isLaterInRun, machineAt } from './steps.js';
 import { COMMON_PACKAGES, PACKAGE_TWINS, PACKAGES_OF_PROGRAMS } from './vocabulary.js';
 
 const INSTALLS = /^(apt|apt-get|yum|dnf) (-\S+ )*install /;

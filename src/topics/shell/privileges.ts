@@ -7,8 +7,8 @@ import { isYamlName } from '../../text/paths.js';
 import { lineAt } from '../../text/span.js';
 import { escapeRegExp, HOLE } from '../../text/text.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingSteps, stepsAround } from './scope.js';
 import { weighed } from './stakes.js';
+import { buildingSteps, stepsAround } from './steps.js';
 
 const FOR_ROOT_ONLY =
   /^(kubeadm (init|join|reset|upgrade)|k3s (server|agent)(?!.*--rootless)|(apt|apt-get|yum|dnf)( -\S+)* (install|update|upgrade)|swapoff|modprobe|sysctl (-w|-p|--system))\b/;

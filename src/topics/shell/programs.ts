@@ -7,7 +7,7 @@ import { firstLineOf, spanKey } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { buildingCommands, isLaterInRun, isTyped, machineAt } from './scope.js';
+import { buildingCommands, isLaterInRun, isTyped, machineAt } from './steps.js';
 
 /** A program that no stock system has. */
 interface Tool {

@@ -10,7 +10,7 @@ import type { Model } from '../../link/model.js';
 import { HOLE } from '../../text/text.js';
 import { isKnown } from '../../values/value.js';
 import { STARTS_NODE } from './missing-folders.js';
-import { buildingCommands, isLaterInRun, machineAt } from './scope.js';
+import { buildingCommands, isLaterInRun, machineAt } from './steps.js';
 
 /** yum always asks. apt asks only where it has to add packages that were not named, as it has for these. */
 const PROMPTS: readonly { readonly asks: RegExp; readonly agrees: RegExp; readonly flag: string }[] = [

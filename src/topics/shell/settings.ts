@@ -9,7 +9,7 @@ import { spanKey } from '../../text/span.js';
 import { didYouMean, nearest, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { CONTAINERD_CONFIG } from '../runtime/containerd.js';
-import { buildingCommands, buildingWrites } from './scope.js';
+import { buildingCommands, buildingWrites } from './steps.js';
 
 const SYSCTLS = [
   'net.ipv4.ip_forward',

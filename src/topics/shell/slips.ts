@@ -10,7 +10,8 @@ import { lineAt, spanKey, type Span } from '../../text/span.js';
 import { escapeRegExp, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { buildingEvents, buildingFlows, buildingWrites } from './scope.js';
+import { buildingFlows } from './scope.js';
+import { buildingEvents, buildingWrites } from './steps.js';
 
 const SETTINGS_FILE =
   /^\/etc\/(apt\/sources|yum\.repos\.d\/|(rancher|containerd|crio|docker)\/.*\.(ya?ml|toml|conf|json)$|sysctl|modules|hosts$|(default|sysconfig)\/kubelet$)/;

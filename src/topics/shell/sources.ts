@@ -9,7 +9,7 @@ import { HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
-import { buildingSteps } from './scope.js';
+import { buildingSteps } from './steps.js';
 
 const APT_SOURCE = /^\/etc\/apt\/sources\.list\.d\/[^/]+$/;
 const OF_A_NODE = /kubernetes|k8s|docker|cri-o|libcontainers/;

@@ -14,7 +14,7 @@ import { isKnown } from '../../values/value.js';
 import { COMMON_NAME, isSlipFor, OWN_FILE } from './file-names.js';
 import { providersOf } from './file-providers.js';
 import type { NeededFile } from './needed-files.js';
-import { hasLocalConnection, isTyped } from './scope.js';
+import { hasLocalConnection, isTyped } from './steps.js';
 
 const PRIVATE_NAME = /join|env|secret|local|custom|vault|cred|token|private|config|inventory|hosts|vars|values/i;
 const UNPACKS = /^(git|tar|unzip|rsync|gh|svn)\b/;

@@ -7,7 +7,7 @@ import { spanKey } from '../../text/span.js';
 import { Text } from '../../text/text.js';
 import { didYouMean, nearMissOf } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
-import { buildingSteps, machineAt } from './scope.js';
+import { buildingSteps, machineAt } from './steps.js';
 
 /** A place, which is the pattern's first group, where a step names something that others define. */
 interface Term {

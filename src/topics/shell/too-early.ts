@@ -6,7 +6,7 @@ import { wordsOf } from '../../hosts/mentions.js';
 import type { Model } from '../../link/model.js';
 import { isYamlName } from '../../text/paths.js';
 import { STARTS_NODE } from './missing-folders.js';
-import { buildingCommands, isLaterInRun, stepsAround } from './scope.js';
+import { buildingCommands, isLaterInRun, stepsAround } from './steps.js';
 
 const FROM_OWN_SOURCE =
   /^apt(?:-get)? (?:-\S+ )*install (?!.*(?:-U|--update)\b).*\b(kube(?:adm|let)|containerd\.io|docker-ce)\b/;

@@ -8,7 +8,7 @@ import { spanKey } from '../../text/span.js';
 import { didYouMean } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { isImplied } from '../../values/guard.js';
-import { buildingCommands, machineAt } from './scope.js';
+import { buildingCommands, machineAt } from './steps.js';
 
 const STARTS =
   /^systemctl (?:--now )?(?:enable|start|restart) (?:--now )?(k3s(?:-(?:agent|server|node|worker|master))?)(?:\.service)?( --now)?$/;

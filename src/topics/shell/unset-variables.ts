@@ -12,7 +12,7 @@ import { lineAt, lineBefore, spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
 import { groupBy, only, uniqueBy } from '../../values/collections.js';
-import { buildingEvents } from './scope.js';
+import { buildingEvents } from './steps.js';
 
 /** What a login, a shell, a release file or a common tool sets. */
 const SET_BY_SYSTEM =

@@ -7,7 +7,7 @@ import { lineAt, spanKey } from '../../text/span.js';
 import { HOLE, Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy, wordList } from '../../values/collections.js';
-import { buildingSteps } from './scope.js';
+import { buildingSteps } from './steps.js';
 
 const FETCHES = /^(curl|wget|kubectl|helm|git|rpm|yum|dnf|yum-config-manager|(add-apt|apt-add)-repository)$/;
 const LISTS_SOURCES = /^\/etc\/(apt\/sources\.list|yum\.repos\.d\/)/;

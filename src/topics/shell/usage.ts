@@ -8,7 +8,7 @@ import { didYouMean, nearest } from '../../text/wording.js';
 import { own } from '../../values/collections.js';
 import { misuseIn } from './misuses.js';
 import { COPY_VALUES, operandsOf } from './operands.js';
-import { buildingCommands, isTyped } from './scope.js';
+import { buildingCommands, isTyped } from './steps.js';
 import { LONG_OPTIONS, NODE_PARTS, SHORT_OPTIONS } from './vocabulary.js';
 
 /** A command as the checks of its program see it. */

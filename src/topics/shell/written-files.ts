@@ -13,7 +13,7 @@ import { areExclusive } from '../../values/guard.js';
 import { COMMON_NAME, isOtherBuild, isSlipFor } from './file-names.js';
 import { FILLS_NO_FOLDER, HOME, mayBeSame, SCRATCH } from './file-providers.js';
 import { needsOf, type NeededFile } from './needed-files.js';
-import { buildingEvents } from './scope.js';
+import { buildingEvents } from './steps.js';
 
 interface Writes {
   readonly all: readonly WriteEvent[];

@@ -6,7 +6,7 @@ import { writtenAt } from '../../text/span.js';
 import { HOLE } from '../../text/text.js';
 import { isImplied } from '../../values/guard.js';
 import { namedManager } from './packages.js';
-import { buildingCommands, isLaterInRun, machineAt, stepsAround } from './scope.js';
+import { buildingCommands, isLaterInRun, machineAt, stepsAround } from './steps.js';
 
 const INSTALLS_NODE = /^(yum|dnf) (-\S+ )*install .*\bkube(adm|let)\b/;
 const EXCLUDES = /^[ \t]*exclude(pkgs)?[ \t]*[=:].*\bkube(\*|let|adm)/m;

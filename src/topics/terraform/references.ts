@@ -7,7 +7,7 @@ import { escapeRegExp, type Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, listed, nearest } from '../../text/wording.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { operandsOf } from '../shell/operands.js';
-import { buildingCommands } from '../shell/scope.js';
+import { buildingCommands } from '../shell/steps.js';
 import {
   calledFolder,
   calledFolders,

@@ -9,7 +9,7 @@ import { Text } from '../../../text/text.js';
 import { getOrCreate, only } from '../../../values/collections.js';
 import { getItems, getText, getTexts, itemsOrSelf } from '../../../values/data.js';
 import { isImplied } from '../../../values/guard.js';
-import { scriptText } from '../../commands/script-files.js';
+import { isOtherInterpreter, scriptText } from '../../commands/script-files.js';
 import type { Target } from '../context.js';
 import { noteMissing } from '../missing.js';
 import { scopeOf } from '../scope.js';
@@ -26,8 +26,6 @@ function placementOf(step: Step): Placement {
 function withoutLoneBackslashes(line: Text): Text {
   return line.replaceAll(/"[^"]*"|'[^']*'| \\(?= )/, ({ whole }) => (whole.value.startsWith(' ') ? '' : whole));
 }
-
-const OTHER_LANGUAGE = /(^|\/)(pwsh|python[\d.]*|perl|ruby|expect|fish|t?csh)$/;
 
 const creators = new WeakMap<Target, Map<string, Step>>();
 
@@ -56,7 +54,7 @@ const shell: Module = (step) => {
   const isForSh =
     step.task.module === 'shell' && !step.data('executable') && !step.task.freeForm?.value.includes('executable=');
   const interpreter = step.text('executable');
-  const isOtherLanguage = interpreter !== undefined && OTHER_LANGUAGE.test(interpreter.value);
+  const isOtherLanguage = interpreter !== undefined && isOtherInterpreter(interpreter.value);
   for (const { text, placement } of linesOf(step)) {
     if (isOtherLanguage)
       step.unwrapper.record.opaque({
