@@ -11,8 +11,7 @@ const CHOOSES_IMAGE = /\.(tf|tfvars|pkr\.hcl)$/;
 const TESTS_SYSTEM = /^ansible_(facts\W+)?(os_family|distribution)\W* (==|in) [^()]*$/;
 
 /** The one family of systems that the repository makes machines of, unless a guide offers another too. */
-function ownFamily({ artifacts }: Model): RegExp | undefined {
-  const files = artifacts.entries.map(({ text }) => text.at.file);
+function ownFamily({ files }: Model): RegExp | undefined {
   const makers = files.filter(({ path }) => isVagrantfile(path) || CHOOSES_IMAGE.test(path));
   const guides = files.filter(({ path }) => isProse(path) && !path.includes('/'));
   const made = FAMILIES.filter((family) => makers.some(({ content }) => family.test(codeOf(content))));
