@@ -94,10 +94,10 @@ function areOneInventory(a: Cluster, b: Cluster): boolean {
 }
 
 const PLATFORM =
-  /(?<![a-z])(ubuntu|debian|centos|rhel|redhat|rocky|alma|fedora|suse|amazon|containerd|cri-?o|docker)(-?linux)?[-_ ]?[\d.]*(?![a-z])|v?1[._]\d\d[\d.]*/gi;
+  /(?<![a-z])(ubuntu|debian|centos|rhel|redhat|rocky|alma|fedora|(open)?suse|sles|sle-micro|oracle|amazon|containerd|cri-?o|docker)(-?linux)?[-_ ]?[\d.]*(?![a-z])|v?1[._]\d\d[\d.]*/gi;
 
 /** A copy of the same file, or the same steps for another system or release. */
-function isPortOf(other: Cluster, lead: Cluster): boolean {
+export function isPortOf(other: Cluster, lead: Cluster): boolean {
   const [ours, theirs] = [other, lead].map((one) => projectOf(one).replace(PLATFORM, '*'));
   return (
     relateFolders(homeOf(other), homeOf(lead)) === 'together' &&

@@ -6,7 +6,7 @@ import { writtenAt } from '../text/span.js';
 import { parseIp } from '../values/ip.js';
 import { isKnown } from '../values/value.js';
 import { areInventoriedApart, machinesOf, type Cluster, type ClusterNode } from './cluster.js';
-import { differInRange } from './kinship.js';
+import { differInRange, isPortOf } from './kinship.js';
 import { MAX_KIN, type Layout } from './layout.js';
 import type { DistinctNode } from './variants.js';
 
@@ -104,12 +104,12 @@ function repeats({ layout, identities, path }: Candidate, lead: Candidate): bool
   if (ours === theirs || ours.installer !== theirs.installer) return false;
   // Excerpts are one only as the parts of one guide.
   if (layout.isAside !== lead.layout.isAside || (layout.isAside && ours.at.file !== theirs.at.file)) return false;
-  // Each file of variables may make the same named machine again.
+  // Each file of variables, and each copy of a module for another system, may make the same machines again.
   if (
     layout.name !== undefined &&
     layout.name === lead.layout.name &&
     isTerraformed(ours) &&
-    ours.at.file === theirs.at.file
+    (ours.at.file === theirs.at.file || isPortOf(ours, theirs))
   )
     return true;
   const areApart = relateFolders(homeOf(ours), homeOf(theirs)) === 'apart' || areInventoriedApart(ours, theirs);

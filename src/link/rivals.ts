@@ -22,9 +22,9 @@ function isFromPlaybook(layout: Layout): boolean {
   return !roleFolderOf(entryOf(layout)) && layout.cluster.parts.some(({ at }) => roleFolderOf(at.file.path));
 }
 
-/** It lies in a role that no other file names. */
-function isInIdleRole({ artifacts }: Model, layout: Layout): boolean {
-  const folder = roleFolderOf(entryOf(layout));
+/** A file lies in a role that no other file names. */
+export function isInIdleRole({ artifacts }: Model, file: string): boolean {
+  const folder = roleFolderOf(file);
   if (folder === undefined) return false;
   const call = new RegExp(
     String.raw`^[ \t]*(- +|[^#\n]{0,80}\b(role|name|roles)[:=] *\[?)["']?([\w.]+\.|[\w./-]+/)?${escapeRegExp(baseName(folder))}(?![\w./-])`,
@@ -53,7 +53,7 @@ function isGivenUp(layout: Layout, other: Layout): boolean {
 /** Whether what looks like a cluster of its own is only a part of `other`, or something that was given up for it. */
 function yieldsTo(model: Model, layout: Layout, other: Layout): boolean {
   const { installer, at } = layout.cluster;
-  if (isFromPlaybook(other) && siteOf(other.cluster) === siteOf(layout.cluster) && isInIdleRole(model, layout))
+  if (isFromPlaybook(other) && siteOf(other.cluster) === siteOf(layout.cluster) && isInIdleRole(model, entryOf(layout)))
     return true;
   if (installer === other.cluster.installer) return isGivenUp(layout, other);
   // A config that no command starts a cluster from is for the upkeep of the one that an installer wrote.

@@ -37,14 +37,13 @@ export function roleOfMachine({ groups, name, label, id, meantAs = '' }: Machine
   return names.map(roleNamedBy).find((role) => role !== undefined);
 }
 
-/** What the names around a node say of its role, where its command does not tell. */
-export function roleByNames({ at, placement: { machine, flow } }: Placed): Role | undefined {
+/** What a node's machine, its file and the join that it runs each say of its role, where its command does not tell. */
+export function rolesByNames({ at, placement: { machine, flow } }: Placed): Role[] {
   const folders = [at.file, flow.entry].flatMap(({ path }) => segmentsOf(path).reverse().slice(0, 3));
   const written = writtenAt(at).match(/[\w-]*join[\w-]*/i) ?? [];
-  return (
-    (machine && roleOfMachine(machine)) ??
-    [...folders, ...written].map((name) => roleNamedBy([name])).find((role) => role !== undefined)
-  );
+  const firstOf = (names: readonly string[]): Role | undefined =>
+    names.map((name) => roleNamedBy([name])).find((role) => role !== undefined);
+  return [machine && roleOfMachine(machine), firstOf(folders), firstOf(written)].filter((role) => role !== undefined);
 }
 
 export const OTHER_WORK =

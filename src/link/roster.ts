@@ -34,6 +34,7 @@ const MAX_ENVIRONMENTS = 4;
 const STEP_FOLDER = /(^|\/)\d+[-_. ][^/]*$/;
 const IN_A_CLOUD = /(?<![a-z])(aws|ec2|gc[ep]|azure|openstack|hetzner|cloud|prod(uction)?)(?![a-z])[^/]*$/i;
 const BY_NAME = 'only the name of the machine says so';
+const SAYS_ROLE = /master|control|worker|agent|k[38]s|kube/i;
 const NOT_FOLLOWED = unknown('only its machine is known');
 
 function marksOf({ id, name, label, addresses }: Machine): string[] {
@@ -48,6 +49,10 @@ function isReached({ placement: { machine } }: ClusterNode): boolean {
     machine.fleet === undefined &&
     [machine.name, ...machine.addresses.map(({ address }) => address)].some(isKnown)
   );
+}
+
+function isLocalMaster({ placement: { machine } }: ClusterNode): boolean {
+  return machine !== undefined && isLocal(machine) && roleNamedBy(machine.groups) === 'control-plane';
 }
 
 /** An inventory says most of what its machines are for, and a cloud's resources least. One machine alone says little. */
@@ -302,11 +307,17 @@ export class Rosters {
       const roster = own.map((fleet) => this.#byFleet.get(fleet)).find((one) => one?.machines.size);
       return roster ? [withinModule(roster, nodes)] : [];
     }
+    // An inventory that makes the local machine its master wants no others.
+    if (nodes.every(isLocalMaster) && nodes.length > 0) return [];
+    // What lies in one Terraform root is not for the machines of another.
+    const roots = [...this.#byFleet.keys()].filter((fleet) => fleet.endsWith('.tf')).map(folderOf);
+    const root = roots.find((folder) => isInside(cluster.at.file.path, folder));
     const isTrial = isSetAside(cluster.placement.flow.entry.path);
     // By hand, the only machine's kubelet is started like a worker's.
     const hasWorkers = cluster.installer.programs.length > 0 && nodes.some(({ role }) => role === 'worker');
     const fits = (roster: Roster): boolean =>
       !taken.has(roster.fleet) &&
+      (root === undefined || !roster.fleet.endsWith('.tf') || isInside(roster.fleet, root)) &&
       !(isVagrantfile(roster.fleet) && IN_A_CLOUD.test(cluster.placement.flow.inventoryFolder ?? '')) &&
       !(hasWorkers && isLoneAndUnnamed(roster)) &&
       (isTrial || !isSetAside(roster.fleet)) &&
@@ -422,7 +433,7 @@ function fill(
 }
 
 export function bareNode(
-  { at, name }: Pick<Machine, 'at' | 'name'>,
+  { at, name, groups = [], meantAs = '' }: Pick<Machine, 'at' | 'name'> & Partial<Machine>,
   role: Role,
   { installer, placement, versions }: Cluster,
 ): DistinctNode {
@@ -431,7 +442,8 @@ export function bareNode(
     placement: { ...placement, machine: undefined },
     name,
     role,
-    roleGuess: BY_NAME,
+    // A group or a tag is there to give the role, while a name only hints at it.
+    roleGuess: roleNamedBy([meantAs, ...groups].filter((word) => SAYS_ROLE.test(word))) === role ? undefined : BY_NAME,
     bindAddress: ABSENT,
     advertiseAddress: role === 'worker' ? ABSENT : NOT_FOLLOWED,
     addresses: [],

@@ -6,7 +6,7 @@ import { endpointOf } from '../values/endpoint.js';
 import { areAlternatives } from '../values/guard.js';
 import { isKnown, isWritten, spell, unknown, type Value } from '../values/value.js';
 import type { Cluster, ClusterNode } from './cluster.js';
-import { roleByNames, roleNamedBy, roleOfMachine, SURELY_LEADS } from './roles.js';
+import { rolesByNames, roleNamedBy, roleOfMachine, SURELY_LEADS } from './roles.js';
 
 const VARIES = unknown('it depends on a condition');
 
@@ -26,7 +26,9 @@ function withRole(node: ClusterNode): DistinctNode {
   const named = isUnpicked && node.role === 'control-plane' ? roleOfMachine(machine) : undefined;
   // Every installer makes a worker of a node that joins, unless it is told otherwise.
   const plain = !node.isOnlyDescribed && isWritten(node.joins) ? 'worker' : undefined;
-  const role = node.role === 'unknown' ? (roleByNames(node) ?? plain) : named;
+  const signs = node.role === 'unknown' ? rolesByNames(node) : [];
+  const role = node.role === 'unknown' ? (signs[0] ?? plain) : named;
+  const isAgreed = plain !== undefined && signs.length > 1 && signs.every((sign) => sign === role);
   const groups = machine?.groups.filter((group) => /master|control|worker/i.test(group)) ?? [];
   const isGrouped = node.role === 'unknown' && !node.isOnlyDescribed && roleNamedBy(groups) === role;
   return role && role !== node.role
@@ -34,9 +36,11 @@ function withRole(node: ClusterNode): DistinctNode {
         ...node,
         role,
         initialises: node.initialises && role !== 'worker',
-        // A machine that joins has a second sign in a worker's name, or in the group that its inventory puts it in.
+        // A machine that joins has a second sign in a worker's name, in its group, or in names that all agree.
         roleGuess:
-          (plain && machine && roleOfMachine(machine) === plain) || isGrouped ? undefined : 'no command says so',
+          (plain && machine && roleOfMachine(machine) === plain) || isGrouped || isAgreed
+            ? undefined
+            : 'no command says so',
       }
     : node;
 }

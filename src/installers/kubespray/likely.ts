@@ -42,7 +42,8 @@ export function likelyKubesprayShape(
 ): Pick<Cluster, 'network' | 'dns' | 'versions'> | undefined {
   const settings = setupOf(model, cluster)?.settings.filledBy(
     (name) => {
-      if (!isNamed(model, new RegExp(String.raw`\b${name}\b`), cluster))
+      // A template that only reads the variable gives it no value.
+      if (!isNamed(model, new RegExp(String.raw`(?<!\{\{ ?)\b${name}\b`), cluster))
         return guessed(ABSENT, 'no file names another value');
       return asData(valueNamed(model, name, String, cluster));
     },

@@ -24,6 +24,7 @@ const FORMS = {
     variables: String.raw`(?:\w+_)?(?:k8s|kube|kubernetes|kubeadm|kubelet)${PART}_?(?:version|release|ver)${PART}|k8s|kubernetes|cluster_version`,
     literals: [
       /^[^#\n]{0,200}?(?:\bkubernetesVersion: *|--kubernetes-version[= ])["']?(v?1\.[\d.]+)/gm,
+      /^[^#\n]{0,200}?\/(v1\.[\d.]*\d)\/(?:bin\/linux\/[^/\s]+\/kube(?:-apiserver|adm|let)|kubernetes-server-)/gm,
       /^[^#\n]{0,200}?\b(?:kubeadm(?:[=_-]| .{0,20}--channel[= ])|k8s\.io\/(?:release\/)?(?:v|stable-))["']?(1\.\d+[\d.]*\d)/gm,
       /^[^#\n]{0,200}?\/(?:hyperkube|kube-apiserver)(?:-a\w+)?:(v1\.[\d.]*\d)/gm,
       /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\//gm,
@@ -41,7 +42,7 @@ const FORMS = {
 };
 
 function parseRelease(written: string): VersionRange | undefined {
-  return /^v?1[._]\d/.test(written) ? parseVersion(written.replace('_', '.')) : undefined;
+  return /^v?1[._][1-9]/.test(written) ? parseVersion(written.replace('_', '.')) : undefined;
 }
 
 function writtenVersion(model: Model, cluster: Cluster): Version | undefined {

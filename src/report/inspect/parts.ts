@@ -6,6 +6,7 @@ import type { Cluster } from '../../link/cluster.js';
 import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { valueNamed, valueWritten, isNamed, isOfOtherInstaller } from '../../link/named-values.js';
+import { isInIdleRole } from '../../link/rivals.js';
 import { isSetAside } from '../../link/standing.js';
 import { isInside, isProse } from '../../text/paths.js';
 import { firstLineOf, writtenAt } from '../../text/span.js';
@@ -134,8 +135,10 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   // Canal is made of two others, and comes from the repository of one.
   const canal = named.find(({ value }) => value === 'Canal');
   if (canal && named.every(({ at }) => at === canal.at)) return canal;
-  const left = only(named.filter(({ value }) => !isSwitchedOff(model, value, cluster)));
-  if (named.length > 1 && left) return left;
+  const isInUse = ({ value, at }: Known<string>): boolean =>
+    !isSwitchedOff(model, value, cluster) && !isInIdleRole(model, at?.file.path ?? '');
+  const left = named.length > 1 ? only(named.filter(isInUse)) : undefined;
+  if (left) return left;
   if (named.length > 1)
     return unknown(
       `one of ${listed(
@@ -150,7 +153,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
     isNamed(
       model,
       new RegExp(
-        String.raw`https?://\S*${name}\S*\.ya?ml|-f +\S?https?://\S*${name}|\b${name} install\b|-l +k8s-app=${name}`,
+        String.raw`https?://\S*${name}\S*\.ya?ml|-f +\S?https?://\S*${name}|\b${name} install\b|\bhelm (install|upgrade) .{0,80}${name}/|-l +k8s-app=${name}`,
         'i',
       ),
       // Another chapter of a guide may install it.

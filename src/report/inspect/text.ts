@@ -1,4 +1,6 @@
-import { isProse } from '../../text/paths.js';
+import { isSetAside } from '../../link/standing.js';
+import { isNamedAsSample } from '../../source/look-alikes.js';
+import { isProse, isYamlName } from '../../text/paths.js';
 import { listed } from '../../text/wording.js';
 import { getOrCreate } from '../../values/collections.js';
 import { printable } from '../escape.js';
@@ -18,7 +20,7 @@ const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 function shown({ state, value }: ValueView): string {
   if (state !== 'unknown') return state === 'absent' ? '-' : (value ?? '');
   // The origin has the command that computes it.
-  return value === null || /\$\(|`|\{[{%]/.test(value) ? '?' : `${value} (?)`;
+  return value === null || /\$[(\d]|`|\{[{%]|\[["':]\w+["']?\]/.test(value) ? '?' : `${value} (?)`;
 }
 
 function table(rows: readonly (readonly string[])[]): string[] {
@@ -67,11 +69,14 @@ function nodeLines(nodes: readonly NodeView[]): string[] {
   ];
 }
 
-/** Where one guide holds the only install, that is the repository's cluster. */
+/** Where one guide or script holds the only install, that is the repository's cluster. */
 function titleOf({ name, isExcerpt, definedAt }: ClusterView, all: readonly ClusterView[]): string {
   if (!isExcerpt) return `Cluster ${name}`;
-  const isOnlyGuide = isProse(definedAt.replace(/:\d+$/, '')) && all.every((other) => other.definedAt === definedAt);
-  return isOnlyGuide ? `Cluster ${name}, set up by hand from a guide` : 'Excerpt or sample, judged alone';
+  const path = definedAt.replace(/:\d+$/, '');
+  const isOnly = all.every((other) => other.definedAt === definedAt);
+  if (isOnly && isProse(path)) return `Cluster ${name}, set up by hand from a guide`;
+  const isInstall = isOnly && ![isYamlName, isSetAside, isNamedAsSample].some((isOther) => isOther(path));
+  return isInstall ? `Cluster ${name}, read from its install commands alone` : 'Excerpt or sample, judged alone';
 }
 
 function clusterLines(cluster: ClusterView, all: readonly ClusterView[]): string[] {
