@@ -4,6 +4,7 @@ import { bundle } from './bundle.mjs';
 import { readExamples } from './examples.mjs';
 import { licencesOf } from './licences.mjs';
 import { writeSchemas } from './schemas.mjs';
+import { esbuildSpreads } from './spread-plugin.mjs';
 
 // V8 would take the cache of an older bundle of the same length for this one's.
 rmSync('dist/code-cache', { recursive: true, force: true });
@@ -15,8 +16,9 @@ const bundles = await Promise.all([
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
+    plugins: [esbuildSpreads],
   }),
-  bundle({ index: 'src/index.ts', lsp: 'src/editor/server.ts' }, 'dist'),
+  bundle({ index: 'src/index.ts', lsp: 'src/editor/server.ts' }, 'dist', { plugins: [esbuildSpreads] }),
 ]);
 await writeSchemas('dist/schemas');
 

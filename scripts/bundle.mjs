@@ -12,7 +12,7 @@ export function bundle(entryPoints, outdir, options = {}) {
     platform: 'node',
     format: 'cjs',
     target: 'node20',
-    plugins: [esbuildSchemas],
+    plugins: [esbuildSchemas, ...(options.plugins ?? [])],
     loader: { '.wasm': 'base64' },
     alias: {
       'string-width': './src/report/formats/no-padding.ts',
