@@ -20,6 +20,11 @@ export default defineRule({
     const { host, cluster, model } = subject;
     if (cluster.installer.bringsRuntime && !host.observed) return;
     each(Object.entries(PACKAGES), ([unit, name]) => {
+      const installs = host.observed ? [] : installsNear(model, name, subject).map(({ install }) => install);
+      const isLeftOff =
+        installs.length > 0 &&
+        installs.every(({ through }) => through === 'rpm' || (through === 'download' && unit === 'containerd'));
+      if (!(host.observed ?? isLeftOff)) return;
       const { now, afterReboot } = stateOf(host, `service:${unit}`);
       // Docker's unit starts containerd.
       if (
@@ -27,12 +32,8 @@ export default defineRule({
         (unit === 'containerd' && mayRunDocker(subject))
       )
         return;
-      const installs = host.observed ? [] : installsNear(model, name, subject).map(({ install }) => install);
-      const isLeftOff =
-        installs.length > 0 &&
-        installs.every(({ through }) => through === 'rpm' || (through === 'download' && unit === 'containerd'));
       const isRunning = optional(now) === 'on' || (unit === 'kubelet' && !host.observed);
-      if (!isRunning || !(host.observed ?? isLeftOff) || host.names(new RegExp(`(chkconfig|ln -s).*${unit}`))) return;
+      if (!isRunning || host.names(new RegExp(`(chkconfig|ln -s).*${unit}`))) return;
       report({
         at: [afterReboot, now, installs[0]?.at],
         message: `the service \`${unit}\` is not enabled, so it does not start after a reboot`,

@@ -50,6 +50,8 @@ export interface Audience {
 
 /** A closer look at the runs of one playbook. It costs time, so it is taken only if they build a cluster. */
 export interface Review {
+  /** A script may run a playbook from many places. The runs with equal inputs have the same faults. */
+  readonly inputs?: string | undefined;
   readonly placement: Placement;
   audiences(): readonly Audience[];
   faults(): readonly PlayFault[];

@@ -58,7 +58,9 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
     // What a test runs on hosts of its own is run on others in earnest.
     if (!isInTestFolder(placement.flow.entry.path) || isInTestFolder(plays.at.file.path))
       progress.use(plays.at.file.path);
-    runPlaybook(plays, { progress, placement, inventories: joined(named), extra });
+    const given = [...named.map((inventory) => inventory.path), ...variables.map(({ value }) => value)];
+    const inputs = JSON.stringify([path, placement.cwd, placement.guards.length > 0, given]);
+    runPlaybook(plays, { progress, placement, inventories: joined(named), extra, inputs });
   }
 }
 

@@ -1,4 +1,5 @@
 import { isYamlName } from '../../text/paths.js';
+import type { SourceFile } from '../../text/source-file.js';
 import type { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import type { Workspace } from '../workspace.js';
@@ -94,9 +95,12 @@ export function textsWithNames(workspace: Workspace): readonly Text[] {
   return [...new Set([...workspace.entries, ...others])].flatMap((path) => workspace.textOf(path) ?? []);
 }
 
-/** Whether a text gives the name a value, in any language. */
-export function assigns(content: string, name: string): boolean {
-  return [ASSIGNMENT, NAMING_KEY].some((pattern) =>
-    [...content.matchAll(pattern)].some(([, found, ownValue]) => found === name && !ownValue),
-  );
+const assignedNames = new WeakMap<SourceFile, ReadonlySet<string | undefined>>();
+
+/** Whether a file gives the name a value, in any language. */
+export function assigns(file: SourceFile, name: string): boolean {
+  return getOrCreate(assignedNames, file, () => {
+    const matches = [ASSIGNMENT, NAMING_KEY].flatMap((pattern) => [...file.content.matchAll(pattern)]);
+    return new Set(matches.filter(([, , ownValue]) => !ownValue).map(([, found]) => found));
+  }).has(name);
 }

@@ -45,14 +45,14 @@ function placesInFile(text: Text, name: string, workspace: Workspace): Place[] {
   const { path } = text.at.file;
   const outside: Place[] = [{ kind: 'outside', name: text }];
   if (/\.(j2|jinja2?)$|(^|\/)templates\//.test(path))
-    return /inventor|hosts|var|all\.|\.ini|tpl/.test(baseName(path)) && assigns(text.value, name) ? outside : [];
+    return /inventor|hosts|var|all\.|\.ini|tpl/.test(baseName(path)) && assigns(text.at.file, name) ? outside : [];
   const data =
     /\.ya?ml$|_vars\//.test(path) && !/(^|\/)\.\w|Taskfile|meta\/arg/.test(path)
       ? loadYaml(workspace, path)
       : undefined;
   if (data?.type === 'list') return placesInTasks(data, name, '');
   if (data?.type !== 'mapping' || /^[ \t]*(hosts|children|vars|provisioner|plugin):/m.test(text.value))
-    return assigns(text.value, name) ? outside : [];
+    return assigns(text.at.file, name) ? outside : [];
   const key = entryOf(data, name)?.key;
   if (key) return get(data, 'apiVersion') ? [] : [{ kind: 'file', name: key }];
   return new RegExp(`^#+ *${name}:`, 'm').test(text.value) ? outside : [];

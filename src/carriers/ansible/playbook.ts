@@ -47,6 +47,8 @@ export interface Invocation {
   readonly extra?: readonly VariableLayer[] | undefined;
   /** The pattern of `--limit`. */
   readonly limit?: string | undefined;
+  /** Equal for the runs of one playbook that are given the same. */
+  readonly inputs?: string;
 }
 
 function importedBy(play: Data): Data | undefined {
@@ -57,7 +59,7 @@ function importedBy(play: Data): Data | undefined {
   );
 }
 
-export function runPlaybook(plays: Data, { progress, placement, inventories, extra }: Invocation): void {
+export function runPlaybook(plays: Data, { progress, placement, inventories, extra, inputs }: Invocation): void {
   const folder = folderOf(plays.at.file.path);
   const nearby = (): Inventory[] =>
     placement.flow.isolated
@@ -79,7 +81,7 @@ export function runPlaybook(plays: Data, { progress, placement, inventories, ext
     runPlays(plays, { progress, placement: { ...placement, flow }, extra }, inventory);
   }
   runDormant(progress);
-  offerReview(progress, placement);
+  offerReview(progress, placement, inputs);
 }
 
 /** One run against one inventory. The tasks that it leaves out are the caller's to run. */

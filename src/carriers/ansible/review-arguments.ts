@@ -107,12 +107,11 @@ function includeFaults({ module, args, freeForm, data }: Task): PlayFault[] {
   )
     return [invalid(file.at, 'an import is read before any fact is gathered; use `include_tasks`', true)];
   const { path, content } = file.at.file;
+  if (file.value !== baseName(path) || baseName(folderOf(path)) !== 'tasks') return [];
   // That is also how a file retries, until something that it sets says otherwise.
   const tested = getTexts(data, 'when').flatMap(({ value }) => value.match(/\w+/g) ?? []);
-  const mayEnd = /rescue:|\bfail:|end_(host|play)/.test(content) || tested.some((word) => assigns(content, word));
-  return file.value === baseName(path) && baseName(folderOf(path)) === 'tasks' && !mayEnd
-    ? [invalid(file.at, 'this file includes itself, and nothing ends that', true)]
-    : [];
+  const mayEnd = /rescue:|\bfail:|end_(host|play)/.test(content) || tested.some((word) => assigns(file.at.file, word));
+  return mayEnd ? [] : [invalid(file.at, 'this file includes itself, and nothing ends that', true)];
 }
 
 function factFaults({ name, args, freeForm, data }: Task): PlayFault[] {

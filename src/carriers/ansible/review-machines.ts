@@ -2,6 +2,7 @@ import type { PlayFault } from '../../artifacts/review.js';
 import { baseName, isInside } from '../../text/paths.js';
 import type { Span } from '../../text/span.js';
 import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
+import { withRecentResults } from '../../values/collections.js';
 import { get, getText, scalar } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
 import { flagOf } from './conditions.js';
@@ -25,6 +26,8 @@ function mayRunOnANode(workspace: Workspace): boolean {
   return workspace.hasText(sign);
 }
 
+const connectsLocally = withRecentResults((content) => /connection: *["']?local/.test(content));
+
 /** Whether a task is sure to run on another machine than Ansible does. */
 function isRemote(task: Task, { target, delegate, isAlone }: Context): boolean {
   const name = target.host?.name ?? target.pattern ?? '';
@@ -32,7 +35,7 @@ function isRemote(task: Task, { target, delegate, isAlone }: Context): boolean {
     !delegate &&
     !isAlone &&
     !/localhost|127\.0\.0\.1|^local$|\uE000/.test(name) &&
-    !/connection: *["']?local/.test(task.data.at.file.content)
+    !connectsLocally(task.data.at.file.content)
   );
 }
 

@@ -173,7 +173,7 @@ function faultsOf(progress: Progress): PlayFault[] {
 }
 
 /** Lets the readers ask for the faults of these runs. */
-export function offerReview(progress: Progress, placement: Placement): void {
+export function offerReview(progress: Progress, placement: Placement, inputs?: string): void {
   const templates = (): FileArtifact[] =>
     uniqueBy(
       progress.visits.flatMap((visit) => [...visit.templates]),
@@ -181,6 +181,7 @@ export function offerReview(progress: Progress, placement: Placement): void {
     );
   progress.unwrapper.found.reviews.push({
     placement,
+    inputs,
     audiences: () => [...progress.plays].map(([play, context]) => audienceOf(play, context)),
     faults: () => faultsOf(progress),
     drafts: (isWanted) =>

@@ -16,7 +16,8 @@ export function buildingReviews(model: Model): readonly Review[] {
 const MAX_ODD_NAMES = 2;
 
 function allPlayFaults(model: Model): readonly PlayFault[] {
-  const all = model.of(buildingReviews).flatMap((review) => review.faults());
+  const reviews = uniqueBy(model.of(buildingReviews), (review) => review.inputs ?? review);
+  const all = reviews.flatMap((review) => review.faults());
   const oddNames = (kind: PlayFaultKind): number =>
     new Set(all.flatMap((fault) => (fault.kind === kind ? (fault.oddName ?? []) : []))).size;
   const isPinnedBefore = (since: string): boolean =>

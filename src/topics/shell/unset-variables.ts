@@ -29,11 +29,12 @@ function usedNames(events: readonly Event[]): Set<string | undefined> {
     if (event.kind === 'write') return event.file && !/log\b/.test(event.destination) ? [event.file.text] : [];
     if (event.kind === 'opaque') return [];
     const { argv, env, remote } = event.command;
+    if (!remote) return argv;
     // The installer of k3s has a default for each of its own settings.
     const given = [...env.variables].flatMap(([name, { value }]) =>
       name.startsWith('INSTALL_K3S_') && value.length === 1 ? [] : value,
     );
-    return remote ? [...argv, ...given] : argv;
+    return [...argv, ...given];
   });
   return new Set(texts.flatMap((text) => (text.hasHoles ? text.holes.map(inheritedName) : [])));
 }
