@@ -1,3 +1,4 @@
+import { joinedWords, type Command } from '../artifacts/command.js';
 import type { Marks, Signs } from '../artifacts/marks.js';
 import { baseName } from '../text/paths.js';
 import { anyOf } from '../text/patterns.js';
@@ -38,6 +39,10 @@ export class Vocabulary {
   /** Such a text is worth a word if it cannot be read. */
   callsInstaller(text: string, isProse = false): boolean {
     return this.#call.test(isProse ? text.replace(this.#caption, '') : text);
+  }
+
+  runsInstaller(command: Command): boolean {
+    return this.installers.some(({ owns }) => owns?.(command)) || this.callsInstaller(joinedWords(command.argv));
   }
 
   /** The URL of the install script that this is a copy of. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { EVENTS_BEFORE_REUSE } from '../../src/carriers/ansible/repeats.js';
 import { STEPS_BEFORE_REUSE } from '../../src/carriers/shell/repeats.js';
 import { ShellVariables } from '../../src/carriers/shell/variables.js';
 import { argumentsOf, runsOf } from '../support/commands.js';
@@ -60,6 +61,27 @@ describe('a function that a large script calls again', () => {
   it('may still touch what it names', () => {
     const { events } = modelOf({ 'run.sh': large('f() { swapoff -a; }; f; f') }).artifacts;
     expect(events.filter(({ kind }) => kind === 'opaque').map(({ words }) => words())).toEqual(['{ swapoff -a; }']);
+  });
+});
+
+describe('a playbook that a large script runs again', () => {
+  const repository = (second, task = 'command: app {{ x }}', steps = EVENTS_BEFORE_REUSE) => ({
+    'run.sh': `${'sync\n'.repeat(steps)}ansible-playbook site.yml -e x=a\nansible-playbook site.yml -e x=${second}\n`,
+    'site.yml': `- hosts: all\n  tasks:\n    - ${task}\n`,
+  });
+
+  it.each([
+    ['each time in a small script', repository('a', undefined, 0), ['a', 'a']],
+    ['once for equal inputs', repository('a'), ['a']],
+    ['again for other variables', repository('b'), ['a', 'b']],
+    ['again if it runs an installer', repository('a', 'shell: app x; kubeadm init'), ['x', 'x']],
+  ])('is followed %s', (_, files, expected) => {
+    expect(argumentsOf(files)).toEqual(expected);
+  });
+
+  it('may still touch what it touched', () => {
+    const { events } = modelOf(repository('a', 'command: modprobe {{ x }}')).artifacts;
+    expect(events.find(({ kind }) => kind === 'opaque').words()).toContain('modprobe a');
   });
 });
 

@@ -1,4 +1,4 @@
-import { joinedWords, type Command } from '../../artifacts/command.js';
+import type { Command } from '../../artifacts/command.js';
 import { isInTestFolder } from '../../artifacts/folders.js';
 import type { Inventory, VariableLayer } from '../../artifacts/inventory.js';
 import { findInRepository } from '../../artifacts/repository-path.js';
@@ -9,6 +9,7 @@ import { inventoriesOf } from '../inventory/index.js';
 import type { Unwrapper } from '../unwrapper.js';
 import { layerFrom, Progress } from './context.js';
 import { runPlaybook } from './playbook.js';
+import { runOnceForEqualInputs } from './repeats.js';
 import { isOwn, isPlayList, loadVariables, loadYaml } from './search.js';
 import { splitArguments } from './task.js';
 
@@ -39,11 +40,8 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
   const find = (path: Text): string | undefined => findInRepository(workspace.repository, path.value, placement);
   const isOurs = (path: Text): boolean =>
     find(path) !== undefined || unwrapper.written(path.value, placement).length > 0;
-  const isInstallers =
-    workspace.vocabulary.callsInstaller(joinedWords(argv)) ||
-    workspace.vocabulary.all('owns').some((owns) => owns(command));
   const outside = options.operands.find((path) => !isOurs(path));
-  if (outside && !isInstallers && !command.inherited && !placement.flow.isolated)
+  if (outside && !workspace.vocabulary.runsInstaller(command) && !command.inherited && !placement.flow.isolated)
     unwrapper.record.opaque({ at: command.at, placement, what: `the playbook \`${outside.display}\`` });
   // Without either, the playbook is read as well on its own.
   if (placement.flow.isolated || options.has(...RUNS_ONLY_A_PART) || sources.length + variables.length === 0) return;
@@ -60,7 +58,9 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
       progress.use(plays.at.file.path);
     const given = [...named.map((inventory) => inventory.path), ...variables.map(({ value }) => value)];
     const inputs = JSON.stringify([path, placement.cwd, placement.guards.length > 0, given]);
-    runPlaybook(plays, { progress, placement, inventories: joined(named), extra, inputs });
+    runOnceForEqualInputs(inputs, command, unwrapper, () => {
+      runPlaybook(plays, { progress, placement, inventories: joined(named), extra, inputs });
+    });
   }
 }
 

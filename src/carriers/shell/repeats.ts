@@ -1,4 +1,3 @@
-import { joinedWords } from '../../artifacts/command.js';
 import type { Event } from '../../artifacts/event.js';
 import type { FileArtifact } from '../../artifacts/file.js';
 import { codeOf } from '../../artifacts/references.js';
@@ -132,9 +131,5 @@ export function onceForEqualInputs(
 function isNeeded({ unwrapper }: Shell, event: Event): boolean {
   if (event.kind === 'write') return !/log|^\/dev\//i.test(event.destination) && !event.destination.includes(HOLE);
   if (event.kind === 'opaque') return !event.words;
-  const { vocabulary } = unwrapper.workspace;
-  return (
-    vocabulary.all('owns').some((owns) => owns(event.command)) ||
-    vocabulary.callsInstaller(joinedWords(event.command.argv))
-  );
+  return unwrapper.workspace.vocabulary.runsInstaller(event.command);
 }
