@@ -12,6 +12,7 @@ export default defineRule({
   remedy: 'Use the same name in `notify` and in the handler.',
   errors: [/The requested handler '.*' was not found/],
   evidence: ['ansible/ansible lib/ansible/plugins/strategy/__init__.py@v2.20.3'],
+  holdsOnAnyBranch: true,
   on: playFaults('unknown-handler'),
   check: reportPlayFault,
 });

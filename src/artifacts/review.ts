@@ -1,6 +1,6 @@
 import type { Span } from '../text/span.js';
 import type { FileArtifact } from './file.js';
-import type { Placement } from './placement.js';
+import type { Placed, Placement } from './placement.js';
 
 export type PlayFaultKind =
   | 'undefined-variable'
@@ -54,6 +54,8 @@ export interface Review {
   readonly inputs?: string | undefined;
   readonly placement: Placement;
   audiences(): readonly Audience[];
+  /** Each task, wherever it runs or would run. Not all of a task's text is in an event. */
+  tasks(): readonly Placed[];
   faults(): readonly PlayFault[];
   /** What its templates give on the branches that these runs do not take, with every variable unknown. */
   drafts(isWanted: (destination: string) => boolean): readonly FileArtifact[];

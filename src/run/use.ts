@@ -1,5 +1,6 @@
 import { RULES } from '../../rules/index.js';
 import type { Event } from '../artifacts/event.js';
+import type { Placed } from '../artifacts/placement.js';
 import { spansOf, type Finding } from '../engine/finding.js';
 import { clusters, clustersInUse } from '../installers/index.js';
 import type { Model } from '../link/model.js';
@@ -24,6 +25,7 @@ export class Use {
   readonly #idle = new Map<string, boolean>();
   // A run without findings asks for none of these.
   #steps: ReadonlyMap<SourceFile, readonly Event[]> | undefined;
+  #tasks: ReadonlyMap<SourceFile, readonly Placed[]> | undefined;
   #excerpts: ReadonlySet<string> | undefined;
   #parts: InstallParts | undefined;
 
@@ -82,10 +84,19 @@ export class Use {
     return this.#stepsIn(span.file)?.filter(({ at }) => overlap(at, span)) ?? [];
   }
 
+  #tasksAt(span: Span): Placed[] {
+    this.#tasks ??= groupBy(
+      this.#model.artifacts.reviews.flatMap((review) => review.tasks()),
+      ({ at }) => at.file,
+    );
+    return this.#tasks.get(span.file)?.filter(({ at }) => overlap(at, span)) ?? [];
+  }
+
   #isSwitchedOff(finding: Finding): boolean {
     if (HOLD_ON_ANY_BRANCH.has(finding.ruleId)) return false;
-    const steps = spansOf(finding).flatMap((span) => this.#stepsAt(span));
-    const isOff = ({ placement: { flow, guards } }: Event): boolean =>
+    const events = spansOf(finding).flatMap((span) => this.#stepsAt(span));
+    const steps = events.length > 0 ? events : this.#tasksAt(finding.at);
+    const isOff = ({ placement: { flow, guards } }: Placed): boolean =>
       flow.isSwitchedOff === true || isForOtherSystem(guards, this.#model);
     return steps.length > 0 && steps.every(isOff);
   }

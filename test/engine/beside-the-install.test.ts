@@ -39,6 +39,54 @@ test.each([
   expect(isReported(script('', { [path]: `${FAULTY}kubeadm init\n`, ...more }))).toBe(expected);
 });
 
+describe('a misspelt variable in a role', () => {
+  const SLIP = '- command: echo {{ gatewya }}\n';
+  const roles = (count, tasks) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`roles/r${index}/tasks/main.yml`, tasks]));
+  const found = (names, more) =>
+    verdicts(play('', more, `vars: {gateway: a}\nroles: [${names.join()}]\n`)).filter((line) => /^ansible/.test(line));
+
+  test.each([
+    ['wiki', {}, 1],
+    ['wiki', { 'roles/wiki/LICENSE': '' }, 0],
+    ['wiki', roles(20, '- ping:\n'), 0],
+    ['common', roles(20, '- ping:\n'), 1],
+  ])('%s, case %#', (name, more, count) => {
+    expect(found([name], { [`roles/${name}/tasks/main.yml`]: SLIP, ...more })).toHaveLength(count);
+  });
+
+  test.each([
+    [3, 3],
+    [10, 0],
+  ])('and in %i of them', (count, expected) => {
+    const files = roles(count, SLIP);
+    const names = Object.keys(files).map((path) => path.split('/')[1]);
+    expect(found(names, files)).toHaveLength(expected);
+  });
+});
+
+test('a role is judged as the install calls it', () => {
+  const files = {
+    'roles/edge/tasks/main.yml': '- template: {src: edge.j2, dest: /etc/haproxy/haproxy.cfg}\n',
+    'templates/edge.j2': 'global\n',
+    'side/edge.yml': '- hosts: masters\n  become: true\n  roles: [../roles/edge]\n',
+  };
+  expect(verdicts(play('', files, 'roles: [edge]\n'))).toEqual([]);
+});
+
+test('a role that another beside the playbook hides', () => {
+  const files = {
+    'plays/site.yml': '- hosts: all\n  become: true\n  roles: [node]\n',
+    'plays/roles/node/tasks/main.yml': '- command: kubeadm init\n',
+    'roles/node/tasks/main.yml': FAULTY_TASKS,
+  };
+  expect(isReported(files)).toBe(false);
+});
+
+test.each(['temp.sh', 'install-wip.sh', 'hack/install.sh'])('%s is put aside', (path) => {
+  expect(isReported(script('', { [path]: `${FAULTY}kubeadm init\n` }))).toBe(false);
+});
+
 test('a copy of a project counts if it is the only install', () => {
   expect(isReported({ 'tool-main/LICENSE': '', 'tool-main/install.sh': `${FAULTY}kubeadm init\n` })).toBe(true);
 });
@@ -108,6 +156,7 @@ test.each([
 test.each([
   ['template: {src: gone.j2, dest: /etc/a}', []],
   ['include_tasks: gone.yml', []],
+  ['shell: |\n    export INSTALL_K3S_EXEC="--no-deploy traefik"\n    curl -sfL https://get.k3s.io | sh -', []],
   ['import_tasks: gone.yml', ['ansible/missing-file warning']],
 ])('`%s` where it is switched off', (task, expected) => {
   expect(verdicts(play(`- ${task}\n  when: with_extras`, {}, 'vars: {with_extras: false}\n'))).toEqual(expected);

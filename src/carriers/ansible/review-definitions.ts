@@ -1,6 +1,9 @@
 import type { Definition } from '../../artifacts/inventory.js';
+import { OF_A_CLUSTER } from '../../artifacts/names.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { typedOf } from '../../syntax/jinja/operand.js';
+import { anyOf } from '../../text/patterns.js';
+import { writtenAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
 import { didYouMean, haveSameDigits, nearest } from '../../text/wording.js';
 import { getText, type Data } from '../../values/data.js';
@@ -9,6 +12,7 @@ import type { Context, Layers } from './context.js';
 import { mentionsIn, textsWithNames } from './mentions.js';
 
 const MAX_HOSTS_ASKED = 8;
+const MATTERS = anyOf([OF_A_CLUSTER, /ufw|firewall|cidr|subnet|vip|6443/], 'i');
 
 /** Versions such as `1.30`, which YAML reads as 1.3. */
 function lostZerosIn(name: Text, value: Data, workspace: Workspace): PlayFault[] {
@@ -21,7 +25,7 @@ function lostZerosIn(name: Text, value: Data, workspace: Workspace): PlayFault[]
 }
 
 /** A name that nothing reads, beside one that falls back on a default. */
-function misspelt({ name }: Definition, inputs: readonly string[], workspace: Workspace): PlayFault[] {
+function misspelt({ name, value }: Definition, inputs: readonly string[], workspace: Workspace): PlayFault[] {
   if (mentionsIn(workspace).read.has(name.value) || !/^(?!ansible_)[a-z]\w*_\w+$/.test(name.value)) return [];
   const meant = nearest(name.value, inputs);
   // Two other letters in one word make another word, as in `model` and `node`.
@@ -31,9 +35,17 @@ function misspelt({ name }: Definition, inputs: readonly string[], workspace: Wo
   };
   if (meant === undefined || !haveSameDigits(meant, name.value) || name.value.split('_').some(isOtherWord)) return [];
   const [isBeside, isUsed] = [new RegExp(`\\b${meant}\\b`), new RegExp(`\\b${name.value}\\b(?! *[:=][^=])`)];
-  return isBeside.test(name.at.file.content) || workspace.shared(textsWithNames).some(({ value }) => isUsed.test(value))
+  return isBeside.test(name.at.file.content) || workspace.shared(textsWithNames).some((text) => isUsed.test(text.value))
     ? []
-    : [{ kind: 'undefined-variable', at: name.at, message: `nothing reads \`${name.value}\`${didYouMean(meant)}` }];
+    : [
+        {
+          kind: 'undefined-variable',
+          at: name.at,
+          message: `nothing reads \`${name.value}\`${didYouMean(meant)}`,
+          // The default applies, and the play goes on.
+          isHarmless: !MATTERS.test(`${name.value} ${writtenAt(value.at)}`),
+        },
+      ];
 }
 
 /** Faults in the variables that some tasks see. */

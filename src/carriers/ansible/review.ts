@@ -183,6 +183,10 @@ export function offerReview(progress: Progress, placement: Placement, inputs?: s
     placement,
     inputs,
     audiences: () => [...progress.plays].map(([play, context]) => audienceOf(play, context)),
+    tasks: () =>
+      progress.visits.flatMap(({ data, entered, contexts }) =>
+        get(data, 'block') ? [] : (entered ?? contexts).map(({ placement }) => ({ at: data.at, placement })),
+      ),
     faults: () => faultsOf(progress),
     drafts: (isWanted) =>
       templates()

@@ -2,6 +2,7 @@ import type { Definition } from '../../artifacts/inventory.js';
 import { definitionIn } from '../../artifacts/variable-layer.js';
 import { renderData, type JinjaScope } from '../../syntax/jinja/index.js';
 import { fitsGlob } from '../../text/patterns.js';
+import { baseName } from '../../text/paths.js';
 import { Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { getText, hasMembers, isNull, scalar, type Data, type Scalar } from '../../values/data.js';
@@ -123,6 +124,7 @@ class Scope implements JinjaScope {
     const { run, playbookFolder, roleFolder, placement } = this.context;
     const at = { file: placement.flow.entry, start: 0, end: 0 };
     if (name === 'ansible_check_mode') return scalar(Text.derived('false', at), true);
+    if (name === 'role_name' && roleFolder) return scalar(Text.derived(baseName(roleFolder), at));
     const folder = { playbook_dir: playbookFolder, role_path: roleFolder, inventory_dir: run.inventory?.folder }[name];
     return typeof folder === 'string' ? scalar(repositoryFolder(name, folder, at)) : undefined;
   }

@@ -4,6 +4,7 @@ import { holds } from '../../data/lifetime.js';
 import type { Model, Reader } from '../../link/model.js';
 import { uniqueBy } from '../../values/collections.js';
 import { buildingFlows } from '../shell/scope.js';
+import { faultsOfOwnRun, withUnlikelyAsAdvice } from './likelihood.js';
 import { pinnedRanges } from './pins.js';
 
 /** A sample is not meant to run as it is. */
@@ -17,7 +18,7 @@ const MAX_ODD_NAMES = 2;
 
 function allPlayFaults(model: Model): readonly PlayFault[] {
   const reviews = uniqueBy(model.of(buildingReviews), (review) => review.inputs ?? review);
-  const all = reviews.flatMap((review) => review.faults());
+  const all = reviews.flatMap((review) => faultsOfOwnRun(review, model));
   const oddNames = (kind: PlayFaultKind): number =>
     new Set(all.flatMap((fault) => (fault.kind === kind ? (fault.oddName ?? []) : []))).size;
   const isPinnedBefore = (since: string): boolean =>
@@ -29,7 +30,7 @@ function allPlayFaults(model: Model): readonly PlayFault[] {
       (since === undefined || !isPinnedBefore(since)),
   );
   // An old keyword, a missing name or a wrong test recurs in task after task, and is one fault.
-  return uniqueBy(faults, (fault) =>
+  return uniqueBy(withUnlikelyAsAdvice(faults, model), (fault) =>
     /^(removed-feature|undefined-variable|constant-condition)$/.test(fault.kind)
       ? `${fault.at.file.path} ${fault.message}`
       : fault,

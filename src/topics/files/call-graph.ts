@@ -1,5 +1,5 @@
 import { isAmongEnvironments, roleFolderOf } from '../../artifacts/folders.js';
-import { isNamedAsAside, isNamedAsTest, isNamedForOtherJob } from '../../artifacts/names.js';
+import { isNamedAsAside, isNamedAsScrap, isNamedAsTest, isNamedForOtherJob } from '../../artifacts/names.js';
 import type { Model } from '../../link/model.js';
 import { baseName, folderOf, foldersUpFrom, isInside, isYamlName } from '../../text/paths.js';
 import { getOrCreate } from '../../values/collections.js';
@@ -56,7 +56,8 @@ export class CallGraph {
       (isNamedAsAside(folder)
         ? !isAmongEnvironments(folder, this.#model.repository.children(folderOf(folder)))
         : this.#isOtherProject(folder));
-    return this.#samples.has(path) || foldersUpFrom(folderOf(this.roleOf(path) ?? path)).some(isAside);
+    const isScrap = path !== scope && isNamedAsScrap(path) && this.is(path, 'program');
+    return this.#samples.has(path) || isScrap || foldersUpFrom(folderOf(this.roleOf(path) ?? path)).some(isAside);
   }
 
   /** A copy of somebody else's project, unless the whole install lies in it. */

@@ -174,7 +174,15 @@ export class Callers {
         roleLists.some(takes),
       ),
       ...this.#mentioning(`roles/${name}/tasks/main`),
-    ].filter(({ path }) => !isInside(path, role));
+    ].filter(
+      ({ path, code }) => !isInside(path, role) && !(this.#hasNearerRole(path, role) && !code.includes(`/${name}`)),
+    );
+  }
+
+  /** Ansible looks beside the playbook before it looks anywhere else. */
+  #hasNearerRole(caller: string, role: string): boolean {
+    const own = joinPath(folderOf(caller), 'roles', baseName(role));
+    return own !== role && this.#model.repository.isFolder(own);
   }
 
   /** Of files with one name, a caller means the one whose folders it spells out, and else the nearest. */
