@@ -8,6 +8,7 @@ import type { Model } from '../link/model.js';
 import { hostsByVariables, hostsMeantIn } from '../link/play-hosts.js';
 import { amongRivals } from '../link/rivals.js';
 import { Rosters } from '../link/roster.js';
+import { namedApart } from '../link/split.js';
 import { Twins, withJoinedAddress } from '../link/twins.js';
 import { isKnown } from '../values/value.js';
 import { clusters } from './index.js';
@@ -43,7 +44,7 @@ export function layouts(model: Model): readonly Layout[] {
     nodes: withJoinedAddress(withPreparedWorkers(layout.cluster, counted(layout, machines), withKubeadm)),
     unjoined: leftOut(layout),
   }));
-  return amongRivals(model, found);
+  return namedApart(amongRivals(model, found));
 }
 
 function writtenHosts({ artifacts }: Model): Machine[] {

@@ -64,3 +64,16 @@ export function split(layout: Layout): Layout[] {
     })) ?? [layout]
   );
 }
+
+function fleetOf({ nodes }: Layout): string | undefined {
+  return nodes.map(({ seat, placement }) => (seat ?? placement.machine)?.fleet).find((fleet) => fleet !== undefined);
+}
+
+/** The clusters of one playbook would all be named after its folder. The files that list their machines tell them apart. */
+export function namedApart(layouts: readonly Layout[]): Layout[] {
+  const titleOf = ({ name, cluster, isAside }: Layout): string => `${String(isAside)} ${name ?? cluster.name}`;
+  const fleets = new Map([...groupBy(layouts, titleOf)].map(([title, own]) => [title, new Set(own.map(fleetOf)).size]));
+  return layouts.map((layout) =>
+    layout.isAside || fleets.get(titleOf(layout)) === 1 ? layout : { ...layout, name: fleetOf(layout) ?? layout.name },
+  );
+}

@@ -28,7 +28,9 @@ function withRole(node: ClusterNode): DistinctNode {
   const plain = !node.isOnlyDescribed && isWritten(node.joins) ? 'worker' : undefined;
   const signs = node.role === 'unknown' ? rolesByNames(node) : [];
   const role = node.role === 'unknown' ? (signs[0] ?? plain) : named;
-  const isAgreed = plain !== undefined && signs.length > 1 && signs.every((sign) => sign === role);
+  // A join makes a worker by default, so one name bears that out, and a node that is on no machine needs none.
+  const needed = role !== plain ? 2 : machine ? 1 : 0;
+  const isAgreed = !node.isOnlyDescribed && signs.length >= needed && signs.every((sign) => sign === role);
   const groups = machine?.groups.filter((group) => /master|control|worker/i.test(group)) ?? [];
   const isGrouped = node.role === 'unknown' && !node.isOnlyDescribed && roleNamedBy(groups) === role;
   return role && role !== node.role

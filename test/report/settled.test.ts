@@ -19,6 +19,11 @@ describe('a role is not in doubt', () => {
     expect(joined('join.yml')).toEqual(['? control-plane, ? control-plane?']);
   });
 
+  test('where a node joins, and nothing speaks of a control plane', () => {
+    const join = play('rest', 'command: kubeadm join 10.0.0.1:6443 {{ flags }}');
+    expect(nodesOf({ 'site.yml': INIT + join })).toEqual(['? control-plane, ? worker']);
+  });
+
   test("where a host's group gives it", () => {
     const beside = (group) => nodesOf({ 'site.yml': INIT, 'hosts.ini': `[masters]\nm1\n[${group}]\nworker1\n` });
     expect(beside('workers')).toEqual(['m1 control-plane, worker1 worker']);
@@ -75,6 +80,15 @@ describe('the version', () => {
     });
     expect(kubernetesVersion.value).toBe('1.30.1');
   });
+});
+
+test('the clusters of one playbook are named after their inventories', () => {
+  const files = {
+    'site.yml': INIT,
+    'hosts-east.ini': '[masters]\n10.0.0.1\n',
+    'hosts-west.ini': '[masters]\n10.0.1.1\n',
+  };
+  expect(clustersOf(files).map(({ name }) => name)).toEqual(['hosts-east.ini', 'hosts-west.ini']);
 });
 
 test('the only install is a cluster, even where its commands are read alone', () => {
