@@ -24,14 +24,9 @@ export default defineRule({
   check(subject, { each, optional, report }) {
     const { host, cluster } = subject;
     each(stepsSetting(host, 'sysctl:net.bridge.bridge-nf-call-iptables').slice(0, 1), ({ event, setting }) => {
+      if (host.mayTouch(/br.netfilter/)) return;
       const { now, afterReboot } = stateOf(host, 'module:br_netfilter');
-      if (
-        optional(now) !== undefined ||
-        optional(afterReboot) !== undefined ||
-        mayRunDocker(subject) ||
-        host.mayTouch(/br.netfilter/)
-      )
-        return;
+      if (optional(now) !== undefined || optional(afterReboot) !== undefined || mayRunDocker(subject)) return;
       report({
         at: setting.at ?? event.at,
         message:

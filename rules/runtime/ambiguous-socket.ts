@@ -20,6 +20,7 @@ export default defineRule({
   check({ host, start, node, cluster, at }, { optional, restsOn, report }) {
     const run = kubeadmRunOf(node);
     if (!start || !run || run.invocation?.isPresumed || optional(setting(run, 'criSocket')) !== undefined) return;
+    if (!host.observed && !host.names(/cri-docker|crio/)) return;
     const detects = holds(KUBEADM.detectsEveryRuntime, rangeOf(cluster.versions.installer));
     const state = (unit: string): Value<string> => stateOf(host, `service:${unit}`, start).now;
     const runs = (unit: string): boolean => spell(state(unit)) === 'on';

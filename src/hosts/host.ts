@@ -71,12 +71,7 @@ export class Host {
 
   /** The steps of its own flow that name one of the words. */
   ownSteps(words: RegExp): Event[] {
-    const { flow } = this.place.placement;
-    return this.timelines
-      .touching(words)
-      .filter(
-        (event) => event.placement.flow === flow && !mayTouchAnything(event) && this.#relationTo(event) === 'own',
-      );
+    return this.timelines.naming(words, this.place.placement.flow).filter((event) => this.#relationTo(event) === 'own');
   }
 
   /** Whether some step that may be for this machine names one of the words. */

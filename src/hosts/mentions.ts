@@ -8,6 +8,7 @@ import type { Text } from '../text/text.js';
 import { getOrCreate } from '../values/collections.js';
 
 const written = new WeakMap<Event, string>();
+const descriptions = new WeakMap<Event, string>();
 
 /** After `cd /etc/containerd`, `config.toml` names a path. */
 function pathsMeant(argv: readonly Text[], placement: Placement): string[] {
@@ -36,6 +37,10 @@ export function mayTouchAnything(event: Event): boolean {
 
 /** For the reason of an unknown: "`swapoff` (prepare.sh:3)". */
 export function describeEvent(event: Event): string {
+  return getOrCreate(descriptions, event, () => describe(event));
+}
+
+function describe(event: Event): string {
   const what =
     event.kind === 'opaque'
       ? event.what

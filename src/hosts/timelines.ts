@@ -1,6 +1,6 @@
 import type { Artifacts } from '../artifacts/artifacts.js';
 import type { Event, WriteEvent } from '../artifacts/event.js';
-import type { Placed } from '../artifacts/placement.js';
+import type { Flow, Placed } from '../artifacts/placement.js';
 import type { Repository } from '../source/repository.js';
 import { baseName } from '../text/paths.js';
 import type { SourceFile } from '../text/source-file.js';
@@ -12,6 +12,7 @@ import { mayTouchAnything, wordsOf } from './mentions.js';
 export class Timelines {
   readonly #events: readonly Event[];
   readonly #byWords = new Map<string, readonly Event[]>();
+  readonly #byFlow = new Map<string, ReadonlyMap<Flow | false, readonly Event[]>>();
   #wordings: readonly [string | false, [number, Event][]][] | undefined;
   #destinations: readonly string[] | undefined;
   #byStart: ReadonlyMap<string, readonly Event[]> | undefined;
@@ -52,6 +53,14 @@ export class Timelines {
         .sort(([a], [b]) => a - b)
         .map(([, event]) => event);
     });
+  }
+
+  /** The events of one flow that name one of the words. */
+  naming(words: RegExp, flow: Flow): readonly Event[] {
+    const byFlow = getOrCreate(this.#byFlow, String(words), () =>
+      groupBy(this.touching(words), (event) => !mayTouchAnything(event) && event.placement.flow),
+    );
+    return byFlow.get(flow) ?? [];
   }
 
   /** The events that pass a test, of those that touch the words. `name` stands for both, so that all hosts share one search. */
