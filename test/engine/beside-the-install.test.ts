@@ -56,10 +56,11 @@ describe('a misspelt variable in a role', () => {
   });
 
   test.each([
-    [3, 3],
-    [10, 0],
-  ])('and in %i of them', (count, expected) => {
-    const files = roles(count, SLIP);
+    [3, SLIP, 3],
+    [10, SLIP, 0],
+    [10, '- command: echo {{ gateway | }}\n', 10],
+  ])('and in %i of them: %j', (count, tasks, expected) => {
+    const files = roles(count, tasks);
     const names = Object.keys(files).map((path) => path.split('/')[1]);
     expect(found(names, files)).toHaveLength(expected);
   });

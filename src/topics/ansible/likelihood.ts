@@ -6,7 +6,7 @@ import type { Model } from '../../link/model.js';
 import { baseName, folderOf, isInside } from '../../text/paths.js';
 import { groupBy } from '../../values/collections.js';
 
-/** Nobody leaves one kind of fault in more files than this. Something prepares them that we do not see. */
+/** Nobody lets more files than this lack a name or a file. Something that we do not see provides them. */
 const FEW_FILES = 8;
 /** With more roles than this side by side, a playbook sets up other services too. */
 const FEW_ROLES = 15;
@@ -57,7 +57,10 @@ function isExcusedByRole({ kind, at, isDoubtful }: PlayFault, model: Model): boo
 /** What a newer Ansible has removed is in any number of files, and in published roles too. */
 export function withUnlikelyAsAdvice(faults: readonly PlayFault[], model: Model): PlayFault[] {
   return [...groupBy(faults, ({ kind }) => kind).values()].flatMap((alike) => {
-    const files = new Set(alike.flatMap(({ at, isHarmless, since }) => (isHarmless || since ? [] : at.file)));
+    const lacks = alike.filter(
+      ({ kind, isHarmless, since }) => DEPENDS_ON_PLAYBOOK.test(kind) && !isHarmless && !since,
+    );
+    const files = new Set(lacks.map(({ at }) => at.file));
     return alike.map((fault) =>
       fault.since === undefined && (files.size > FEW_FILES || isExcusedByRole(fault, model))
         ? { ...fault, isHarmless: true }
