@@ -54,7 +54,7 @@ export interface Review {
   readonly inputs?: string | undefined;
   readonly placement: Placement;
   audiences(): readonly Audience[];
-  /** Each task, wherever it runs or would run. Not all of a task's text is in an event. */
+  /** The arguments of each task, wherever it runs or would run. Its keywords are read even where it does not. */
   tasks(): readonly Placed[];
   faults(): readonly PlayFault[];
   /** What its templates give on the branches that these runs do not take, with every variable unknown. */

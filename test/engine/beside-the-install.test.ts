@@ -157,6 +157,7 @@ test.each([
 test.each([
   ['template: {src: gone.j2, dest: /etc/a}', []],
   ['include_tasks: gone.yml', []],
+  ['ping:\n  sudo: true', ['ansible/removed-feature warning']],
   ['shell: |\n    export INSTALL_K3S_EXEC="--no-deploy traefik"\n    curl -sfL https://get.k3s.io | sh -', []],
   ['import_tasks: gone.yml', ['ansible/missing-file warning']],
 ])('`%s` where it is switched off', (task, expected) => {

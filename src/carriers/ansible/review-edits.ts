@@ -21,8 +21,9 @@ export function brokenEdit({ module, args }: Task): PlayFault[] {
   const reference = replacement?.match(/(?<!\\)\\([1-9])/);
   if (!reference || (module === 'lineinfile' && /\bsed\b/.test(replacement?.value ?? ''))) return [];
   const groups = count(/\((?!\?(?!P<))/g);
+  // A line that was to become a comment becomes one all the same.
   if (module === 'lineinfile' && !get(args, 'backrefs'))
-    return groups > 0
+    return groups > 0 && !replacement?.value.startsWith('#')
       ? fault(
           reference.whole,
           `without \`backrefs\`, \`${reference.whole.value}\` is written into the file as it is`,

@@ -184,9 +184,11 @@ export function offerReview(progress: Progress, placement: Placement, inputs?: s
     inputs,
     audiences: () => [...progress.plays].map(([play, context]) => audienceOf(play, context)),
     tasks: () =>
-      progress.visits.flatMap(({ data, entered, contexts }) =>
-        get(data, 'block') ? [] : (entered ?? contexts).map(({ placement }) => ({ at: data.at, placement })),
-      ),
+      progress.visits.flatMap(({ data, entered, contexts }) => {
+        const task = taskOf(data);
+        const at = task && getEntries(data).find(({ key }) => key.at.start === task.name.at.start)?.value.at;
+        return at ? (entered ?? contexts).map(({ placement }) => ({ at, placement })) : [];
+      }),
     faults: () => faultsOf(progress),
     drafts: (isWanted) =>
       templates()
