@@ -57,7 +57,7 @@ export function followPlaybookCommand(command: Command, unwrapper: Unwrapper): v
     if (!isInTestFolder(placement.flow.entry.path) || isInTestFolder(plays.at.file.path))
       progress.use(plays.at.file.path);
     const given = [...named.map((inventory) => inventory.path), ...variables.map(({ value }) => value)];
-    const inputs = JSON.stringify([path, placement.cwd, placement.guards.length > 0, given]);
+    const inputs = JSON.stringify([placement.flow.entry.path, path, placement.cwd, placement.guards.length > 0, given]);
     runOnceForEqualInputs(inputs, command, unwrapper, () => {
       runPlaybook(plays, { progress, placement, inventories: joined(named), extra, inputs });
     });
