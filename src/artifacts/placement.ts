@@ -12,6 +12,8 @@ export interface Flow {
   readonly entry: SourceFile;
   /** An excerpt in prose, a sample or a backup. It is judged alone and joins no cluster. */
   readonly isolated: boolean;
+  /** Its commands are presumed from steps that prepare for them. For showing only. */
+  readonly onlyPrepares?: boolean;
   /** Steps that the files decide against. They are read for the day that somebody switches them on. */
   readonly isSwitchedOff?: boolean | undefined;
   /** The folder of its inventory, where a playbook is run with each of several. */

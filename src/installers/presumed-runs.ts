@@ -64,7 +64,7 @@ export function presumedRuns(
   for (const { sign, context, commands } of drivers) {
     const [at] = texts.flatMap((text) => text.match(sign)?.whole.at ?? []);
     if (!at || (context && !texts.some(({ value }) => context.test(value)))) continue;
-    const placement = { flow: { entry: at.file, isolated: false }, guards: [] };
+    const placement = { flow: { entry: at.file, isolated: false, onlyPrepares: drivers === PREPARATIONS }, guards: [] };
     const more = Text.hole({ written: '(its settings)', reason: 'set by a project that is not in the repository' }, at);
     return commands.map((line) => ({ words: [...line.split(' '), more], at, placement }));
   }

@@ -51,6 +51,11 @@ function isReached({ placement: { machine } }: ClusterNode): boolean {
   );
 }
 
+/** Whichever arm it takes, a host in a group such as `k3s_servers` is one of those. */
+function isGroupedAs(role: ClusterNode['role'], { groups }: Machine): boolean {
+  return role === 'control-plane' && groups.some((group) => /^(k[38]s|kube)[-_](server|master)s?$/.test(group));
+}
+
 function isLocalMaster({ placement: { machine } }: ClusterNode): boolean {
   return machine !== undefined && isLocal(machine) && roleNamedBy(machine.groups) === 'control-plane';
 }
@@ -244,13 +249,17 @@ export class Rosters {
       addresses,
       advertiseAddress,
       seat,
+      role,
       placement: { machine, guards },
     }: DistinctNode): Machine | undefined => {
       const own = [name, advertiseAddress, ...addresses].filter(isKnown).map(({ value }) => value);
       const named = [...(machine ? marksOf(machine) : []), ...own].map((mark) => byMark.get(mark)).find(Boolean);
       // A command that surely runs on a listed machine makes it a node, whatever it is called.
       const isPicked = machine?.groups.length ? guards.every(({ selectsHost }) => !selectsHost) : guards.length === 0;
-      const isSure = machine?.fleet === roster.fleet && (seat === machine || !machine.mayBeListedTwice) && isPicked;
+      const isSure =
+        machine?.fleet === roster.fleet &&
+        (seat === machine || !machine.mayBeListedTwice) &&
+        (isPicked || isGroupedAs(role, machine));
       return named ?? (isSure ? machine : undefined);
     };
     const isLooseLeader = (node: ClusterNode): boolean => node.role === 'control-plane' && !machineOf(node);
@@ -405,7 +414,10 @@ function fill(
 
   const joiners = loose.filter((node) => node !== founder);
   // Where commands name the machines that join, one that they leave out is meant to stay out.
-  if (loose.length === 0 && placed.some(({ initialises }) => !initialises)) return { nodes: [], unjoined: free };
+  const isOutsideGroup =
+    placed.some(({ seat }) => seat && isGroupedAs(role, seat)) && !free.some((one) => isGroupedAs(role, one));
+  if (loose.length === 0 && (isOutsideGroup || placed.some(({ initialises }) => !initialises)))
+    return { nodes: [], unjoined: free };
   // One entry may stand for all the machines of its role.
   const seats = founder && joiners.length > 0 && free.length === 1 && free[0]?.repeated ? [...free, ...free] : free;
   const filled = seats.map((machine, index) => {

@@ -52,7 +52,11 @@ function setsByEnvironment(nodes: readonly DistinctNode[]): [string, DistinctNod
 export function split(layout: Layout): Layout[] {
   const { nodes, unjoined } = layout;
   if (nodes.length > 1 && nodes.every(standsApart))
-    return nodes.map((node) => ({ ...layout, name: nameOf(node), nodes: [node] }));
+    return nodes.map((node) => ({
+      ...layout,
+      name: nameOf({ ...node, seat: node.seat ?? node.placement.machine }),
+      nodes: [node],
+    }));
   const sets = setsByName(nodes) ?? (layout.cluster.installer.listsAllNodes ? undefined : setsByEnvironment(nodes));
   // The same commands set up each.
   return (

@@ -3,11 +3,22 @@ import type { Placed } from '../../artifacts/placement.js';
 import { codeOf } from '../../artifacts/references.js';
 import { DEFAULT_ROUTE_ADDRESS, type Cluster, type ClusterNode, type Step } from '../../link/cluster.js';
 import type { Model } from '../../link/model.js';
+import { isNamed } from '../../link/named-values.js';
 import { ownersAmong, type Attachment } from '../../link/owners.js';
 import { sameSpan } from '../../text/span.js';
 import { groupBy } from '../../values/collections.js';
 import { areExclusive } from '../../values/guard.js';
-import { ABSENT, agreed, firstSet, guessed, isKnown, known, unknown } from '../../values/value.js';
+import {
+  ABSENT,
+  agreed,
+  describeOrigin,
+  firstSet,
+  guessed,
+  isKnown,
+  known,
+  unknown,
+  type Value,
+} from '../../values/value.js';
 import { formatVersion } from '../../values/version.js';
 import { advertised, ownAddresses } from './addresses.js';
 import { k3sClusters, type K3sCluster, type K3sNode } from './clusters.js';
@@ -15,6 +26,7 @@ import { componentsOf } from './components.js';
 import { K3S_INSTALLER } from './descriptor.js';
 import { dnsOf, networkOf, resolvConfOf } from './network.js';
 import { k3sPlans, type Plan } from './plans.js';
+import { SET_OUTSIDE } from './run.js';
 import { NO_VERSION } from './version.js';
 
 function roleOf({ role, settings }: K3sNode): ClusterNode['role'] {
@@ -23,13 +35,20 @@ function roleOf({ role, settings }: K3sNode): ClusterNode['role'] {
 }
 
 /** Any NixOS module may add flags, but a server that joins another says so where it is started. */
-function standsAlone({ at, placement, settings }: K3sNode): boolean {
+function standsAlone(model: Model, { at, placement, launch, settings }: K3sNode): boolean {
+  // The stock unit reads optional files of variables. A repository that fills them in names the variable.
+  const isUnset = (value: Value<string>): boolean =>
+    value.state === 'absent' ||
+    (launch?.by === 'service' &&
+      describeOrigin(value).includes(SET_OUTSIDE) &&
+      !launch.openBecause &&
+      !isNamed(model, /K3S_URL|K3S_DATASTORE|K3S_CLUSTER_INIT|cluster-init\b|--server\b|rancher\/k3s\/config\.yaml/));
   return placement.flow.declaresMachine
     ? !/serverAddr|--server|datastore|clusterInit|cluster-init/.test(codeOf(at.file.content))
-    : ['server', 'datastore-endpoint'].every((name) => settings.written(name).state === 'absent');
+    : ['server', 'datastore-endpoint'].every((name) => isUnset(settings.written(name)));
 }
 
-function toClusterNode(node: K3sNode): ClusterNode {
+function toClusterNode(model: Model, node: K3sNode): ClusterNode {
   const { at, placement, settings, version, guess } = node;
   const role = roleOf(node);
   const hasApi = role === 'control-plane';
@@ -45,14 +64,14 @@ function toClusterNode(node: K3sNode): ClusterNode {
   return {
     at,
     placement,
-    orElse: agent && toClusterNode({ ...node, ...agent, initialises: false }),
+    orElse: agent && toClusterNode(model, { ...node, ...agent, initialises: false }),
     role,
     version,
     linkGuess: guess,
     initialises: node.initialises,
     isOnlyDescribed:
       !node.launch || node.launch.by === 'variables' || (node.launch.by === 'layout' && !placement.machine),
-    standsAlone: hasApi && standsAlone(node),
+    standsAlone: hasApi && standsAlone(model, node),
     name: firstSet(settings.written('node-name'), placement.machine?.name ?? unknown('its host name')),
     bindAddress: hasApi ? settings.string('bind-address') : ABSENT,
     advertiseAddress: hasApi ? firstSet(advertised(node).address, detected) : ABSENT,
@@ -86,7 +105,7 @@ function partsOf({ nodes }: K3sCluster): Placed[] {
   return [...runs, ...runs.flatMap(({ launch, configs }) => [...(launch ? [launch] : []), ...configs])];
 }
 
-function toCluster(cluster: K3sCluster, parts: readonly Placed[], planSteps: readonly Step[]): Cluster[] {
+function toCluster(model: Model, cluster: K3sCluster, parts: readonly Placed[], planSteps: readonly Step[]): Cluster[] {
   const { name, nodes } = cluster;
   const servers = cluster.servers.length > 0 ? cluster.servers : nodes.filter(({ initialises }) => initialises);
   const founder = servers[0] ?? nodes[0] ?? parts[0];
@@ -101,7 +120,7 @@ function toCluster(cluster: K3sCluster, parts: readonly Placed[], planSteps: rea
       name,
       installer: K3S_INSTALLER,
       parts: [founder, ...parts],
-      nodes: nodes.map(toClusterNode),
+      nodes: nodes.map((node) => toClusterNode(model, node)),
       versions: { kubernetes: version, installer: version, coredns: ABSENT },
       network: networkOf(servers, nodes),
       dns: dnsOf(servers),
@@ -141,10 +160,10 @@ export function k3s(model: Model): Cluster[] {
   const stepsOf = (found: typeof plans = []): Step[] => found.map(({ plan, owner }) => planStep(plan, owner?.guess));
   const orphans = groupBy(byOwner.get(undefined) ?? [], ({ plan }) => homeOf(plan));
   return [
-    ...owners.flatMap((owner) => toCluster(owner.cluster, owner.parts, stepsOf(byOwner.get(owner)))),
+    ...owners.flatMap((owner) => toCluster(model, owner.cluster, owner.parts, stepsOf(byOwner.get(owner)))),
     ...[...orphans].flatMap(([folder, found]) => {
       const steps = stepsOf(found);
-      return toCluster({ name: nameAfterFolders([folder], 'k3s'), nodes: [], servers: [] }, steps, steps);
+      return toCluster(model, { name: nameAfterFolders([folder], 'k3s'), nodes: [], servers: [] }, steps, steps);
     }),
   ];
 }

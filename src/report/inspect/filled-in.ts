@@ -15,13 +15,32 @@ const OF_ANSIBLE = /(^|\/)(group_vars|host_vars|inventor(y|ies)|roles)\//;
 const VARIABLES = /(^|\/)((group_|host_)?vars\/(.*\/)?(?!ya?ml$)[\w.-]+|(secrets?|vault|\w+[-_]vars)\.ya?ml)$/;
 const HAS_DEFAULTS = /\bvars_prompt:|lookup\(["'][\w.]*env["'].{0,200}(\bd(efault)?[(=]| or )/;
 
+const CREDENTIAL = /token|key|secret|password|_id$/;
+
+/** Terraform loads no sample. A user copies one that a file tells of, or that gives a value which has no default. */
+function isSpareForTerraform({ artifacts: { entries }, repository }: Reading, sample: string): boolean {
+  const given = repository.read(sample)?.content.match(/^[\w-]+(?= *= *(?!"")\S)/gm) ?? [];
+  const blocks = entries
+    .filter(({ path = '' }) => path.endsWith('.tf') && folderOf(path) === folderOf(sample))
+    .flatMap(({ text }) => text.value.split(/^variable +"?/m).slice(1));
+  const required = blocks
+    .filter((block) => !/\bdefault *= *(?!""|null|\[\]|\{\})\S/.test(block.split(/^\}/m)[0] ?? ''))
+    .map((block) => /^[\w-]+/.exec(block)?.[0]);
+  return (
+    blocks.length > required.length &&
+    given.every((name) => !required.includes(name) || CREDENTIAL.test(name)) &&
+    !entries.some(({ path, text }) => path !== sample && text.value.includes(baseName(sample)))
+  );
+}
+
 /** The samples of settings files that are not committed, by the path of the copy that a user makes. */
-function samplesIn({ repository, artifacts }: Reading): Map<string, string> {
+function samplesIn(model: Reading): Map<string, string> {
+  const { repository, artifacts } = model;
   const samples = new Map<string, string>();
   for (const { path = '' } of artifacts.entries) {
     const name = baseName(path).replace(SAMPLE_MARK, '').replace(/^env$/, '.env');
     const copy = joinPath(folderOf(path), name);
-    if (name === baseName(path)) continue;
+    if (name === baseName(path) || (name.endsWith('.tfvars') && isSpareForTerraform(model, path))) continue;
     const isWanted = VARIABLES.test(copy)
       ? !/default/.test(baseName(path))
       : SETTINGS.test(name) && !OF_ANSIBLE.test(path);

@@ -8,10 +8,12 @@ import type { Cluster, Versions } from '../../link/cluster.js';
 import type { Layout } from '../../link/layout.js';
 import type { Model } from '../../link/model.js';
 import { valueInUse, valueNamed, valueWritten } from '../../link/named-values.js';
-import { describeSpan } from '../../text/span.js';
+import { describeSpan, sameSpan } from '../../text/span.js';
+import { corednsVersionOf } from '../../topics/dns/versions.js';
 import { only } from '../../values/collections.js';
-import { describeOrigin, guessed, isKnown, known, type Known, type Value } from '../../values/value.js';
-import { formatVersion, minorOf, parseVersion, versions, type VersionRange } from '../../values/version.js';
+import { ABSENT, describeOrigin, guessed, isKnown, known, type Known, type Value } from '../../values/value.js';
+import { extentIn, formatVersion, minorOf, parseVersion, versions, type VersionRange } from '../../values/version.js';
+import { isOfOtherCluster } from './borrowed.js';
 
 type Version = Known<VersionRange>;
 
@@ -27,7 +29,7 @@ const FORMS = {
       /^[^#\n]{0,200}?\/(v1\.[\d.]*\d)\/(?:bin\/linux\/[^/\s]+\/kube(?:-apiserver|adm|let)|kubernetes-server-)/gm,
       /^[^#\n]{0,200}?\b(?:kubeadm(?:[=_-]| .{0,20}--channel[= ])|k8s\.io\/(?:release\/)?(?:v|stable-))["']?(1\.\d+[\d.]*\d)/gm,
       /^[^#\n]{0,200}?\/(?:hyperkube|kube-apiserver)(?:-a\w+)?:(v1\.[\d.]*\d)/gm,
-      /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\//gm,
+      /^[^#\n]{0,200}?\/core:\/stable:\/(v1\.\d\d+)\/(?!deb\/Release\.key)/gm,
       /^ *(?:k8s|kube|kubernetes):\n(?: {2}.*\n){0,8}? {2,}version: *["']?(v?1\.[\d.]+)/gm,
     ],
   },
@@ -41,18 +43,59 @@ const FORMS = {
   },
 };
 
+/** Before 1.17, k3s numbered its releases itself. */
+const KUBERNETES_OF_EARLY_K3S = [
+  [versions('0.1', '0.3'), '1.13'],
+  [versions('0.4', '0.8'), '1.14'],
+  [versions('0.9'), '1.15'],
+  [versions('0.10', '1.0'), '1.16'],
+] as const;
+
+const DOCKERFILE = /(docker|container)file[^/]*$/i;
+
 function parseRelease(written: string): VersionRange | undefined {
   return /^v?1[._][1-9]/.test(written) ? parseVersion(written.replace('_', '.')) : undefined;
+}
+
+function parseEarlyK3s(written: string): VersionRange | undefined {
+  return /^v(0\.\d+|1\.0)\.\d/.test(written) ? parseVersion(written) : undefined;
 }
 
 function writtenVersion(model: Model, cluster: Cluster): Version | undefined {
   const { variables, literals } = cluster.installer.embedsKubernetes ? FORMS.k3s : FORMS.kubernetes;
   // Where another program installs the cluster, the packages in the files are those of a client.
   const forms = cluster.installer.hasOwnNumbering ? [] : literals;
+  const ours = (found: Version | undefined): Version | undefined =>
+    found?.at && isOfOtherCluster(model, found.at, cluster) ? undefined : found;
   return forms.reduce(
-    (found: Version | undefined, form) => found ?? valueWritten(model, form, parseRelease, cluster),
-    valueInUse(model, variables, parseRelease, cluster),
+    (found: Version | undefined, form) => found ?? ours(valueWritten(model, form, parseRelease, cluster)),
+    ours(
+      valueInUse(model, variables, parseRelease, cluster) ??
+        (cluster.installer.embedsKubernetes
+          ? valueInUse(model, '(?:install_)?k3s_version', parseEarlyK3s, cluster)
+          : undefined),
+    ),
   );
+}
+
+/** What the first releases of kubeadm were asked for, by a flag that has another name since. */
+function earlyRequest({ artifacts }: Model, { at: start }: Cluster): Version | undefined {
+  const argv = artifacts.commands.find(({ at }) => sameSpan(at, start))?.argv ?? [];
+  const index = argv.findIndex(({ value }) => /^--use-kubernetes-version(=|$)/.test(value));
+  const text = index === -1 ? undefined : (argv[index]?.splitOnce('=')[1] ?? argv[index + 1]);
+  const version = text && parseRelease(text.value);
+  return version && known(version, { at: text.at });
+}
+
+/** The Kubernetes that a cluster runs. Rules take the number of a k3s release for it, and an image's for a host's. */
+export function kubernetesShown({ installer, at, placement, versions: { kubernetes } }: Cluster): Value<VersionRange> {
+  if (!isKnown(kubernetes)) return kubernetes;
+  const [, shipped] = KUBERNETES_OF_EARLY_K3S.find(([range]) => extentIn(kubernetes.value, range) === 'always') ?? [];
+  if (installer.embedsKubernetes && shipped !== undefined) return { ...kubernetes, value: versions(shipped) };
+  const [origin, ...own] = [kubernetes.at?.file, at.file, placement.flow.entry].map((file) =>
+    DOCKERFILE.test(file?.path ?? ''),
+  );
+  return origin && !own.includes(true) ? guessed(kubernetes, 'only the Dockerfile of an image names it') : kubernetes;
 }
 
 /** The kubeadm that the packages near a cluster are pinned to, where the resolver cannot tell which pin is the node's. */
@@ -84,6 +127,16 @@ function packagedVersion(model: Model, cluster: Cluster): Version | undefined {
   return { ...(pin ?? { ...first, value: versions(`1.${minor}`) }), guess: 'the packages near it are of this release' };
 }
 
+/** The first releases had kube-dns alone. */
+export function corednsShown(model: Model, cluster: Cluster): Value<VersionRange> {
+  const {
+    installer,
+    versions: { kubernetes },
+  } = cluster;
+  const isEarly = isKnown(kubernetes) && extentIn(kubernetes.value, versions('1.4', '1.8')) === 'always';
+  return isEarly && installer.hasPreflightChecks ? ABSENT : corednsVersionOf(model, cluster);
+}
+
 /** A remark for an install that takes the newest release or patch, where the files name one all the same. */
 export function otherVersionOf(model: Model, { cluster, additions }: Layout): string {
   const { installer: own, kubernetes: deployed } = cluster.versions;
@@ -99,7 +152,7 @@ export function otherVersionOf(model: Model, { cluster, additions }: Layout): st
     .at(-1);
   const { variables } = cluster.installer.embedsKubernetes ? FORMS.k3s : FORMS.kubernetes;
   const other = upgrade ?? valueNamed(model, variables, parseRelease, cluster);
-  if (!other?.at) return '';
+  if (!other?.at || isOfOtherCluster(model, other.at, cluster) || earlyRequest(model, cluster)) return '';
   return `; ${describeSpan(other.at)} ${upgrade ? 'upgrades it to' : 'names'} ${formatVersion(other.value)}`;
 }
 
@@ -125,7 +178,9 @@ export function likelyVersions(model: Model, cluster: Cluster): Versions {
       : undefined;
   const likely = isKnown(proved.kubernetes)
     ? undefined
-    : (ofKubeadm ?? (isUnpinned ? undefined : (writtenVersion(model, cluster) ?? releaseLeftEmpty(cluster))));
+    : (earlyRequest(model, cluster) ??
+      ofKubeadm ??
+      (isUnpinned ? undefined : (writtenVersion(model, cluster) ?? releaseLeftEmpty(cluster))));
   const kubernetes = likely ?? proved.kubernetes;
   return { ...proved, kubernetes, installer: installer.embedsKubernetes ? kubernetes : kubeadm };
 }

@@ -8,7 +8,7 @@ import type { Model } from '../../link/model.js';
 import { valueNamed, valueWritten, isNamed, isOfOtherInstaller } from '../../link/named-values.js';
 import { isInIdleRole } from '../../link/rivals.js';
 import { isSetAside } from '../../link/standing.js';
-import { isInside, isProse } from '../../text/paths.js';
+import { foldersUpFrom, isInside, isProse } from '../../text/paths.js';
 import { firstLineOf, writtenAt } from '../../text/span.js';
 import { listed } from '../../text/wording.js';
 import { broughtPlugins } from '../../topics/cni/index.js';
@@ -16,6 +16,7 @@ import type { ClusterNetwork } from '../../topics/network/index.js';
 import { only, uniqueBy } from '../../values/collections.js';
 import { formatCidr, type Cidr } from '../../values/ip.js';
 import { isKnown, known, unknown, type Known, type Value } from '../../values/value.js';
+import { isOfOtherCluster } from './borrowed.js';
 
 export const PLUGIN_NAMES = [
   'flannel',
@@ -92,6 +93,16 @@ function isSwitchedOff(model: Model, plugin: string, cluster: Cluster): boolean 
   return valueNamed(model, names, (written) => /^(false|no)$/i.test(written), cluster)?.value === true;
 }
 
+/** Of guides, those beside a cluster are about it, and the rest about other exercises. */
+function nearest<T extends Placed>(places: readonly T[], cluster: Cluster): T[] {
+  const within = (folder: string): T[] => places.filter(({ at }) => isInside(at.file.path, folder));
+  return (
+    foldersUpFrom(siteOf(cluster))
+      .map(within)
+      .find(({ length }) => length > 0) ?? []
+  );
+}
+
 /** The plugin that a cluster runs. Where no reader understands its install, the command that applies it may name it. */
 export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNetwork): Value<string> {
   if (plugin) return known(plugin.name.replace(/^the | operator$/g, ''), { at: plugin.at, guess: plugin.linkGuess });
@@ -117,7 +128,10 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       isOfOtherInstaller(at.file.path, cluster) ? [] : { name, at, placement },
     );
   });
-  const mentioned = seen.filter(({ placement }) => !ofOthers.has(placement.flow));
+  const mentioned = seen.filter(
+    ({ at, placement: { flow } }) =>
+      !ofOthers.has(flow) && (flow === cluster.placement.flow || !isOfOtherCluster(model, at, cluster)),
+  );
   const installed = mentioned.filter(({ placement: { flow } }) => !flow.isolated && !isSetAside(flow.entry.path));
   // The run that starts the cluster knows best, and prose least.
   const own = mentioned.filter(({ placement }) => placement.flow === cluster.placement.flow);
@@ -129,7 +143,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
   const likely = applied ?? (own.length === 0 ? bridgeOf(model, cluster) : undefined) ?? filed;
   if (likely) return likely;
   const named = uniqueBy(
-    [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : mentioned),
+    [own, installed].find(({ length }) => length > 0) ?? (isOpen ? [] : nearest(mentioned, cluster)),
     ({ name }) => name,
   ).map(({ name, at }) => known(name, { at, guess: 'only its name is read' }));
   // Canal is made of two others, and comes from the repository of one.
@@ -147,7 +161,7 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
       )}`,
     );
   if (named[0] ?? isOpen) return named[0] ?? cluster.network.plugin;
-  // What is seen by now belongs to another installer's cluster.
+  // What is seen by now belongs to another cluster.
   const open = PLUGIN_NAMES.filter((name) => !seen.some((one) => one.name === name));
   const linked = open.filter((name) =>
     isNamed(
@@ -168,9 +182,10 @@ export function pluginOf(model: Model, { cluster, plugins: [plugin] }: ClusterNe
     linked.length > 0 ||
     cluster.network.pods.some(({ state }) => state === 'unknown') ||
     host.names(new RegExp(`${PLUGIN_NAMES.join('|')}|\\bcni\\b.*\\.ya?ml`, 'i'));
-  const spoken = isMentioned
-    ? only(open.filter((name) => isNamed(model, new RegExp(`${name}(?![-_]?backend)(?![a-z])`, 'i'))))
-    : undefined;
+  const spoken =
+    isMentioned && !cluster.placement.flow.onlyPrepares
+      ? only(open.filter((name) => isNamed(model, new RegExp(`${name}(?![-_]?backend)(?![a-z])`, 'i'))))
+      : undefined;
   if (spoken !== undefined)
     return known(spoken, { source: 'the files name no other plugin', guess: 'no step is seen to install it' });
   return isMentioned ? unknown('it may be installed in a way that is not followed') : cluster.network.plugin;

@@ -13,7 +13,7 @@ import { isSetAside } from '../../link/standing.js';
 import type { Span } from '../../text/span.js';
 import { runtimeOf } from '../../topics/runtime/choice.js';
 import { own } from '../../values/collections.js';
-import { ABSENT, isKnown, known, unknown, type Value } from '../../values/value.js';
+import { ABSENT, convert, isKnown, known, unknown, type Value } from '../../values/value.js';
 import type { VersionRange } from '../../values/version.js';
 
 const NAMES = { containerd: 'containerd', crio: 'CRI-O', 'cri-o': 'CRI-O', docker: 'Docker' };
@@ -108,7 +108,11 @@ export function runtimeShown(model: Model, cluster: Cluster, version: Value<Vers
   const { installer } = cluster;
   if (!installer.bringsRuntime) return installedRuntime(model, cluster, version);
   const source = `${installer.name} default`;
-  if (installer.embedsKubernetes && name) return known(name, { source });
+  // It uses its own containerd whatever else is installed, unless a node is told otherwise.
+  if (installer.embedsKubernetes)
+    return (
+      cluster.nodes.map(({ runtime }) => convert(runtime, runtimeIn)).find(isKnown) ?? known('containerd', { source })
+    );
   const named = valueNamed(model, 'container_manager', parseRuntime, cluster);
   if (named) return named;
   // Its old releases, which had this name for the group, used Docker.

@@ -14,6 +14,7 @@ import {
   type ValueView,
 } from './view.js';
 
+const PRESUMED = '  No step is seen to start this cluster. It and its roles are presumed from what the files prepare.';
 const MAX_SKIPPED_SHOWN = 40;
 const ROLES = ['control-plane', 'etcd', 'unknown', 'worker'];
 
@@ -104,6 +105,7 @@ function clusterLines(cluster: ClusterView, all: readonly ClusterView[]): string
   ];
   return [
     `${titleOf(cluster, all)} (${kind}, ${cluster.definedAt})`,
+    ...(cluster.isPresumed ? [PRESUMED] : []),
     ...table(settings),
     ...(nodes.length > 0 ? ['', ...nodeLines(nodes)] : []),
     ...[hostRows(cluster.hosts), balancerRows(cluster.balancers)].flatMap((rows) =>

@@ -17,7 +17,6 @@ import { HOLE } from '../../text/text.js';
 import { listed } from '../../text/wording.js';
 import type { Corefile } from '../../topics/dns/corefile.js';
 import { corefiles } from '../../topics/dns/index.js';
-import { corednsVersionOf } from '../../topics/dns/versions.js';
 import { networks, type ClusterNetwork } from '../../topics/network/index.js';
 import { filesOfOtherTools } from '../../topics/other-tools.js';
 import { compareStrings, uniqueBy } from '../../values/collections.js';
@@ -30,7 +29,7 @@ import { Redactor } from '../redactor.js';
 import { asNewUserRunsIt } from './filled-in.js';
 import { viewBalancers, viewHosts, type BalancerView, type HostView } from './hosts.js';
 import { withUnreachedCalls } from './last-resort.js';
-import { likelyVersions, otherVersionOf } from './likely-versions.js';
+import { corednsShown, kubernetesShown, likelyVersions, otherVersionOf } from './likely-versions.js';
 import { likelyForm } from './likely.js';
 import { pluginOf, podRangesShown, withPluginInUse } from './parts.js';
 import { runtimeShown } from './runtime.js';
@@ -80,6 +79,8 @@ export interface ClusterView {
   readonly definedAt: string;
   /** It is from a code block or a sample, and is judged alone. */
   readonly isExcerpt: boolean;
+  /** The files only prepare for it: no step is seen to start it. */
+  readonly isPresumed: boolean;
   readonly installerVersion: ValueView;
   readonly kubernetesVersion: ValueView;
   readonly corednsVersion: ValueView;
@@ -256,15 +257,16 @@ function viewCluster(model: Model, layout: Layout, withSettings: boolean): Clust
   const withPools = proved.find(({ plugins }) => plugins.some(({ pools }) => pools.length > 0));
   const places = new Set([...variants, ...spares, ...additions].map(({ at }) => describeSpan(at)));
   places.delete(describeSpan(cluster.at));
-  const version = one((form) => convert(form.cluster.versions.kubernetes, formatVersion));
+  const version = one((form) => convert(kubernetesShown(form.cluster), formatVersion));
   return {
     name: layout.name ?? cluster.name,
     installer: cluster.installer.name,
     definedAt: describeSpan(cluster.at),
     isExcerpt: layout.isAside,
+    isPresumed: cluster.placement.flow.onlyPrepares === true,
     installerVersion: one((form) => convert(form.cluster.versions.installer, formatVersion)),
     kubernetesVersion: { ...version, origin: version.origin + otherVersionOf(model, layout) },
-    corednsVersion: one((form) => convert(corednsVersionOf(model, form.cluster), formatVersion)),
+    corednsVersion: one((form) => convert(corednsShown(model, form.cluster), formatVersion)),
     podRanges: list((form) =>
       podRangesShown(form.plugins.length === 0 && withPools ? { ...form, podRanges: withPools.podRanges } : form).map(
         (range) => convert(range, formatCidr),
