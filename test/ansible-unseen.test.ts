@@ -90,9 +90,11 @@ test.each([
   [', marker: "# {mark} a"', ', marker: "# {mark} b"', 1],
   [', marker: ""', ', marker: ""', 1],
 ])('two blocks, with %j and %j', (first, second, count) => {
-  const block = String.raw`"apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n"`;
-  const task = (marker) => `- blockinfile: {path: /etc/kubelet.yml, create: true, block: ${block}${marker}}`;
-  const found = of('kubeadm/unknown-field', play(`${task(first)}\n${task(second)}`));
+  const block = (pods) =>
+    String.raw`"apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nmaxPods: ${pods}\n"`;
+  const task = (marker, pods) =>
+    `- blockinfile: {path: /etc/kubelet.yml, create: true, block: ${block(pods)}${marker}}`;
+  const found = of('kubeadm/unknown-field', play(`${task(first, 50)}\n${task(second, 60)}`));
   expect(Math.min(found.length, 1)).toBe(count);
 });
 

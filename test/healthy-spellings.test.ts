@@ -267,7 +267,7 @@ test('tasks that nothing includes fail no run', () => {
   const files = (main) => ({
     'site.yml': '- hosts: all\n  roles: [node]\n',
     'roles/node/tasks/main.yml': `- command: kubeadm init\n${main}\n`,
-    'roles/node/tasks/extra.yml': '- command: kubeadm version | tee log\n',
+    'roles/node/tasks/extra.yml': '- command: kubeadm token list | tee log\n',
   });
   expect(complaints(files('# - include_tasks: extra.yml'))).toEqual([]);
   expect(verdicts(files('- include_tasks: extra.yml'))).toEqual(['ansible/needs-shell error']);

@@ -15,7 +15,9 @@ test('text shows each value with its origin, and what was skipped', () => {
   expect(stdout).toMatch(/^Cluster lab \(k3s, lab\/server\.sh:2\)\n/);
   expect(stdout).toMatch(/pod range +10\.50\.0\.0\/16 +lab\/server\.sh:2\n/);
   expect(stdout).toMatch(/service range +10\.43\.0\.0\/16 .*default/);
-  expect(stdout).toMatch(/two +worker .*\$\(hostname -i\) \(\?\).*https:\/\/10\.0\.0\.1:6443/);
+  expect(stdout).toMatch(
+    /two +worker .*\? \[3\] +https:\/\/10\.0\.0\.1:6443[^]*\[3\] +\$\(hostname -i\): set at run time/,
+  );
   expect(stdout).toMatch(/Skipped\n +lab\/server\.sh\.bak +a backup\n/);
 });
 
