@@ -45,7 +45,8 @@ export default defineRule({
       });
       return;
     }
-    // An append starts a new line, unless the file lacks its final newline, as the one that Raspberry Pi Imager leaves does.
+    // An append starts a new line, unless the file lacks its final newline, as the one that Raspberry Pi Imager leaves does, or a step takes that off.
+    if (host.names(/\btr (-d )?["']?\\n|\btruncate -s ?-1\b/)) return;
     for (const event of changes) {
       const isByTask =
         event.kind === 'command' &&

@@ -1,6 +1,9 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { hostsFileFaults } from '../../src/subjects.js';
 
+/** Such a folder is copied and filled in before Ansible reads it. */
+const TO_FILL_IN = /(^|[-_./])(template|skeleton)\/[^/]+$/;
+
 export default defineRule({
   id: 'inventory/syntax',
   level: 'error',
@@ -23,6 +26,8 @@ export default defineRule({
   ],
   on: hostsFileFaults,
   check({ fault }, { report }) {
-    if (fault.kind === 'syntax') report({ at: fault.at, message: fault.message });
+    if (fault.kind !== 'syntax') return;
+    const { at, message } = fault;
+    report({ at, message, level: TO_FILL_IN.test(at.file.path) ? 'info' : 'error' });
   },
 });

@@ -1,8 +1,9 @@
 import { defineRule } from '../../src/engine/rule.js';
 import { commentOnlyDocuments, configsInUse } from '../../src/subjects.js';
+import { lineAt } from '../../src/text/span.js';
 import { listed } from '../../src/text/wording.js';
 import { getText } from '../../src/values/data.js';
-import { isPlaceholder } from '../../src/values/placeholder.js';
+import { hasBlank, isPlaceholder } from '../../src/values/placeholder.js';
 
 export default defineRule({
   id: 'kubeadm/invalid-yaml',
@@ -24,7 +25,7 @@ export default defineRule({
       .some((line) => !/[:#]|^\s*-/.test(line) && (isPlaceholder(line.trim()) || /^[A-Z]+$/.test(line.trim())));
     if (!isConfig || placement.flow.isolated || hasMarkerLine) return;
     for (const { at, message, certain } of problems)
-      if (certain) report({ at, message: `the config is not valid YAML: ${message}` });
+      if (certain && !hasBlank(lineAt(at))) report({ at, message: `the config is not valid YAML: ${message}` });
     if (file.text.hasHoles || runs.length === 0) return;
     for (const at of commentOnlyDocuments(config))
       report({

@@ -21,6 +21,7 @@ const FORMER_FIELDS = /^(udpIdleTimeout|resourceContainer|logging\.sanitization)
 const USUAL_VALUES: Readonly<Record<string, string>> = {
   timeoutForControlPlane: '4m0s',
   timeout: '5m0s',
+  address: '0.0.0.0',
   bindPort: '6443',
   type: 'CoreDNS',
   useHyperKubeImage: 'false',

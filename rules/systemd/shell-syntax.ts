@@ -11,7 +11,7 @@ export default defineRule({
   level: 'error',
   summary: 'the command of a unit holds syntax that only a shell reads',
   details:
-    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place. So is a redirection to a log, unless the program is known to refuse stray arguments. containerd and k3s ignore them, so there it is advice.',
+    'systemd starts a command without a shell. Pipes, redirections, `&&` and `$(...)` reach the program as arguments. A `$(...)` is a warning, since a script may expand the file before it puts it in place. So is whatever follows `modprobe`, and a redirection to a log, unless the program is known to refuse stray arguments. containerd and k3s ignore them, so there it is advice.',
   symptom: 'The program refuses its arguments, or the second command never runs.',
   remedy: "Wrap the command in `/bin/sh -c '...'`, or move it to a script.",
   evidence: ['systemd.service(5), Command lines'],
@@ -27,9 +27,11 @@ export default defineRule({
     const rest = operator ? words.slice(words.indexOf(operator)).map((word) => word.value) : [];
     const program = words[0]?.value ?? '';
     const mayOnlyLoseLog = ONLY_LOGS.test(rest.join(' ')) && !REFUSES_OPERANDS.test(program);
+    // modprobe takes the rest for parameters of its first module, so the unit starts.
+    const isBorne = !operator || /(^|\/)modprobe$/.test(program);
     report({
       at: sign.at,
-      level: !operator ? 'warning' : !mayOnlyLoseLog ? 'error' : IGNORES_OPERANDS.test(program) ? 'info' : 'warning',
+      level: isBorne ? 'warning' : !mayOnlyLoseLog ? 'error' : IGNORES_OPERANDS.test(program) ? 'info' : 'warning',
       message: `no shell reads \`${key}=\`, so the program gets \`${sign.value}\` as it is written`,
     });
   },

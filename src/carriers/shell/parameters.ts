@@ -77,7 +77,10 @@ function isSwitchLeftOff({ state: { rest, args }, script }: Shell, name: string)
 
 function builtInValue(shell: Shell, name: string, written: Text): Text | undefined {
   const script = (name === '0' ? shell.script.text : shell.source).at.file;
-  if (name === '0' || name === 'BASH_SOURCE') return written.rewritten(joinPath(CHECKOUT, script.path));
+  if (name === '0' || name === 'BASH_SOURCE')
+    return /\.(j2|tftpl)$/.test(script.path)
+      ? shell.unknown(written, 'a template runs from where it is put', true)
+      : written.rewritten(joinPath(CHECKOUT, script.path));
   if (name === 'HOME') return written.rewritten('~');
   if (name === 'HOSTNAME') return hostnameAt(shell.placement)?.usedAt(written.at);
   if (name === 'PWD') return workingFolder(shell, written);

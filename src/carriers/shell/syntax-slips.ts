@@ -57,6 +57,9 @@ function faultOfTest(words: readonly string[], isVariable: (name: string) => boo
   return isGlued ? 'without spaces around the `=`, this is one word, and the test always holds' : undefined;
 }
 
+/** The rest of a line on which a test only decides whether a sentence is printed. */
+const ONLY_LOGS = /^ *&& *(echo|log(_?(debug|info))?) +"[\w:.,-]+ [\w :.,!-]+" *(\n|$)/;
+
 export function noteBrokenTest(shell: Shell, node: Syntax.Command): void {
   const message = node.name?.text.startsWith('[')
     ? faultOfTest(
@@ -64,7 +67,8 @@ export function noteBrokenTest(shell: Shell, node: Syntax.Command): void {
         (name) => shell.lookUp(name) !== undefined,
       )
     : undefined;
-  if (message !== undefined) shell.slip('broken test', shell.textOf(node).at, message);
+  if (message !== undefined && !ONLY_LOGS.test(shell.source.value.slice(node.end, node.end + 200)))
+    shell.slip('broken test', shell.textOf(node).at, message);
 }
 
 /** A line that was meant to end a here-document, and has white space that keeps it from doing so. */

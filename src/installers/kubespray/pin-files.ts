@@ -122,7 +122,8 @@ function copyPins(model: Model): Pin[] {
     if (!defaults && !named) return [];
     const kubernetes = defaults?.match(/^(?:kube_version: +v?|kubelet_checksums:\n +\w+:\n +v?)(1\.\d+\.\d+)/m)
       ?.groups[1];
-    const version = versionOfCopy(kubernetes, named);
+    // Without the roles, nothing shows how far along its branch the copy was made.
+    const version = versionOfCopy(kubernetes, defaults ? named : named?.match(/^\d+\.\d+/)?.whole);
     const pin = { version, strength: STRENGTH.declared, checksums: first(CHECKSUMS)?.value };
     return [{ ...pin, folder: root }, ...(baseName(root) === '' ? [] : [{ ...pin, folder: folderOf(root) }])];
   });

@@ -6,7 +6,7 @@ import type { Linking } from '../../link/cluster.js';
 import type { Model, Reader } from '../../link/model.js';
 import type { Text } from '../../text/text.js';
 import { getText } from '../../values/data.js';
-import type { Value } from '../../values/value.js';
+import { isKnown, type Value } from '../../values/value.js';
 import { chartSources } from './chart.js';
 import { compose, defaultRootBlock, splicedDomain } from './compose.js';
 import { readCorefile, type Corefile, type ServerBlock, type Source } from './corefile.js';
@@ -138,6 +138,18 @@ export function corefiles(model: Model): readonly Corefile[] {
   );
 }
 
+const DOMAIN_FROM_VARIABLE = /^clusterDomain: *["']?\$/m;
+
+/** A script that we did not follow writes the kubelets' domain, where another file only has the usual one. */
+function mayBeSetElsewhere(model: Model, domain: Value<string>): boolean {
+  return (
+    isKnown(domain) &&
+    domain.value === 'cluster.local' &&
+    !DOMAIN_FROM_VARIABLE.test(domain.at?.file.content ?? '') &&
+    model.hasText(DOMAIN_FROM_VARIABLE)
+  );
+}
+
 /** Each cluster's Corefile, with the domain that kubelets give to the pods that ask it. */
 export function servedKubelets(model: Model): (Linking & { corefile: Corefile; kubeletDomain: Value<string> })[] {
   const all = model.of(corefiles).filter(({ role }) => role === 'cluster');
@@ -145,7 +157,8 @@ export function servedKubelets(model: Model): (Linking & { corefile: Corefile; k
     const { cluster } = corefile;
     // With no installer, nothing says which of several Corefiles a kubelet asks.
     const dns = cluster?.dns ?? (all.length === 1 ? kubeletDns(kubeletsBeside(model, corefile)) : undefined);
-    return dns ? [{ corefile, linkGuess: corefile.guess, kubeletDomain: dns.kubeletDomain }] : [];
+    if (!dns || mayBeSetElsewhere(model, dns.kubeletDomain)) return [];
+    return [{ corefile, linkGuess: corefile.guess, kubeletDomain: dns.kubeletDomain }];
   });
 }
 

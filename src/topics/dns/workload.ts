@@ -1,6 +1,7 @@
 import { parseImage } from '../../artifacts/image.js';
 import { podSpecOf, type Manifest } from '../../artifacts/manifest.js';
 import type { Placed } from '../../artifacts/placement.js';
+import { clusters } from '../../installers/index.js';
 import type { Model } from '../../link/model.js';
 import { Resolver } from '../../link/resolver.js';
 import { baseName, folderOf, joinPath } from '../../text/paths.js';
@@ -206,7 +207,18 @@ function targetPortOf(model: Model, { manifest, container }: Workload): Value<nu
   return portOf(container, target.state === 'absent' ? lookupString(port, 'port') : target);
 }
 
-function dnsPolicyOf({ pod, container }: Workload): Value<string> {
+/** Applying it over the installer's own Deployment keeps the fields that it leaves out. */
+function liesOverBundled(model: Model, { data, kind, name }: Manifest): boolean {
+  return (
+    kind === 'Deployment' &&
+    name?.value === 'coredns' &&
+    getText(data, 'metadata', 'namespace')?.value === 'kube-system' &&
+    model.of(clusters).some(({ dns: { isDeployed } }) => !isKnown(isDeployed) || isDeployed.value)
+  );
+}
+
+function dnsPolicyOf(model: Model, { manifest, pod, container }: Workload): Value<string> {
+  if (!get(pod, 'dnsPolicy') && liesOverBundled(model, manifest)) return unknown("that of the installer's may stay");
   const policy = withDefault(lookupString(pod, 'dnsPolicy'), 'ClusterFirst', 'the default `dnsPolicy`');
   if (!isKnown(policy)) return policy;
   // On the host's network, ClusterFirst falls back to the node's resolvers.
@@ -230,7 +242,7 @@ export function workloadRuntime(model: Model, workload: Workload): Runtime {
     ...UNKNOWN_RUNTIME,
     ...build,
     probes: probesOf(container),
-    dnsPolicy: dnsPolicyOf(workload),
+    dnsPolicy: dnsPolicyOf(model, workload),
     addedNameservers: lookupStrings(pod, 'dnsConfig', 'nameservers'),
     defaultPort: port
       ? portOf(container, literalOf(port))

@@ -13,7 +13,7 @@ import { isShellName, isYamlName } from '../../text/paths.js';
 import type { Problem, SourceFile } from '../../text/source-file.js';
 import { lineAt } from '../../text/span.js';
 import type { Text } from '../../text/text.js';
-import { hasBlank } from '../../values/placeholder.js';
+import { hasBlank, isEncrypted } from '../../values/placeholder.js';
 import { isPlaybookLike, isTaskListLike } from '../ansible/unparsed.js';
 import { settingsFiles } from '../encoding/settings-files.js';
 import { allNotes } from '../index.js';
@@ -33,8 +33,6 @@ interface Format {
 const TEMPLATE_LINE = /^[ \t]*(\{%|%\{|<%|\{\{[^}\n]*\}\}[ \t]*$|\$\{?\w+\}?[ \t]*$)/m;
 /** A name alone on its line, in whose place a script puts lines. */
 const BLANK_LINE = /^\s*[A-Z][A-Z\d]*_[A-Z\d_]+\s*$/;
-/** SOPS, age and GnuPG leave a file its name. */
-const ENCRYPTED = /\bENC\[AES256_GCM,|^-----BEGIN (AGE ENCRYPTED FILE|PGP MESSAGE)-|^\$ANSIBLE_VAULT;/m;
 /** The shell reads no further, so notes or an archive may follow. */
 const LAST_COMMAND = /^(exit\b|exec (?!&?\d?[<>]))/m;
 
@@ -152,7 +150,7 @@ export function unparsedFiles(model: Model): UnparsedFile[] {
       return [];
     const format = FORMATS.find(({ fits }) => fits(file, model));
     const problem = format?.problemIn(text);
-    if (!format || !problem || ENCRYPTED.test(file.content)) return [];
+    if (!format || !problem || isEncrypted(file.content)) return [];
     const line = lineAt(problem.at);
     const pasted = /[\u00a0\u2018\u2019\u201c\u201d]/.test(line)
       ? '; the line holds a non-breaking space or a typographic quote'
@@ -172,7 +170,7 @@ export function unreadableFiles(model: Model): readonly Unreadable[] {
   const files = new Set(whole.map(({ at }) => at.file));
   const steps = slipsOf('shell syntax')(model).map(({ at, message: reason }) => ({ at, reason }));
   const parts = [...model.artifacts.unreadable, ...steps, ...model.of(allNotes).unreadable].filter(
-    ({ at }) => !files.has(at.file) && !mayBeBlank(at),
+    ({ at }) => !files.has(at.file) && !mayBeBlank(at) && !isEncrypted(at.file.content),
   );
   return [...whole.map(({ at, message: reason, refusedBy }) => ({ at, reason, refusedBy })), ...parts];
 }

@@ -96,7 +96,9 @@ export function comesWithSwap(subject: NodeHost): boolean | undefined {
 }
 
 function usesCloudImages({ repository, artifacts }: Model): boolean {
+  const images = artifacts.machines.flatMap(({ specs }) => specs?.image?.value ?? []);
   return (
+    (images.length > 0 && images.every((image) => CLOUD_BOX.test(image))) ||
     artifacts.machines.some(({ id }) => id.startsWith('cloud-init:')) ||
     repository.paths.some((path) => path.endsWith('.tf'))
   );

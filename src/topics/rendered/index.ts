@@ -10,6 +10,7 @@ import { HOLE, type Text } from '../../text/text.js';
 import { groupBy, uniqueBy } from '../../values/collections.js';
 import { getEntries, getText, type Data } from '../../values/data.js';
 import { areExclusive } from '../../values/guard.js';
+import { isEncrypted } from '../../values/placeholder.js';
 import { buildingReviews } from '../ansible/reviews.js';
 import { unparsedFiles } from '../files/unparsed-files.js';
 import { buildingFlows } from '../shell/scope.js';
@@ -133,7 +134,9 @@ function isInChart(path: string, { repository }: Model): boolean {
 export function invalidContents(model: Model): readonly InvalidContent[] {
   const told = new Set(model.of(unparsedFiles).flatMap(({ at, certain }) => (certain ? at.file : [])));
   // What a chart's template gives is only sketched, since its functions are not followed.
-  const contents = contentsOf(model).filter(({ text }) => !isInChart(text.at.file.path, model));
+  const contents = contentsOf(model).filter(
+    ({ text }) => !isInChart(text.at.file.path, model) && !isEncrypted(text.value),
+  );
   const distinct = uniqueBy(contents, ({ text }) => `${text.at.file.path}\0${text.value}`);
   const found = distinct.flatMap(({ name, text, format, isDraft = false }) => {
     const problem = format && problemIn(text, format);

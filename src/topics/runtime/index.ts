@@ -17,6 +17,9 @@ import { runtimeOf } from './choice.js';
 import { containerdConfigs, containerdVersion, type ContainerdConfig } from './containerd.js';
 import { dockerOf } from './docker.js';
 
+/** A variable for a release before 1.22, which may pin kubeadm by a way that we do not follow. */
+const NAMES_OLD_RELEASE = /\b(k8s|kube(rnetes|adm)?)_version\W{1,6}v?1\.(1\d|2[01])\b/i;
+
 /** The container runtime that some kubelets talk to. k3s and kubespray set up their own, so they have none here. */
 export interface Runtime extends Linking {
   /** The cluster, or the kubeadm package where the repository only prepares nodes. */
@@ -145,7 +148,11 @@ function kubeletDriverOf(model: Model, cluster: Cluster, flow?: Flow): Value<str
   const hasWholeConfig = cluster.network.services.every(isKnown);
   if (!cluster.installer.sharesKubeletConfig || !hasWholeConfig)
     return unknown('the kubelet config is not in the repository');
-  if (isKnown(version) && holds(KUBEADM.defaultsToSystemdDriver, version.value) !== 'always')
+  if (
+    isKnown(version)
+      ? holds(KUBEADM.defaultsToSystemdDriver, version.value) !== 'always'
+      : model.hasText(NAMES_OLD_RELEASE)
+  )
     return unknown(`kubeadm detects it before ${KUBEADM.defaultsToSystemdDriver.since}`);
   return guessed(
     known('systemd', { source: `default of kubeadm from ${KUBEADM.defaultsToSystemdDriver.since}` }),

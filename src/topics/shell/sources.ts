@@ -5,7 +5,7 @@ import { anyHostOf } from '../../link/hosts.js';
 import type { Model } from '../../link/model.js';
 import { baseName } from '../../text/paths.js';
 import { spanKey } from '../../text/span.js';
-import { HOLE, type Text } from '../../text/text.js';
+import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
 import { didYouMean, nearest } from '../../text/wording.js';
 import { uniqueBy } from '../../values/collections.js';
 import { isKnown } from '../../values/value.js';
@@ -97,6 +97,19 @@ function inUrl(text: Text): Mistake[] {
     : [];
 }
 
+/** The lines of a file, less the sections that yum is told to pass over and that no step switches on. */
+function linesInUse(text: Text, isNamed: (words: RegExp) => boolean): Text[] {
+  const sections: Text[][] = [[]];
+  for (const line of text.lines()) {
+    if (/^\s*\[[\w.-]+\]\s*$/.test(line.value)) sections.push([]);
+    sections.at(-1)?.push(line);
+  }
+  const isOff = (lines: readonly Text[]): boolean =>
+    lines.some(({ value }) => /^\s*enabled ?= ?(0|false|no)\s*$/i.test(value)) &&
+    !isNamed(new RegExp(`enable.*${escapeRegExp(lines[0]?.value.trim().slice(1, -1) ?? '')}`));
+  return sections.filter((lines) => !isOff(lines)).flat();
+}
+
 /** Sources of a node's packages that the package manager refuses or never reads. */
 export function invalidSources(model: Model): Mistake[] {
   const events = uniqueBy(model.of(buildingSteps), ({ at }) => spanKey(at));
@@ -116,7 +129,9 @@ export function invalidSources(model: Model): Mistake[] {
     const isForApt = APT_SOURCE.test(destination);
     const lines =
       isForApt || destination.startsWith('/etc/yum.repos.d/')
-        ? file.text.lines().filter(({ value }) => !/^\s*#/.test(value) && OF_A_NODE.test(value))
+        ? linesInUse(file.text, (words) => anyHostOf(model, event).names(words)).filter(
+            ({ value }) => !/^\s*#/.test(value) && OF_A_NODE.test(value),
+          )
         : [];
     if (
       lines.length > 0 &&

@@ -9,6 +9,7 @@ const PACKAGED = /^(k3s(-agent)?|kubelet|containerd|crio|cri-docker|docker|hapro
 /** kubeadm's own drop-in clears whatever comes before it. */
 const KUBEADM_DROP_IN = '10-kubeadm.conf';
 const SERVICE_KEYS = ['ExecStart', 'ExecStartPre', 'ExecStartPost', 'Environment', 'EnvironmentFile'];
+const LOG_FLAG = /^--?(v|vmodule|(also)?logtostderr|log-level|debug)([= ][\w=,]+)?[\s\\]*$/;
 
 function secondCommandOf({ name, units, hasUnit }: NodeService): Mistake | undefined {
   if (units.some(({ unit }) => unit.open)) return undefined;
@@ -45,8 +46,9 @@ function ignoredIn({ text, unit }: NodeService['units'][number]): Mistake[] {
       message: 'a space after this backslash ends the setting, so the lines below are not a part of it',
     }));
   const flag = unit.open ? undefined : unit.strays.find(({ value }) => /^["']?--?[a-z]/.test(value));
+  const isMinor = unit.strays.every(({ value }) => LOG_FLAG.test(value));
   const cut = flag
-    ? [{ at: flag.at, message: 'the line above does not end in a backslash, so systemd ignores this one' }]
+    ? [{ at: flag.at, message: 'the line above does not end in a backslash, so systemd ignores this one', isMinor }]
     : [];
   const misplaced = unit.settings.flatMap(({ key, section, line: { at } }) => {
     if (!SERVICE_KEYS.includes(key)) {

@@ -14,6 +14,8 @@ import { documentsInUse } from '../control-plane/kubeadm-runs.js';
 import { IMAGE_KINDS, machineImagesOf } from './machine-images.js';
 
 const KERNEL_SWITCH = /systemd\.unified_cgroup_hierarchy=(\w+)/;
+/** A container runs on its host's kernel, whatever its image. */
+const CONTAINER = /resource "((lxd|incus)_(container|instance)|proxmox_(lxc|virtual_environment_container))"/;
 const LEAVE = /fail-?cgroup_?v1\W{1,12}(value\W{1,4})?false/i;
 
 export interface CgroupChoice {
@@ -39,6 +41,7 @@ function bootedWith(model: Model, cluster: Cluster): Value<1 | 2> {
   if (switches.length > 0) return agreed(switches);
   const images = machineImagesOf(model, cluster).flatMap(({ value, at }) => {
     const version = IMAGE_KINDS.cgroupV1.test(value) ? 1 : IMAGE_KINDS.cgroupV2.test(value) ? 2 : undefined;
+    if (version && at?.file.path.endsWith('.tf') && model.hasText(CONTAINER)) return [];
     return version ? [known<1 | 2>(version, { at, source: `the image \`${value}\`` })] : [];
   });
   return agreed(images);
