@@ -162,6 +162,8 @@ export class PlaybookRun {
   readonly addedHosts = new Set<string>();
   /** For each host that `meta` may have taken out of the play: what holds if it goes on, or false if it does not. */
   readonly exits = new Map<Target, readonly Guard[] | false>();
+  /** The hosts of the play that is running. */
+  inPlay: readonly Context[] = [];
   readonly #targets = new Map<InventoryHost | string, Target>();
 
   constructor(

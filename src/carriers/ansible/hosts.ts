@@ -125,7 +125,7 @@ export function withoutThoseOfOthers(
 }
 
 export const ROLE_OF_A_HOST = 'the role of a host';
-const ROLE_WORDS = [/server|master|control/i, /agent|worker|minion/i];
+const ROLE_WORDS = [/server|master|control|manager/i, /agent|worker|minion/i];
 
 /** Without an inventory, only the names of their groups tell that two plays run on different machines. */
 export function roleGuards(pattern: string): Guard[] {

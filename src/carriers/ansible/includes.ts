@@ -1,8 +1,10 @@
 import { guardedBy } from '../../artifacts/placement.js';
-import { baseName, isYamlName } from '../../text/paths.js';
-import type { Text } from '../../text/text.js';
-import { groupBy } from '../../values/collections.js';
+import { baseName, folderOf, isYamlName } from '../../text/paths.js';
+import { fitsGlob } from '../../text/patterns.js';
+import { escapeRegExp, HOLE, type Text } from '../../text/text.js';
+import { getOrCreate, groupBy } from '../../values/collections.js';
 import { get, getEntries, getItems, getText, scalar } from '../../values/data.js';
+import { setAside } from './conditions.js';
 import { layerFrom, withLayers, type Context } from './context.js';
 import { noteMissing } from './missing.js';
 import { runTasks } from './runner.js';
@@ -40,6 +42,33 @@ function noteNoTasks({ at }: Text, path: string, { run, isDormant }: Context): v
   run.progress.suspicions.push(() => [{ kind: 'invalid-task', at, message, related, isDoubtful: isDormant }]);
 }
 
+function isNamedOutright(path: string, { run }: Context): boolean {
+  const { workspace } = run.unwrapper;
+  return getOrCreate(workspace.shared(namedOutright), baseName(path), () => {
+    const stem = escapeRegExp(baseName(path).replace(/\.ya?ml$/, ''));
+    return stem === 'main' || workspace.hasText(new RegExp(`\\b${stem}\\.ya?ml|tasks_from: .*\\b${stem}\\b`));
+  });
+}
+
+function namedOutright(): Map<string, boolean> {
+  return new Map();
+}
+
+/** The files that a computed name means under other variables are switched off, as if by a `when`. */
+function setAsideOthers(written: Text, chosen: string, context: Context): void {
+  const [template] = /\{\{[^{}]*\}\}/.exec(baseName(written.value)) ?? [];
+  if (template === undefined || context.isDormant || context.roleFolder === undefined) return;
+  const { progress, unwrapper } = context.run;
+  const glob = baseName(written.value).replace(template, HOLE);
+  for (const path of unwrapper.workspace.repository.children(folderOf(chosen))) {
+    if (path === chosen || !fitsGlob(baseName(path), glob) || isNamedOutright(path, context)) continue;
+    const tasks = isOwn(unwrapper.workspace, path) ? getItems(loadYaml(unwrapper.workspace, path)) : [];
+    if (tasks.length === 0 || tasks.some(isPlay)) continue;
+    progress.use(path);
+    for (const task of tasks) setAside(task, { ...context, trail: [...context.trail, path] }, `${template} '${path}'`);
+  }
+}
+
 /** A name that depends on a fact may mean several files, which are then alternatives. */
 export function includeTasks({ args, freeForm, module }: Task, contexts: readonly Context[]): void {
   const written = freeForm ? scalar(freeForm) : get(args, 'file');
@@ -49,6 +78,8 @@ export function includeTasks({ args, freeForm, module }: Task, contexts: readonl
     const paths = name && isYamlName(name.value) ? taskFilesNamed(name, context) : [];
     if (name && paths.length === 0) noteMissing(name, 'task file', context);
     if (module !== 'include' && name && !name.hasHoles && paths[0] !== undefined) noteNoTasks(name, paths[0], context);
+    const source = getText(written);
+    if (source && name && !name.hasHoles && paths[0] !== undefined) setAsideOthers(source, paths[0], context);
     if (paths.length === 0) recordUnseen(`the task file \`${name?.display ?? ''}\``, args.at, [context]);
     return paths.map((path, arm) => {
       if (!name || paths.length === 1) return { path, context };

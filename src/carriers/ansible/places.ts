@@ -1,5 +1,5 @@
-import { baseName } from '../../text/paths.js';
-import type { Text } from '../../text/text.js';
+import { baseName, isYamlName } from '../../text/paths.js';
+import { escapeRegExp, type Text } from '../../text/text.js';
 import { getOrCreate } from '../../values/collections.js';
 import { entryOf, get, getText, type Data } from '../../values/data.js';
 import type { Workspace } from '../workspace.js';
@@ -41,11 +41,22 @@ function placesInTasks(data: Data, name: string, owner: string): Place[] {
   });
 }
 
+/** Whether some play loads variables from a file of this name. */
+export function isLoadedByName(name: string, workspace: Workspace): boolean {
+  return workspace.hasText(new RegExp(`(vars_files|include_vars):[^:]{0,200}(file: [^\\n]*)?${escapeRegExp(name)}`));
+}
+
+function mayRenderVariables(template: string, workspace: Workspace): boolean {
+  if (/inventor|hosts|var|all\.|\.ini|tpl/.test(template)) return true;
+  const rendered = template.replace(/\.(j2|jinja2?)$/, '');
+  return isYamlName(rendered) && isLoadedByName(rendered, workspace);
+}
+
 function placesInFile(text: Text, name: string, workspace: Workspace): Place[] {
   const { path } = text.at.file;
   const outside: Place[] = [{ kind: 'outside', name: text }];
   if (/\.(j2|jinja2?)$|(^|\/)templates\//.test(path))
-    return /inventor|hosts|var|all\.|\.ini|tpl/.test(baseName(path)) && assigns(text.at.file, name) ? outside : [];
+    return assigns(text.at.file, name) && mayRenderVariables(baseName(path), workspace) ? outside : [];
   const data =
     /\.ya?ml$|_vars\//.test(path) && !/(^|\/)\.\w|Taskfile|meta\/arg/.test(path)
       ? loadYaml(workspace, path)

@@ -226,6 +226,7 @@ function runPlay(play: Data, outer: Context, imports: readonly Data[]): void {
     }
     return;
   }
+  run.inPlay = contexts;
   defineHandlers(getItems(play, 'handlers'), contexts);
   runTasks(getItems(play, 'pre_tasks'), contexts);
   flushHandlers(run);

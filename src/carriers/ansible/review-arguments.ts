@@ -8,7 +8,7 @@ import type { Context } from './context.js';
 import { faultAt, invalid } from './faults.js';
 import { assigns } from './mentions.js';
 import { render } from './scope.js';
-import { INCLUDES_TASKS, type Task } from './task.js';
+import { INCLUDES_TASKS, taskOf, type Task } from './task.js';
 
 const DOWNLOADS = /^(get_url|uri|apt_key)$/;
 const MAKES_A_FILE = /^(copy|template|file|get_url|unarchive|(line|block)infile)$/;
@@ -81,7 +81,23 @@ function wrongValues({ module, args }: Task, context: Context): PlayFault[] {
 
 const SAYS_CREATE = /^(create|make) (\S+ ){0,4}(dir|directory|folder|file)\b/i;
 
-function fileFaults({ name, args, freeForm, data, path }: Task): PlayFault[] {
+/** An earlier task of the run has the same path, and makes it. */
+function isMadeBefore({ data, path }: Task, { run }: Context): boolean {
+  const { visits } = run.progress;
+  return visits
+    .slice(
+      0,
+      visits.findIndex((visit) => visit.data === data),
+    )
+    .some((visit) => {
+      const other = taskOf(visit.data);
+      if (!other || !path || other.path?.value !== path.value || !MAKES_A_FILE.test(other.module)) return false;
+      return other.module !== 'file' || /^(directory|touch|link|hard)$/.test(getText(other.args, 'state')?.value ?? '');
+    });
+}
+
+function fileFaults(task: Task, context: Context): PlayFault[] {
+  const { name, args, freeForm, data, path } = task;
   const state = getText(args, 'state')?.value ?? 'file';
   if (flagOf(get(args, 'recurse')) && get(args, 'state') && /^(file|touch|link|absent)$/.test(state))
     return [invalid(name.at, '`recurse` needs `state: directory`')];
@@ -93,7 +109,11 @@ function fileFaults({ name, args, freeForm, data, path }: Task): PlayFault[] {
     return [
       { kind: 'wrong-value', at: mode.at, message: `with the mode ${mode.value}, the owner cannot enter this folder` },
     ];
-  return state === 'file' && !freeForm && !get(args, 'recurse') && SAYS_CREATE.test(getText(data, 'name')?.value ?? '')
+  return state === 'file' &&
+    !freeForm &&
+    !get(args, 'recurse') &&
+    SAYS_CREATE.test(getText(data, 'name')?.value ?? '') &&
+    !isMadeBefore(task, context)
     ? [invalid(name.at, '`file` makes nothing without `state: directory` or `state: touch`', true)]
     : [];
 }
@@ -138,7 +158,7 @@ function strayArguments({ module, args }: Task): PlayFault[] {
   });
 }
 
-function wrongTogether(task: Task): PlayFault[] {
+function wrongTogether(task: Task, context: Context): PlayFault[] {
   const { module, args } = task;
   const destination = getText(args, 'dest');
   if (module === 'copy' && get(args, 'content') && destination?.value.endsWith('/'))
@@ -160,7 +180,7 @@ function wrongTogether(task: Task): PlayFault[] {
       destination.at,
       'the file keeps its `.j2` here, and nothing reads it under that name',
     );
-  if (module === 'file') return fileFaults(task);
+  if (module === 'file') return fileFaults(task, context);
   if (module === 'set_fact') return factFaults(task);
   return INCLUDES_TASKS.test(module) ? includeFaults(task) : [];
 }
@@ -168,6 +188,6 @@ function wrongTogether(task: Task): PlayFault[] {
 /** Faults in the values of a module's arguments, beyond its grammar. */
 export function argumentFaultsOf(task: Task, context: Context): PlayFault[] {
   const isOwn = (): boolean => context.run.unwrapper.workspace.repository.named(`${task.module}.py`).length > 0;
-  const faults = [...wrongValues(task, context), ...wrongTogether(task), ...strayArguments(task)];
+  const faults = [...wrongValues(task, context), ...wrongTogether(task, context), ...strayArguments(task)];
   return faults.length === 0 || isOwn() ? [] : faults;
 }

@@ -67,7 +67,10 @@ function shownGroups(workspace: Workspace): Pick<InventoryGroup, 'name' | 'at'>[
       : [];
   });
   return [
-    ...inventoriesOf(workspace).flatMap((inventory) => [...inventory.groups.values()]),
+    // Every inventory has these two, so they show nothing.
+    ...inventoriesOf(workspace).flatMap((inventory) =>
+      [...inventory.groups.values()].filter(({ name }) => !/^(all|ungrouped)$/.test(name)),
+    ),
     ...headers.flatMap(({ groups: [, name] }) => (name ? { name: name.value, at: name.at } : [])),
   ];
 }

@@ -37,8 +37,18 @@ function ignores(workspace: Workspace, line: RegExp): boolean {
     .some((path) => /(vars|inventor\w+|defaults)\//.test(path) || line.test(workspace.textOf(path)?.value ?? ''));
 }
 
+/** The inventory or a folder of variables is another repository. */
+function hasVariablesInSubmodule(workspace: Workspace): boolean {
+  return workspace.repository
+    .named('.gitmodules')
+    .some((path) => /^[ \t]*path *=.*(?<![a-z])(vars|inventor(y|ies))\b/m.test(workspace.textOf(path)?.value ?? ''));
+}
+
 export function keepsVariablesOut(workspace: Workspace): boolean {
-  return ignores(workspace, /^[^#!\n]*(vars|secret|vault(?!.?pass)|(local|private|credentials|all)\.ya?ml|inventor)/m);
+  return (
+    hasVariablesInSubmodule(workspace) ||
+    ignores(workspace, /^[^#!\n]*(vars|secret|vault(?!.?pass)|(local|private|credentials|all)\.ya?ml|inventor)/m)
+  );
 }
 
 /** The same, for more than secrets. */
@@ -75,7 +85,7 @@ export function definedNowhere(use: Use, name: string, context: Context): PlayFa
   if (optional.has(name) || waitsForUnseenVariables(context) || isNamedByProgram(name, workspace)) return [];
   const unregistered = resultOfNothing(use, name, context);
   // A file that we cannot read may hold any name, but hardly a slip of another.
-  const mayBeHidden = winningDefinition(name, context).state === 'unknown';
+  const mayBeHidden = winningDefinition(name, context).state === 'unknown' || workspace.shared(hasVariablesInSubmodule);
   if (unregistered.length > 0 || (mayBeHidden && (isSecretName(name) || spoken.has(name)))) return unregistered;
   const visible = visibleNames(context);
   const stated = `\`${name}\` is defined nowhere in the repository`;

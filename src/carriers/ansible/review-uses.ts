@@ -11,6 +11,7 @@ import type { Context, Visit } from './context.js';
 import { inherit, runsOnce } from './enter.js';
 import { faultAt } from './faults.js';
 import { mentionsIn } from './mentions.js';
+import { placesOf } from './places.js';
 import { snippetsOfValue, snippetsOfVisit, type Snippet } from './review-templates.js';
 import { winningDefinition } from './scope.js';
 import { loopOf } from './task.js';
@@ -49,6 +50,20 @@ function partOf(value: Data, [member, ...rest]: Read['members']): Data {
   return inner ? partOf(inner, rest) : value;
 }
 
+/** The argument of `default` is not looked at where the variable before it has a value. */
+function isIdleFallback({ fallbackOf: name, contexts, turn }: Use): boolean {
+  return (
+    name !== undefined &&
+    contexts.every((context) => {
+      const { facts } = context.target;
+      const isSet = facts.setters.get(name)?.some((setter) => setter.turn < turn);
+      if (isSet) return facts.candidates(name, context.placement.guards).isSure;
+      const definition = ifKnown(winningDefinition(name, context));
+      return definition !== undefined && !getText(definition.value)?.value.includes('{{');
+    })
+  );
+}
+
 export function usesOfVisit(
   visit: Visit,
   turn: number,
@@ -64,6 +79,7 @@ export function usesOfVisit(
       ownResults.push(use);
       return;
     }
+    if (isIdleFallback(use)) return;
     uses.push({ ...use, isLoopVariable: own.includes(name) });
     if (own.includes(name)) return;
     const unset = contexts.filter(
@@ -106,11 +122,17 @@ export function usesOfVisit(
 }
 
 function cycleAt({ name, value }: Definition, use: Use, context: Context): PlayFault[] {
-  const { passed } = mentionsIn(context.run.unwrapper.workspace);
+  const { workspace } = context.run.unwrapper;
+  const { passed } = mentionsIn(workspace);
+  // A fact outranks the definition, and what sets it may have run before.
+  const mayBeFact = placesOf(name.value, workspace).some(
+    (place) => place.kind === 'fact' && place.name.at.file !== use.visit.data.at.file,
+  );
   const isReplaceable = context.isOpen && isKnown(definitionIn(context.layers.defaults, name.value));
   if (
     passed.has(name.value) ||
     isReplaceable ||
+    mayBeFact ||
     value.type !== 'scalar' ||
     context.target.facts.openBecause !== undefined
   )

@@ -2,7 +2,6 @@ import { isInventoryVarsPath } from '../../artifacts/folders.js';
 import type { PlayFault } from '../../artifacts/review.js';
 import { dataOfExpression } from '../../syntax/jinja/index.js';
 import { baseName, isInside } from '../../text/paths.js';
-import { escapeRegExp } from '../../text/text.js';
 import { didYouMean, nearestWithSameDigits } from '../../text/wording.js';
 import { get, getText } from '../../values/data.js';
 import { isKnown } from '../../values/value.js';
@@ -13,7 +12,7 @@ import { gatheredFaultsOf, mayHaveEarlierFacts } from './gathered.js';
 import { isLocalhost, ROLE_OF_A_HOST } from './hosts.js';
 import { isSpokenOf, mentionsIn } from './mentions.js';
 import { PREFIXED_NAMES } from './near-names.js';
-import { placesOf, type Place } from './places.js';
+import { isLoadedByName, placesOf, type Place } from './places.js';
 import { registeredNames } from './results.js';
 import { factFaultsOf, skippedFact, wrongField } from './review-facts.js';
 import { itemFaultsOf, memberFaultsOf } from './review-members.js';
@@ -85,9 +84,9 @@ function outOfReach(use: Use, places: readonly Place[]): PlayFault[] {
     if (isInventoryVarsPath(path))
       return unset.every((context) => isClosed(name, context)) && !isSpokenOf(workspace, `@${path}`);
     // Any other file may be given with `--extra-vars`, unless another play shows how it is loaded.
-    const loads = new RegExp(`(vars_files|include_vars):[^:]{0,200}(file: \\S*)?${escapeRegExp(baseName(path))}`);
     const isLoaded =
-      (run.inventory !== undefined && /(^|\/)roles\/.*\/(defaults|vars)\//.test(path)) || workspace.hasText(loads);
+      (run.inventory !== undefined && /(^|\/)roles\/.*\/(defaults|vars)\//.test(path)) ||
+      isLoadedByName(baseName(path), workspace);
     return isLoaded && !isSpokenOf(workspace, `@${path}`) && !isSpokenOf(workspace, `@${baseName(path)}`);
   };
   if (!places.every(isApart) || (workspace.shared(keepsVariablesOut) && place.kind !== 'fact')) return [];

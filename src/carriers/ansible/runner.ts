@@ -76,18 +76,27 @@ function turnsOf(contexts: readonly Context[]): Context[][] {
   return turns;
 }
 
+/** What a task sets under `run_once` goes to all hosts of the play, also those that an include has left out. */
+function withRestOfPlay(contexts: readonly Context[]): readonly Context[] {
+  const [first] = contexts;
+  if (!first || first.isDormant) return contexts;
+  const reached = new Set(contexts.map(({ target }) => target));
+  return [...contexts, ...first.run.inPlay.filter(({ target }) => !reached.has(target))];
+}
+
 function runOnHosts(task: Task, contexts: readonly Context[]): void {
   const isShared = runsOnce(task.data, contexts);
   const entered = enter(task.data, contexts, 'vars');
+  const sharers = isShared && entered.length > 0 ? withRestOfPlay(contexts) : contexts;
   const runs = entered.map((source) => {
     const { commands } = source.run.unwrapper.found;
     const earlier = commands.length;
-    const audience = isShared ? contexts.filter(({ batch }) => batch === source.batch) : [source];
+    const audience = isShared ? sharers.filter(({ batch }) => batch === source.batch) : [source];
     runModule(task, source, task.module === 'meta' ? contexts : audience);
     return { source, ran: commands.slice(earlier) };
   });
   const byTarget = new Map(runs.map((run) => [run.source.target, run]));
-  for (const context of contexts) {
+  for (const context of sharers) {
     const run = isShared ? runs.find(({ source }) => source.batch === context.batch) : byTarget.get(context.target);
     register(task, context, run?.source, run?.ran);
   }

@@ -139,9 +139,16 @@ export class AnsibleInventory implements Inventory {
     extra: readonly VariableLayer[],
   ): VariableSource {
     const lineage = this.#lineage([...(host?.groups ?? []), ...groups]);
+    // The control machine has its `host_vars` without being listed.
+    const own = (): readonly VariableLayer[] =>
+      host?.layers ??
+      this.#fileLayers(
+        'host',
+        groups.filter((name) => name === 'localhost'),
+      );
     return {
       id: host?.machine.id ?? `${this.path}:${groups.join()}`,
-      layers: () => [...this.#layersOf(lineage), ...(host?.layers ?? []), ...extra, ...(this.#parts.extra ?? [])],
+      layers: () => [...this.#layersOf(lineage), ...own(), ...extra, ...(this.#parts.extra ?? [])],
       magic: (name) => magicVariable(name, this, host),
       host: (name) => hostScope(this, name),
     };

@@ -53,7 +53,7 @@ function familiesByDisk(model: Model): Map<unknown, { family: FileArtifact[] }[]
 }
 
 function provenConfigs(model: Model, launch: Launch, path: Text | undefined): ConfigSet[] {
-  const { machine, flow, guards } = launch.placement;
+  const { machine, flow, guards, group } = launch.placement;
   let families: (readonly FileArtifact[])[];
   if (path && path.value !== DEFAULT_CONFIG) {
     const located = locate(model, path.value, launch);
@@ -65,8 +65,11 @@ function provenConfigs(model: Model, launch: Launch, path: Text | undefined): Co
     const candidates = keys.flatMap((key) => model.of(familiesByDisk).get(key) ?? []).map(({ family }) => family);
     families = [...new Set(candidates)].filter((family) => family.some((file) => isOnSameDisk(file, launch)));
   }
-  const sets = families.flatMap((family) => configSetsOf(model, family));
-  return sets.filter(({ placement }) => !areExclusive(guards, placement.guards));
+  const sets = families.flatMap((family) => configSetsOf(model, family, guards));
+  const possible = sets.filter(({ placement }) => !areExclusive(guards, placement.guards));
+  // Hosts that the plays for their own group give a config do not read that of another group.
+  const hasOwn = group !== undefined && possible.some(({ placement }) => placement.group === group);
+  return hasOwn ? possible.filter(({ placement }) => (placement.group ?? group) === group) : possible;
 }
 
 export function hasServerKey(config: ConfigSet | undefined): boolean {

@@ -14,6 +14,8 @@ export interface Read {
   readonly isOptional: boolean;
   /** It is all that a `{{ }}` prints. */
   readonly isPrinted: boolean;
+  /** It is the argument of a `default` for this variable. */
+  readonly fallbackOf?: string | undefined;
   /** A loop of the same template has this name, and the read is outside it. */
   readonly isOfOtherLoop?: boolean;
 }
@@ -39,6 +41,7 @@ interface Position {
   readonly isConditional: boolean;
   readonly isOptional?: boolean;
   readonly isPrinted?: boolean;
+  readonly fallbackOf?: string | undefined;
 }
 
 const TOLERATES_ABSENCE = /^(d|default|(un)?defined|mandatory|type_debug)$/;
@@ -69,6 +72,7 @@ function walk(expression: Expression, position: Position, uses: Uses): void {
         isConditional,
         isOptional,
         isPrinted,
+        fallbackOf: position.fallbackOf,
       });
     else into(root, { isOptional });
   } else if (expression.kind === 'call') {
@@ -79,8 +83,14 @@ function walk(expression: Expression, position: Position, uses: Uses): void {
     const [input, ...args] = childrenOf(expression);
 
     into(input, { isOptional: isOptional || TOLERATES_ABSENCE.test(expression.name) });
+    const isDefault = /^(d|default)$/.test(expression.name) && args.length === 1;
+    const fallbackOf = isDefault && input?.kind === 'name' ? input.name : undefined;
     for (const argument of args)
-      into(argument, { isOptional, isConditional: isConditional || /^(d|default|ternary)$/.test(expression.name) });
+      into(argument, {
+        isOptional,
+        fallbackOf,
+        isConditional: isConditional || /^(d|default|ternary)$/.test(expression.name),
+      });
   } else if (expression.kind === 'if') {
     into(expression.test);
     for (const arm of [expression.yes, expression.no]) into(arm, { isConditional: true, isOptional });

@@ -55,8 +55,10 @@ const deb822Repository: Module = (step) => {
 const yumRepository: Module = (step) => {
   const name = step.text('name');
   const urls = wordsOf(step.data('baseurl')).map((url) => ['baseurl=', url]);
-  if (name)
-    writeSource(step, `/etc/yum.repos.d/${(step.text('file') ?? name).value}.repo`, [['[', name, ']'], ...urls]);
+  if (!name) return;
+  const file = (step.text('file') ?? name).value;
+  const folder = file.startsWith('/') ? '' : '/etc/yum.repos.d/';
+  writeSource(step, `${folder}${file}.repo`, [['[', name, ']'], ...urls]);
 };
 
 export const PACKAGE_MODULES: Modules = {

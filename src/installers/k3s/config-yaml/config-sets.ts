@@ -104,15 +104,22 @@ export function configFamilies({ artifacts }: Model): FileArtifact[][] {
   return [...byFlow.values()].flatMap((files) => [...groupBy(files, familyOf).values()]);
 }
 
-/** The sets that a config gives with its drop-ins: one for each way in which their conditions can turn out. */
-export function configSetsOf(model: Model, family: readonly FileArtifact[]): ConfigSet[] {
+/** The sets that a config gives with its drop-ins: one for each way in which their conditions can turn out under `guards`. */
+export function configSetsOf(
+  model: Model,
+  family: readonly FileArtifact[],
+  guards: readonly Guard[] = [],
+): ConfigSet[] {
   const { dropIns, read } = model.of(index);
   const [first] = family;
   if (!first) return [];
   const mains = family.filter((file) => !isDropIn(file));
   const isReachable = ({ placement: { flow } }: FileArtifact): boolean =>
     flow === first.placement.flow || first.tree !== undefined || !(flow.isolated || first.placement.flow.isolated);
-  const byName = groupBy((dropIns.get(familyOf(first)) ?? []).filter(isReachable), (file) => pathsOf(file)[0] ?? '');
+  const possible = (dropIns.get(familyOf(first)) ?? []).filter(
+    ({ placement }) => !areExclusive(guards, placement.guards),
+  );
+  const byName = groupBy(possible.filter(isReachable), (file) => pathsOf(file)[0] ?? '');
   const slots = [mains, ...[...byName].sort(([a], [b]) => compareStrings(a, b)).map(([, files]) => files)];
 
   const combinations = slots.reduce(withEachOf, [[]]);
