@@ -23,7 +23,10 @@ function expectAgreement(config) {
   const path = join(folder, 'kubeadm.yaml');
   writeFileSync(path, config);
   const { status, stderr } = kubeadm('config', 'validate', '--config', path);
-  const findings = lint({ 'kubeadm.yaml': config }).filter(({ level }) => level !== 'info');
+  // `validate` refuses every unknown field. An install only drops it, which is advice where nothing is lost.
+  const findings = lint({ 'kubeadm.yaml': config }).filter(
+    ({ level, ruleId }) => level !== 'info' || ruleId === 'kubeadm/unknown-field',
+  );
   if (status === 0)
     expect(
       findings.filter(({ ruleId }) => SCHEMA_RULES.test(ruleId)).map(({ message }) => message),
