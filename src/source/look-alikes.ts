@@ -1,5 +1,5 @@
 import { baseName, folderOf, foldersUpFrom, isInside, isYamlName, joinPath, segmentsOf } from '../text/paths.js';
-import { getOrCreate } from '../values/collections.js';
+import { getOrCreate, groupBy } from '../values/collections.js';
 import type { Repository } from './repository.js';
 
 const IRRELEVANT_EXTENSIONS = new Set(
@@ -41,6 +41,7 @@ const KUBESPRAY_OWN =
 
 const GO_TEMPLATE = /\{\{-? *(\.[A-Za-z_]|end\b|(if|range|with) )|^ *when: +\.[a-z]/m;
 const JINJA = /\{\{-? *(?!(end|else)\b)[a-z_][\w.]* *(\}\}|[|[])|\{%/;
+const TASK_FILE = /^(.*?(?<=^|\/)roles)\/.*\btasks\/.*\.ya?ml$/;
 const IN_SITE = /^(.*?)(?<=^|\/)(roles|playbooks)\//;
 
 /** A file, or the whole folder that holds it, which only looks like something to check. */
@@ -80,6 +81,8 @@ export class LookAlikes {
   readonly #repository: Repository;
   readonly #kubesprays: readonly string[];
   readonly #foreign = new Map<string, LookAlike | undefined>();
+  /** The task files of each folder of roles. */
+  #tasks: ReadonlyMap<string | undefined, readonly string[]> | undefined;
   readonly #isForGo = new Map<string, boolean>();
 
   constructor(repository: Repository) {
@@ -131,9 +134,8 @@ export class LookAlikes {
     const roles = `${site ?? ''}roles`;
     if (site === undefined || !this.#repository.isFolder(roles)) return undefined;
     const isForGo = getOrCreate(this.#isForGo, roles, () => {
-      const tasks = this.#repository.paths
-        .filter((each) => each.startsWith(`${roles}/`) && /\/tasks\/.*\.ya?ml$/.test(each))
-        .map((each) => this.#repository.read(each)?.content ?? '');
+      this.#tasks ??= groupBy(this.#repository.paths, (each) => TASK_FILE.exec(each)?.[1]);
+      const tasks = (this.#tasks.get(roles) ?? []).map((each) => this.#repository.read(each)?.content ?? '');
       const inGo = tasks.filter((content) => GO_TEMPLATE.test(content)).length;
       return inGo > 1 && inGo > tasks.filter((content) => JINJA.test(content)).length;
     });

@@ -11,7 +11,7 @@ import type { SourceFile } from '../../text/source-file.js';
 import { lineAt, lineBefore, spanKey } from '../../text/span.js';
 import { escapeRegExp, Text } from '../../text/text.js';
 import { didYouMean, differInDigitsAtMost, nearest } from '../../text/wording.js';
-import { groupBy, only, uniqueBy } from '../../values/collections.js';
+import { getOrCreate, groupBy, only, uniqueBy } from '../../values/collections.js';
 import { buildingEvents } from './steps.js';
 
 /** What a login, a shell, a release file or a common tool sets. */
@@ -52,6 +52,11 @@ function speaksOf({ path, content }: Pick<SourceFile, 'path' | 'content'>, name:
   if (!content.includes(name)) return false;
   const text = isProse(path) ? content : content.replace(/^(?!\s*#).*/gm, (line) => line.replace(/\$\{?[#!]?\w+/g, ''));
   return new RegExp(String.raw`\b${name}\b`).test(text);
+}
+
+/** Filled as names are asked for, since many scripts read the same one. */
+function speakersByName(): Map<string, SourceFile[]> {
+  return new Map();
 }
 
 /** Two names of two words that start alike, and not with the name of a product, as unrelated ones do. */
@@ -233,7 +238,9 @@ function mistakeIn(model: Model, read: UnsetRead, isUsed: boolean): Mistake | un
       message: `${written} is empty here: the shell that sets it does not hand it to this one`,
       related: { at: setOutside, message: 'it is set here' },
     };
-  const speakers = model.files.filter((file) => speaksOf(file, name));
+  const speakers = getOrCreate(model.of(speakersByName), name, () =>
+    model.files.filter((file) => speaksOf(file, name)),
+  );
   if (setLater) {
     const isToldEarlier = speaksOf({ path: '', content: setLater.file.content.slice(0, setLater.start) }, name);
     if (isToldEarlier || (!isClosed && speakers.some((file) => file !== setLater.file))) return undefined;
