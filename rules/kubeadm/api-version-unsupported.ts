@@ -20,8 +20,8 @@ export default defineRule({
     const isMigrated = runs.some(({ invocation }) => invocation?.operands[1]?.value === 'migrate');
     if (isMigrated || runs.length === 0 || !isKnown(valueOf(at))) return;
     const [group = ''] = at.value.split('/');
-    // A wrapper that writes the line itself picks a version that its kubeadm reads.
-    if (!at.verbatim && !at.at.file.content.includes(group)) return;
+    // A wrapper that picks the version itself takes one that its kubeadm reads.
+    if (!at.slice(group.length + 1).verbatim && !at.at.file.content.includes(group)) return;
     const span = API_VERSIONS.get(at.value);
     if (!span) {
       const siblings = [...APIS.keys()].filter((name) => name.startsWith(`${group}/`));
