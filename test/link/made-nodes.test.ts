@@ -1,18 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspect } from '../../src/report/inspect/view.js';
-import { modelOf } from '../support/lint.js';
-
-const clustersOf = (files) =>
-  inspect([{ model: modelOf(files), selection: { includes: () => true } }]).clusters.filter((one) => !one.isExcerpt);
-/** Each cluster's nodes, as `name role address`. */
-const nodesOf = (files) =>
-  clustersOf(files).map(({ nodes }) =>
-    nodes
-      .map(({ name, role, nodeAddresses }) =>
-        [name.value ?? '?', role, nodeAddresses.find(({ state }) => state === 'known')?.value].join(' ').trim(),
-      )
-      .join(', '),
-  );
+import { clustersOf, nodesOf } from '../support/inspect.js';
 
 const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
 const JOIN = 'kubeadm join $MASTER:6443 --token $TOKEN --discovery-token-unsafe-skip-ca-verification';

@@ -1,19 +1,7 @@
 import { expect, test } from 'vitest';
 import { inspectionAsText } from '../../src/report/inspect/text.js';
-import { inspect } from '../../src/report/inspect/view.js';
 import { modelOf } from '../support/lint.js';
-
-const inspected = (files) => inspect([{ model: modelOf(files), selection: { includes: () => true } }]);
-const clustersOf = (files) => inspected(files).clusters.filter((one) => !one.isExcerpt);
-/** Each cluster's nodes, as `name role address`. */
-const nodesOf = (files) =>
-  clustersOf(files).map(({ nodes }) =>
-    nodes
-      .map(({ name, role, nodeAddresses }) =>
-        [name.value ?? '?', role, nodeAddresses.find(({ state }) => state === 'known')?.value].join(' ').trim(),
-      )
-      .join(', '),
-  );
+import { clustersOf, inspected, nodesOf } from '../support/inspect.js';
 
 const INIT = 'kubeadm init --pod-network-cidr=10.244.0.0/16';
 const K3S = 'curl -sfL https://get.k3s.io | sh -s -';

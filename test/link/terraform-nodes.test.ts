@@ -1,19 +1,6 @@
 import { expect, test } from 'vitest';
-import { inspect } from '../../src/report/inspect/view.js';
 import { complaints } from '../support/healthy.js';
-import { modelOf } from '../support/lint.js';
-
-const clustersOf = (files) =>
-  inspect([{ model: modelOf(files), selection: { includes: () => true } }]).clusters.filter((one) => !one.isExcerpt);
-/** Each cluster's nodes, as `name role address`. */
-const nodesOf = (files) =>
-  clustersOf(files).map(({ nodes }) =>
-    nodes
-      .map(({ name, role, nodeAddresses }) =>
-        [name.value ?? '?', role, nodeAddresses.find(({ state }) => state === 'known')?.value].join(' ').trim(),
-      )
-      .join(', '),
-  );
+import { nodesOf } from '../support/inspect.js';
 
 const K3S = 'curl -sfL https://get.k3s.io | sh -s -';
 const SERVES = `user_data = "#!/bin/sh\\n${K3S} server"`;
